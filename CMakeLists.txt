@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(moot VERSION 1.0.0 LANGUAGES C CXX
+  DESCRIPTION "A plugin framework for ensemble classifier systems")
+
+option(MOOT_BUILD_HOST "Build the host, the program and the bundled plugins" ${PROJECT_IS_TOP_LEVEL})
+option(MOOT_BUILD_TESTS "Build the tests" OFF)
+option(MOOT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(MOOT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+add_subdirectory(sdk)
+if(NOT MOOT_BUILD_HOST)
+  return()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# One set of baseline flags: wider SIMD is chosen at run time. Without contraction a sum rounds the
+# same way wherever the compiler inlines it, which keeps results independent of the block size.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+  -fno-math-errno -fno-semantic-interposition $<$<BOOL:${MOOT_WARNINGS_AS_ERRORS}>:-Werror>)
+
+# The build tree has the layout of an installation, so the library finds its files the same way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/moot)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/moot/configs SYMBOLIC)
+
+add_subdirectory(framework)
+if(MOOT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

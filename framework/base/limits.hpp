@@ -1,0 +1,13 @@
+// Limits on systems. Each is far above real use, and turns exhausted memory into a refusal.
+#pragma once
+
+#include <cstddef>
+
+namespace moot::limits {
+
+inline constexpr std::size_t classes = 1000;
+inline constexpr std::size_t members = 10'000;
+inline constexpr std::size_t json_depth = 32;
+inline constexpr std::size_t json_bytes = std::size_t{16} << 20;
+
+}  // namespace moot::limits
