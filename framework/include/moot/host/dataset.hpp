@@ -21,6 +21,8 @@ struct Column {
   bool used = true;
   /// Why the column was read this way.
   std::string reason;
+  /// Missing cells, counted by the reader even where it keeps no values.
+  std::size_t missing = 0;
 };
 
 struct Dataset {
@@ -39,6 +41,8 @@ struct Dataset {
   std::vector<std::int32_t> groups;
   /// Rows of the file that had no label and were skipped.
   std::size_t unlabelled = 0;
+  /// How the file was read: its format, layout and encoding.
+  std::string format;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
 };

@@ -1,0 +1,46 @@
+#include "data/cells.hpp"
+
+#include <algorithm>
+
+namespace moot {
+
+std::string_view take_word(std::string_view& text) {
+  const auto first = std::ranges::find_if_not(text, is_blank);
+  const auto last = std::find_if(first, text.end(), is_blank);
+  text = {last, text.end()};
+  return {first, last};
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
+bool marks_missing(std::string_view cell) {
+  // Exact spellings only: "Na", "Nan" and "None" are an element, a name and an answer.
+  static constexpr std::string_view markers[] = {"",     "?",    "NA",     "N/A", "n/a",  "#N/A",
+                                                 "<NA>", "NaN",  "nan",    "NAN", "-nan", "null",
+                                                 "NULL", "Null", "<null>", "\\N"};
+  return std::ranges::find(markers, cell) != std::end(markers);
+}
+
+std::string shown(std::string_view cell) {
+  std::size_t length = std::min<std::size_t>(cell.size(), 60);
+  while (length < cell.size() && (cell[length] & 0xc0) == 0x80) ++length;
+  std::string text(cell.substr(0, length));
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return "'" + text + (length < cell.size() ? "...'" : "'");
+}
+
+std::string as_argument(std::string_view cell) {
+  const bool plain = std::ranges::all_of(lower_case(cell), [](char letter) {
+    return is_digit(letter) || (letter >= 'a' && letter <= 'z') || letter == '_' || letter == '.';
+  });
+  return plain && cell.size() < 60 ? std::string(cell) : shown(cell);
+}
+
+}  // namespace moot

@@ -1,0 +1,167 @@
+#include "data/column_choices.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "data/cells.hpp"
+#include "data/limits.hpp"
+#include "data/numbers.hpp"
+
+namespace moot {
+namespace {
+
+/// Fewer rows than this can all differ by chance.
+constexpr std::size_t rows_to_judge = 10;
+
+bool mostly_distinct(std::size_t distinct, std::size_t cells) {
+  return distinct > 2 * rows_to_judge ? 2 * distinct > cells
+                                      : distinct == cells && cells >= rows_to_judge;
+}
+
+bool is_whole(double value) { return value == std::floor(value); }
+
+void sort_levels(Column& column) {
+  std::vector<std::size_t> order(column.levels.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) -> std::string& { return column.levels[i]; });
+  std::vector<std::string> sorted;
+  std::vector<double> rank(order.size());
+  for (const std::size_t i : order) {
+    rank[i] = static_cast<double>(sorted.size());
+    sorted.push_back(std::move(column.levels[i]));
+  }
+  column.levels = std::move(sorted);
+  for (double& value : column.values) {
+    if (!std::isnan(value)) value = rank[static_cast<std::size_t>(value)];
+  }
+}
+
+bool named_as_identifier(const std::string& name) {
+  const std::string lower = lower_case(name);
+  const bool camel_case = name.size() > 2 && (name.ends_with("Id") || name.ends_with("ID")) &&
+                          name[name.size() - 3] >= 'a';
+  return lower == "id" || lower.ends_with("_id") || lower.ends_with(" id") || camel_case;
+}
+
+bool distinct_whole_numbers(std::vector<double> values) {
+  if (values.size() < rows_to_judge || !std::ranges::all_of(values, is_whole)) return false;
+  std::ranges::sort(values);
+  return std::ranges::adjacent_find(values) == values.end();
+}
+
+bool counts_rows(const std::vector<double>& values) {
+  const auto gap = [](double a, double b) { return b != a + 1; };
+  return values.size() > 2 * rows_to_judge &&
+         std::ranges::adjacent_find(values, gap) == values.end();
+}
+
+/// Empty if the column is a feature.
+std::string why_left_out(const Column& column) {
+  const std::size_t present = column.values.size() - column.missing;
+  const std::size_t levels = column.levels.size();
+  if (present == 0) return "it has no values";
+  if (column.type == ColumnType::number) {
+    const bool identifier =
+        named_as_identifier(column.name) && distinct_whole_numbers(column.values);
+    return identifier ? "an identifier, by its name and its distinct whole numbers" : "";
+  }
+  if (mostly_distinct(levels, present)) {
+    return fmt::format("like an identifier, with {} distinct texts in {} cells", levels, present);
+  }
+  if (levels <= limits::categories) return "";
+  return fmt::format("{} distinct texts, past the limit of {} categories", levels,
+                     limits::categories);
+}
+
+void count_missing(const Dataset& data, Column& column) {
+  column.missing = 0;
+  for (std::size_t row = 0; row < column.values.size(); ++row) {
+    if (std::isfinite(column.values[row])) continue;
+    if (std::isinf(column.values[row])) {
+      fail("{}, row {}: column {} is infinite", data.source, row + 1, shown(column.name));
+    }
+    ++column.missing;
+  }
+}
+
+/// Advice on --target, with the columns that have few values.
+std::string target_hint(const Dataset& data) {
+  constexpr std::size_t few = 20;
+  std::vector<std::string> candidates;
+  for (const Column& column : data.columns) {
+    std::set<double> distinct;
+    for (const double value : column.values) {
+      if (!std::isnan(value) && distinct.insert(value).second && distinct.size() > few) break;
+    }
+    if (distinct.size() > 1 && distinct.size() <= few && 2 * distinct.size() <= data.rows()) {
+      candidates.push_back(shown(column.name));
+    }
+  }
+  return "name the column of classes with --target" +
+         (candidates.empty() ? "" : " (perhaps " + listed(candidates, 5) + ")");
+}
+
+}  // namespace
+
+void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
+  const std::set<std::string_view> kept(keep.begin(), keep.end());
+  for (Column& column : data.columns) {
+    if (!column.used) continue;
+    count_missing(data, column);
+    const bool text = column.type == ColumnType::text;
+    const std::string objection = kept.contains(column.name) ? "" : why_left_out(column);
+    if (!objection.empty()) {
+      column.used = false;
+      column.reason = objection;
+      warn(
+          fmt::format("{}: column {} is left out: {}", data.source, shown(column.name), objection));
+      continue;
+    }
+    if (column.levels.size() > limits::categories) {
+      fail("{}: column {} has {} categories, past the limit of {}; leave it out with --ignore",
+           data.source, shown(column.name), column.levels.size(), limits::categories);
+    }
+    if (text) sort_levels(column);
+    if (column.reason.empty())
+      column.reason = text ? "its cells are text" : "its cells are numbers";
+    if (!text && !kept.contains(column.name) && counts_rows(column.values)) {
+      warn(
+          fmt::format("{}: column {} counts the rows, which gives the class away if they are "
+                      "sorted; --ignore {} leaves it out",
+                      data.source, shown(column.name), as_argument(column.name)));
+    }
+  }
+}
+
+void refuse_continuous_target(const Dataset& data) {
+  const std::size_t count = data.classes.size();
+  bool numbers = true;
+  bool fractions = false;
+  for (const std::string& label : data.classes) {
+    double value = 0;
+    numbers = numbers && read_number(label, Decimal::point, value) != Reading::word;
+    fractions = fractions || !is_whole(value);
+  }
+  // Ratings in half steps are classes.
+  const bool measured =
+      numbers && fractions && (count > 10 || (count > 4 && 2 * count > data.rows()));
+  if (!measured && !mostly_distinct(count, data.rows())) return;
+  fail(
+      "{}: the target {} looks {}, with {} distinct values in {} rows; {}, or pass --text {} if "
+      "each value is a class",
+      data.source, shown(data.target), numbers ? "continuous" : "like an identifier", count,
+      data.rows(), target_hint(data), as_argument(data.target));
+}
+
+void refuse_too_many_classes(const Dataset& data) {
+  if (data.classes.size() <= limits::classes) return;
+  fail("{}: the target {} has more than the limit of {} classes; {}", data.source,
+       shown(data.target), limits::classes, target_hint(data));
+}
+
+}  // namespace moot

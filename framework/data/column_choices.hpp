@@ -1,0 +1,22 @@
+// Which columns of a table are features, and whether its target holds classes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "moot/host/dataset.hpp"
+
+namespace moot {
+
+/// Leaves out identifiers and empty columns with a warning, puts the levels of text columns in byte
+/// order, and fills in Column::missing and any empty Column::reason. Columns named in `keep` stay
+/// features whatever they look like. Throws for infinite values.
+void choose_columns(Dataset& data, const std::vector<std::string>& keep = {});
+
+/// Throws, with a hint, if the classes look like measurements or identifiers.
+void refuse_continuous_target(const Dataset& data);
+
+/// Throws if there are more classes than the limit.
+void refuse_too_many_classes(const Dataset& data);
+
+}  // namespace moot

@@ -1,0 +1,19 @@
+// Limits on data files. Each is far above real use, and turns exhausted memory into a refusal.
+#pragma once
+
+#include <cstddef>
+
+namespace moot::limits {
+
+inline constexpr std::size_t line_bytes = std::size_t{16} << 20;
+/// Also the largest index of a LIBSVM file.
+inline constexpr std::size_t columns = 200'000;
+/// Rows times columns of a table that is held in memory, where it is dense.
+inline constexpr std::size_t cells = 500'000'000;
+/// Distinct texts of a feature: each becomes a column when encoded.
+inline constexpr std::size_t categories = 1000;
+/// A gzip file may unpack to `unpacked_bytes`, or to `unpacked_ratio` times its size if larger.
+inline constexpr std::size_t unpacked_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t unpacked_ratio = 200;
+
+}  // namespace moot::limits

@@ -1,0 +1,115 @@
+#include "data/numbers.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <string>
+
+#include "data/cells.hpp"
+
+namespace moot {
+namespace {
+
+using Spellings = std::initializer_list<std::string_view>;
+
+bool parse_whole_cell(std::string_view cell, char mark, double& value) {
+  if (cell.size() > 1 && cell[0] == '+' && cell[1] != '-') cell.remove_prefix(1);
+  const char* end = cell.data() + cell.size();
+  const auto result = fast_float::from_chars_advanced(
+      cell.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
+  return result.ec != std::errc::invalid_argument && result.ptr == end && !std::isnan(value);
+}
+
+bool strip_front(std::string_view& text, Spellings spellings) {
+  const auto* found = std::ranges::find_if(spellings, [&](auto s) { return text.starts_with(s); });
+  if (found != spellings.end()) text.remove_prefix(found->size());
+  return found != spellings.end();
+}
+
+bool strip_back(std::string_view& text, Spellings spellings) {
+  const auto* found = std::ranges::find_if(spellings, [&](auto s) { return text.ends_with(s); });
+  if (found != spellings.end()) text.remove_suffix(found->size());
+  return found != spellings.end();
+}
+
+/// Moves the whole part of a number from `text` to `plain`; false if its groups are not thousands.
+bool take_whole_part(std::string_view& text, char mark, std::string& plain) {
+  const auto take_digits = [&] {
+    const std::size_t count = std::ranges::find_if_not(text, is_digit) - text.begin();
+    plain += text.substr(0, count);
+    text.remove_prefix(count);
+    return count;
+  };
+  const Spellings gaps = {mark == '.' ? "," : ".", " ", "'", "’", no_break_space, "\u202f"};
+  const bool leading_zero = text.starts_with('0');
+  std::size_t group = take_digits();
+  if (!strip_front(text, gaps)) return true;
+  if (group == 0 || group > 3 || leading_zero) return false;
+  for (;;) {
+    group = take_digits();
+    // Indian usage groups by two above the thousands, with commas.
+    if (group == 2 && mark == '.' && strip_front(text, {","})) continue;
+    if (group != 3) return false;
+    if (!strip_front(text, gaps)) return true;
+  }
+}
+
+bool parse_formatted(std::string_view cell, char mark, double& value) {
+  if (std::ranges::none_of(cell, is_digit)) return false;
+  const Spellings currencies = {"$", "€", "£", "¥", "₹"};
+  const Spellings minuses = {"-", "−", "–"};
+  bool negative = cell.starts_with('(') && cell.ends_with(')');
+  if (negative) cell = cell.substr(1, cell.size() - 2);
+  negative = negative || strip_front(cell, minuses);
+  const bool percent = strip_back(cell, {"%"});
+  if (!percent && !strip_front(cell, currencies)) strip_back(cell, currencies);
+  cell = trimmed(cell);
+  // A whole number before a minus is more often a grade, such as "2-".
+  negative = negative || strip_front(cell, minuses) ||
+             (cell.find(mark) != cell.npos && strip_back(cell, minuses));
+  if (!negative) strip_front(cell, {"+"});
+
+  std::string plain = negative ? "-" : "+";
+  if (!take_whole_part(cell, mark, plain)) return false;
+  plain += cell;
+  // Moving the exponent gives the double nearest to the fraction; dividing by 100 would not.
+  if (percent) plain += "e-2";
+  return parse_whole_cell(plain, mark, value);
+}
+
+bool parse_with_mark(std::string_view cell, char mark, double& value) {
+  return parse_whole_cell(cell, mark, value) || parse_formatted(cell, mark, value);
+}
+
+}  // namespace
+
+Reading read_number(std::string_view cell, Decimal decimal, double& value) {
+  bool parsed = parse_with_mark(cell, decimal == Decimal::comma ? ',' : '.', value);
+  const std::string_view doubtful = decimal == Decimal::unknown        ? ",."
+                                    : decimal == Decimal::likely_point ? ","
+                                                                       : "";
+  double other = 0;
+  if (!doubtful.empty() && cell.find_first_of(doubtful) != cell.npos &&
+      parse_with_mark(cell, ',', other)) {
+    if (parsed && other != value) return Reading::ambiguous;
+    parsed = true;
+    value = other;
+  }
+  if (!parsed) return Reading::word;
+  return std::isinf(value) ? Reading::infinite : Reading::number;
+}
+
+bool looks_like_number(std::string_view cell) {
+  double value = 0;
+  return read_number(cell, Decimal::likely_point, value) != Reading::word;
+}
+
+std::optional<double> plain_number(std::string_view cell) {
+  double value = 0;
+  if (parse_whole_cell(cell, '.', value) && std::isfinite(value)) return value;
+  return std::nullopt;
+}
+
+}  // namespace moot

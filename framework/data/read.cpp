@@ -1,0 +1,32 @@
+#include "moot/host/read.hpp"
+
+#include "base/fail.hpp"
+#include "data/collect.hpp"
+
+namespace moot {
+
+Dataset read_dataset(const std::string& path, const ReadOptions& options) {
+  Table table(path, options, nullptr, true);
+  if (table.fields().size() < 2) {
+    fail(
+        "{}: found one column, but a target and a feature need two; if there are more, name what "
+        "separates them with --separator",
+        table.records().source());
+  }
+  Dataset data = collect(table, all_rows);
+  if (data.rows() == 0 && data.unlabelled == 0) fail("{}: there are no rows", data.source);
+  if (data.classes.size() < 2) {
+    fail(
+        "{}: the target {} has {}, but at least two classes are needed; --target names another "
+        "column",
+        data.source, shown(data.target),
+        data.classes.empty() ? "no labels" : "only the class " + shown(data.classes[0]));
+  }
+  if (data.unlabelled > 0) {
+    warn(fmt::format("{}: skipped {} row{} with no label in {}", data.source, data.unlabelled,
+                     data.unlabelled == 1 ? "" : "s", shown(data.target)));
+  }
+  return data;
+}
+
+}  // namespace moot
