@@ -1,5 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(moot_test_main OBJECT support/main.cpp)
 target_link_libraries(moot_test_main PUBLIC doctest::doctest)
@@ -19,3 +20,4 @@ foreach(suite data sdk config neighbours system evaluation reports)
   add_test(NAME ${suite} COMMAND test_${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+target_link_libraries(test_data PRIVATE ZLIB::ZLIB)

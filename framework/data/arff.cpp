@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "data/arff_line.hpp"
 #include "data/dates.hpp"
 #include "data/format.hpp"
 #include "data/labels.hpp"
@@ -12,61 +13,6 @@
 
 namespace moot {
 namespace {
-
-/// Takes one line of ARFF apart.
-class ArffLine {
- public:
-  /// `store` receives unescaped values, and must have room for the line.
-  ArffLine(std::string_view text, std::string& store) : rest_(text), store_(store) {}
-
-  bool at_end() {
-    rest_ = trimmed(rest_);
-    return rest_.empty() || rest_[0] == '%';
-  }
-
-  bool accept(char letter) {
-    if (at_end() || rest_[0] != letter) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  /// A quoted text, or what comes before any of `stops`.
-  std::string_view token(std::string_view stops) {
-    quoted_ = !at_end() && (rest_[0] == '\'' || rest_[0] == '"');
-    if (quoted_) return unquote();
-    const std::string_view found = rest_.substr(0, rest_.find_first_of(stops));
-    rest_.remove_prefix(found.size());
-    return trimmed(found);
-  }
-
-  /// A token of a row; empty if it is missing.
-  std::string_view cell(std::string_view stops) {
-    const std::string_view found = token(stops);
-    return !quoted_ && (found == "?" || found == "<null>") ? "" : found;
-  }
-
- private:
-  std::string_view unquote() {
-    const std::size_t from = store_.size();
-    for (std::size_t i = 1; i < rest_.size(); ++i) {
-      char letter = rest_[i];
-      if (letter == rest_[0]) {
-        rest_.remove_prefix(i + 1);
-        return trimmed(std::string_view(store_).substr(from));
-      }
-      if (letter == '\\' && i + 1 < rest_.size()) {
-        letter = rest_[++i];
-        letter = letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter;
-      }
-      store_ += letter;
-    }
-    fail("a quote is never closed");
-  }
-
-  std::string_view rest_;
-  std::string& store_;
-  bool quoted_ = false;
-};
 
 class Arff : public Format {
  public:
@@ -109,13 +55,8 @@ class Arff : public Format {
     if (line.accept('{')) {
       split_sparse(line, cells);
     } else {
-      split_dense(line, ",%", cells);
-      if (cells.views.size() == 1 && fields.size() > 1) {
-        // Weka also takes blanks between values.
-        cells.reset(record);
-        ArffLine spaced(record, cells.unquoted);
-        split_dense(spaced, ", \t%", cells);
-      }
+      split_dense(line, cells);
+      if (cells.views.size() != fields.size()) split_at_blanks(record, cells);
     }
     if (cells.views.size() != fields.size()) {
       fail("{} cells, but the header declares {} attributes", cells.views.size(), fields.size());
@@ -185,11 +126,22 @@ class Arff : public Format {
     if (line.accept('{')) fail("the row has a weight in braces, and rows cannot be weighted");
   }
 
-  static void split_dense(ArffLine& line, std::string_view stops, Cells& cells) {
+  static void split_dense(ArffLine& line, Cells& cells) {
     while (!line.at_end() && cells.views.size() <= limits::columns) {
       refuse_weight(line);
-      cells.views.push_back(line.cell(stops));
+      cells.views.push_back(line.cell(",%"));
       line.accept(',');
+    }
+  }
+
+  /// Weka also takes blanks between values. A row with commas keeps its count, to be refused.
+  static void split_at_blanks(std::string_view record, Cells& cells) {
+    const std::size_t count = cells.views.size();
+    cells.reset(record);
+    ArffLine line(record, cells.unquoted);
+    while (!line.at_end() && cells.views.size() <= limits::columns) {
+      cells.views.push_back(line.cell(", \t%"));
+      if (line.accept(',')) return cells.views.resize(count);
     }
   }
 

@@ -19,6 +19,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string loosely(std::string_view text) {
+  std::string loose = lower_case(text);
+  std::erase_if(loose, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+  return loose;
+}
+
 bool marks_missing(std::string_view cell) {
   // Exact spellings only: "Na", "Nan" and "None" are an element, a name and an answer.
   static constexpr std::string_view markers[] = {"",     "?",    "NA",     "N/A", "n/a",  "#N/A",

@@ -3,7 +3,6 @@
 #include "data/collect.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
@@ -17,21 +16,8 @@
 namespace moot {
 namespace {
 
-using Mode = ColumnBuilder::Mode;
-
 constexpr std::size_t batch_bytes = std::size_t{4} << 20;
 constexpr std::size_t batch_cells = std::size_t{1} << 19;
-constexpr std::size_t run_cells = std::size_t{1} << 14;
-
-/// The labelled rows among some consecutive records.
-struct ParsedRun {
-  /// Row-major. For a text it is an index into `texts`.
-  std::vector<double> values;
-  std::vector<std::string> texts;
-  std::vector<std::size_t> lines;
-  std::size_t unlabelled = 0;
-  std::vector<RowError> errors;
-};
 
 class Collector {
  public:
@@ -48,7 +34,7 @@ class Collector {
       const bool first = columns_.empty();
       add_columns(batch);
       if (first && rows == all_rows) reserve(batch);
-      append(parse(batch));
+      append(parse_batch(table_, batch, modes_, on_bad_row_ != nullptr));
     }
     add_columns({});
   }
@@ -133,13 +119,12 @@ class Collector {
       const bool text = kind == Field::Kind::text || kind == Field::Kind::category ||
                         (kind == Field::Kind::open && !census[i].holds_numbers());
       const bool label = i == target_ || i == table_.group();
-      columns_.emplace_back(label             ? Mode::texts
-                            : !fields[i].used ? Mode::skipped
-                            : text            ? Mode::texts
-                                              : Mode::numbers);
+      modes_.push_back(label             ? Parsing::texts
+                       : !fields[i].used ? Parsing::skipped
+                       : text            ? Parsing::texts
+                                         : Parsing::numbers);
+      columns_.emplace_back(modes_.back(), rows_);
       if (census[i].words() > 0) columns_.back().note_words();
-      // Only a sparse format adds columns late, and it had left out their zeros.
-      for (std::size_t row = 0; row < rows_; ++row) columns_.back().add(0.0);
     }
   }
 
@@ -153,54 +138,6 @@ class Collector {
     }
   }
 
-  void parse_row(const Record& record, Cells& cells, ParsedRun& run) const {
-    if (!table_.split(record, cells)) return;
-    std::string respelled;
-    const std::string_view label = table_.label(cells, respelled);
-    if (label.empty()) {
-      ++run.unlabelled;
-      return;
-    }
-    double* values = run.values.data() + run.lines.size() * columns_.size();
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const std::string_view cell = i == target_ ? label : cells.views[i];
-      if (columns_[i].mode() == Mode::numbers) {
-        values[i] = table_.number(cell, i, record.line);
-      } else if (i != target_ && table_.missing(cell, i)) {
-        if (i == table_.group()) {
-          throw RowError(fmt::format("{}: the group column {} has no value",
-                                     table_.records().place(record.line),
-                                     shown(table_.fields()[i].name)));
-        }
-        values[i] = NAN;
-      } else {
-        values[i] = static_cast<double>(run.texts.size());
-        if (columns_[i].mode() == Mode::texts) run.texts.emplace_back(cell);
-      }
-    }
-    run.lines.push_back(record.line);
-  }
-
-  [[nodiscard]] std::vector<ParsedRun> parse(std::span<const Record> batch) const {
-    const std::size_t run_rows = run_cells / columns_.size() + 1;
-    std::vector<ParsedRun> runs((batch.size() + run_rows - 1) / run_rows);
-    parallel_chunks(batch.size(), run_rows, [&](std::size_t first, std::size_t count) {
-      ParsedRun run;
-      run.values.resize(count * columns_.size());
-      Cells cells;
-      for (const Record& record : batch.subspan(first, count)) {
-        try {
-          parse_row(record, cells, run);
-        } catch (const RowError& error) {
-          if (!on_bad_row_) throw;
-          run.errors.push_back(error);
-        }
-      }
-      runs[first / run_rows] = std::move(run);
-    });
-    return runs;
-  }
-
   void append(const std::vector<ParsedRun>& runs) {
     for (const ParsedRun& run : runs) {
       for (const RowError& error : run.errors) on_bad_row_(error);
@@ -210,21 +147,9 @@ class Collector {
     // Eight doubles share a cache line.
     parallel_chunks(columns_.size(), 8, [&](std::size_t first, std::size_t count) {
       for (const ParsedRun& run : runs) {
-        for (std::size_t i = first; i < first + count; ++i) append(run, i);
+        for (std::size_t i = first; i < first + count; ++i) columns_[i].append(run, i);
       }
     });
-  }
-
-  void append(const ParsedRun& run, std::size_t index) {
-    ColumnBuilder& column = columns_[index];
-    for (std::size_t row = 0; row < run.lines.size(); ++row) {
-      const double value = run.values[row * columns_.size() + index];
-      if (column.mode() == Mode::texts && !std::isnan(value)) {
-        column.add(run.texts[static_cast<std::size_t>(value)], run.lines[row]);
-      } else {
-        column.add(value);
-      }
-    }
   }
 
   void finish_labels(Dataset& data) {
@@ -261,6 +186,7 @@ class Collector {
   Table& table_;
   const std::function<void(const RowError&)>& on_bad_row_;
   std::size_t target_;
+  std::vector<Parsing> modes_;
   std::vector<ColumnBuilder> columns_;
   std::size_t rows_ = 0;
   std::size_t unlabelled_ = 0;

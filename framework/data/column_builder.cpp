@@ -13,7 +13,8 @@ namespace {
 std::string_view unit_of(std::string_view cell) {
   const std::size_t end = cell.find_first_not_of("0123456789+-., ");
   if (end == cell.npos || !looks_like_number(trimmed(cell.substr(0, end)))) return {};
-  return cell.substr(end);
+  // More digits make it a date or a code.
+  return std::ranges::any_of(cell.substr(end), is_digit) ? "" : cell.substr(end);
 }
 
 /// Whether the levels are too many to be categories like "36 months", and share one unit.
@@ -26,23 +27,45 @@ bool measured_in_units(const std::vector<std::string>& levels) {
 
 }  // namespace
 
-void ColumnBuilder::reserve(std::size_t rows) {
-  if (mode_ != Mode::skipped) column_.values.reserve(rows);
+ColumnBuilder::ColumnBuilder(Parsing mode, std::size_t zeros) : mode_(mode) {
+  column_.values.resize(zeros);
 }
 
-void ColumnBuilder::add(const std::string& text, std::size_t line) {
-  const auto [entry, fresh] = level_of_.try_emplace(text, levels());
+void ColumnBuilder::reserve(std::size_t rows) {
+  if (mode_ != Parsing::skipped) column_.values.reserve(rows);
+}
+
+double ColumnBuilder::level_of(const std::string& text, std::size_t line) {
+  const auto [entry, fresh] = indices_.try_emplace(text, levels());
   if (fresh) {
     column_.levels.push_back(text);
     lines_.push_back(line);
     counts_.push_back(0);
   }
   ++counts_[entry->second];
-  column_.values.push_back(static_cast<double>(entry->second));
+  return static_cast<double>(entry->second);
+}
+
+void ColumnBuilder::append(const ParsedRun& run, std::size_t index) {
+  const std::size_t rows = run.lines.size();
+  const auto cell = [&](std::size_t row) { return run.values[row * run.width + index]; };
+  if (mode_ == Parsing::skipped) {
+    for (std::size_t row = 0; row < rows; ++row) column_.missing += std::isnan(cell(row)) ? 1 : 0;
+    return;
+  }
+  column_.values.resize(column_.values.size() + rows);
+  const std::span<double> added = std::span(column_.values).last(rows);
+  for (std::size_t row = 0; row < rows; ++row) added[row] = cell(row);
+  column_.missing += std::ranges::count_if(added, [](double value) { return std::isnan(value); });
+  if (mode_ == Parsing::numbers) return;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (std::isnan(added[row])) continue;
+    added[row] = level_of(run.texts[static_cast<std::size_t>(added[row])], run.lines[row]);
+  }
 }
 
 Column ColumnBuilder::release() {
-  level_of_ = {};
+  indices_ = {};
   return std::move(column_);
 }
 
@@ -81,8 +104,8 @@ Column ColumnBuilder::finish(const Table& table, std::size_t index) {
   column_.name = field.name;
   column_.used = field.used;
   column_.reason = field.reason;
-  column_.type = mode_ == Mode::texts ? ColumnType::text : ColumnType::number;
-  if (mode_ == Mode::texts && field.kind == Field::Kind::open) settle_type(table, index);
+  column_.type = mode_ == Parsing::texts ? ColumnType::text : ColumnType::number;
+  if (mode_ == Parsing::texts && field.kind == Field::Kind::open) settle_type(table, index);
   if (column_.reason.empty() && column_.type == ColumnType::number &&
       field.decimal == Decimal::comma) {
     column_.reason = "its cells are numbers, with decimal commas";

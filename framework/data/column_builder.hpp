@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "data/parse_batch.hpp"
 #include "data/table.hpp"
 #include "moot/host/dataset.hpp"
 
@@ -14,28 +14,15 @@ namespace moot {
 
 class ColumnBuilder {
  public:
-  enum class Mode : std::uint8_t {
-    numbers,
-    /// Keeps each distinct text, so that the type can still be chosen at the end.
-    texts,
-    /// Counts missing cells and keeps nothing.
-    skipped
-  };
+  /// Only a sparse format adds a column after some rows, and those `zeros` it had left out.
+  ColumnBuilder(Parsing mode, std::size_t zeros);
 
-  explicit ColumnBuilder(Mode mode) : mode_(mode) {}
-
-  [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] std::size_t levels() const { return column_.levels.size(); }
   void reserve(std::size_t rows);
   /// Makes it text rather than numbers if it ends without a value, as when a row is only peeked at.
   void note_words() { has_words_ = true; }
 
-  /// NaN is a missing cell in every mode.
-  void add(double value) {
-    if (value != value) ++column_.missing;
-    if (mode_ != Mode::skipped) column_.values.push_back(value);
-  }
-  void add(const std::string& text, std::size_t line);
+  void append(const ParsedRun& run, std::size_t index);
 
   /// The column as it was collected.
   Column release();
@@ -45,13 +32,14 @@ class ColumnBuilder {
   [[nodiscard]] bool mixed() const { return mixed_; }
 
  private:
+  double level_of(const std::string& text, std::size_t line);
   void settle_type(const Table& table, std::size_t index);
 
-  Mode mode_;
+  Parsing mode_;
   bool mixed_ = false;
   bool has_words_ = false;
   Column column_;
-  std::unordered_map<std::string, std::size_t> level_of_;
+  std::unordered_map<std::string, std::size_t> indices_;
   /// Where each level first occurs, and how often.
   std::vector<std::size_t> lines_;
   std::vector<std::size_t> counts_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -38,6 +39,19 @@ void sort_levels(Column& column) {
   column.levels = std::move(sorted);
   for (double& value : column.values) {
     if (!std::isnan(value)) value = rank[static_cast<std::size_t>(value)];
+  }
+}
+
+void warn_of_respellings(const Dataset& data, const Column& column) {
+  std::map<std::string, std::string_view> first_spelling;
+  for (const std::string& level : column.levels) {
+    // Short codes such as "a" and "A", or "B" and "B-", differ on purpose.
+    const std::string loose = loosely(level);
+    if (loose.size() < 2 || std::ranges::any_of(loose, is_digit)) continue;
+    const auto [entry, fresh] = first_spelling.try_emplace(loose, level);
+    if (fresh) continue;
+    return warn(fmt::format("{}: column {} has both {} and {}, which stay different categories",
+                            data.source, shown(column.name), shown(entry->second), shown(level)));
   }
 }
 
@@ -127,6 +141,7 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
            data.source, shown(column.name), column.levels.size(), limits::categories);
     }
     if (text) sort_levels(column);
+    warn_of_respellings(data, column);
     if (column.reason.empty())
       column.reason = text ? "its cells are text" : "its cells are numbers";
     if (!text && !kept.contains(column.name) && counts_rows(column.values)) {

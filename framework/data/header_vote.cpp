@@ -84,12 +84,16 @@ HeaderEvidence weigh_row(const SampleRow& row, SampleRows below) {
   return evidence;
 }
 
-HeaderVote vote_on_words(const HeaderEvidence& seen, const Schema* trained) {
+HeaderVote vote_on_words(const HeaderEvidence& seen, const SampleRow& row, const Schema* trained) {
   if (seen.words_above_numbers > 0) return HeaderVote::header;
   if (seen.recurring > seen.novel_words) return HeaderVote::data;
   if (seen.recurring > 0) return HeaderVote::unsure;
   // A header for a model would have named some of its inputs.
-  return trained && seen.novel_words == 0 ? HeaderVote::data : HeaderVote::likely_header;
+  if (!trained || seen.novel_words > 0) return HeaderVote::likely_header;
+  const auto number_inputs =
+      std::ranges::count(trained->inputs, ColumnType::number, &Schema::Input::type);
+  const bool could_be_data = std::ranges::count_if(row.cells, marks_missing) >= number_inputs;
+  return could_be_data ? HeaderVote::data : HeaderVote::likely_header;
 }
 
 HeaderVote vote_on_numbers(const HeaderEvidence& seen) {
@@ -122,7 +126,7 @@ HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* 
     }
   }
   if (std::ranges::all_of(row.cells, marks_missing)) return HeaderVote::data;
-  return seen.numbers.empty() ? vote_on_words(seen, trained) : vote_on_numbers(seen);
+  return seen.numbers.empty() ? vote_on_words(seen, row, trained) : vote_on_numbers(seen);
 }
 
 }  // namespace moot

@@ -83,9 +83,7 @@ bool parse_with_mark(std::string_view cell, char mark, double& value) {
   return parse_whole_cell(cell, mark, value) || parse_formatted(cell, mark, value);
 }
 
-}  // namespace
-
-Reading read_number(std::string_view cell, Decimal decimal, double& value) {
+[[gnu::noinline]] Reading read_any_number(std::string_view cell, Decimal decimal, double& value) {
   bool parsed = parse_with_mark(cell, decimal == Decimal::comma ? ',' : '.', value);
   const std::string_view doubtful = decimal == Decimal::unknown        ? ",."
                                     : decimal == Decimal::likely_point ? ","
@@ -99,6 +97,21 @@ Reading read_number(std::string_view cell, Decimal decimal, double& value) {
   }
   if (!parsed) return Reading::word;
   return std::isinf(value) ? Reading::infinite : Reading::number;
+}
+
+}  // namespace
+
+// Nearly all of a large file's time is spent here, on cells that are plain numbers.
+[[gnu::flatten]] Reading read_number(std::string_view cell, Decimal decimal, double& value) {
+  if (decimal != Decimal::unknown) {
+    const char* end = cell.data() + cell.size();
+    const fast_float::parse_options options(fast_float::chars_format::general,
+                                            decimal == Decimal::comma ? ',' : '.');
+    const auto result = fast_float::from_chars_advanced(cell.data(), end, value, options);
+    if (result.ec == std::errc() && result.ptr == end && std::isfinite(value))
+      return Reading::number;
+  }
+  return read_any_number(cell, decimal, value);
 }
 
 bool looks_like_number(std::string_view cell) {

@@ -1,5 +1,7 @@
 #include "moot/host/read.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "data/collect.hpp"
 
@@ -25,6 +27,12 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options) {
   if (data.unlabelled > 0) {
     warn(fmt::format("{}: skipped {} row{} with no label in {}", data.source, data.unlabelled,
                      data.unlabelled == 1 ? "" : "s", shown(data.target)));
+  }
+  if (data.rows() > 10 * data.classes.size() &&
+      std::ranges::count(data.labels, data.labels.back()) == 1) {
+    warn(fmt::format(
+        "{}: only the last row has the class {}; is it a total, or is the file cut short?",
+        data.source, shown(data.classes[data.labels.back()])));
   }
   return data;
 }

@@ -14,14 +14,26 @@ SampleRow sample_row(std::string_view record, char separator, std::size_t line) 
   Cells cells;
   SampleRow row{.line = line, .broken = !split_cells(record, separator, cells)};
   if (row.broken) cells.views = {record};
+  double letters = 0;
   for (const std::string_view cell : cells.views) {
     row.cells.emplace_back(cell);
     if (cell.empty()) continue;
     row.extent = row.cells.size();
     ++row.filled;
-    row.numbers += looks_like_number(cell) ? 1 : 0;
+    letters += static_cast<double>(cell.size());
+    if (!looks_like_number(cell)) continue;
+    ++row.numbers;
+    row.numeric_share += static_cast<double>(cell.size());
   }
+  row.numeric_share /= std::max(letters, 1.0);
   return row;
+}
+
+/// Cells too can start with '#': a column of that name, a colour, "#N/A".
+bool looks_like_comment(std::string_view record, char separator) {
+  if (!record.starts_with('#') && !record.starts_with('%')) return false;
+  return record.substr(1).starts_with(' ') || record.starts_with("## ") ||
+         (record.find(separator) == record.npos && !marks_missing(record));
 }
 
 /// The larger wins a tie.
@@ -49,7 +61,7 @@ double table_score(const Sample& sample, const Schema* trained) {
   for (const SampleRow& row : sample.rows) {
     if (!sample.fits(row) || row.cells.size() < 2) continue;
     ++fitting;
-    numbers += static_cast<double>(row.numbers) / static_cast<double>(row.filled);
+    numbers += row.numeric_share;
   }
   score += (fitting + numbers) / static_cast<double>(sample.rows.size());
   if (fitting > 1 && sample.rows[0].cells.size() == sample.width) score += starts_at_once;
@@ -65,8 +77,7 @@ Sample::Sample(std::string_view text, char split_at, std::size_t most_rows) : se
   for (std::size_t line = 0;
        !text.empty() && rows.size() < most_rows && (cells < most_cells || rows.size() < 5);) {
     const std::string_view record = text.substr(0, record_end(text, separator, true));
-    const bool is_comment = record.starts_with("# ") || record.starts_with("% ") ||
-                            record.starts_with("## ") || record == "#" || record == "%";
+    const bool is_comment = looks_like_comment(record, separator);
     SampleRow row = sample_row(is_comment ? record.substr(1) : record, separator, line);
     text.remove_prefix(record.size() + 1);
     line += 1 + std::ranges::count(record, '\n');
@@ -76,20 +87,20 @@ Sample::Sample(std::string_view text, char split_at, std::size_t most_rows) : se
       continue;
     }
     cells += row.cells.size();
-    ++widths[row.cells.size()];
+    if (!row.broken) ++widths[row.cells.size()];
     rows.push_back(std::move(row));
   }
   width = commonest(widths);
   std::map<std::size_t, std::size_t> extents;
   for (const SampleRow& row : rows) {
-    if (row.cells.size() == width) ++extents[row.extent];
+    if (!row.broken && row.cells.size() == width) ++extents[row.extent];
   }
   extent = commonest(extents);
 }
 
 char choose_separator(std::string_view text, const Schema* trained) {
   // Ties go to the letter that is least likely to stand inside a cell.
-  char best = '\t';
+  char best = ',';
   double best_score = 0;
   for (const char separator : {'\t', ';', ',', '|', blank_runs}) {
     const double score = table_score(Sample(text, separator, 200), trained);

@@ -19,6 +19,8 @@ struct SampleRow {
   std::size_t extent = 0;
   std::size_t filled = 0;
   std::size_t numbers = 0;
+  /// The share of its letters that belong to numbers.
+  double numeric_share = 0;
   /// Its quotes are wrong, and its only cell is the whole line.
   bool broken = false;
 

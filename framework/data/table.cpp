@@ -17,12 +17,6 @@ namespace {
 
 constexpr std::string_view ignored_by_user = "left out by --ignore";
 
-std::string loose_name(std::string_view name) {
-  std::string loose = lower_case(name);
-  std::erase_if(loose, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
-  return loose;
-}
-
 bool starts_like_json(std::string_view text) {
   std::string start(text.substr(0, 64));
   std::erase_if(start, [](char letter) { return is_blank(letter) || letter == '\n'; });
@@ -178,8 +172,8 @@ std::optional<std::size_t> Table::find_name(const std::string& name) const {
   const auto exact = std::ranges::find(fields(), name, &Field::name);
   if (exact != fields().end()) return exact - fields().begin();
   if (plain_number(name)) return std::nullopt;
-  const auto alike = [loose = loose_name(name)](const Field& field) {
-    return loose_name(field.name) == loose;
+  const auto alike = [loose = loosely(name)](const Field& field) {
+    return loosely(field.name) == loose;
   };
   if (std::ranges::count_if(fields(), alike) != 1) return std::nullopt;
   return std::ranges::find_if(fields(), alike) - fields().begin();

@@ -1,0 +1,143 @@
+// Any bytes are a table or an Error, and a table is the same whole and row by row.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+
+#include "data/cells.hpp"
+#include "data/labels.hpp"
+#include "data/row_reader.hpp"
+#include "input_file.hpp"
+#include "moot/host/runtime.hpp"
+
+namespace moot::fuzz {
+namespace {
+
+void require(bool condition, int line) {
+  if (condition) return;
+  std::fprintf(stderr, "the condition on line %d does not hold\n", line);
+  std::abort();
+}
+
+/// A LIBSVM index of five or six digits is valid, and takes seconds and gigabytes when sanitized.
+bool has_large_index(std::string_view text) {
+  std::size_t digits = 0;
+  for (const char letter : text) {
+    if (letter == ':' && (digits == 5 || digits == 6)) return true;
+    digits = is_digit(letter) && (digits > 0 || letter != '0') ? digits + 1 : 0;
+  }
+  return false;
+}
+
+/// Half of all inputs are read with no flag.
+ReadOptions options_for(std::size_t size) {
+  switch (size % 16) {
+    case 0:
+      return {.target = "1"};
+    case 1:
+      return {.ignore = {"1"}, .group = "2"};
+    case 2:
+      return {.text = {"1"}, .numbers = {"2"}, .missing = {"0"}};
+    case 3:
+      return {.separator = ' ', .decimal = ','};
+    case 4:
+      return {.header = true};
+    case 5:
+      return {.header = false};
+    case 6:
+      return {.skip = 1};
+    case 7:
+      return {.encoding = "shift_jis"};
+    default:
+      return {};
+  }
+}
+
+Schema schema_of(const Dataset& data) {
+  Schema schema{.target = data.target};
+  for (const Column& column : data.columns) {
+    schema.header.push_back(column.name);
+    if (column.used) schema.inputs.push_back({column.name, column.type});
+  }
+  schema.header.insert(schema.header.begin() + data.target_position, data.target);
+  return schema;
+}
+
+void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) {
+  require(find_class(data.classes, reader.label()) == data.labels.at(row), __LINE__);
+  std::size_t input = 0;
+  for (const Column& column : data.columns) {
+    if (!column.used) continue;
+    const double value = column.values.at(row);
+    if (column.type == ColumnType::number) {
+      const double read = reader.row().values[input];
+      require(!std::isinf(value) && (std::isnan(value) ? std::isnan(read) : read == value),
+              __LINE__);
+    } else {
+      const char* text = reader.row().texts[input];
+      require(std::isnan(value) ? !text : text && column.levels.at(value) == text, __LINE__);
+    }
+    ++input;
+  }
+}
+
+/// Moves to the next row that can be read.
+bool next_sound_row(RowReader& reader) {
+  for (;;) {
+    try {
+      return reader.next();
+    } catch (const RowError&) {
+      continue;
+    }
+  }
+}
+
+void read_whole(const std::string& path, const ReadOptions& options) {
+  const Dataset data = read_dataset(path, options);
+  RowReader reader(path, options);
+  reader.select(schema_of(data));
+  std::size_t row = 0;
+  while (next_sound_row(reader)) {
+    if (!reader.label().empty()) compare_row(data, row++, reader);
+  }
+  require(row == data.rows(), __LINE__);
+}
+
+void read_as_stream(const std::string& path, const ReadOptions& options) {
+  RowReader reader(path, options);
+  reader.take(0);
+  const Schema schema = schema_of(reader.take(3, [](const RowError&) {}));
+  RowReader for_model(path, {}, &schema);
+  for (RowReader* each : {&reader, &for_model}) {
+    each->select(schema);
+    while (next_sound_row(*each)) continue;
+  }
+}
+
+void read_for_other_model(const std::string& path, const ReadOptions& options) {
+  const Schema schema = {.inputs = {{"a", ColumnType::number}, {"b", ColumnType::text}},
+                         .target = "class",
+                         .header = {"a", "b", "class"}};
+  RowReader reader(path, options, &schema);
+  reader.select(schema);
+  while (next_sound_row(reader)) continue;
+}
+
+}  // namespace
+}  // namespace moot::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  using namespace moot::fuzz;
+  const std::string_view text(reinterpret_cast<const char*>(bytes), size);
+  if (has_large_index(text)) return -1;
+  moot::set_warning_handler([](const std::string&) {});
+  const std::string path = as_file(text);
+  for (const auto read : {read_whole, read_as_stream, read_for_other_model}) {
+    try {
+      read(path, options_for(size));
+    } catch (const moot::Error&) {
+      continue;
+    }
+  }
+  return 0;
+}
