@@ -54,29 +54,24 @@ class Collector {
                  .format = table_.description()};
     finish_labels(data);
     std::vector<std::string> keep;
-    std::vector<std::size_t> mixed;
+
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (i == target_) continue;
       const Field& field = table_.fields()[i];
       data.columns.push_back(i == table_.group() ? finish_groups(data) : finish_column(i));
-      if (columns_[i].mixed()) mixed.push_back(data.columns.size() - 1);
+
       // The start of a stream cannot show that a column will stay empty.
       if (field.kind == Field::Kind::category || field.kind == Field::Kind::lenient_number ||
           (!whole_file && data.columns.back().missing == rows_)) {
         keep.push_back(field.name);
       }
     }
-    if (table_.fields()[target_].kind != Field::Kind::category) refuse_continuous_target(data);
+    // Among the first few rows of a stream, most labels may well differ.
+    if (table_.fields()[target_].kind != Field::Kind::category && (whole_file || rows_ >= 200)) {
+      refuse_continuous_target(data);
+    }
     refuse_too_many_classes(data);
     if (rows_ > 0) choose_columns(data, keep);
-    for (const std::size_t i : mixed) {
-      const Column& column = data.columns[i];
-      if (!column.used) continue;
-      warn(
-          fmt::format("{}: column {} is read as categories: {}; --numbers {} reads the words as "
-                      "missing instead",
-                      data.source, shown(column.name), column.reason, as_argument(column.name)));
-    }
     return data;
   }
 

@@ -95,7 +95,9 @@ void ColumnBuilder::settle_type(const Table& table, std::size_t index) {
   } else if (4 * census.numbers() >= census.words()) {
     column_.reason =
         fmt::format("it mixes {} numbers with {} words", census.numbers(), census.words());
-    mixed_ = true;
+    warn(fmt::format(
+        "{}: column {} is read as text: {}; --numbers {} reads the words as missing instead",
+        table.records().source(), shown(field.name), column_.reason, as_argument(field.name)));
   }
 }
 

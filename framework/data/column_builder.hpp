@@ -28,15 +28,12 @@ class ColumnBuilder {
   Column release();
   /// The column as a feature, with its type settled.
   Column finish(const Table& table, std::size_t index);
-  /// After finish(): whether it is text although many of its cells are numbers.
-  [[nodiscard]] bool mixed() const { return mixed_; }
 
  private:
   double level_of(const std::string& text, std::size_t line);
   void settle_type(const Table& table, std::size_t index);
 
   Parsing mode_;
-  bool mixed_ = false;
   bool has_words_ = false;
   Column column_;
   std::unordered_map<std::string, std::size_t> indices_;

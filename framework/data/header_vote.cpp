@@ -23,6 +23,8 @@ struct HeaderEvidence {
   std::size_t novel_numbers = 0;
   /// Whole numbers above columns that hold none.
   std::size_t whole_above_fractions = 0;
+  /// Whether a word that never comes again is one of the usual names of a target.
+  bool names_target = false;
   /// The numbers of the row, from the left.
   std::vector<double> numbers;
 
@@ -31,6 +33,8 @@ struct HeaderEvidence {
     const bool recurs = distinct.contains(top);
     const bool novel =
         !recurs && column.size() >= telling_rows && distinct.size() * 4 <= column.size();
+    const std::string lower = lower_case(top);
+    names_target |= !recurs && (lower == "class" || lower == "label" || lower == "target");
     double value = 0;
     if (read_number(top, Decimal::likely_point, value) != Reading::word) {
       numbers.push_back(value);
@@ -97,18 +101,18 @@ HeaderVote vote_on_words(const HeaderEvidence& seen, const SampleRow& row, const
 }
 
 HeaderVote vote_on_numbers(const HeaderEvidence& seen) {
+  if (seen.recurring > 0) return HeaderVote::data;
   if (seen.words_above_numbers > 0) {
     // Some columns are named by numbers, or the first row has a stray word.
-    if (seen.recurring > 0) return HeaderVote::data;
     const bool names = seen.words_above_numbers > seen.numbers.size() || seen.novel_words > 0 ||
                        seen.numbers_count_up() ||
                        (seen.numbers.size() > 4 && seen.numbers_run_one_way());
     return names ? HeaderVote::header : HeaderVote::unsure;
   }
-  if (seen.recurring > 0) return HeaderVote::data;
-  if (seen.numbers_count_up() &&
-      seen.novel_words + seen.novel_numbers + seen.whole_above_fractions > 0) {
-    return HeaderVote::header;
+  if (seen.numbers_count_up()) {
+    const std::size_t odd = seen.novel_words + seen.novel_numbers + seen.whole_above_fractions;
+    if (odd > 0 || seen.numbers.size() > 5) return HeaderVote::header;
+    if (seen.numbers.size() > 2 && seen.numbers[0] == 0) return HeaderVote::unsure;
   }
   if (seen.novel_words == 0 || !seen.numbers_run_one_way()) return HeaderVote::data;
   return seen.numbers.size() > 4 || seen.whole_above_fractions > 1 ? HeaderVote::header
@@ -119,12 +123,11 @@ HeaderVote vote_on_numbers(const HeaderEvidence& seen) {
 
 HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* trained) {
   const HeaderEvidence seen = weigh_row(row, below);
-  if (trained && seen.recurring == 0) {
-    const std::size_t matched = names_matched(row, *trained);
-    if (row.numbers == 0 ? matched > 0 : matched == trained->inputs.size()) {
-      return HeaderVote::header;
-    }
-  }
+  const std::size_t matched = trained ? names_matched(row, *trained) : 0;
+  const int signs = (matched > 0 && matched == trained->inputs.size()) + (row.numbers == 0) +
+                    (seen.recurring == 0);
+  if (matched > 0 && signs >= 2) return HeaderVote::header;
+  if (seen.names_target && seen.recurring == 0) return HeaderVote::header;
   if (std::ranges::all_of(row.cells, marks_missing)) return HeaderVote::data;
   return seen.numbers.empty() ? vote_on_words(seen, row, trained) : vote_on_numbers(seen);
 }

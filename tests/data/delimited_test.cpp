@@ -91,6 +91,7 @@ TEST_CASE("a first row that could be either needs --header") {
   const std::string text =
       lines("10,20,r\n", 12, [](int i) { return fmt::format("{},{},{}", i % 5, i, label_of(i)); });
   CHECK(said(refusal(text)) == has("--header"));
+  CHECK(said(refusal("0,1,2\n1,1,2\n0,2,1\n")) == has("--header"));
   CHECK(read_text(text, {.header = true}).rows() == 12);
   CHECK(read_text(text, {.header = false}).rows() == 13);
 }
