@@ -7,6 +7,8 @@ namespace moot::limits {
 
 inline constexpr std::size_t classes = 1000;
 inline constexpr std::size_t members = 10'000;
+/// After text columns are encoded.
+inline constexpr std::size_t features = 1'000'000;
 inline constexpr std::size_t json_depth = 32;
 inline constexpr std::size_t json_bytes = std::size_t{16} << 20;
 

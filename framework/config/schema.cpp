@@ -1,0 +1,119 @@
+// The JSON Schema (draft-07), from the same declarations as the validation.
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "config/json.hpp"
+#include "loading/registry.hpp"
+#include "moot/host/system.hpp"
+
+namespace moot {
+namespace {
+
+constexpr const char* system_schema = R"({
+  "$schema": "http://json-schema.org/draft-07/schema#",
+  "title": "Moot system",
+  "type": "object",
+  "required": ["team", "aggregator"],
+  "additionalProperties": false,
+  "properties": {
+    "$schema": {"type": "string"},
+    "name": {"type": "string"},
+    "team": {"type": "array", "minItems": 1, "items": {
+      "type": "object",
+      "required": ["classifier"],
+      "additionalProperties": false,
+      "properties": {
+        "classifier": {"$ref": "#/definitions/classifier"},
+        "count": {"description": "members made from this entry", "type": "integer", "minimum": 1},
+        "rows": {"description": "each member's training rows", "anyOf": [
+          {"enum": ["all", "bootstrap"]},
+          {"type": "integer", "minimum": 1},
+          {"type": "object", "additionalProperties": false, "minProperties": 1, "maxProperties": 1,
+           "properties": {"fraction": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
+                          "per_class": {"type": "integer", "minimum": 1}}}]},
+        "features": {"description": "each member's columns", "anyOf": [
+          {"enum": ["all", "sqrt"]},
+          {"type": "integer", "minimum": 1},
+          {"type": "array", "minItems": 1, "items": {"type": "string"}}]},
+        "boost": {"description": "build the members in sequence by AdaBoost", "type": "boolean"},
+        "data": {"description": "a training file for this entry alone", "type": ["string", "null"]},
+        "swap_labels": {"description": "add each member's label-swapped twin", "type": "boolean"},
+        "confidence": {"anyOf": [{"$ref": "#/definitions/confidence"}, {"type": "null"}]}}}},
+    "validation": {"description": "the rows that measures and aggregators learn from", "anyOf": [
+      {"enum": ["training", "out_of_bag"]},
+      {"type": "object", "additionalProperties": false, "minProperties": 1, "maxProperties": 1,
+       "properties": {"holdout": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1},
+                      "folds": {"type": "integer", "minimum": 2}}}]},
+    "scale": {"enum": ["standard", "none"]},
+    "confidence": {"anyOf": [{"$ref": "#/definitions/confidence"}, {"type": "null"}]},
+    "aggregator": {"$ref": "#/definitions/aggregator"}
+  }
+})";
+
+Json bounded(const char* type, const Declaration& declared) {
+  Json schema = {{"type", type}};
+  if (declared.low_bound != MOOT_UNBOUNDED) {
+    schema[declared.low_bound == MOOT_INCLUSIVE ? "minimum" : "exclusiveMinimum"] = declared.low;
+  }
+  if (declared.high_bound != MOOT_UNBOUNDED) {
+    schema[declared.high_bound == MOOT_INCLUSIVE ? "maximum" : "exclusiveMaximum"] = declared.high;
+  }
+  return schema;
+}
+
+Json parameter_schema(const Declaration& declared) {
+  Json forms = Json::array();
+  const auto add = [&](std::uint32_t types, const Json& form) {
+    if (declared.allows(types)) forms.push_back(form);
+  };
+  add(MOOT_BOOLEAN, {{"type", "boolean"}});
+  add(MOOT_INTEGER, bounded("integer", declared));
+  add(MOOT_NUMBER, bounded("number", declared));
+  add(MOOT_NAME, {{"enum", declared.names}});
+  add(MOOT_TEXT | MOOT_FILE, {{"type", "string"}});
+  add(MOOT_NUMBER_LIST, {{"type", "array"}, {"items", bounded("number", declared)}});
+  add(MOOT_TEXT_LIST, {{"type", "array"}, {"items", {{"type", "string"}}}});
+  add(MOOT_CHILD, {{"$ref", std::string("#/definitions/") + kind_name(declared.child_kind)}});
+  add(MOOT_NULL, {{"type", "null"}});
+  Json schema = {{"description", declared.help}, {"anyOf", forms}};
+  if (declared.fallback) schema["default"] = parse_json(*declared.fallback, declared.name);
+  return schema;
+}
+
+Json component_schema(const Component& component) {
+  const Json closed = {{"type", "object"}, {"additionalProperties", false}};
+  Json schema = closed;
+  schema["description"] = component.help;
+  schema["required"] = {"type"};
+  schema["properties"]["type"] = {{"const", component.name}};
+  for (const Declaration& declared : component.parameters) {
+    Json* slot = &schema;
+    for (const std::string& key : split(declared.name, '.')) {
+      if (slot->is_null()) *slot = closed;
+      if (!declared.fallback) (*slot)["required"].push_back(key);
+      slot = &(*slot)["properties"][key];
+    }
+    *slot = parameter_schema(declared);
+  }
+  return schema;
+}
+
+}  // namespace
+
+std::string json_schema(const Registry& registry) {
+  Json schema = Json::parse(system_schema);
+  schema["properties"]["team"]["items"]["properties"]["count"]["maximum"] = limits::members;
+  for (std::uint32_t kind = MOOT_CLASSIFIER; kind <= MOOT_UPDATER; ++kind) {
+    Json names = Json::array();
+    Json forms = Json::array();
+    for (const std::string& name : registry.state().names(kind)) {
+      const auto component = registry.state().find(kind, name);
+      forms.push_back(component_schema(*component));
+      if (forms.back()["required"].size() == 1) names.push_back(name);
+    }
+    forms.insert(forms.begin(), Json{{"enum", names}});
+    schema["definitions"][kind_name(kind)]["anyOf"] = forms;
+  }
+  return dump_json(schema, 2) + '\n';
+}
+
+}  // namespace moot

@@ -1,0 +1,95 @@
+#include "loading/library.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <boost/dll/runtime_symbol_info.hpp>
+#include <boost/dll/shared_library.hpp>
+#include <fstream>
+
+#include "base/fail.hpp"
+
+namespace moot {
+namespace {
+
+/// The loader maps segments without looking at the file's length, and dies of SIGBUS on a short
+/// one.
+void check_segments(const std::string& path) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  if (!file) fail("cannot open: {}", std::strerror(errno));
+  const auto length = static_cast<std::uint64_t>(file.tellg());
+  const auto read = [&](auto& into, std::uint64_t offset) {
+    return static_cast<bool>(file.seekg(static_cast<std::streamoff>(offset))
+                                 .read(reinterpret_cast<char*>(&into), sizeof into));
+  };
+  const auto fits = [&](std::uint64_t offset, std::uint64_t bytes) {
+    if (offset > length || bytes > length - offset) fail("the file is truncated");
+  };
+  char magic[SELFMAG];
+  if (!read(magic, 0) || std::memcmp(magic, ELFMAG, SELFMAG) != 0) fail("not a shared library");
+  ElfW(Ehdr) header{};
+  fits(0, sizeof header);
+  read(header, 0);
+  if (header.e_ident[EI_CLASS] != ELFCLASS64) fail("not a 64-bit library");
+  for (std::uint64_t i = 0; i < header.e_phnum; ++i) {
+    ElfW(Phdr) segment{};
+    fits(header.e_phoff + i * sizeof segment, sizeof segment);
+    read(segment, header.e_phoff + i * sizeof segment);
+    fits(segment.p_offset, segment.p_filesz);
+  }
+  fits(header.e_shoff, std::uint64_t{header.e_shnum} * header.e_shentsize);
+}
+
+moot_plugin open_plugin(const std::string& path) {
+  check_segments(path);
+  std::error_code failure;
+  // rtld_now finds a missing symbol here, where lazy binding would exit at its first use.
+  const boost::dll::shared_library library(
+      std::filesystem::absolute(path), failure,
+      boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
+  if (failure) {
+    const char* reason = dlerror();
+    fail("cannot load: {}", reason != nullptr ? reason : failure.message());
+  }
+  dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+  if (!library.has("moot_plugin_entry")) fail("not a Moot plugin: it has no moot_plugin_entry");
+  const auto plugin =
+      copy_sized<moot_plugin>(library.get<const moot_plugin*()>("moot_plugin_entry")());
+  if (plugin.abi_version != MOOT_ABI_VERSION) {
+    fail("built for ABI version {}, but this host has version {}", plugin.abi_version,
+         MOOT_ABI_VERSION);
+  }
+  if (plugin.components == nullptr) fail("it lists no components");
+  return plugin;
+}
+
+std::filesystem::path library_directory() {
+  static const auto directory =
+      std::filesystem::weakly_canonical(boost::dll::this_line_location()).parent_path();
+  return directory;
+}
+
+}  // namespace
+
+std::vector<std::shared_ptr<const Component>> load_plugin(const std::string& path) {
+  try {
+    const moot_plugin plugin = open_plugin(path);
+    std::vector<std::shared_ptr<const Component>> components;
+    for (std::size_t i = 0; i < plugin.component_count; ++i) {
+      // A kind from a later release is of no use here, but its siblings are.
+      if (copy_sized<moot_component>(plugin.components[i]).kind > MOOT_UPDATER) continue;
+      components.push_back(std::make_shared<Component>(plugin.components[i], path));
+    }
+    return components;
+  } catch (const std::exception& problem) {
+    fail("plugin {}: {}", path, problem.what());
+  }
+}
+
+std::filesystem::path bundled_plugins_directory() { return library_directory() / "moot/plugins"; }
+
+std::filesystem::path shared_files_directory() {
+  return library_directory().parent_path() / "share/moot";
+}
+
+}  // namespace moot
