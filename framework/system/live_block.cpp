@@ -1,0 +1,52 @@
+#include "base/parallel.hpp"
+#include "moot/sdk/status.hpp"
+#include "system/combiner.hpp"
+
+namespace moot {
+
+const moot_block& LiveBlock::open(const Combiner& combiner, const moot_block& rows) {
+  combiner_ = &combiner;
+  scored_ = false;
+  for (FoundNeighbours& found : neighbours_) found.searched = false;
+  abi_ = rows;
+  abi_.context = this;
+  abi_.neighbours = [](const moot_block* block, std::uint32_t id, moot_neighbours* out,
+                       moot_error* error) {
+    return detail::guarded(error, [&] {
+      auto& self = *static_cast<LiveBlock*>(block->context);
+      moot_neighbours found =
+          self.combiner_->neighbourhoods().find(self.abi_, id, self.neighbours_);
+      found.size = std::min(found.size, out->size);
+      std::memcpy(out, &found, found.size);
+    });
+  };
+  abi_.confidences = [](const moot_block* block, const double** out, moot_error* error) {
+    return detail::guarded(error,
+                           [&] { *out = static_cast<LiveBlock*>(block->context)->confidences(); });
+  };
+  return abi_;
+}
+
+const double* LiveBlock::confidences() {
+  constexpr std::size_t rows_per_part = 384;
+  if (!combiner_->has_confidence()) return nullptr;
+  if (scored_) return confidences_.data();
+  // Set first, so that a measure that asks for confidences gets zeros instead of recursing.
+  scored_ = true;
+  confidences_.assign(std::max<std::size_t>(1, abi_.rows * abi_.members), 0.0);
+  parallel_chunks(abi_.rows, rows_per_part, [&](std::size_t first, std::size_t count) {
+    if (count == abi_.rows) return combiner_->score(abi_, confidences_.data());
+    moot_block part = abi_;
+    part.rows = count;
+    part.values += first * part.features;
+    part.votes += first * part.members;
+    part.degrees += first * part.members;
+    if (part.labels != nullptr) part.labels += first;
+    if (part.numbers != nullptr) part.numbers += first;
+    LiveBlock live;
+    combiner_->score(live.open(*combiner_, part), &confidences_[first * part.members]);
+  });
+  return confidences_.data();
+}
+
+}  // namespace moot

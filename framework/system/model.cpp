@@ -1,0 +1,105 @@
+// Fitting and prediction.
+#include "moot/host/model.hpp"
+
+#include <atomic>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "system/model_state.hpp"
+
+namespace moot {
+namespace {
+
+/// Predicts `rows`, which are the caller's from `first` on. Returns the count of unseen categories.
+std::size_t predict_block(const Model::State& model, const Rows& rows, const Outputs& outputs,
+                          std::size_t first) {
+  const Team& team = *model.team;
+  const std::size_t members = team.members.size();
+  const std::size_t classes = team.classes.size();
+  const std::size_t cells = rows.count * members;
+  const Scratch<Workspace> borrowed(1);
+  Workspace& work = borrowed[0];
+  std::size_t unseen = 0;
+  team.answer(team.prepare(rows, work.features, unseen), work.outputs);
+  const moot_block& block =
+      work.block.open(model.combiner, model.combiner.describe(rows.count, work.features.data(),
+                                                              work.outputs.votes.data(),
+                                                              work.outputs.degrees.data()));
+  // Scored here, not on the aggregator's demand, so that a measure's failure is reported as its
+  // own.
+  const bool wanted = outputs.confidences != nullptr ||
+                      model.system.spec().aggregator.component->aggregator.flags != 0;
+  const double* confidences = wanted ? work.block.confidences() : nullptr;
+
+  if (outputs.probabilities != nullptr || outputs.weights != nullptr) {
+    const Scratch<double> unwanted(outputs.probabilities == nullptr ? rows.count * classes : 0);
+    model.combiner.combine(
+        block, outputs.probabilities ? outputs.probabilities + first * classes : unwanted.data(),
+        outputs.weights ? outputs.weights + first * members : nullptr);
+  }
+  if (outputs.votes != nullptr) std::copy_n(block.votes, cells, outputs.votes + first * members);
+  for (std::size_t i = 0; i < cells && outputs.confidences != nullptr; ++i) {
+    outputs.confidences[first * members + i] = confidences ? confidences[i] : std::nan("");
+  }
+  for (std::size_t i = 0; i < cells && outputs.degrees != nullptr; ++i) {
+    std::copy_n(block.degrees[i], classes, outputs.degrees + (first * members + i) * classes);
+  }
+  return unseen;
+}
+
+}  // namespace
+
+Model::Model(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Model::Model(Model&& other) noexcept = default;
+Model& Model::operator=(Model&& other) noexcept = default;
+Model::~Model() = default;
+
+Model fit_model(const System& system, const FittedTeam& fitted) {
+  auto state = std::make_unique<Model::State>(system, fitted.team);
+  state->combiner.fit(fitted.validation);
+  return Model(std::move(state));
+}
+
+Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
+  const RowNumbers rows = first_rows(data.rows());
+  return fit_model(system, fit_team(system, {.data = data,
+                                             .rows = rows,
+                                             .seed = options.seed,
+                                             .classes = options.classes,
+                                             .validate = system.spec().needs_validation()}));
+}
+
+const System& Model::system() const { return state_->system; }
+const Schema& Model::schema() const { return state_->team->schema; }
+const std::vector<std::string>& Model::classes() const { return state_->team->classes; }
+std::size_t Model::members() const { return state_->team->members.size(); }
+std::vector<Figure> Model::figures() const { return state_->combiner.figures(); }
+
+std::string Model::member_name(std::size_t member) const {
+  const Member& found = state_->team->members.at(member);
+  return found.instance().component().name + (found.is_twin() ? " (swapped)" : "");
+}
+
+void Model::predict(const Rows& rows, const Outputs& outputs) const {
+  const std::size_t width = schema().inputs.size();
+  std::atomic<std::size_t> unseen{0};
+  parallel_chunks(
+      rows.count, state_->team->block_rows(), [&](std::size_t first, std::size_t count) {
+        unseen += predict_block(*state_, slice(rows, width, first, count), outputs, first);
+      });
+  if (outputs.unseen != nullptr) *outputs.unseen += unseen;
+}
+
+std::vector<double> Model::predict(const Rows& rows) const {
+  std::vector<double> probabilities(rows.count * classes().size());
+  predict(rows, {.probabilities = probabilities.data()});
+  return probabilities;
+}
+
+std::vector<double> Model::predict(const Dataset& data) const {
+  std::size_t count = data.rows();
+  for (const Column& column : data.columns) count = std::max(count, column.values.size());
+  return predict(RowBuffer(data, schema(), first_rows(count)).rows());
+}
+
+}  // namespace moot
