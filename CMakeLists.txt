@@ -32,6 +32,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/moot)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/moot/configs SYMBOLIC)
 
 add_subdirectory(framework)
+add_subdirectory(plugins)
 if(MOOT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

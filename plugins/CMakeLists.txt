@@ -1,0 +1,25 @@
+# The bundled plugins. They see the SDK and third-party libraries, as an outsider's would.
+find_package(Boost 1.74 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
+
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moot/plugins)
+
+add_library(moot_plugins_common STATIC common/linear_algebra.cpp common/simd.cpp)
+set_target_properties(moot_plugins_common PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
+target_include_directories(moot_plugins_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(moot_plugins_common
+  PUBLIC moot::sdk PRIVATE Eigen3::Eigen ${MOOT_HIGHWAY_LIBRARY})
+
+add_custom_target(moot_plugins)
+function(moot_bundled_plugin name)
+  moot_add_plugin(moot-${name} ${ARGN})
+  target_link_libraries(moot-${name} PRIVATE moot_plugins_common)
+  add_dependencies(moot_plugins moot-${name})
+  install(TARGETS moot-${name} LIBRARY DESTINATION lib/moot/plugins)
+endfunction()
+
+moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
+moot_bundled_plugin(confidence confidence/plugin.cpp)
+moot_bundled_plugin(aggregators aggregators/plugin.cpp)

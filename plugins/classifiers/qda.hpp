@@ -1,0 +1,75 @@
+// Quadratic discriminant analysis: Gaussian classes, each with its own covariance.
+#pragma once
+
+#include "classifiers/gaussian_classes.hpp"
+#include "common/linear_algebra.hpp"
+
+namespace moot {
+
+class Qda : public GaussianClassifier<Qda> {
+ public:
+  static constexpr const char* name = "qda";
+  static constexpr const char* help = "quadratic discriminant analysis";
+
+  explicit Qda(const Setup& setup)
+      : GaussianClassifier(setup, GaussianClasses::Scatter::per_class) {
+    resize();
+  }
+
+  /// The score of class k is bias - |whitening (x - mean)|^2 / 2.
+  void predict(const Input& rows, Matrix<double> degrees) const {
+    if (classes_.empty()) return;
+    constexpr std::size_t batch = 64;
+    const std::size_t d = classes_.features();
+    for (std::size_t first = 0; first < rows.rows(); first += batch) {
+      const std::size_t count = std::min(batch, rows.rows() - first);
+      const std::size_t width = simd::padded(count);
+      const Scratch<double> columns((d + 1) * width, 0.0);
+      double* squares = &columns[d * width];
+      for (std::size_t r = 0; r < count; ++r) {
+        classes_.scale().apply(rows.row(first + r), &columns[r], width);
+      }
+      for (std::size_t k = 0; k < classes_.classes(); ++k) {
+        simd::whitened_squares(columns.data(), d, width, classes_.mean(k).data(),
+                               &whitening_[k * d * d], squares);
+        for (std::size_t r = 0; r < count; ++r) degrees(first + r, k) = bias_[k] - squares[r] / 2;
+      }
+    }
+    exponentiate_rows(degrees);
+  }
+
+  /// If one class needs a ridge all get it, so that a direction that is flat in all favours none.
+  void refresh() {
+    resize();
+    const std::size_t d = classes_.features();
+    const Scratch<double> memory(d * d);
+    const Matrix<double> factor(memory.data(), d, d);
+    regularised([&](double ridge) {
+      for (std::size_t k = 0; k < classes_.classes(); ++k) {
+        bias_[k] = classes_.log_prior(k);
+        if (!classes_.has(k)) continue;
+        classes_.covariance(k, ridge, factor.data());
+        if (!cholesky(factor, GaussianClasses::least_variance)) return false;
+        invert_lower(factor, {&whitening_[k * d * d], d, d});
+        for (std::size_t j = 0; j < d; ++j) bias_[k] -= std::log(factor(j, j));
+      }
+      return true;
+    });
+  }
+
+  void derived_state(Archive& archive) {
+    archive.fixed(whitening_);
+    archive.fixed(bias_);
+  }
+
+ private:
+  void resize() {
+    bias_.resize(classes_.classes());
+    whitening_.resize(bias_.size() * classes_.features() * classes_.features());
+  }
+
+  std::vector<double> whitening_;
+  std::vector<double> bias_;
+};
+
+}  // namespace moot

@@ -1,0 +1,237 @@
+#include "common/simd.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "moot/sdk/matrix.hpp"
+
+// The kernels use vectors of at most 256 bits, so these targets would only repeat their neighbours.
+#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "common/simd.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h:
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moot::simd::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Doubles = hn::CappedTag<double, 4>;
+using Vector = hn::Vec<Doubles>;
+constexpr std::size_t lanes = hn::MaxLanes(Doubles());
+
+template <std::size_t Rows>
+HWY_INLINE void multiply_tile(Strided a, const double* b, double* c, std::size_t inner,
+                              std::size_t width) {
+  const Doubles tag;
+  for (std::size_t j = 0; j < width; j += 2 * lanes) {
+    Vector left[Rows];
+    Vector right[Rows];
+    for (std::size_t r = 0; r < Rows; ++r) {
+      left[r] = LoadU(tag, c + r * width + j);
+      right[r] = LoadU(tag, c + r * width + j + lanes);
+    }
+    for (std::size_t k = 0; k < inner; ++k) {
+      const Vector b_left = LoadU(tag, b + k * width + j);
+      const Vector b_right = LoadU(tag, b + k * width + j + lanes);
+      for (std::size_t r = 0; r < Rows; ++r) {
+        const Vector value = Set(tag, a.data[r * a.row_step + k * a.column_step]);
+        left[r] = MulAdd(value, b_left, left[r]);
+        right[r] = MulAdd(value, b_right, right[r]);
+      }
+    }
+    for (std::size_t r = 0; r < Rows; ++r) {
+      StoreU(left[r], tag, c + r * width + j);
+      StoreU(right[r], tag, c + r * width + j + lanes);
+    }
+  }
+}
+
+void multiply_kernel(Strided a, const double* b, double* c, std::size_t rows, std::size_t inner,
+                     std::size_t width) {
+  constexpr std::size_t tile = 5;
+  for (; rows >= tile; rows -= tile, a.data += tile * a.row_step, c += tile * width) {
+    multiply_tile<tile>(a, b, c, inner, width);
+  }
+  for (; rows > 0; --rows, a.data += a.row_step, c += width)
+    multiply_tile<1>(a, b, c, inner, width);
+}
+
+/// Adds the squares of `Rows` whitened coordinates, from `first` on, of two vectors of points.
+template <std::size_t Rows>
+HWY_INLINE void whiten_tile(const double* centred, const double* factor, std::size_t dimensions,
+                            std::size_t first, Vector& left_sum, Vector& right_sum) {
+  const Doubles tag;
+  Vector left[Rows];
+  Vector right[Rows];
+  for (std::size_t r = 0; r < Rows; ++r) left[r] = right[r] = Zero(tag);
+  for (std::size_t j = 0; j < first + Rows; ++j) {
+    const Vector x_left = LoadU(tag, centred + 2 * j * lanes);
+    const Vector x_right = LoadU(tag, centred + (2 * j + 1) * lanes);
+    for (std::size_t r = 0; r < Rows; ++r) {
+      const Vector value = Set(tag, factor[(first + r) * dimensions + j]);
+      left[r] = MulAdd(value, x_left, left[r]);
+      right[r] = MulAdd(value, x_right, right[r]);
+    }
+  }
+  for (std::size_t r = 0; r < Rows; ++r) {
+    left_sum = MulAdd(left[r], left[r], left_sum);
+    right_sum = MulAdd(right[r], right[r], right_sum);
+  }
+}
+
+void whiten_kernel(const double* points, std::size_t dimensions, std::size_t width,
+                   const double* mean, const double* factor, double* out) {
+  constexpr std::size_t tile = 4;
+  const Doubles tag;
+  const Scratch<double> centred(2 * lanes * dimensions);
+  for (std::size_t i = 0; i < width; i += 2 * lanes) {
+    for (std::size_t j = 0; j < dimensions; ++j) {
+      const Vector centre = Set(tag, mean[j]);
+      StoreU(LoadU(tag, points + j * width + i) - centre, tag, &centred[2 * j * lanes]);
+      StoreU(LoadU(tag, points + j * width + i + lanes) - centre, tag,
+             &centred[(2 * j + 1) * lanes]);
+    }
+    Vector left = Zero(tag);
+    Vector right = Zero(tag);
+    std::size_t first = 0;
+    for (; first < dimensions % tile; ++first) {
+      whiten_tile<1>(centred.data(), factor, dimensions, first, left, right);
+    }
+    for (; first < dimensions; first += tile) {
+      whiten_tile<tile>(centred.data(), factor, dimensions, first, left, right);
+    }
+    StoreU(left, tag, out + i);
+    StoreU(right, tag, out + i + lanes);
+  }
+}
+
+void distances_kernel(const double* points, std::size_t dimensions, std::size_t width,
+                      const double* query, double* out) {
+  const Doubles tag;
+  for (std::size_t i = 0; i < width; i += 2 * lanes) {
+    Vector sums[2] = {Zero(tag), Zero(tag)};
+    for (std::size_t j = 0; j < dimensions; ++j) {
+      for (std::size_t v = 0; v < 2; ++v) {
+        const Vector gap = LoadU(tag, points + j * width + i + v * lanes) - Set(tag, query[j]);
+        sums[v] = MulAdd(gap, gap, sums[v]);
+      }
+    }
+    for (std::size_t v = 0; v < 2; ++v) StoreU(sums[v], tag, out + i + v * lanes);
+  }
+}
+
+template <bool IsExp>
+HWY_INLINE void map_vector(double* values) {
+  const Doubles tag;
+  if constexpr (IsExp) {
+    // Below this the result is denormal, which is slow and of no use.
+    const Vector x = LoadU(tag, values);
+    const Vector lowest = Set(tag, -700.0);
+    StoreU(IfThenZeroElse(x < lowest, hn::Exp(tag, Max(x, lowest))), tag, values);
+  } else {
+    StoreU(hn::Log(tag, LoadU(tag, values)), tag, values);
+  }
+}
+
+template <bool IsExp>
+HWY_INLINE void map_all(double* values, std::size_t count) {
+  for (; count >= lanes; count -= lanes, values += lanes) map_vector<IsExp>(values);
+  if (count == 0) return;
+  double tail[lanes];
+  for (std::size_t i = 0; i < lanes; ++i) tail[i] = i < count ? values[i] : 1;
+  map_vector<IsExp>(tail);
+  for (std::size_t i = 0; i < count; ++i) values[i] = tail[i];
+}
+
+void exp_kernel(double* values, std::size_t count) { map_all<true>(values, count); }
+void log_kernel(double* values, std::size_t count) { map_all<false>(values, count); }
+
+using Floats = hn::CappedTag<float, 8>;
+constexpr std::size_t float_lanes = hn::MaxLanes(Floats());
+
+/// Hashes the counters from `first` on: rounds of xor-shift and multiply, keyed twice.
+HWY_INLINE hn::Vec<Floats> hashed_uniforms(std::uint64_t key, std::size_t first) {
+  const hn::RebindToUnsigned<Floats> bits;
+  auto x = Iota(bits, static_cast<std::uint32_t>(first + key));
+  x = Xor(x, hn::ShiftRight<16>(x)) * Set(bits, 0x85ebca6bU);
+  x = Xor(Xor(x, hn::ShiftRight<13>(x)), Set(bits, static_cast<std::uint32_t>(key >> 32)));
+  x = x * Set(bits, 0xc2b2ae35U);
+  x = Xor(x, hn::ShiftRight<16>(x)) * Set(bits, 0x9e3779b1U);
+  const auto whole = BitCast(hn::RebindToSigned<Floats>(), hn::ShiftRight<9>(x));
+  return (ConvertTo(Floats(), whole) + Set(Floats(), 0.5F)) * Set(Floats(), 0x1p-23F);
+}
+
+template <bool Normal>
+HWY_INLINE void random_kernel(std::uint64_t key, double* out, std::size_t count) {
+  const Floats tag;
+  constexpr std::size_t batch = 256;
+  float drawn[batch];
+  for (std::size_t first = 0; first < count; first += batch) {
+    const std::size_t wanted = std::min(batch, count - first);
+    for (std::size_t i = 0; i < wanted; i += 2 * float_lanes) {
+      auto a = hashed_uniforms(key, first + i);
+      auto b = hashed_uniforms(key, first + i + float_lanes);
+      if constexpr (Normal) {  // Box and Muller (1958)
+        const auto radius = Sqrt(Set(tag, -2.0F) * hn::Log(tag, a));
+        const auto angle = b * Set(tag, 2 * std::numbers::pi_v<float>);
+        a = radius * hn::Cos(tag, angle);
+        b = radius * hn::Sin(tag, angle);
+      }
+      StoreU(a, tag, drawn + i);
+      StoreU(b, tag, drawn + i + float_lanes);
+    }
+    for (std::size_t i = 0; i < wanted; ++i) out[first + i] = drawn[i];
+  }
+}
+
+void normals_kernel(std::uint64_t key, double* out, std::size_t count) {
+  random_kernel<true>(key, out, count);
+}
+void uniforms_kernel(std::uint64_t key, double* out, std::size_t count) {
+  random_kernel<false>(key, out, count);
+}
+
+}  // namespace moot::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moot::simd {
+
+HWY_EXPORT(multiply_kernel);
+HWY_EXPORT(whiten_kernel);
+HWY_EXPORT(distances_kernel);
+HWY_EXPORT(exp_kernel);
+HWY_EXPORT(log_kernel);
+HWY_EXPORT(normals_kernel);
+HWY_EXPORT(uniforms_kernel);
+
+void multiply_add(Strided a, const double* b, double* c, std::size_t rows, std::size_t inner,
+                  std::size_t width) {
+  HWY_DYNAMIC_DISPATCH(multiply_kernel)(a, b, c, rows, inner, width);
+}
+void whitened_squares(const double* points, std::size_t dimensions, std::size_t width,
+                      const double* mean, const double* factor, double* out) {
+  HWY_DYNAMIC_DISPATCH(whiten_kernel)(points, dimensions, width, mean, factor, out);
+}
+void squared_distances(const double* points, std::size_t dimensions, std::size_t width,
+                       const double* query, double* out) {
+  HWY_DYNAMIC_DISPATCH(distances_kernel)(points, dimensions, width, query, out);
+}
+void exp(std::span<double> values) {
+  HWY_DYNAMIC_DISPATCH(exp_kernel)(values.data(), values.size());
+}
+void log(std::span<double> values) {
+  HWY_DYNAMIC_DISPATCH(log_kernel)(values.data(), values.size());
+}
+void normals(std::uint64_t key, std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(normals_kernel)(key, out.data(), out.size());
+}
+void uniforms(std::uint64_t key, std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(uniforms_kernel)(key, out.data(), out.size());
+}
+
+}  // namespace moot::simd
+#endif

@@ -1,0 +1,75 @@
+// Global accuracy (Štefka and Holeňa, 2008): the share of validation rows that a member gets right.
+#pragma once
+
+#include "common/probability.hpp"
+#include "moot/confidence.hpp"
+
+namespace moot {
+
+class GlobalAccuracy {
+ public:
+  static constexpr const char* name = "ga";
+  static constexpr const char* help = "global accuracy: the member's share of right votes";
+  static constexpr bool is_static = true;
+  static Parameters parameters() {
+    return {Parameter::integer("window", 0, "count only this many latest labelled rows")
+                .at_least(1)
+                .optional()};
+  }
+
+  explicit GlobalAccuracy(const Setup& setup)
+      : window_(setup.integer("window")), hits_(setup.members()), answers_(setup.members()) {}
+
+  void fit(const Block& validation) {
+    for (std::size_t r = 0; r < validation.rows(); ++r) count(validation, r);
+  }
+  void learn(const Block& row, Time /*time*/) {
+    if (window_ > 0) count(row, 0);
+  }
+
+  void score(const Block& block, Matrix<double> confidences) const {
+    for (std::size_t r = 0; r < block.rows(); ++r) {
+      for (std::size_t m = 0; m < hits_.size(); ++m)
+        confidences(r, m) = ratio(hits_[m], answers_[m]);
+    }
+  }
+
+  void add_class(const std::string& /*label*/) {}
+  void state(Archive& archive) {
+    archive.fixed(hits_);
+    archive.fixed(answers_);
+    archive(recent_, seen_);
+    archive.require(recent_.size() % hits_.size() == 0 &&
+                    recent_.size() / hits_.size() == std::min(seen_, window_));
+  }
+
+ private:
+  enum class Outcome : std::uint8_t { absent, miss, hit };
+
+  void tally(std::size_t member, Outcome outcome, double sign) {
+    hits_[member] += outcome == Outcome::hit ? sign : 0;
+    answers_[member] += outcome != Outcome::absent ? sign : 0;
+  }
+
+  void count(const Block& block, std::size_t r) {
+    const std::size_t members = hits_.size();
+    if (seen_ < window_) recent_.resize((seen_ + 1) * members, Outcome::absent);
+    for (std::size_t m = 0; m < members; ++m) {
+      const Outcome outcome = block.hit(r, m)        ? Outcome::hit
+                              : block.answered(r, m) ? Outcome::miss
+                                                     : Outcome::absent;
+      tally(m, outcome, 1);
+      if (window_ > 0) tally(m, std::exchange(recent_[seen_ % window_ * members + m], outcome), -1);
+    }
+    ++seen_;
+  }
+
+  std::uint64_t window_;
+  std::vector<double> hits_;
+  std::vector<double> answers_;
+  /// A ring of window x members.
+  std::vector<Outcome> recent_;
+  std::uint64_t seen_ = 0;
+};
+
+}  // namespace moot
