@@ -14,6 +14,8 @@ foreach(job base loading config data neighbours system evaluation reports capi)
   target_sources(moot_host PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${job})
 endforeach()
+# Highway compiles a kernel by including its file once per SIMD target.
+set_source_files_properties(neighbours/scan_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(moot_host PROPERTIES
   OUTPUT_NAME moot EXPORT_NAME host SOVERSION 1 UNITY_BUILD_MODE GROUP)
 target_include_directories(moot_host
@@ -31,3 +33,10 @@ target_link_options(moot_host PRIVATE
 add_library(moot_internal INTERFACE)
 target_include_directories(moot_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(moot_internal INTERFACE moot_host fmt::fmt nlohmann_json::nlohmann_json)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(moot ${sources})
+add_executable(moot::moot ALIAS moot)
+set_target_properties(moot PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(moot PRIVATE moot_internal Boost::program_options)

@@ -1,0 +1,77 @@
+// A command of the program, declared once for parsing, help and completion.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace moot::cli {
+
+/// A wrong call: exit status 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Flag {
+  enum class Takes { one, repeated, list };
+
+  /// "output", or "output,o" with a short form.
+  std::string name;
+  /// As help shows it, such as "FILE"; empty for a switch.
+  std::string value;
+  std::string help;
+  /// A list flag takes all the words that follow it, and may be repeated too.
+  Takes takes = Takes::one;
+
+  [[nodiscard]] std::string long_name() const { return name.substr(0, name.find(',')); }
+};
+
+using Flags = std::vector<Flag>;
+
+inline Flags operator+(Flags first, const Flags& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+struct Arguments {
+  std::vector<std::string> operands;
+  /// By long name; a switch has no values.
+  std::map<std::string, std::vector<std::string>> flags;
+
+  [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }
+  [[nodiscard]] std::vector<std::string> list(const std::string& flag) const;
+  [[nodiscard]] std::string text(const std::string& flag, const std::string& fallback = "") const;
+  [[nodiscard]] std::uint64_t integer(const std::string& flag, std::uint64_t fallback,
+                                      std::uint64_t low = 0, std::uint64_t high = UINT32_MAX) const;
+  [[nodiscard]] double number(const std::string& flag, double fallback, double low,
+                              double high) const;
+  void require(const std::string& flag) const;
+  /// At most one of them may be given.
+  void exclude(const std::vector<std::string>& alternatives) const;
+};
+
+struct Command {
+  static constexpr std::size_t any = SIZE_MAX;
+
+  std::string name;
+  /// What follows the name in a usage line.
+  std::string usage;
+  std::string summary;
+  std::string example;
+  std::size_t least_operands;
+  std::size_t most_operands;
+  /// Besides those of every command.
+  Flags flags;
+  /// Returns the exit status.
+  int (*run)(const Arguments&);
+
+  [[nodiscard]] Flags all_flags() const;
+  [[nodiscard]] std::string help() const;
+  /// With --help among the words, operands are not checked.
+  [[nodiscard]] Arguments parse(const std::vector<std::string>& words) const;
+};
+
+}  // namespace moot::cli

@@ -1,0 +1,26 @@
+// The program's commands; each is defined in the file of its name.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace moot::cli {
+
+Command compare_command();
+Command fit_command();
+Command predict_command();
+
+Command generate_command();
+Command inspect_command();
+Command plugins_command();
+Command schema_command();
+
+/// In the order of the help.
+inline std::vector<Command> commands() {
+  return {
+      compare_command(),  fit_command(),     predict_command(),
+
+      generate_command(), inspect_command(), plugins_command(), schema_command(),
+  };
+}
+
+}  // namespace moot::cli

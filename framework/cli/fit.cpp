@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/common_flags.hpp"
+#include "cli/inspect_model.hpp"
+#include "cli/read_flags.hpp"
+#include "cli/terminal.hpp"
+
+namespace moot::cli {
+namespace {
+
+int run_fit(const Arguments& arguments) {
+  arguments.require("output");
+  const FitOptions options{seed_of(arguments), arguments.list("classes")};
+  const System system =
+      System::load(arguments.operands[0], registry_of(arguments), arguments.list("set"));
+  check_outputs(arguments, {"output", "json"}, arguments.operands);
+  const Dataset data = read_dataset(arguments.operands[1], read_options(arguments));
+  const Model model = Model::fit(system, data, options);
+  const std::string path = arguments.text("output");
+  model.save(path);
+  show_results(arguments, model_json(model),
+               path == "-" ? ""
+                           : printable(fmt::format(
+                                 "Saved {} to {}: {} members, {} rows, {} classes.", system.name(),
+                                 path, model.members(), data.rows(), model.classes().size())) +
+                                 '\n');
+  return 0;
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {
+      "fit",
+      "SYSTEM DATA -o MODEL",
+      "Train a system and save it as one file",
+      "moot fit auto data.csv -o model.moot",
+      2,
+      2,
+      Flags{{"output,o", "MODEL", "the model file, replaced only once the new one is whole"},
+            {"classes", "LABEL", "classes to expect besides those of the data", Flag::Takes::list},
+            {"group", "COLUMN", "keep rows of one group on one side of the validation split"},
+            set_flag(),
+            json_flag()} +
+          read_flags(),
+      run_fit};
+}
+
+}  // namespace moot::cli

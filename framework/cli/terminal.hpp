@@ -1,0 +1,29 @@
+// Text for a person to read.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace moot::cli {
+
+/// To standard output; throws if that fails.
+void print(std::string_view text);
+
+/// With control characters replaced, so that a user's text cannot steer the terminal.
+std::string printable(std::string_view text);
+
+class TextTable {
+ public:
+  /// `alignment` has 'l' or 'r' for each column.
+  TextTable(std::vector<std::string> header, std::string alignment);
+  /// May have fewer cells than there are columns.
+  void add(std::vector<std::string> row);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::string alignment_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+}  // namespace moot::cli
