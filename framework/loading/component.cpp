@@ -99,7 +99,11 @@ Component::Component(const moot_component* original, std::string plugin_path)
   if (abi.parameter_count > 0 && abi.parameters == nullptr)
     fail("{} lacks its parameters", title());
   for (std::size_t i = 0; i < abi.parameter_count; ++i) {
-    parameters.push_back(declared(abi.parameters[i], title()));
+    Declaration parameter = declared(abi.parameters[i], title());
+    if (std::ranges::count(parameters, parameter.name, &Declaration::name) > 0) {
+      fail("{} declares the parameter '{}' twice", title(), parameter.name);
+    }
+    parameters.push_back(std::move(parameter));
   }
   each_table(*this, [&]<class Table>(const char* id, Table& copy) {
     copy = copy_sized<Table>(abi.table(source, id));

@@ -15,6 +15,8 @@ namespace {
 /// The loader maps segments without looking at the file's length, and dies of SIGBUS on a short
 /// one.
 void check_segments(const std::string& path) {
+  // Opening a pipe would wait for a writer.
+  if (std::error_code failure; std::filesystem::is_other(path, failure)) fail("not a regular file");
   std::ifstream file(path, std::ios::binary | std::ios::ate);
   if (!file) fail("cannot open: {}", std::strerror(errno));
   const auto length = static_cast<std::uint64_t>(file.tellg());
@@ -53,8 +55,9 @@ moot_plugin open_plugin(const std::string& path) {
   }
   dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
   if (!library.has("moot_plugin_entry")) fail("not a Moot plugin: it has no moot_plugin_entry");
-  const auto plugin =
-      copy_sized<moot_plugin>(library.get<const moot_plugin*()>("moot_plugin_entry")());
+  const moot_plugin* entry = library.get<const moot_plugin*()>("moot_plugin_entry")();
+  if (entry == nullptr) fail("it failed to list its components");
+  const auto plugin = copy_sized<moot_plugin>(entry);
   if (plugin.abi_version != MOOT_ABI_VERSION) {
     fail("built for ABI version {}, but this host has version {}", plugin.abi_version,
          MOOT_ABI_VERSION);

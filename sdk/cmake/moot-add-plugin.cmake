@@ -6,6 +6,8 @@ function(moot_add_plugin target)
   target_link_libraries(${target} PRIVATE moot::sdk)
   set_target_properties(${target} PROPERTIES
     PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # A sum then rounds alike in a loop's vector body and its tail, so a row's place does not matter.
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
   # Hidden visibility still exports instances of standard templates; the version script does not.
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map")

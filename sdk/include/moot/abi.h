@@ -4,7 +4,8 @@
  * Threads.   [shared]: may run on several threads at once for one instance, and changes nothing.
  *            [exclusive]: no other call on that instance is running; the thread may be any.
  * Versions.  A struct that starts with `size` only ever grows at its end. Its writer sets `size` to
- *            its own sizeof; its reader takes the fields beyond that as zero.
+ *            its own sizeof; its reader takes the fields beyond that as zero. Other structs never
+ *            change. A reader ignores flags that it does not know.
  * Errors.    A function that fails writes a message and returns MOOT_FAILED. Nothing is thrown
  *            across the boundary, and the outputs of a failed call are not read.
  */

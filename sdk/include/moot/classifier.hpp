@@ -54,7 +54,7 @@ class Training {
   template <class Shared>
   [[nodiscard]] const Shared& shared(const char* key) const {
     Input input = features();
-    const moot_shared_work work{key, &input,
+    const moot_shared_work work{sizeof work, key, &input,
                                 [](void* context) -> void* {
                                   try {
                                     return new Shared(*static_cast<const Input*>(context));
@@ -121,10 +121,11 @@ struct ClassifierTables {
     if constexpr (online) {
       static constexpr moot_online_classifier learning{
           sizeof(moot_online_classifier),
-          []([[maybe_unused]] const void* self) -> std::int32_t {
+          []([[maybe_unused]] const void* self) noexcept -> std::int32_t {
             if constexpr (requires(const T t) { t.learns(); }) {
               return as<T>(self).learns();
             } else {
+              static_assert(lacks_learns<T>, "expected a public: bool learns() const;");
               return 1;
             }
           },

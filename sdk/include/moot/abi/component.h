@@ -59,7 +59,8 @@ typedef struct moot_component {
   const char* help; /* one line */
   size_t parameter_count;
   const moot_parameter* const* parameters;
-  /* After create comes either fit or load. The host owns the instance until destroy. */
+  /* The host owns the instance until destroy, which is [exclusive] and may come at any time after a
+   * successful create. Before any prediction comes either fit or load, where it has them. */
   moot_status (*create)(const struct moot_component* component, const moot_setup* setup,
                         void** self, moot_error* error);
   void (*destroy)(void* self);
@@ -78,7 +79,8 @@ typedef struct moot_plugin {
 extern "C" {
 #endif
 
-/* The one exported symbol. The result belongs to the plugin, which is never unloaded. */
+/* The one exported symbol. It may be called again, from any thread. The result belongs to the
+ * plugin, which is never unloaded; null if the plugin cannot describe itself. */
 __attribute__((visibility("default"))) const moot_plugin* moot_plugin_entry(void);
 
 #ifdef __cplusplus

@@ -18,6 +18,7 @@ typedef struct moot_rows {
 
 /* Work that the members of a team can share, such as sorting the features. */
 typedef struct moot_shared_work {
+  size_t size;
   const char* key; /* prefix it with the plugin's name, and change it when the layout changes */
   void* context;
   void* (*make)(void* context); /* null on failure; must not call parallel_for */
@@ -66,7 +67,7 @@ typedef struct moot_block {
    * Equal outputs may share their memory, which keeps a forest's block small. */
   const double* const* degrees;
   const double* member_weights; /* from boosting, else 1 */
-  const int32_t* labels;        /* in fit and learn, else null */
+  const int32_t* labels;        /* for fit and learn only; may be null elsewhere */
   const uint32_t* numbers;      /* for validation rows their numbers, else null */
   void* context;
   /* These two compute on first use. Call them only from the thread that received the block; the

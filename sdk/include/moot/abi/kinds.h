@@ -65,6 +65,7 @@ typedef struct moot_aggregator {
 
 /* An updater holds a belief about weights b in p(k) = softmax_k(b . eta_k). */
 typedef struct moot_terms {
+  size_t size;
   size_t classes;
   size_t weights;
   const double* eta; /* classes x weights; the row of class 0 is zero */
@@ -82,7 +83,7 @@ typedef struct moot_updater {
   size_t size;
   /* [exclusive] Appends weights to the belief, which starts empty. */
   moot_status (*add_weights)(void* self, const moot_prior* prior, moot_error* error);
-  /* [shared] The probabilities that observe would give for the next step. */
+  /* [shared] Writes one probability per class: those that observe would give for the next step. */
   moot_status (*predict)(const void* self, const moot_terms* terms, double* probabilities,
                          moot_error* error);
   /* [exclusive] Takes one step of the walk and predicts. What it writes comes back in learn. */

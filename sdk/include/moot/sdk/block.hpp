@@ -44,8 +44,13 @@ class Block {
   }
 
   // Only in fit() and learn().
-  [[nodiscard]] std::span<const std::int32_t> labels() const { return {block_->labels, rows()}; }
-  [[nodiscard]] std::int32_t label(std::size_t row) const { return block_->labels[row]; }
+  [[nodiscard]] std::span<const std::int32_t> labels() const {
+    if (block_->labels == nullptr && rows() > 0) {
+      throw std::logic_error("a block has labels only in fit() and learn()");
+    }
+    return {block_->labels, rows()};
+  }
+  [[nodiscard]] std::int32_t label(std::size_t row) const { return labels()[row]; }
   [[nodiscard]] bool hit(std::size_t row, std::size_t member) const {
     return vote(row, member) == label(row);
   }

@@ -119,7 +119,9 @@ class ChildUpdater : public detail::Child {
   }
 
  private:
-  static moot_terms view(Terms eta) { return {eta.rows(), eta.columns(), eta.data()}; }
+  static moot_terms view(Terms eta) {
+    return {sizeof(moot_terms), eta.rows(), eta.columns(), eta.data()};
+  }
 
   const moot_updater* main_;
 };

@@ -15,6 +15,7 @@
 
 #include <concepts>
 #include <cstring>
+#include <iterator>
 #include <limits>
 #include <string>
 
@@ -57,7 +58,7 @@ inline bool is_table(const char* id, const char* wanted) { return std::strcmp(id
 // An optional method with the wrong signature would be passed over in silence. These tell it from
 // an absent one: a name found in both bases is ambiguous.
 struct OptionalNames {
-  int parameters, state, add_class, report, fit, learn, observe;
+  int parameters, state, add_class, can_add_class, report, fit, learn, learns, observe;
 };
 template <class T>
 struct WithOptionalNames : T, OptionalNames {};
@@ -69,9 +70,11 @@ struct WithOptionalNames : T, OptionalNames {};
 MOOT_LACKS(parameters);
 MOOT_LACKS(state);
 MOOT_LACKS(add_class);
+MOOT_LACKS(can_add_class);
 MOOT_LACKS(report);
 MOOT_LACKS(fit);
 MOOT_LACKS(learn);
+MOOT_LACKS(learns);
 MOOT_LACKS(observe);
 #undef MOOT_LACKS
 
@@ -115,18 +118,19 @@ const void* state_table() {
 
 template <class T>
 const void* classes_table() {
-  static constexpr moot_classes table{sizeof(moot_classes),
-                                      []([[maybe_unused]] const void* self) -> std::int32_t {
-                                        if constexpr (requires(const T t) { t.can_add_class(); }) {
-                                          return as<T>(self).can_add_class();
-                                        } else {
-                                          return 1;
-                                        }
-                                      },
-                                      [](void* self, const char* label, moot_error* error) {
-                                        return guarded(error,
-                                                       [&] { as<T>(self).add_class(label); });
-                                      }};
+  static constexpr moot_classes table{
+      sizeof(moot_classes),
+      []([[maybe_unused]] const void* self) noexcept -> std::int32_t {
+        if constexpr (requires(const T t) { t.can_add_class(); }) {
+          return as<T>(self).can_add_class();
+        } else {
+          static_assert(lacks_can_add_class<T>, "expected a public: bool can_add_class() const;");
+          return 1;
+        }
+      },
+      [](void* self, const char* label, moot_error* error) {
+        return guarded(error, [&] { as<T>(self).add_class(label); });
+      }};
   return &table;
 }
 
@@ -225,9 +229,11 @@ const moot_component* component(std::uint32_t kind) {
 /// Lists a plugin's components, once per library:
 ///   MOOT_PLUGIN(moot::confidence<Mine>(), moot::aggregator<Other>())
 #define MOOT_PLUGIN(...)                                                                          \
-  extern "C" const moot_plugin* moot_plugin_entry() {                                             \
+  extern "C" const moot_plugin* moot_plugin_entry() try {                                         \
     static const moot_component* const components[] = {__VA_ARGS__};                              \
     static const moot_plugin plugin{sizeof(moot_plugin), MOOT_ABI_VERSION, std::size(components), \
                                     components};                                                  \
     return &plugin;                                                                               \
+  } catch (...) {                                                                                 \
+    return nullptr;                                                                               \
   }
