@@ -51,7 +51,8 @@ class Collector {
                  .target = table_.fields()[target_].name,
                  .target_position = target_,
                  .unlabelled = unlabelled_,
-                 .format = table_.description()};
+                 .format = table_.description(),
+                 .missing_markers = table_.markers()};
     finish_labels(data);
     std::vector<std::string> keep;
 
@@ -153,6 +154,7 @@ class Collector {
     data.labels.resize(rows_);
     if (data.classes.size() > limits::classes) return;  // To be refused.
     std::vector<std::int32_t> class_of;
+    class_of.reserve(column.levels.size());
     for (const std::string& level : column.levels)
       class_of.push_back(find_class(data.classes, level));
     for (std::size_t row = 0; row < rows_; ++row) {

@@ -129,8 +129,9 @@ std::unique_ptr<Format> open_delimited(Records& records, const ReadOptions& opti
   const bool shifted = top.has_header() && lacks_index_name(sample, top);
   const auto fits = [&](const SampleRow& row) { return sample.fits(row); };
   const bool header_fits = !top.has_header() || shifted || fits(*top.first);
-  if (provisional && (std::ranges::none_of(top.body, fits) || !header_fits ||
-                      (sample.width < 2 && !(trained && trained->inputs.size() == 1)))) {
+  const std::size_t least_width = trained && trained->inputs.size() == 1 ? 1 : 2;
+  if (provisional &&
+      (std::ranges::none_of(top.body, fits) || !header_fits || sample.width < least_width)) {
     return nullptr;
   }
 

@@ -56,9 +56,22 @@ Table::Table(const std::string& path, const ReadOptions& options, const Schema* 
   open(options, trained, patient);
   if (!format_->named) name_by_position(options, trained);
   make_names_distinct();
-  if (!target_ && !options.target.empty()) target_ = find(options.target);
-  if (!target_) target_ = trained ? find_name(trained->target) : format_->target;
+  if (!target_) find_target(options.target, trained);
   apply(options);
+  if (!trained) return;
+  markers_.insert(markers_.end(), trained->missing_markers.begin(), trained->missing_markers.end());
+}
+
+void Table::find_target(const std::string& given, const Schema* trained) {
+  if (!trained) {
+    target_ = given.empty() ? format_->target : find(given);
+    return;
+  }
+  // A number may be the target's place in the training file, which says nothing of this one.
+  const auto place = std::ranges::find(trained->header, trained->target) - trained->header.begin();
+  const bool as_trained =
+      given.empty() || given == trained->target || given == std::to_string(place + 1);
+  target_ = as_trained ? find_name(trained->target) : find(given);
 }
 
 void Table::open(const ReadOptions& options, const Schema* trained, bool patient) {

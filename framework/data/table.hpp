@@ -30,6 +30,8 @@ class Table {
   /// Whether the user, rather than the file, left the column out.
   [[nodiscard]] bool ignored(std::size_t column) const;
   [[nodiscard]] std::string description() const;
+  /// The user's own spellings of a missing cell.
+  [[nodiscard]] const std::vector<std::string>& markers() const { return markers_; }
 
   Records& records() { return records_; }
   [[nodiscard]] const Records& records() const { return records_; }
@@ -49,6 +51,7 @@ class Table {
   void open(const ReadOptions& options, const Schema* trained, bool patient);
   void name_by_position(const ReadOptions& options, const Schema* trained);
   void make_names_distinct();
+  void find_target(const std::string& given, const Schema* trained);
   void apply(const ReadOptions& options);
 
   Records records_;

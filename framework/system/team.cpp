@@ -18,7 +18,7 @@ void schema_state(Archive& archive, Schema& schema) {
     names.push_back(input.name);
     types.push_back(input.type);
   }
-  archive(names, types, schema.target, schema.header);
+  archive(names, types, schema.target, schema.header, schema.missing_markers);
   if (!archive.loading()) return;
   archive.require(names.size() == types.size());
   for (std::size_t i = 0; i < names.size(); ++i) {

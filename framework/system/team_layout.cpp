@@ -39,6 +39,7 @@ TeamLayout::TeamLayout(const SystemSpec& system, const Dataset& data,
     : system_(system), data_(data), claims_(find_claims(system, data)) {
   schema_.target = data.target;
   schema_.header = header_of(data);
+  schema_.missing_markers = data.missing_markers;
   for (std::size_t c = 0; c < data.columns.size(); ++c) {
     const Column& column = data.columns[c];
     if (column.used && !hidden.contains(c) && !claims_.columns.contains(c)) {

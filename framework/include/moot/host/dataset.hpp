@@ -43,6 +43,8 @@ struct Dataset {
   std::size_t unlabelled = 0;
   /// How the file was read: its format, layout and encoding.
   std::string format;
+  /// The cells that the user declared to mean "missing".
+  std::vector<std::string> missing_markers;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
 };
@@ -58,6 +60,8 @@ struct Schema {
   std::string target;
   /// All names of the training file in order, the target too, for files without a header.
   std::vector<std::string> header;
+  /// As in the training Dataset: a marker such as -999 must not later pass for a number.
+  std::vector<std::string> missing_markers;
 };
 
 /// Borrowed rows, row-major, with one cell per Schema::inputs.

@@ -1,0 +1,186 @@
+"""However a table is saved, it gives the predictions of the clean file."""
+
+import gzip
+import random
+
+import pytest
+
+SYSTEM = {
+    "team": [{"classifier": "lda"}, {"classifier": "tree"}],
+    "confidence": "elm",
+    "aggregator": "dynamic_weighted",
+}
+HEADER = ["länge", "price", "colour", "class"]
+COLOURS = ["blå", "dark, red", "green"]
+
+
+def sample_rows():
+    rng = random.Random(1)
+    rows = []
+    for i in range(60):
+        label = rng.choice([-1, 1])
+        length = "" if i % 11 == 5 else f"{rng.gauss(label, 1):.2f}"
+        price = f"{rng.gauss(3000 + 500 * label, 900):.1f}"
+        rows.append([length, price, rng.choice(COLOURS), str(label)])
+    return rows
+
+
+ROWS = sample_rows()
+NUMBERS = [[length or "0", price, label] for length, price, _, label in ROWS]
+
+
+def joined(rows, separator=",", end="\n", quote_all=False):
+    def cell(text):
+        needed = quote_all or separator[0] in text or "\n" in text
+        return f'"{text}"' if needed else text
+
+    return "".join(separator.join(map(cell, row)) + end for row in rows)
+
+
+def changed(columns, change):
+    return [[change(c) if j in columns else c for j, c in enumerate(row)] for row in ROWS]
+
+
+def saved(rows=ROWS, **dialect):
+    return joined([HEADER, *rows], **dialect)
+
+
+def marked(marker):
+    return changed([0], lambda cell: cell or marker)
+
+
+def grouped(thousands, point):
+    marks = str.maketrans({",": thousands, ".": point})
+    return changed([0, 1], lambda cell: cell and f"{float(cell):,}".translate(marks))
+
+
+def arff(sparse=False, colour="{green, 'dark, red', blå}", extra="", missing="?"):
+    text = (
+        "% a comment\n@relation 'a sample'\n@attribute 'länge' numeric\n@ATTRIBUTE price REAL\n"
+        f"@attribute colour {colour}\n@attribute class {{1, -1}}\n{extra}@data\n"
+    )
+    for length, price, name, label in ROWS:
+        cells = [length or missing, price, f"'{name}'", label]
+        pairs = [f"{j} {c}" for j, c in enumerate(cells) if c not in ("'green'", "1")]
+        text += "{" + ", ".join(pairs) + "}\n" if sparse else ", ".join(cells) + "\n"
+    return text
+
+
+def libsvm():
+    return "".join(
+        f"{int(label):+} " + (f"1:{length} " if length != "0" else "") + f"2:{price}\n"
+        for length, price, label in NUMBERS
+    )
+
+
+CLEAN = saved()
+KEEL = arff(extra="@inputs länge, price, colour\n@outputs class\n", missing="<null>")
+FORMS = {
+    "semicolons": saved(separator=";"),
+    "tabs": saved(separator="\t"),
+    "pipes": saved(separator="|"),
+    "blanks": saved(marked("?"), separator="   "),
+    "decimal commas": saved(grouped("", ","), separator=";"),
+    "quoted decimal commas": saved(grouped("", ",")),
+    "thousands commas": saved(grouped(",", ".")),
+    "thousands points": saved(grouped(".", ","), separator=";"),
+    "thousands spaces": saved(grouped("\u00a0", ","), separator="\t"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": saved(separator="\t", end="\r\n").encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "CRLF": saved(end="\r\n"),
+    "CR": saved(end="\r"),
+    "all in quotes": saved(quote_all=True),
+    "title": "Sales in May,,,\n,,,\n" + CLEAN,
+    "sep line": "sep=;\n" + saved(separator=";"),
+    "comments": "# exported, by hand\n# source: the shop\n" + CLEAN,
+    "empty rows": saved(end="\n\n,,,\n"),
+    "trailing columns": saved(end=",,\n"),
+    "spaces around cells": saved(separator=",  ", end=" \n"),
+    "index column": joined([["", *HEADER]] + [[str(i), *row] for i, row in enumerate(ROWS)]),
+    "identifiers with line ends": joined(
+        [["who", *HEADER]] + [[f"flat {i},\nroad", *row] for i, row in enumerate(ROWS)]
+    ),
+    "signed labels": saved(changed([3], lambda label: f"{int(label):+}")),
+    "labels with points": saved(changed([3], lambda label: f"{label}.0")),
+    **{f"missing as {m}": saved(marked(m)) for m in ["?", "NA", "NaN", "null", "<null>"]},
+    "gzip": gzip.compress(CLEAN.encode()),
+    "ARFF": arff(),
+    "sparse ARFF": arff(sparse=True),
+    "ARFF strings": arff(colour="string"),
+    "gzipped ARFF": gzip.compress(arff().encode()),
+    "KEEL": KEEL.replace("REAL", "real [0.0, 9000.0]"),
+}
+
+
+@pytest.fixture
+def answers(moot):
+    """Fits on one file and predicts another."""
+    moot.write("system.json", SYSTEM)
+
+    def fit_and_predict(training, query, *flags):
+        moot("fit", "system.json", moot.write("training", training), "-o", "model", *flags)
+        return moot("predict", "model", moot.write("query", query))
+
+    return fit_and_predict
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_form_trains_and_predicts_as_the_clean_file(answers, form):
+    expected = answers(CLEAN, CLEAN)
+    assert len(expected.splitlines()) == 1 + len(ROWS)
+    assert answers(FORMS[form], CLEAN) == expected
+    assert answers(CLEAN, FORMS[form]) == expected
+
+
+def test_files_without_a_header_go_by_position(answers):
+    expected = answers(CLEAN, CLEAN)
+    unlabelled = joined(row[:3] for row in ROWS)
+    target_first = joined([row[3], *row[:3]] for row in ROWS)
+    assert answers(joined(ROWS), joined(ROWS)) == expected
+    assert answers(CLEAN, unlabelled) == expected
+    assert answers(target_first, unlabelled, "--target", 1) == expected
+    assert answers(target_first, target_first, "--target", 1) == expected
+
+
+def test_libsvm_matches_its_table(answers):
+    table = joined([["x1", "x2", "class"], *NUMBERS])
+    expected = answers(table, table)
+    assert answers(libsvm(), table) == expected
+    assert answers(table, gzip.compress(libsvm().encode())) == expected
+    assert answers(libsvm(), libsvm().replace("\n", " 7:1\n")) == expected
+
+
+def test_arff_dates_are_seconds(answers):
+    days = [[f"{i % 28 + 1:02}", price, label] for i, (_, price, label) in enumerate(NUMBERS)]
+    dated = (
+        "@relation r\n@attribute day date yyyy-MM-dd\n@attribute price real\n"
+        "@attribute class {-1,1}\n@data\n"
+    ) + joined([f"1970-01-{day}", *rest] for day, *rest in days)
+    seconds = "day,price,class\n" + joined([str(86400 * (int(d) - 1)), *r] for d, *r in days)
+    assert answers(dated, dated) == answers(seconds, seconds)
+
+
+@pytest.mark.parametrize("form", ["semicolons", "UTF-16", "gzip", "sparse ARFF"])
+def test_standard_input_reads_as_a_file(moot, answers, form):
+    expected = answers(CLEAN, CLEAN)
+    piped = {"input": moot.write("form", FORMS[form]).read_bytes(), "text": False}
+    moot("fit", "system.json", "-", "-o", "piped", **piped)
+    assert moot("predict", "piped", "-", **piped).decode() == expected
+
+
+def test_columns_may_move_and_multiply_at_prediction(answers):
+    moved = joined(
+        [row[2], "x" if i else "note", row[1], row[0]] for i, row in enumerate([HEADER, *ROWS])
+    )
+    assert answers(CLEAN, moved) == answers(CLEAN, CLEAN)
+
+
+def test_unlabelled_training_rows_change_nothing(answers):
+    assert answers(CLEAN + "9.5,1.0,pink,\n", CLEAN) == answers(CLEAN, CLEAN)
+
+
+def test_a_model_remembers_the_users_missing_marker(answers):
+    coded = saved(marked("-999"))
+    assert answers(coded, coded, "--missing", "-999") == answers(CLEAN, CLEAN)
