@@ -1,28 +1,39 @@
 // The unit of work in a comparison: all systems on one split.
 #pragma once
 
+#include "evaluation/boundaries.hpp"
+#include "evaluation/diagnostics.hpp"
+#include "evaluation/metrics.hpp"
 #include "evaluation/splits.hpp"
 
 namespace moot {
 
 /// One system on one split. Counts are of test rows.
 struct FoldScore {
-  std::size_t rows = 0;
-  std::size_t errors = 0;
-  double log_loss_sum = 0;
+  PredictionTally predictions;
+  TeamTally team;
   double fit_seconds = 0;
   double predict_seconds = 0;
   std::size_t majority_errors = 0;
-  std::size_t oracle_errors = 0;
-  std::vector<std::size_t> member_errors;
+  /// For each system: the rows that it got right and this one got wrong.
+  std::vector<std::size_t> lost_to;
+  std::vector<std::string> classes;
+  std::vector<std::string> member_names;
+  Boundaries boundaries;
 };
 
-/// One score per system.
-std::vector<FoldScore> score_fold(std::span<const System> systems, const Dataset& data,
-                                  const Split& split);
+struct SplitScore {
+  std::size_t training_rows = 0;
+  std::vector<FoldScore> systems;
+};
 
-/// From every split's scores, in order.
-std::vector<Result> summarise(std::span<const System> systems, const Dataset& data,
-                              const std::vector<std::vector<FoldScore>>& folds);
+SplitScore score_fold(std::span<const System> systems, const Dataset& data, const Split& split,
+                      bool with_boundaries = false);
+
+/// One system over every split. The result has no names yet.
+Result summarise(std::span<const SplitScore> splits, std::size_t system);
+
+/// The sum of one system's tallies.
+FoldScore pooled(std::span<const SplitScore> splits, std::size_t system);
 
 }  // namespace moot

@@ -42,6 +42,15 @@ struct Result {
   double best_member_error = 0;
   /// The share of rows that no member got right.
   double oracle_error = 0;
+
+  // Over the test rows of all folds together.
+  /// The mean recall of the classes that occur.
+  double balanced_accuracy = 0;
+  double macro_f1 = 0;
+  /// Squared error summed over the classes, and halved if there are two.
+  double brier = 0;
+  /// The mean gap between the top probability and the accuracy, in ten bins.
+  double calibration_error = 0;
 };
 
 /// One result per system. Systems with the same team share its training in each fold.

@@ -1,0 +1,47 @@
+// How good a team's members are, and how much they differ.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace moot {
+
+/// The votes of one row. Members that abstain count in neither figure.
+struct Consensus {
+  std::size_t voters = 0;
+  /// Of the class with the most.
+  std::size_t most_votes = 0;
+  /// Pairs of voters that chose the same class.
+  std::size_t agreeing_pairs = 0;
+
+  /// In the region of disagreement (Tomas, 2008, chapter 3).
+  [[nodiscard]] bool disputed() const { return most_votes < voters; }
+};
+
+Consensus consensus_of(std::span<const std::int32_t> votes, std::size_t classes);
+
+/// Counts of test rows.
+struct TeamTally {
+  /// Only this many members, the first, are also tallied pair by pair.
+  static constexpr std::size_t most_paired = 24;
+
+  /// An abstention is an error here.
+  std::vector<std::size_t> member_errors;
+  std::size_t oracle_errors = 0;
+  std::size_t disputed_rows = 0;
+  /// The system's errors among the disputed rows.
+  std::size_t disputed_errors = 0;
+  /// Summed over the rows: pairs of voters, those that differ, and those that are both wrong.
+  std::size_t pairs = 0;
+  std::size_t differing_pairs = 0;
+  std::size_t failing_pairs = 0;
+  /// For members i > j, at i (i - 1) / 2 + j: rows where both voted, and differently.
+  std::vector<std::size_t> pair_differences;
+
+  void add(std::span<const std::int32_t> votes, std::size_t classes, std::int32_t label,
+           bool system_is_right);
+  void add(const TeamTally& other);
+};
+
+}  // namespace moot

@@ -1,0 +1,62 @@
+// Reading a command's JSON, which is all that a report is made from.
+#pragma once
+
+#include <cmath>
+
+#include "config/json.hpp"
+#include "reports/page.hpp"
+
+namespace moot::reports {
+
+/// NaN for null.
+inline double number(const Json& value) {
+  return value.is_null() ? std::nan("") : value.get<double>();
+}
+inline double number(const Json& object, const std::string& key) { return number(object.at(key)); }
+inline std::string text(const Json& object, const std::string& key) { return object.at(key); }
+
+/// The results of compare or assess: one for each data set and system.
+class Study {
+ public:
+  explicit Study(const Json& results);
+
+  [[nodiscard]] const Json& data(std::size_t d) const { return json.at("data").at(d); }
+  [[nodiscard]] const Json& result(std::size_t d, std::size_t s) const {
+    return json.at("results").at(d * systems.size() + s);
+  }
+  [[nodiscard]] const Json& average(std::size_t s) const { return json.at("averages").at(s); }
+  /// "iris.csv: 150 rows, 4 features, 3 classes".
+  [[nodiscard]] std::string data_title(std::size_t d) const;
+  /// "10-fold stratified cross-validation".
+  [[nodiscard]] std::string splitting(std::size_t d) const;
+  /// "4 systems on iris.csv".
+  [[nodiscard]] std::string subject() const;
+
+  const Json& json;
+  std::vector<std::string> systems;
+  /// Without the folder, if all are in one.
+  std::vector<std::string> data_sets;
+};
+
+/// "a, b and c", or "7 others" if there are many.
+std::string names_in_words(const std::vector<std::string>& names);
+
+/// The closing section: the version, the seed, `facts` and each config.
+void add_record(Page& page, const Json& json, const std::string& facts);
+
+/// One row for each of `results`, with every figure that is a single number, exactly.
+std::string results_csv(const Json& json);
+
+/// What a command shows in the terminal, and writes as Markdown and LaTeX.
+struct Summary {
+  Verdict verdict;
+  std::vector<Table> tables;
+};
+
+Summary comparison_summary(const Json& json);
+Summary assessment_summary(const Json& json);
+
+std::string comparison_page(const Json& json);
+std::string assessment_page(const Json& json);
+
+}  // namespace moot::reports
