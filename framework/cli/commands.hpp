@@ -6,6 +6,7 @@
 namespace moot::cli {
 
 Command compare_command();
+Command assess_command();
 Command fit_command();
 Command predict_command();
 
@@ -17,7 +18,7 @@ Command schema_command();
 /// In the order of the help.
 inline std::vector<Command> commands() {
   return {
-      compare_command(),  fit_command(),     predict_command(),
+      compare_command(),  assess_command(),  fit_command(),     predict_command(),
 
       generate_command(), inspect_command(), plugins_command(), schema_command(),
   };

@@ -1,10 +1,12 @@
 #include "cli/common_flags.hpp"
 
 #include <filesystem>
+#include <map>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "cli/terminal.hpp"
+#include "evaluation/study.hpp"
 
 namespace moot::cli {
 
@@ -15,6 +17,8 @@ Flag set_flag() {
 
 Flag json_flag() { return {"json", "FILE", "write the results as JSON; - is standard output"}; }
 
+Flag report_flag() { return {"report", "FILE.html", "write the verdict and charts as one page"}; }
+
 Registry registry_of(const Arguments& arguments) { return Registry(arguments.list("plugin-path")); }
 
 std::uint64_t seed_of(const Arguments& arguments) {
@@ -23,8 +27,15 @@ std::uint64_t seed_of(const Arguments& arguments) {
 
 void check_outputs(const Arguments& arguments, const std::vector<std::string>& flags,
                    const std::vector<std::string>& inputs) {
+  std::map<std::filesystem::path, std::string> writers;
   for (const std::string& flag : flags) {
-    const std::string path = arguments.text(flag, "-");
+    if (!arguments.has(flag)) continue;
+    const std::string path = arguments.text(flag);
+    const auto [first, is_new] =
+        writers.emplace(std::filesystem::path(path).lexically_normal(), flag);
+    if (!is_new && path != "/dev/null") {
+      throw UsageError(fmt::format("--{} and --{} both write to {}", first->second, flag, path));
+    }
     std::error_code failure;
     if (path == "-" || std::filesystem::is_other(path, failure)) continue;
     for (const std::string& input : inputs) {
@@ -37,8 +48,10 @@ void check_outputs(const Arguments& arguments, const std::vector<std::string>& f
 }
 
 void show_results(const Arguments& arguments, const Json& json, const std::string& text) {
-  if (arguments.text("json") != "-") print(text);
   if (arguments.has("json")) write_file(arguments.text("json"), dump_json(json, 2) + '\n');
+  if (arguments.has("report")) write_file(arguments.text("report"), report_html(dump_json(json)));
+  // Last, since a reader that stops early ends the program.
+  if (arguments.text("json") != "-" && arguments.text("report") != "-") print(text);
 }
 
 }  // namespace moot::cli

@@ -45,7 +45,12 @@ int run_predict(const Arguments& arguments) {
   const Model model = Model::load(arguments.operands[0], registry_of(arguments));
   const std::string& path = arguments.operands[1];
   const bool explains = arguments.has("explain");
-  check_outputs(arguments, {"output"}, arguments.operands);
+  DecisionRule rule{arguments.number("reject-below", 0, 0, 1)};
+  std::vector<std::string> inputs = arguments.operands;
+  if (arguments.has("loss")) {
+    rule.loss = read_loss_matrix(inputs.emplace_back(arguments.text("loss")), model.classes());
+  }
+  check_outputs(arguments, {"output"}, inputs);
   OutputFile out(arguments.text("output", "-"));
 
   std::optional<PredictionTable> table;
@@ -66,7 +71,7 @@ int run_predict(const Arguments& arguments) {
     kept.push_back(reader.find(column));
     kept_names.push_back(reader.name(kept.back()));
   }
-  table.emplace(model, kept_names, explains);
+  table.emplace(model, kept_names, explains, rule);
   batch.emplace(model.schema(), kept);
   std::string header;
   table->header(header);
@@ -89,18 +94,21 @@ int run_predict(const Arguments& arguments) {
 }  // namespace
 
 Command predict_command() {
-  return {"predict",
-          "MODEL DATA",
-          "Write a model's prediction and probabilities for each row, as CSV",
-          "moot predict model.moot new.csv --keep id -o answers.csv",
-          2,
-          2,
-          Flags{{"output,o", "FILE", "where to write (standard output)"},
-                {"explain", "", "add each member's vote, confidence and weight"},
-                {"keep", "COLUMN", "columns to carry to the output, such as an id",
-                 Flag::Takes::list}} +
-              read_flags(),
-          run_predict};
+  return {
+      "predict",
+      "MODEL DATA",
+      "Write a model's prediction and probabilities for each row, as CSV",
+      "moot predict model.moot new.csv --keep id -o answers.csv",
+      2,
+      2,
+      Flags{
+          {"output,o", "FILE", "where to write (standard output)"},
+          {"explain", "", "add each member's vote, confidence and weight"},
+          {"reject-below", "P", "answer \"don't know\", an empty cell, if no class reaches P"},
+          {"loss", "FILE", "answer with the least expected loss; rows are the true classes"},
+          {"keep", "COLUMN", "columns to carry to the output, such as an id", Flag::Takes::list}} +
+          read_flags(),
+      run_predict};
 }
 
 }  // namespace moot::cli

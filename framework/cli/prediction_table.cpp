@@ -1,15 +1,14 @@
 #include "cli/prediction_table.hpp"
 
-#include "moot/sdk/matrix.hpp"
-
 namespace moot::cli {
 
 PredictionTable::PredictionTable(const Model& model, std::vector<std::string> carried,
-                                 bool explains)
+                                 bool explains, DecisionRule rule)
     : model_(model),
       carried_(std::move(carried)),
       shown_classes_(model.classes().size()),
-      explains_(explains) {}
+      explains_(explains),
+      rule_(std::move(rule)) {}
 
 void PredictionTable::header(std::string& out) const {
   CsvWriter csv(out);
@@ -29,7 +28,8 @@ void PredictionTable::row(std::string& out, std::span<const std::string> carried
                                               classes.size());
   CsvWriter csv(out);
   for (const std::string& cell : carried) csv.text(cell);
-  csv.text(classes[argmax(probabilities)]);
+  const std::optional<std::size_t> answer = rule_.decide(probabilities);
+  csv.text(answer ? classes[*answer] : std::string_view());
   for (const double probability : probabilities.first(shown_classes_)) csv.number(probability);
   const std::size_t members = explains_ ? model_.members() : 0;
   for (std::size_t i = row * members; i < (row + 1) * members; ++i) {

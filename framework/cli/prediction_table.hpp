@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/csv_writer.hpp"
+#include "evaluation/decisions.hpp"
 #include "moot/host/model.hpp"
 
 namespace moot::cli {
@@ -15,7 +16,8 @@ namespace moot::cli {
 class PredictionTable {
  public:
   /// A class that the model gains later can be the prediction, but gets no column.
-  PredictionTable(const Model& model, std::vector<std::string> carried, bool explains);
+  PredictionTable(const Model& model, std::vector<std::string> carried, bool explains,
+                  DecisionRule rule = {});
 
   void header(std::string& out) const;
   /// Row `row` of `outputs`, whose probabilities are for the model's present classes.
@@ -27,6 +29,7 @@ class PredictionTable {
   std::vector<std::string> carried_;
   std::size_t shown_classes_;
   bool explains_;
+  DecisionRule rule_;
 };
 
 }  // namespace moot::cli

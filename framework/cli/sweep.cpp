@@ -1,0 +1,88 @@
+#include "cli/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/common_flags.hpp"
+#include "config/spec.hpp"
+
+namespace moot::cli {
+namespace {
+
+using Settings = std::vector<std::string>;
+
+/// "k=1,[2,3]" gives "k=1" and "k=[2,3]": commas inside JSON values do not separate.
+Settings settings_of(const std::string& sweep) {
+  const std::size_t start = sweep.find('=') + 1;
+  const std::string key = sweep.substr(0, start);
+  Settings settings = {key};
+  int depth = 0;
+  bool quoted = false;
+  bool escaped = false;
+  for (const char letter : sweep.substr(start)) {
+    if (letter == '"' && !escaped) quoted = !quoted;
+    escaped = letter == '\\' && !escaped;
+    if (!quoted && (letter == '[' || letter == '{')) ++depth;
+    if (!quoted && (letter == ']' || letter == '}')) --depth;
+    if (letter == ',' && !quoted && depth == 0) {
+      settings.push_back(key);
+    } else {
+      settings.back() += letter;
+    }
+  }
+  if (start < 2 || std::ranges::count(settings, key) > 0) {
+    throw UsageError(fmt::format("--sweep takes key.path=A,B,C, not '{}'", sweep));
+  }
+  return settings;
+}
+
+std::vector<Settings> combinations_of(const std::vector<std::string>& sweeps) {
+  constexpr std::size_t most = 1000;
+  std::vector<Settings> combinations(1);
+  for (const std::string& sweep : sweeps) {
+    std::vector<Settings> longer;
+    for (const Settings& so_far : combinations) {
+      for (const std::string& setting : settings_of(sweep)) longer.emplace_back(so_far).push_back(setting);
+    }
+    if (longer.size() > most) throw UsageError(fmt::format("--sweep makes over {} combinations", most));
+    combinations = std::move(longer);
+  }
+  return combinations;
+}
+
+}  // namespace
+
+Flag sweep_flag() {
+  return {"sweep", "KEY=A,B,C", "try each value of a setting; repeat it for a grid",
+          Flag::Takes::repeated};
+}
+
+NamedSystems swept_systems(const std::vector<std::string>& names, const Arguments& arguments) {
+  const Registry registry = registry_of(arguments);
+  const std::vector<Settings> combinations = combinations_of(arguments.list("sweep"));
+  std::vector<std::vector<System>> loaded;
+  for (const Settings& swept : combinations) {
+    Settings settings = arguments.list("set");
+    settings.insert(settings.end(), swept.begin(), swept.end());
+    loaded.push_back(load_systems(names, registry, settings));
+  }
+
+  NamedSystems named;
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    std::vector<std::size_t> distinct;
+    for (std::size_t c = 0; c < combinations.size(); ++c) {
+      const auto same = [&](std::size_t other) { return loaded[other][s].json() == loaded[c][s].json(); };
+      if (std::ranges::none_of(distinct, same)) distinct.push_back(c);
+    }
+    for (const std::size_t c : distinct) {
+      named.systems.push_back(loaded[c][s]);
+      std::string& name = named.names.emplace_back(names[s]);
+      if (distinct.size() == 1) continue;
+      for (const std::string& setting : combinations[c]) name.append(" ").append(setting);
+    }
+  }
+  return named;
+}
+
+}  // namespace moot::cli
