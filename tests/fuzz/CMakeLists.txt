@@ -1,8 +1,10 @@
 # libFuzzer programs, built by the `fuzz` preset, which instruments the library and the plugins too.
+find_package(ZLIB REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.cpp)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE moot_internal)
+  add_executable(${name} ${source} sanitizer_options.cpp)
+  target_link_libraries(${name} PRIVATE moot_internal ZLIB::ZLIB)
+  add_dependencies(${name} moot_plugins)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

@@ -2,22 +2,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstdio>
 
 #include "data/cells.hpp"
 #include "data/labels.hpp"
 #include "data/row_reader.hpp"
 #include "input_file.hpp"
 #include "moot/host/runtime.hpp"
+#include "require.hpp"
 
 namespace moot::fuzz {
 namespace {
-
-void require(bool condition, int line) {
-  if (condition) return;
-  std::fprintf(stderr, "the condition on line %d does not hold\n", line);
-  std::abort();
-}
 
 /// A LIBSVM index of five or six digits is valid, and takes seconds and gigabytes when sanitized.
 bool has_large_index(std::string_view text) {
@@ -64,7 +58,7 @@ Schema schema_of(const Dataset& data) {
 }
 
 void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) {
-  require(find_class(data.classes, reader.label()) == data.labels.at(row), __LINE__);
+  require(find_class(data.classes, reader.label()) == data.labels.at(row), "the labels agree");
   std::size_t input = 0;
   for (const Column& column : data.columns) {
     if (!column.used) continue;
@@ -72,10 +66,11 @@ void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) 
     if (column.type == ColumnType::number) {
       const double read = reader.row().values[input];
       require(!std::isinf(value) && (std::isnan(value) ? std::isnan(read) : read == value),
-              __LINE__);
+              "the numbers agree");
     } else {
       const char* text = reader.row().texts[input];
-      require(std::isnan(value) ? !text : text && column.levels.at(value) == text, __LINE__);
+      require(std::isnan(value) ? !text : text && column.levels.at(value) == text,
+              "the texts agree");
     }
     ++input;
   }
@@ -100,7 +95,7 @@ void read_whole(const std::string& path, const ReadOptions& options) {
   while (next_sound_row(reader)) {
     if (!reader.label().empty()) compare_row(data, row++, reader);
   }
-  require(row == data.rows(), __LINE__);
+  require(row == data.rows(), "the rows agree");
 }
 
 void read_as_stream(const std::string& path, const ReadOptions& options) {

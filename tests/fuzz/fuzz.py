@@ -1,0 +1,118 @@
+"""Runs the libFuzzer programs one after another, each from seeds made here.
+
+    cmake --preset fuzz && cmake --build --preset fuzz
+    python3 tests/fuzz/fuzz.py [--seconds 600] [data] [config] [model]
+
+The ordinary build's program fits the seed models. Corpora and failing inputs stay in build/fuzz.
+"""
+
+import argparse
+import gzip
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+MOOT = ROOT / "build" / "bin" / "moot"
+FUZZ = ROOT / "build" / "fuzz"
+TEAM = [{"classifier": "lda"}, {"classifier": "knn", "features": "sqrt"}]
+TABLE = "x1,x2,colour,class\n" + "".join(
+    f"{i % 2 * 0.5 + i * 0.04},{i * 7 % 5},{'blue' if i % 3 else 'red'},{'ab'[i % 2]}\n"
+    for i in range(12)
+)
+
+
+def moot(*words):
+    return subprocess.run([MOOT, *words], capture_output=True, text=True)
+
+
+def components():
+    return json.loads(moot("plugins", "--json", "-").stdout)["components"]
+
+
+def small_component(component):
+    """With its parameters spelled out for the fuzzer to change, and large counts made small."""
+    given = {"type": component["name"]}
+    for parameter in component["parameters"]:
+        value = parameter["default"]
+        if value is not None:
+            given[parameter["name"]] = 4 if isinstance(value, int) and value > 4 else value
+    return given
+
+
+def systems():
+    """A small system around each component, and one for each way to build a team."""
+    for component in components():
+        part = small_component(component)
+        weighted = {"team": TEAM, "confidence": "ela", "aggregator": "dynamic_weighted"}
+        yield {
+            "classifier": {"team": [{"classifier": part}], "aggregator": "mean"},
+            "confidence": weighted | {"confidence": part},
+            "aggregator": weighted | {"confidence": "ga", "aggregator": part},
+            "updater": {"team": TEAM, "aggregator": {"type": "dynamic_logistic", "updater": part}},
+        }[component["kind"]]
+    for entry, validation in [
+        ({"rows": "bootstrap"}, "out_of_bag"),
+        ({"rows": {"fraction": 0.5}, "features": ["x1"]}, {"folds": 2}),
+        ({"rows": {"per_class": 3}, "swap_labels": True}, {"holdout": 0.3}),
+        ({"boost": True, "confidence": "ga"}, "training"),
+        ({"classifier": {"type": "columns", "score": "x1"}}, "training"),
+    ]:
+        team = [{"classifier": "tree", "count": 2} | entry]
+        yield {
+            "team": team,
+            "validation": validation,
+            "confidence": "elm",
+            "aggregator": "dynamic_weighted",
+        }
+
+
+def seed_data(folder):
+    for path in (HERE / "seeds").iterdir():
+        (folder / path.name).write_bytes(path.read_bytes())
+    (folder / "gzip").write_bytes(gzip.compress(TABLE.encode(), mtime=0))
+    (folder / "utf16").write_bytes(TABLE.encode("utf-16"))
+
+
+def seed_config(folder):
+    for path in (ROOT / "configs").rglob("*.json"):
+        (folder / path.name).write_text(path.read_text() + "\n--set team.0.count=2")
+    for i, system in enumerate(systems()):
+        (folder / str(i)).write_text(json.dumps(system))
+
+
+def seed_model(folder):
+    table, config = FUZZ / "table.csv", FUZZ / "system.json"
+    table.write_text(TABLE)
+    for i, system in enumerate(systems()):
+        config.write_text(json.dumps(system))
+        # A component that needs a file or columns of its own cannot be fitted here.
+        if moot("fit", config, table, "-o", folder / str(i)).returncode != 0:
+            print("no seed model for", json.dumps(system), file=sys.stderr)
+            continue
+        # Where the program can stream, a checkpoint with open tickets is a seed too.
+        moot("stream", folder / str(i), table, "--delay", "2", "--checkpoint", folder / f"{i}-open")
+
+
+SEEDERS = {"data": seed_data, "config": seed_config, "model": seed_model}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("readers", nargs="*", default=list(SEEDERS), help=", ".join(SEEDERS))
+    parser.add_argument("--seconds", type=int, default=600)
+    arguments = parser.parse_args()
+    for reader in arguments.readers:
+        corpus = FUZZ / "corpus" / reader
+        corpus.mkdir(parents=True, exist_ok=True)
+        SEEDERS[reader](corpus)
+        longest = 20000 if reader == "model" else 1500
+        flags = [f"-max_total_time={arguments.seconds}", f"-max_len={longest}", "-timeout=30"]
+        if subprocess.run([FUZZ / "bin" / f"fuzz_{reader}", *flags, corpus], cwd=FUZZ).returncode:
+            sys.exit(f"the {reader} reader failed; the input is in {FUZZ}")
+
+
+if __name__ == "__main__":
+    main()
