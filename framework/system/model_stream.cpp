@@ -83,12 +83,7 @@ bool Model::learn(Ticket ticket, std::string_view label) {
   const Pending* pending = state_->tickets.find(ticket);
   if (pending == nullptr) return false;
   Team& team = *state_->team;
-  std::int32_t truth = find_class(team.classes, label);
-  if (truth < 0) {
-    if (label.empty()) fail("a label cannot be empty");
-    truth = static_cast<std::int32_t>(team.classes.size());
-    append_class(*state_, std::string(label));
-  }
+  const auto truth = static_cast<std::int32_t>(add_class(label));
 
   Combiner& combiner = state_->combiner;
   TeamOutputs& outputs = state_->stream.outputs;
@@ -103,6 +98,18 @@ bool Model::learn(Ticket ticket, std::string_view label) {
   }
   state_->tickets.close(ticket);
   return true;
+}
+
+void Model::discard(Ticket ticket) {
+  if (state_->tickets.find(ticket) != nullptr) state_->tickets.close(ticket);
+}
+
+std::size_t Model::add_class(std::string_view label) {
+  const std::int32_t known = find_class(classes(), label);
+  if (known >= 0) return known;
+  if (label.empty()) fail("a label cannot be empty");
+  append_class(*state_, std::string(label));
+  return classes().size() - 1;
 }
 
 std::span<const double> Model::issued(Ticket ticket) const {

@@ -82,6 +82,10 @@ class Model {
   /// Learns the label of an observed row, at any later time. False if the ticket is not open. A new
   /// class is appended; if a component cannot do that, it throws and nothing has changed.
   bool learn(Ticket ticket, std::string_view label);
+  /// Closes a ticket whose label will never come.
+  void discard(Ticket ticket);
+  /// Appends a class unless it is known, as learn() would, and returns its index.
+  std::size_t add_class(std::string_view label);
   /// What observe() answered; empty if the ticket is not open.
   [[nodiscard]] std::span<const double> issued(Ticket ticket) const;
   /// Past this many open tickets (100,000 unless set) the oldest expire.

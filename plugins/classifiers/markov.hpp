@@ -1,0 +1,75 @@
+// Labels in real streams often depend on the labels just before. This member reads no features: it
+// learns which label follows the latest one known, so it stays honest when labels come late.
+#pragma once
+
+#include <vector>
+
+#include "common/probability.hpp"
+#include "moot/classifier.hpp"
+
+namespace moot {
+
+class Markov {
+ public:
+  static constexpr const char* name = "markov";
+  static constexpr const char* help = "for streams: the labels that have followed the latest label";
+  static Parameters parameters() {
+    return {Parameter::number("forgetting", 0.99,
+                              "the share of a label's past kept each time it recurs")
+                .above(0)
+                .at_most(1)};
+  }
+
+  explicit Markov(const Setup& setup) : forgetting_(setup.number("forgetting")) {
+    while (counts_.size() < setup.classes()) add_class("");
+  }
+
+  /// Training rows have no "latest label" of their own, so it abstains until the stream starts.
+  void fit(const Training& /*training*/) {}
+
+  void predict(const Input& rows, Matrix<double> degrees) const {
+    for (std::size_t r = 0; r < rows.rows() && !labels_.empty(); ++r) {
+      for (std::size_t k = 0; k < counts_.size(); ++k) {
+        degrees(r, k) = counts_[labels_.back()][k] + 1.0 / counts_.size();
+      }
+    }
+  }
+
+  void learn(std::span<const double> /*row*/, std::int32_t label, Time time) {
+    // The latest label when that row was predicted is the last to have arrived before its step.
+    const auto later = std::ranges::lower_bound(arrivals_, time.step) - arrivals_.begin();
+    if (later > 0) {
+      std::vector<double>& followers = counts_[labels_[later - 1]];
+      for (double& count : followers) count = count > 1e-9 ? count * forgetting_ : 0;
+      ++followers[label];
+    }
+    if (labels_.size() == 2 * longest_delay) {
+      arrivals_.erase(arrivals_.begin(), arrivals_.begin() + longest_delay);
+      labels_.erase(labels_.begin(), labels_.begin() + longest_delay);
+    }
+    arrivals_.push_back(time.now);
+    labels_.push_back(label);
+  }
+
+  void add_class(const std::string& /*label*/) {
+    counts_.emplace_back();
+    for (std::vector<double>& followers : counts_) followers.resize(counts_.size());
+  }
+  void state(Archive& archive) {
+    for (std::vector<double>& followers : counts_) archive.fixed(followers);
+    archive(arrivals_, labels_);
+    archive.require(arrivals_.size() == labels_.size());
+    for (const std::size_t label : labels_) archive.require(label < counts_.size());
+  }
+
+ private:
+  /// A label later than this many others teaches it nothing.
+  static constexpr std::size_t longest_delay = 2048;
+
+  double forgetting_;
+  std::vector<std::vector<double>> counts_;
+  std::vector<std::uint64_t> arrivals_;
+  std::vector<std::int32_t> labels_;
+};
+
+}  // namespace moot
