@@ -2,7 +2,10 @@
 find_package(Boost 1.74 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
+find_library(MOOT_SVM_LIBRARY svm REQUIRED)
 
+# g++ 12 sees overlapping copies in std::string's operator+ where there are none (its bug 105651).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moot/plugins)
 
 add_library(moot_plugins_common STATIC common/linear_algebra.cpp common/simd.cpp)
@@ -21,7 +24,10 @@ function(moot_bundled_plugin name)
 endfunction()
 
 moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
+moot_bundled_plugin(svm classifiers/svm/plugin.cpp)
+target_link_libraries(moot-svm PRIVATE ${MOOT_SVM_LIBRARY})
 moot_bundled_plugin(confidence confidence/plugin.cpp)
+target_link_libraries(moot-confidence PRIVATE Boost::headers)
 moot_bundled_plugin(aggregators aggregators/plugin.cpp)
 moot_bundled_plugin(updaters updaters/plugin.cpp)
 target_link_libraries(moot-updaters PRIVATE Boost::headers)

@@ -1,4 +1,4 @@
-// What the measures over N(x) that keep no state of their own have in common.
+// What the measures over N(x) have in common.
 #pragma once
 
 #include "common/probability.hpp"
@@ -16,8 +16,19 @@ class LocalMeasure {
   Neighbourhood neighbourhood_;
 };
 
-/// For each row and member, the mean of value(j, member) over the neighbours j that the member
-/// answered, each weighing weight(row, member, j, distance).
+/// A member at a row of the block, and one neighbour of that row on which the member answered.
+struct Pair {
+  std::size_t row;
+  std::size_t member;
+  /// The neighbour's place in N(x), from 0, and its number among the validation rows.
+  std::size_t place;
+  std::size_t number;
+  double distance;
+  std::int32_t label;
+  bool hit;
+};
+
+/// For each row and member, the mean of value(pair) with the weights weight(pair).
 template <class Weight, class Value>
 void local_mean(const Neighbours& near, Matrix<double> means, const Weight& weight,
                 const Value& value) {
@@ -27,8 +38,10 @@ void local_mean(const Neighbours& near, Matrix<double> means, const Weight& weig
     for (std::size_t i = 0; i < near.count(); ++i) {
       const std::uint32_t j = near.rows(r)[i];
       for (std::size_t m = 0; m < means.columns(); ++m) {
-        const double w = near.answered(j, m) ? weight(r, m, j, near.distances(r)[i]) : 0;
-        means(r, m) += w * value(j, m);
+        if (!near.answered(j, m)) continue;
+        const Pair pair{r, m, i, j, near.distances(r)[i], near.label(j), near.hits(j)[m] != 0};
+        const double w = weight(pair);
+        means(r, m) += w * value(pair);
         totals[m] += w;
       }
     }
@@ -39,7 +52,7 @@ void local_mean(const Neighbours& near, Matrix<double> means, const Weight& weig
 /// The same, of the member's hits.
 template <class Weight>
 void local_accuracy(const Neighbours& near, Matrix<double> means, const Weight& weight) {
-  local_mean(near, means, weight, [&](std::size_t j, std::size_t m) { return near.hits(j)[m]; });
+  local_mean(near, means, weight, [](const Pair& pair) { return static_cast<double>(pair.hit); });
 }
 
 inline double closeness(double distance) { return 1 / std::max(distance, 1e-10); }

@@ -1,0 +1,3 @@
+#include "classifiers/svm/svm.hpp"
+
+MOOT_PLUGIN(moot::classifier<moot::Svm>())
