@@ -9,6 +9,8 @@ Command compare_command();
 Command assess_command();
 Command fit_command();
 Command predict_command();
+Command stream_command();
+Command simulate_command();
 
 Command generate_command();
 Command inspect_command();
@@ -18,9 +20,10 @@ Command schema_command();
 /// In the order of the help.
 inline std::vector<Command> commands() {
   return {
-      compare_command(),  assess_command(),  fit_command(),     predict_command(),
+      compare_command(),  assess_command(),   fit_command(),     predict_command(),
+      stream_command(),   simulate_command(),
 
-      generate_command(), inspect_command(), plugins_command(), schema_command(),
+      generate_command(), inspect_command(),  plugins_command(), schema_command(),
   };
 }
 

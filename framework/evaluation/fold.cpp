@@ -2,7 +2,6 @@
 
 #include "base/stopwatch.hpp"
 #include "data/labels.hpp"
-#include "system/claims.hpp"
 #include "system/model_state.hpp"
 
 namespace moot {
@@ -10,11 +9,9 @@ namespace moot {
 void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
                  const std::function<void(const FittedSystem&)>& visit) {
   TeamJob job{data, split.training, split.seed, split.test_data->classes};
+  job.pool_claims(systems);
   std::vector<std::vector<std::size_t>> by_team;
   for (std::size_t s = 0; s < systems.size(); ++s) {
-    const Claims claims = find_claims(systems[s].spec(), data);
-    job.hidden.insert(claims.columns.begin(), claims.columns.end());
-    job.classes.insert(job.classes.end(), claims.classes.begin(), claims.classes.end());
     auto group = std::ranges::find(by_team, systems[s].spec().team_key, [&](const auto& sharing) {
       return systems[sharing[0]].spec().team_key;
     });

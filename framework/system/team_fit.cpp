@@ -244,6 +244,14 @@ class TeamTrainer {
 
 }  // namespace
 
+void TeamJob::pool_claims(std::span<const System> systems) {
+  for (const System& system : systems) {
+    const Claims claims = find_claims(system.spec(), data);
+    hidden.insert(claims.columns.begin(), claims.columns.end());
+    classes.insert(classes.end(), claims.classes.begin(), claims.classes.end());
+  }
+}
+
 FittedTeam fit_team(const System& system, const TeamJob& job) {
   return TeamTrainer(system, job).fit();
 }

@@ -28,6 +28,9 @@ struct TeamJob {
   std::set<std::size_t> hidden;
   /// False leaves the validation empty, which saves its time.
   bool validate = true;
+
+  /// Gives systems that run side by side the same features and classes.
+  void pool_claims(std::span<const System> systems);
 };
 
 struct FittedTeam {

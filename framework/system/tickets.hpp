@@ -24,6 +24,8 @@ struct Pending {
 
 class Tickets {
  public:
+  static constexpr std::uint64_t default_limit = 100'000;
+
   /// Memory for the next row, reused from closed tickets. It becomes a ticket through issue().
   Pending& draft();
   Ticket issue();
@@ -55,7 +57,7 @@ class Tickets {
   std::size_t oldest_ = 0;
   std::vector<std::unique_ptr<Pending>> spare_;
   std::size_t open_ = 0;
-  std::uint64_t limit_ = 100'000;
+  std::uint64_t limit_ = default_limit;
   std::uint64_t steps_ = 0;
   std::uint64_t expired_ = 0;
 };
