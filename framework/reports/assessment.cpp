@@ -2,20 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "evaluation/significance.hpp"
 
 namespace moot::reports {
 namespace {
 
-Table levels_table(const Study& study, std::size_t d) {
-  Table table{"AUC on the unclear rows U(s) of " + study.data_sets[d],
-              {"system", "s", "rows", "AUC"}};
-  for (std::size_t s = 0; s < study.systems.size(); ++s) {
-    const Json& result = study.result(d, s);
-    for (const std::size_t level : levels_of(result, 8)) {
-      table.rows.push_back({study.systems[s], std::to_string(level),
-                            dump_json(at_level(result, "unclear_rows", level)),
-                            fixed(number(at_level(result, "auc", level)), 3)});
+Table levels_table(const Study& study) {
+  Table table{"AUC on the unclear rows U(s), and their number", {"s"}};
+  table.header.insert(table.header.end(), study.systems.begin(), study.systems.end());
+  std::set<std::size_t, std::greater<>> levels;
+  for (const Json& result : study.json.at("results")) {
+    for (const std::size_t level : levels_of(result, 20)) levels.insert(level);
+  }
+  for (const std::size_t level : levels) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, std::to_string(level));
+    for (const Json& result : study.json.at("results")) {
+      row.push_back(level > result.at("members")
+                        ? ""
+                        : fmt::format("{} ({})", fixed(number(at_level(result, "auc", level)), 3),
+                                      number(at_level(result, "unclear_rows", level))));
     }
   }
   return table;
@@ -119,7 +126,7 @@ Summary assessment_summary(const Json& json) {
     summary.tables.push_back(assessment_table(study, d));
   }
   summary.tables.push_back(study.data_sets.size() > 1 ? assessment_averages(study)
-                                                      : levels_table(study, 0));
+                                                      : levels_table(study));
   return summary;
 }
 

@@ -120,7 +120,8 @@ std::string assessment_page(const Json& json) {
   for (std::size_t d = 0; d < sets; ++d) {
     if (sets > 1) page.begin_fold(study.data_title(d), d == 0);
     page.table(assessment_table(study, d), false);
-    page.note(fmt::format("Target {}, by {}.", text(study.data(d), "target"), study.splitting(d)));
+    page.note(fmt::format("Predicting '{}', tested by {}.", text(study.data(d), "target"),
+                          study.splitting(d)));
     if (sets > 1) add_overview(page, study, d);
     for (std::size_t s = 0; s < study.systems.size(); ++s) {
       page.subheading(study.systems[s]);

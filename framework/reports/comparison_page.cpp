@@ -56,6 +56,7 @@ Chart reliability_chart(const Comparison& study, std::size_t d) {
     Series& series =
         plot.series.emplace_back(Series{{study.systems[s], Pen::nth(s), Mark::line_and_dots}});
     for (const Json& bin : study.result(d, s).at("reliability")) {
+      if (number(bin, "rows") < 10) continue;
       series.points.push_back({100 * number(bin, "probability"), 100 * number(bin, "accuracy"), 0,
                                counted(bin.at("rows"), "row")});
     }
@@ -89,7 +90,10 @@ void add_teams(Page& page, const Comparison& study, std::size_t d, bool in_full)
   for (const std::size_t s : study.teams(d)) {
     if (!in_full || study.result(d, s).at("team").at("members").size() < 2) continue;
     page.chart(member_chart(study.result(d, s)),
-               "Over all folds. Members on random rows or features are drawn anew in each.");
+               study.result(d, s).at("fold_errors").size() == 1
+                   ? ""
+                   : "Over all folds. Members on random rows or features are drawn anew in each, "
+                     "which evens them out; --test shows one team.");
     page.chart(diversity_chart(study.result(d, s)));
   }
 }
@@ -98,13 +102,15 @@ void add_data_set(Page& page, const Comparison& study, std::size_t d) {
   const bool in_full = study.data_sets.size() <= most_sets_in_full;
   const std::vector<std::size_t> shown = in_full ? study.order() : std::vector{study.best_on(d)};
   page.table(study.results_table(d), false);
-  page.note(fmt::format(
-      "Target {}, by {}. ± is the standard deviation over the folds. p tests each error against "
-      "the best, with Holm's correction: under 0.05 the difference is significant.",
-      text(study.data(d), "target"), study.splitting(d)));
+  page.note(
+      fmt::format("Predicting '{}', tested by {}. ± is the standard deviation over the folds. p "
+                  "tests each error against "
+                  "the best, with Holm's correction: under 0.05 the difference is significant.",
+                  text(study.data(d), "target"), study.splitting(d)));
   if (!in_full) page.chart(error_chart(study, d));
   page.chart(reliability_chart(study, d),
-             "Above the diagonal a system is too modest; below, too sure.");
+             "Above the diagonal a system is too modest; below, too sure. Bins of under 10 rows "
+             "are left out.");
   page.chart(rejection_chart(study, d),
              "What answering \"don't know\" to the least sure rows buys.");
 

@@ -21,7 +21,7 @@ std::string standing(const Comparison& study, std::size_t best) {
            (beaten.size() > 3 ? "all the others" : names_in_words(beaten));
   }
   return fmt::format("significantly ahead of {}, but not of {}", names_in_words(beaten),
-                     names_in_words(level));
+                     names_in_words(level, "or"));
 }
 
 /// Against the fastest of the others, which answers whether the best is worth its time.

@@ -83,9 +83,11 @@ Chart map_chart(const Map& map) {
   }
   svg.stroke(border_path(cells, map.regions), map.border.pen, 2, map.border.name);
 
-  std::vector<LegendEntry> legend = {map.border, map.outline, map.shade};
+  const double bottom = svg.legend({map.border, map.outline, map.shade}, frame.bottom);
+  std::vector<LegendEntry> legend;
+  legend.reserve(seen.size());
   for (const int k : seen) legend.push_back({map.classes[k], Pen::nth(k), Mark::dots});
-  return {map.title, svg.finish(map.title, svg.legend(legend, frame.bottom))};
+  return {map.title, svg.finish(map.title, svg.legend(legend, bottom))};
 }
 
 }  // namespace moot::reports

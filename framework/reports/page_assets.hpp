@@ -15,6 +15,7 @@ h2 { margin: 36px 0 8px; font-size: 20px }
 h3 { margin: 22px 0 6px; font-size: 15px }
 .note { margin: 6px 0 10px; max-width: 860px; color: #4b5563; font-size: 14px }
 .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr)); gap: 14px; margin: 14px 0 }
+@media (min-width: 800px) { .charts:has(> :nth-child(4):last-child) { grid-template-columns: 1fr 1fr } }
 figure, .table, pre { background: #fff; border: 1px solid #e2e5ea; border-radius: 8px }
 figure { margin: 0; padding: 10px; max-width: 600px; break-inside: avoid }
 figure svg { display: block; width: 100%; max-width: 500px; height: auto; margin: auto }

@@ -50,11 +50,12 @@ std::string Study::subject() const {
                      data_sets.size() == 1 ? data_sets[0] : counted(data_sets.size(), "data set"));
 }
 
-std::string names_in_words(const std::vector<std::string>& names) {
+std::string names_in_words(const std::vector<std::string>& names, const char* conjunction) {
   if (names.size() > 3) return fmt::format("{} others", names.size());
   std::string words;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    words += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
+    if (i > 0) words += i + 1 == names.size() ? fmt::format(" {} ", conjunction) : ", ";
+    words += names[i];
   }
   return words;
 }

@@ -39,7 +39,7 @@ class Study {
 };
 
 /// "a, b and c", or "7 others" if there are many.
-std::string names_in_words(const std::vector<std::string>& names);
+std::string names_in_words(const std::vector<std::string>& names, const char* conjunction = "and");
 
 /// The closing section: the version, the seed, `facts` and each config.
 void add_record(Page& page, const Json& json, const std::string& facts);

@@ -9,7 +9,10 @@
 namespace moot::reports {
 namespace {
 
-constexpr double row_height = 24;
+/// A few rows spread out to about the height of a plot.
+double row_height(const std::vector<Estimate>& rows) {
+  return std::clamp(180.0 / rows.size(), 24.0, 44.0);
+}
 
 /// Writes the names on the left and the values on the right, the first at `top`. Returns a scale
 /// whose positions lie between them.
@@ -17,7 +20,7 @@ Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top) {
   double room = 0;
   for (const Estimate& row : rows) room = std::clamp(text_width(row.name), room, 170.0);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const double y = top + i * row_height;
+    const double y = top + i * row_height(rows);
     svg.text(room + 4, y, rows[i].name, {Anchor::end, room});
     svg.text(svg.width() - 4, y, fmt::format("{:.2f}", rows[i].value), {Anchor::end});
   }
@@ -28,16 +31,17 @@ Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top) {
 
 Chart interval_chart(const std::string& title, const std::string& label,
                      const std::vector<Estimate>& estimates) {
-  constexpr double top = 20;
+  constexpr double top = 28;
   Svg svg;
   Scale x = label_rows(svg, estimates, top);
   x.low = std::ranges::min(estimates, {}, &Estimate::low).low;
   x.high = std::ranges::max(estimates, {}, &Estimate::high).high;
   x.round_out(5);
-  const double bottom = svg.x_axis(x, top - 12, top + estimates.size() * row_height - 10, label);
+  const double bottom =
+      svg.x_axis(x, top - 16, top + (estimates.size() - 0.5) * row_height(estimates), label);
   for (std::size_t i = 0; i < estimates.size(); ++i) {
     const Estimate& row = estimates[i];
-    const double y = top + i * row_height;
+    const double y = top + i * row_height(estimates);
     std::string tip = fmt::format("{}: {:.2f}", row.name, row.value);
     if (row.low < row.high) tip += fmt::format(" ({:.2f} to {:.2f})", row.low, row.high);
     svg.line(x(row.low), y, x(row.high), y, {row.pen.colour}, 2);
@@ -63,7 +67,7 @@ Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
   }
   for (std::size_t i = 0; i < ranked.size(); ++i) {
     const Estimate& row = ranked[i];
-    const double y = top + i * row_height;
+    const double y = top + i * row_height(ranked);
     const std::string tip = fmt::format("{}: average rank {:.2f}", row.name, row.value);
     svg.stroke(path_step('M', x(row.value), axis) + path_step('L', x(row.value), y) +
                    path_step('L', x.from - 9, y),
@@ -80,7 +84,8 @@ Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
   }
   std::vector<LegendEntry> legend;
   if (!groups.empty()) legend.push_back({"joins those that do not differ significantly", bar});
-  return {title, svg.finish(title, svg.legend(legend, top + ranked.size() * row_height - 6))};
+  return {title,
+          svg.finish(title, svg.legend(legend, top + (ranked.size() - 0.4) * row_height(ranked)))};
 }
 
 }  // namespace moot::reports
