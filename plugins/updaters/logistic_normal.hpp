@@ -100,7 +100,8 @@ inline Moments wide(double f, double q) {
 }
 
 inline Moments moments(double f, double q) {
-  if (f >= -q / 2) return q <= 1.44 ? narrow(f, q) : wide(f, q);
+  // Written so that NaN ends the recursion.
+  if (!(f < -q / 2)) return q <= 1.44 ? narrow(f, q) : wide(f, q);
   // sigmoid(x) = e^x sigmoid(-x) turns the far tail into its mirror image, shifted by q.
   const Moments mirror = moments(-f - q, q);
   return {std::exp(f + q / 2) * mirror.mass, -mirror.mean, mirror.variance};
