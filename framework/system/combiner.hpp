@@ -49,6 +49,8 @@ class Combiner {
 
   void observe(const moot_block& row, std::uint64_t step, double* probabilities,
                std::string& payload);
+  /// True if learn() changes anything.
+  [[nodiscard]] bool learns() const { return learns_from_degrees_ || neighbourhoods_.has_window(); }
   /// True if learn() reads the members' degrees.
   [[nodiscard]] bool learns_from_degrees() const { return learns_from_degrees_; }
   void learn(const moot_block& row, moot_time time, const std::string& payload);

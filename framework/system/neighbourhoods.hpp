@@ -1,6 +1,7 @@
 // The searches over validation rows that a system's components have asked for, each made once.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "moot/abi/component.h"
@@ -28,6 +29,10 @@ class Neighbourhoods {
                        std::vector<FoundNeighbours>& cache) const;
   /// Moves the windows on by one labelled row.
   void learn(const moot_block& row);
+  [[nodiscard]] bool has_window() const {
+    return std::ranges::any_of(searches_,
+                               [](const Search& search) { return search.how.window > 0; });
+  }
 
   void state(Archive& archive, std::size_t features, std::size_t members, std::size_t classes);
 

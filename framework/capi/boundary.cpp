@@ -1,0 +1,75 @@
+#include "capi/boundary.hpp"
+
+#include <algorithm>
+
+#include "moot/host/runtime.hpp"
+
+namespace moot::capi {
+namespace {
+
+struct OwnedFailure : moot_failure {
+  OwnedFailure(std::int32_t of_kind, const char* what) : moot_failure{of_kind}, text(what) {
+    message = text.c_str();
+  }
+  std::string text;
+};
+
+/// Reporting that memory ran out must take none.
+moot_failure out_of_memory{MOOT_OUT_OF_MEMORY, "out of memory"};
+
+}  // namespace
+
+moot_failure* current_failure() noexcept {
+  try {
+    try {
+      throw;
+    } catch (const std::bad_alloc&) {
+      return &out_of_memory;
+    } catch (const Interrupted& problem) {
+      return new OwnedFailure(MOOT_INTERRUPTED, problem.what());
+    } catch (const std::exception& problem) {
+      return new OwnedFailure(MOOT_BAD_INPUT, problem.what());
+    } catch (...) {
+      return new OwnedFailure(MOOT_BAD_INPUT, "the reader of the output has gone");
+    }
+  } catch (const std::bad_alloc&) {
+    return &out_of_memory;
+  }
+}
+
+std::vector<std::string> strings_of(moot_texts texts) {
+  return {texts.items, texts.items + texts.count};
+}
+
+moot_buffer buffer_of(std::string_view bytes) {
+  const moot_buffer buffer{new char[bytes.size() + 1], bytes.size()};
+  *std::ranges::copy(bytes, buffer.data).out = '\0';
+  return buffer;
+}
+
+moot_buffer list_buffer(const std::vector<std::string>& items) {
+  std::string joined;
+  for (const std::string& item : items) joined.append(item, 0, item.find('\0')).push_back('\0');
+  return buffer_of(joined);
+}
+
+}  // namespace moot::capi
+
+void moot_failure_free(moot_failure* failure) {
+  if (failure != &moot::capi::out_of_memory) delete static_cast<moot::capi::OwnedFailure*>(failure);
+}
+
+void moot_buffer_free(moot_buffer* buffer) {
+  if (buffer == nullptr) return;
+  delete[] buffer->data;
+  *buffer = {};
+}
+
+const char* moot_version() { return moot::version(); }
+void moot_set_threads(size_t threads) { moot::set_threads(threads); }
+void moot_interrupt(int32_t set) { moot::interrupt(set != 0); }
+
+void moot_set_warning_handler(void (*handler)(const char*)) {
+  if (handler == nullptr) return moot::set_warning_handler({});
+  moot::set_warning_handler([handler](const std::string& message) { handler(message.c_str()); });
+}

@@ -1,0 +1,64 @@
+// What the functions of the C API share: the insides of its handles, and conversions.
+#pragma once
+
+#include <mutex>
+#include <shared_mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "moot/host.h"
+#include "moot/host/model.hpp"
+
+struct moot_registry {
+  moot::Registry registry;
+};
+struct moot_system {
+  moot::System system;
+};
+struct moot_dataset {
+  moot::Dataset data;
+};
+struct moot_model {
+  moot::Model model;
+  mutable std::shared_mutex mutex;
+};
+
+namespace moot::capi {
+
+/// The exception being handled, as a failure.
+moot_failure* current_failure() noexcept;
+
+template <class Body>
+moot_failure* attempt(const Body& body) noexcept {
+  try {
+    body();
+    return nullptr;
+  } catch (...) {
+    return current_failure();
+  }
+}
+
+/// Runs body(model) while no thread changes the model.
+template <class Body>
+moot_failure* reading(const moot_model* handle, const Body& body) noexcept {
+  return attempt([&] {
+    const std::shared_lock lock(handle->mutex);
+    body(handle->model);
+  });
+}
+
+/// Runs body(model) while no other thread uses the model.
+template <class Body>
+moot_failure* changing(moot_model* handle, const Body& body) noexcept {
+  return attempt([&] {
+    const std::scoped_lock lock(handle->mutex);
+    body(handle->model);
+  });
+}
+
+std::vector<std::string> strings_of(moot_texts texts);
+moot_buffer buffer_of(std::string_view bytes);
+moot_buffer list_buffer(const std::vector<std::string>& items);
+
+}  // namespace moot::capi

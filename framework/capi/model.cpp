@@ -1,0 +1,86 @@
+// Making, saving and describing models.
+#include "base/fail.hpp"
+#include "capi/boundary.hpp"
+#include "data/labels.hpp"
+
+namespace moot::capi {
+namespace {
+
+std::vector<std::string> list_of(const Model& model, std::int32_t list) {
+  std::vector<std::string> items;
+  switch (list) {
+    case MOOT_LIST_CLASSES:
+      return model.classes();
+    case MOOT_LIST_INPUTS:
+    case MOOT_LIST_TEXT_INPUTS:
+      for (const Schema::Input& input : model.schema().inputs) {
+        if (list == MOOT_LIST_INPUTS || input.type == ColumnType::text) items.push_back(input.name);
+      }
+      return items;
+    case MOOT_LIST_HEADER:
+      return model.schema().header;
+    case MOOT_LIST_MEMBERS:
+      for (std::size_t m = 0; m < model.members(); ++m) items.push_back(model.member_name(m));
+      return items;
+    case MOOT_LIST_SYSTEM:
+      return {model.system().json()};
+    default:
+      fail("a model has no list {}", list);
+  }
+}
+
+}  // namespace
+}  // namespace moot::capi
+
+using moot::capi::attempt;
+using moot::capi::reading;
+
+moot_failure* moot_model_fit(const moot_system* system, const moot_dataset* data, uint64_t seed,
+                             moot_texts classes, moot_model** out) {
+  return attempt([&] {
+    const moot::FitOptions options{seed, moot::capi::strings_of(classes)};
+    *out = new moot_model{moot::Model::fit(system->system, data->data, options)};
+  });
+}
+
+moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out) {
+  return attempt([&] { *out = new moot_model{moot::Model::load(path, registry->registry)}; });
+}
+
+moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
+                                    moot_model** out) {
+  return attempt([&] {
+    const std::string_view view(static_cast<const char*>(bytes), count);
+    *out = new moot_model{moot::Model::from_bytes(view, registry->registry)};
+  });
+}
+
+moot_failure* moot_model_save(const moot_model* model, const char* path) {
+  return reading(model, [&](const moot::Model& held) { held.save(path); });
+}
+
+moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out) {
+  return reading(model,
+                 [&](const moot::Model& held) { *out = moot::capi::buffer_of(held.bytes()); });
+}
+
+void moot_model_free(moot_model* model) { delete model; }
+
+moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out) {
+  return reading(model, [&](const moot::Model& held) {
+    *out = moot::capi::list_buffer(moot::capi::list_of(held, list));
+  });
+}
+
+moot_failure* moot_model_find_class(const moot_model* model, const char* label, int32_t* out) {
+  return reading(model,
+                 [&](const moot::Model& held) { *out = moot::find_class(held.classes(), label); });
+}
+
+moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out) {
+  return reading(model, [&](const moot::Model& held) {
+    for (const moot::Figure& figure : held.figures()) {
+      out->put(out->context, figure.name.c_str(), figure.value, figure.deviation);
+    }
+  });
+}
