@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "common/labels.hpp"
 #include "moot/classifier.hpp"
 
 namespace moot {
@@ -67,29 +67,15 @@ class Columns {
  private:
   enum class Form { prefix, score, label };
 
-  static double value_of(std::string_view text) {
-    if (text.starts_with('+')) text.remove_prefix(1);
-    double value = 0;
-    const auto [end, code] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return code == std::errc() && end == text.data() + text.size() ? value : std::nan("");
-  }
-
-  /// The class of that spelling, else of that value; labels_.size() if there is none.
-  [[nodiscard]] std::size_t find(std::string_view text, double value) const {
-    auto found = std::find(labels_.begin(), labels_.end(), text);
-    if (found == labels_.end()) found = std::ranges::find(labels_, value, value_of);
-    return found - labels_.begin();
-  }
-
   [[nodiscard]] std::size_t known(const std::string& label) const {
-    const std::size_t k = find(label, value_of(label));
+    const std::size_t k = find_label(labels_, label);
     if (k == labels_.size()) throw std::runtime_error("'" + label + "' is not a class");
     return k;
   }
 
   void read_label(const char* text, double number, std::span<double> degrees) const {
     if (text == nullptr && std::isnan(number)) return;
-    const std::size_t k = text != nullptr ? find(text, value_of(text)) : find("", number);
+    const std::size_t k = text != nullptr ? find_label(labels_, text) : find_label(labels_, number);
     if (k < labels_.size()) {
       degrees[k] = 1;
     } else {

@@ -1,0 +1,51 @@
+// A model trained elsewhere, as an ONNX graph.
+#include "classifiers/onnx/inputs.hpp"
+#include "classifiers/onnx/outputs.hpp"
+
+namespace moot::onnx {
+
+class Graph {
+ public:
+  static constexpr const char* name = "onnx";
+  static constexpr const char* help = "a model trained elsewhere, run by ONNX Runtime";
+  static constexpr InputKind input = InputKind::raw;
+  static Parameters parameters() {
+    return {Parameter::file("file", "the .onnx file, which a saved model embeds"),
+            Parameter::texts("classes", "the label of each of the graph's classes, in its order")
+                .or_types(MOOT_NUMBER_LIST)
+                .optional(),
+            Parameter::text("output", "the output with the probabilities, if several might be")
+                .optional(),
+            Parameter::boolean("logits", false, "the output still needs a softmax")};
+  }
+
+  explicit Graph(const Setup& setup)
+      : session_(open_session(setup.text("file"))),
+        inputs_(session_, setup),
+        outputs_(session_, setup) {}
+
+  void predict(const Input& rows, Matrix<double> degrees) const {
+    const std::vector<const char*> from = inputs_.names();
+    const std::vector<const char*> to = outputs_.names();
+    const std::size_t count = inputs_.one_row_at_a_time() ? 1 : rows.rows();
+    for (std::size_t first = 0; first < rows.rows(); first += count) {
+      const std::vector<Ort::Value> tensors = inputs_.tensors(rows, first, count);
+      outputs_.read(session_.Run(Ort::RunOptions(nullptr), from.data(), tensors.data(), from.size(),
+                                 to.data(), to.size()),
+                    degrees.slice(first, count));
+    }
+  }
+
+  [[nodiscard]] bool can_add_class() const { return outputs_.can_add_class(); }
+  void add_class(const std::string& label) { outputs_.add_class(label); }
+
+ private:
+  /// Run is not const, but may be called from several threads at once.
+  mutable Ort::Session session_;
+  GraphInputs inputs_;
+  GraphOutputs outputs_;
+};
+
+}  // namespace moot::onnx
+
+MOOT_PLUGIN(moot::classifier<moot::onnx::Graph>())
