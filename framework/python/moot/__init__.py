@@ -1,0 +1,52 @@
+"""Ensemble classifier systems: scikit-learn's interface, streams, comparisons and reports."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._classifier import Classifier
+    from ._host import load_plugins, set_threads
+    from ._library import Error, MootWarning
+    from ._results import Results
+    from ._stream import Stream
+    from ._study import assess, compare
+
+    __version__: str
+
+__all__ = [
+    "Classifier",
+    "Error",
+    "MootWarning",
+    "Results",
+    "Stream",
+    "assess",
+    "compare",
+    "load_plugins",
+    "set_threads",
+]
+
+# Each name is imported on first use, so that the `moot` command does not wait for scikit-learn.
+_HOMES = {
+    "Classifier": "_classifier",
+    "Error": "_library",
+    "MootWarning": "_library",
+    "Results": "_results",
+    "Stream": "_stream",
+    "assess": "_study",
+    "compare": "_study",
+    "load_plugins": "_host",
+    "set_threads": "_host",
+    "__version__": "_library",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'moot' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"moot.{_HOMES[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

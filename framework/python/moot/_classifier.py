@@ -1,0 +1,208 @@
+"""A system as a scikit-learn classifier."""
+
+import contextlib
+import copy
+import numbers
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state, column_or_1d
+from sklearn.utils.validation import check_is_fitted
+
+from ._description import Description, Settings, copy_sharing_members, leaves, merged
+from ._fitted import Fitted
+from ._host import FilePath
+from ._labels import Labels, as_classes
+from ._library import Error, warn
+from ._table import as_table, is_frame
+
+if TYPE_CHECKING:
+    import pandas
+
+Self = TypeVar("Self", bound="Classifier")
+_SYSTEM_KEYS = {"name", "team", "validation", "scale", "confidence", "aggregator"}
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A team of classifiers, their confidence measures and an aggregator.
+
+    Parameters
+    ----------
+    system : str, path or dict
+        The name of a shipped config, a JSON file, or a description. In a dict, any fitted object
+        with ``predict_proba`` and ``classes_`` can be a member; it is never refitted.
+    settings : dict, optional
+        Changes to the description by dotted path, as ``--set`` makes them: ``{"confidence.k": 5}``.
+        ``set_params(confidence__k=5)`` adds to these.
+    random_state : int, RandomState or None
+        An int is the command line's ``--seed``.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted; the columns of ``predict_proba``.
+    n_features_in_ : int
+    feature_names_in_ : ndarray
+        Present if X had column names.
+    """
+
+    def __init__(
+        self, system: Description = "auto", *, settings: Settings = None, random_state: Any = 0
+    ) -> None:
+        self.system = system
+        self.settings = settings
+        self.random_state = random_state
+
+    def fit(self: Self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Rows of one of the `groups` stay on one side of the system's validation split."""
+        return self._fit(X, y, (), groups)
+
+    def partial_fit(self: Self, X: Any, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """The first call fits, expecting `classes` besides those of y. Later calls, and those after
+        `fit`, take their rows as a stream, for the parts of the system that learn online."""
+        if not self.__sklearn_is_fitted__():
+            return self._fit(X, y, () if classes is None else np.asarray(classes).tolist(), None)
+        block = self._fitted.block(X)
+        labels = _checked_labels(y, len(block.values))
+        if not self._fitted.model.learns():
+            warn("no part of this system learns online, so partial_fit changes nothing")
+        try:
+            self._fitted.model.update(block, labels)
+        finally:
+            self._fitted.adopt(labels.distinct)
+            self._take(self._fitted)
+        return self
+
+    def predict_proba(self, X: Any) -> Any:
+        """An array of rows x ``classes_``. For a Dask frame, a lazy Dask frame."""
+        if "_fitted" not in self.__dict__:
+            check_is_fitted(self)
+        if hasattr(X, "map_partitions"):
+            from ._dask import score_partitions
+
+            return score_partitions(self, X)
+        probabilities = self._fitted.model.predict(self._fitted.block(X))
+        return probabilities if self._order is None else probabilities[:, self._order]
+
+    def predict(self, X: Any) -> Any:
+        """An array of labels. For a Dask frame, a lazy Dask series."""
+        probabilities = self.predict_proba(X)
+        if isinstance(probabilities, np.ndarray):
+            return self.classes_[probabilities.argmax(axis=1)]
+        from ._dask import likeliest
+
+        return likeliest(probabilities, self.classes_)
+
+    def explain(self, X: Any) -> "pandas.DataFrame":
+        """The columns of ``moot predict --explain``: ``prediction``, ``p_<label>``, and each
+        member's ``vote_<i>`` (missing if it abstained), ``confidence_<i>`` and ``weight_<i>``."""
+        import pandas
+
+        check_is_fitted(self)
+        fitted = self._fitted
+        found = fitted.model.explain(fitted.block(X))
+        probabilities = found.probabilities[:, np.argsort(fitted.labels)]
+        columns = {"prediction": self.classes_[probabilities.argmax(axis=1)]}
+        for label, column in zip(fitted.model.classes, found.probabilities.T, strict=True):
+            columns[f"p_{label}"] = column
+        for m in range(found.votes.shape[1]):
+            columns[f"vote_{m + 1}"] = pandas.Categorical.from_codes(
+                found.votes[:, m], fitted.labels
+            )
+            columns[f"confidence_{m + 1}"] = found.confidences[:, m]
+            columns[f"weight_{m + 1}"] = found.weights[:, m]
+        return pandas.DataFrame(columns, index=X.index if is_frame(X) else None)
+
+    def save(self, path: FilePath) -> None:
+        """Writes a model file, as ``moot fit`` does."""
+        check_is_fitted(self)
+        self._fitted.save(path)
+
+    @classmethod
+    def load(cls: type[Self], path: FilePath) -> Self:
+        """Reads a model file. Labels that are all numbers, or True and False, get that type."""
+        fitted = Fitted.load(path)
+        return cls(fitted.model.description())._take(fitted)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """With `deep`, also every value of the description, such as ``confidence__k``."""
+        params: dict[str, Any] = super().get_params(deep=False)
+        # A mistake in the description is for fit to report.
+        with contextlib.suppress(ValueError, TypeError, AttributeError):
+            nested = leaves(self.system, self.settings) if deep else {}
+            params.update((path.replace(".", "__"), value) for path, value in nested.items())
+        return params
+
+    def set_params(self: Self, **params: Any) -> Self:
+        """Also takes paths into the description: ``confidence__k=5``, ``team__0__count=50``."""
+        nested = {}
+        for key, value in params.items():
+            path = key.removeprefix("system__").split("__")
+            if key in self._get_param_names():
+                setattr(self, key, value)
+            elif path[0] in _SYSTEM_KEYS:
+                nested[".".join(path)] = value
+            else:
+                valid = sorted({*self._get_param_names(), *_SYSTEM_KEYS})
+                raise ValueError(f"Invalid parameter {key!r}. Valid parameters are: {valid}")
+        if nested:
+            self.settings = merged(self.settings, nested)
+        return self
+
+    def _fit(self: Self, X: Any, y: Any, classes: Any, groups: Any) -> Self:
+        table = as_table(X)
+        shape = table.data.shape
+        if 0 in shape:
+            lacking = "sample" if shape[0] == 0 else "feature"
+            raise Error(f"X has 0 {lacking}(s) (shape={shape}) while a minimum of 1 is required.")
+        seed = self.random_state
+        if not isinstance(seed, numbers.Integral):
+            seed = check_random_state(seed).randint(2**31)
+        labels = _checked_labels(y, len(table))
+        return self._take(
+            Fitted.fit(self.system, self.settings, table, labels, int(seed), classes, groups)
+        )
+
+    def _take(self: Self, fitted: Fitted) -> Self:
+        self._fitted = fitted
+        # The library sorts "9" before "10", and appends new classes; scikit-learn's metrics rely on
+        # NumPy's order.
+        order = np.argsort(fitted.labels)
+        self._order = None if (np.diff(order) == 1).all() else order
+        self.classes_: NDArray[Any] = np.array(fitted.labels)[order]
+        self.n_features_in_ = len(fitted.features)
+        self.__dict__.pop("feature_names_in_", None)
+        if fitted.named:
+            self.feature_names_in_ = np.array(fitted.features, dtype=object)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_fitted" in self.__dict__
+
+    def __sklearn_clone__(self: Self) -> Self:
+        """scikit-learn's own clone would replace fitted members by unfitted ones."""
+        bare = copy.copy(self)
+        bare.system, bare.settings = "", None
+        twin: Self = BaseEstimator.__sklearn_clone__(bare)
+        twin.system = copy_sharing_members(self.system)
+        twin.settings = copy_sharing_members(self.settings)
+        return twin
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _more_tags(self) -> dict[str, bool]:
+        """For scikit-learn before 1.6."""
+        return {"allow_nan": True}
+
+
+def _checked_labels(y: Any, rows: int) -> Labels:
+    if y is None:
+        raise Error("Classifier requires y to be passed, but the target y is None")
+    if np.asarray(y).ndim != 1:
+        y = column_or_1d(y, warn=True)
+    return as_classes(y, rows)

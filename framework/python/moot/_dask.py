@@ -1,0 +1,83 @@
+"""Work on a Dask cluster.
+
+What workers need goes into the task graph as bytes, not by scatter: the scheduler can then hand it
+out again when a worker dies, and never loads a model itself.
+"""
+
+import functools
+import hashlib
+import threading
+import uuid
+from dataclasses import dataclass, field
+from typing import Any
+
+import cloudpickle
+import dask
+import pandas
+from numpy.typing import NDArray
+
+from ._trial import Trial
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    digest: str
+    content: bytes = field(compare=False, repr=False)
+
+
+def _send(value: Any, salt: bytes = b"") -> Any:
+    content = cloudpickle.dumps(value)
+    parcel = _Parcel(hashlib.sha256(salt + content).hexdigest(), content)
+    return dask.delayed(parcel, name=f"moot-parcel-{parcel.digest}", traverse=False)
+
+
+_opening = threading.Lock()
+
+
+@functools.lru_cache(maxsize=4)
+def _unpack(parcel: _Parcel) -> Any:
+    return cloudpickle.loads(parcel.content)
+
+
+def _open(parcel: _Parcel) -> Any:
+    """Once per worker process, however many threads and tasks it has."""
+    with _opening:
+        return _unpack(parcel)
+
+
+def _score_split(parcel: _Parcel, split: int) -> str:
+    trial: Trial = _open(parcel)
+    return trial.score(split, 1)[0]
+
+
+def score_on_cluster(client: Any, trials: list[Trial]) -> list[list[str]]:
+    """For each trial, the score of each split."""
+    score = dask.delayed(_score_split, pure=False)
+    tasks = []
+    for trial in trials:
+        # Files may have changed since an earlier study, so none reuses another's parcel.
+        parcel = _send(trial, salt=uuid.uuid4().bytes)
+        tasks.append([score(parcel, split) for split in range(trial.splits())])
+    return list(dask.compute(*tasks, scheduler=client))
+
+
+def _score_partition(frame: pandas.DataFrame, parcel: _Parcel) -> pandas.DataFrame:
+    classifier = _open(parcel)
+    return pandas.DataFrame(classifier.predict_proba(frame), frame.index, classifier.classes_)
+
+
+def score_partitions(classifier: Any, frame: Any) -> Any:
+    # No rows, but the columns: a frame that lacks one is refused here and now.
+    empty = frame._meta
+    meta = pandas.DataFrame(classifier.predict_proba(empty), empty.index, classifier.classes_)
+    return frame.map_partitions(_score_partition, _send(classifier), meta=meta)
+
+
+def _likeliest(probabilities: pandas.DataFrame, classes: NDArray[Any]) -> pandas.Series:
+    labels = classes[probabilities.to_numpy().argmax(axis=1)]
+    return pandas.Series(labels, probabilities.index, name="prediction")
+
+
+def likeliest(probabilities: Any, classes: NDArray[Any]) -> Any:
+    meta = _likeliest(probabilities._meta, classes)
+    return probabilities.map_partitions(_likeliest, classes=classes, meta=meta)

@@ -1,0 +1,125 @@
+"""A model with what only Python knows of it: its labels, its table's columns and its members."""
+
+import ctypes
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ._cells import as_numbers, as_text, text_of
+from ._dataset import Column, MemoryDataset, columns_of
+from ._description import Description, Settings, make_system
+from ._host import FilePath
+from ._labels import Labels, as_labels, read_labels
+from ._library import Error, encode, warn
+from ._members import Member, member_columns
+from ._model import Block, Model
+from ._table import Table, as_table, conform, default_names
+
+_DOUBLE = np.dtype(np.float64)
+
+
+class Fitted:
+    def __init__(self, model: Model, features: list[str], named: bool, members: list[Member]):
+        self.model = model
+        self.features = features
+        self.named = named
+        self.members = members
+        # In the model's order.
+        self.labels = read_labels(model.classes)
+        # A row of numbers is then what the model reads, as it stands.
+        self.direct = model.inputs == features and not model.text_inputs
+
+    @staticmethod
+    def fit(
+        description: Description,
+        settings: Settings,
+        table: Table,
+        labels: Labels,
+        seed: int,
+        classes: Iterable[Any] = (),
+        groups: Any = None,
+    ) -> "Fitted":
+        """Without labels, the table only shows which columns there are."""
+        members: list[Member] = []
+        system = make_system(description, settings, members)
+        columns = columns_of(table, members)
+        if len(labels.codes) == 0:
+            columns = {name: Column(column.cells, keep=True) for name, column in columns.items()}
+        codes = None if groups is None else as_labels(groups, len(table), "groups").codes
+        given = [*labels.distinct, *classes]
+        check_classes(members, given)
+        data = MemoryDataset("X", columns, labels, codes)
+        fitted = Fitted(
+            Model.fit(system, data, seed, map(text_of, given)), table.names, table.named, members
+        )
+        given = given or [label for member in members for label in member.classes]
+        if any(isinstance(label, str) for label in given):
+            fitted.labels = list(fitted.model.classes)
+        fitted.adopt(given)
+        return fitted
+
+    @staticmethod
+    def load(path: FilePath) -> "Fitted":
+        model = Model.load(path)
+        inputs = set(model.inputs)
+        features = [name for name in model.header() if name in inputs]
+        return Fitted(model, features, features != default_names(len(features)), [])
+
+    def save(self, path: FilePath) -> None:
+        if self.members:
+            raise Error(
+                f"{self.members[0]} is a Python object, which a model file cannot hold; "
+                "pickle the system, or export the member to ONNX"
+            )
+        self.model.save(path)
+
+    def adopt(self, labels: Iterable[Any]) -> None:
+        """Answers with these values from now on, for the classes that they name."""
+        self.labels += self.model.classes[len(self.labels) :]
+        for label in labels:
+            if (k := self.model.find_class(text_of(label))) >= 0:
+                self.labels[k] = label
+
+    def block(self, X: Any) -> Block:
+        if (
+            self.direct
+            and type(X) is np.ndarray
+            and X.dtype is _DOUBLE
+            and X.shape[1:] == (len(self.features),)
+            and X.flags.c_contiguous
+            and X.flags.aligned
+        ):
+            return Block(X)
+        table = conform(as_table(X), self.features, self.named, self.model.inputs)
+        if self.direct and table.is_numeric_array:
+            return Block(np.require(table.data, _DOUBLE, ["C", "A"]))
+        return self._gather(table.columns() | member_columns(self.members, table), len(table))
+
+    def _gather(self, columns: dict[str, Any], count: int) -> Block:
+        inputs = self.model.inputs
+        values = np.full((count, len(inputs)), np.nan)
+        texts = np.zeros(values.shape, np.uintp) if self.model.text_inputs else None
+        owners = []
+        for i, name in enumerate(inputs):
+            if texts is None or name not in self.model.text_inputs:
+                values[:, i] = as_numbers(name, columns[name]).values
+                continue
+            codes, levels = as_text(name, columns[name])
+            # The last pointer is null, for the missing cells.
+            encoded = [*map(encode, levels or ()), None]
+            owners.append((ctypes.c_char_p * len(encoded))(*encoded))
+            places = np.where(np.isnan(codes), -1, codes).astype(np.intp)
+            texts[:, i] = np.frombuffer(owners[-1], np.uintp)[places]
+        return Block(values, texts, owners)
+
+
+def check_classes(members: list[Member], labels: list[Any]) -> None:
+    """Catches a member that was fitted on encoded labels."""
+    known = set(map(text_of, labels))
+    for member in members if labels else ():
+        extra = [label for label in member.classes if text_of(label) not in known]
+        if len(extra) == len(member.classes):
+            raise Error(f"{member} has the classes {extra}, but y has {labels}")
+        if extra:
+            warn(f"{member} has classes that y lacks: {extra}")

@@ -1,0 +1,60 @@
+"""Python's labels, of any type, and the library's, which are text."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._cells import factorize, text_of
+from ._library import Error
+
+
+class Labels(NamedTuple):
+    distinct: list[Any]
+    codes: NDArray[np.int32]
+    name: str = "class"
+
+    @property
+    def texts(self) -> list[str]:
+        return [text_of(label) for label in self.distinct]
+
+
+def as_labels(y: Any, rows: int, what: str = "y") -> Labels:
+    name = getattr(y, "name", None)
+    cells = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if cells.shape != (rows,):
+        raise Error(f"X has {rows} rows, but the shape of {what} is {cells.shape}")
+    if cells.dtype.kind in "biuU":
+        distinct, codes = np.unique(cells, return_inverse=True)
+    else:
+        codes, found = factorize(cells)
+        distinct = np.fromiter(found, dtype=cells.dtype)
+    if (codes < 0).any():
+        raise Error(f"{what} is missing (NaN or None) in row {np.argmin(codes) + 1}")
+    return Labels(distinct.tolist(), codes.astype(np.int32), "class" if name is None else str(name))
+
+
+def as_classes(y: Any, rows: int) -> Labels:
+    """Labels as scikit-learn allows them."""
+    labels = as_labels(y, rows)
+    if len({isinstance(label, str) for label in labels.distinct}) > 1:
+        raise Error("y mixes strings and numbers")
+    for label in labels.distinct:
+        if isinstance(label, float | np.floating) and not float(label).is_integer():
+            raise Error(f"Unknown label type: y is continuous, with values such as {label}")
+    return labels
+
+
+def read_labels(texts: Sequence[str]) -> list[Any]:
+    """Labels that are known only as text get the type that pandas would read them as."""
+    if set(texts) <= {"False", "True"}:
+        return [text == "True" for text in texts]
+    for number in (int, float):
+        try:
+            values = [number(text) for text in texts]
+        except ValueError:
+            continue
+        if [text_of(value) for value in values] == list(texts):
+            return values
+    return list(texts)

@@ -1,0 +1,147 @@
+"""A model of the library. Arrays reach it from here alone, in the shapes that it reads."""
+
+import ctypes
+import json
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _library as c
+from ._cells import Doubles
+from ._host import Dataset, FilePath, Handle, System, registry, whole_number
+from ._interrupt import call_long
+from ._labels import Labels
+from ._library import check, encode, lib
+
+_CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
+_ROWS_SIZE = ctypes.sizeof(c.Rows)
+# Fewer rows are done sooner than a thread could be started to watch for Ctrl-C.
+_MANY_ROWS = 1024
+
+
+class Block(NamedTuple):
+    """Rows x inputs, C-contiguous. `texts` holds pointers into `owners`."""
+
+    values: Doubles
+    texts: NDArray[np.uintp] | None = None
+    owners: Any = None
+
+
+class Explanation(NamedTuple):
+    probabilities: Doubles
+    votes: NDArray[np.int32]
+    confidences: Doubles
+    weights: Doubles
+
+
+class Model(Handle):
+    def __init__(self, make: Any, *arguments: Any) -> None:
+        super().__init__(lib.moot_model_free)
+        call_long(make, *arguments, self.pointer)
+        self.inputs = self._list(_INPUTS)
+        self.text_inputs = set(self._list(_TEXT_INPUTS))
+        self.classes = self._list(_CLASSES)
+
+    @staticmethod
+    def fit(system: System, data: Dataset, seed: int, classes: Iterable[str]) -> "Model":
+        seed = whole_number("the seed", seed, 0, 2**64 - 1)
+        return Model(lib.moot_model_fit, system, data, seed, c.texts(classes))
+
+    @staticmethod
+    def load(path: FilePath) -> "Model":
+        return Model(lib.moot_model_load, registry(), encode(os.fspath(path)))
+
+    @staticmethod
+    def from_bytes(saved: bytes) -> "Model":
+        return Model(lib.moot_model_from_bytes, registry(), saved, len(saved))
+
+    def save(self, path: FilePath) -> None:
+        check(lib.moot_model_save(self, encode(os.fspath(path))))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        out = c.Buffer()
+        check(lib.moot_model_bytes(self, out))
+        return Model.from_bytes, (c.take(out),)
+
+    def _list(self, which: int) -> list[str]:
+        out = c.Buffer()
+        check(lib.moot_model_list(self, which, out))
+        return c.take_list(out)
+
+    def header(self) -> list[str]:
+        return self._list(_HEADER)
+
+    def description(self) -> dict[str, Any]:
+        description: dict[str, Any] = json.loads(self._list(_SYSTEM)[0])
+        return description
+
+    def find_class(self, label: str) -> int:
+        found = ctypes.c_int32()
+        check(lib.moot_model_find_class(self, encode(label), found))
+        return found.value
+
+    def figures(self) -> dict[str, tuple[float, float]]:
+        found = {}
+
+        def put(_: Any, name: bytes, value: float, deviation: float) -> None:
+            found[c.decode(name)] = (value, deviation)
+
+        check(lib.moot_model_figures(self, c.Figures(None, c.PutFigure(put))))
+        return found
+
+    def _open(self, block: Block) -> tuple[c.Rows, Doubles]:
+        """The rows, and room for their probabilities."""
+        values, texts, _ = block
+        count, columns = values.shape
+        classes = len(self.classes)
+        pointers = None if texts is None else texts.ctypes.data
+        rows = c.Rows(_ROWS_SIZE, count, columns, classes, values.ctypes.data, pointers)
+        return rows, np.empty((count, classes))
+
+    def predict(self, block: Block) -> Doubles:
+        rows, out = self._open(block)
+        unseen = ctypes.c_size_t()
+        if len(out) < _MANY_ROWS:
+            check(lib.moot_model_predict(self.pointer, rows, out.ctypes.data, unseen))
+        else:
+            call_long(lib.moot_model_predict, self, rows, out.ctypes.data, unseen)
+        if unseen:
+            c.warn("X holds categories that were not seen in training")
+        return out
+
+    def explain(self, block: Block) -> Explanation:
+        rows, out = self._open(block)
+        shape = (len(out), len(self._list(_MEMBERS)))
+        made = Explanation(out, np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
+        call_long(lib.moot_model_explain, self, rows, *(array.ctypes.data for array in made))
+        return made
+
+    def observe(self, block: Block) -> tuple[int, Doubles]:
+        rows, out = self._open(block)
+        ticket = ctypes.c_uint64()
+        check(lib.moot_model_observe(self.pointer, rows, out.ctypes.data, ticket))
+        return ticket.value, out
+
+    def learn(self, ticket: int, label: str) -> bool:
+        learnt = ctypes.c_int32()
+        check(lib.moot_model_learn(self.pointer, ticket, encode(label), learnt))
+        if label not in self.classes:
+            self.classes = self._list(_CLASSES)
+        return bool(learnt)
+
+    def update(self, block: Block, labels: Labels) -> None:
+        rows, _ = self._open(block)
+        arguments = (self, rows, c.texts(labels.texts), labels.codes.ctypes.data)
+        try:
+            call_long(lib.moot_model_update, *arguments, repeatable=False)
+        finally:
+            self.classes = self._list(_CLASSES)
+
+    def learns(self) -> bool:
+        return bool(lib.moot_model_learns(self))
+
+    def set_ticket_limit(self, limit: int) -> None:
+        check(lib.moot_model_set_ticket_limit(self, limit))

@@ -1,0 +1,103 @@
+"""A real cluster of two worker processes on loopback."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from optional import need
+from sklearn.naive_bayes import GaussianNB
+
+import moot
+
+distributed = need("distributed")
+dask_frames = need("dask.dataframe")
+
+
+@pytest.fixture(scope="module")
+def client():
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=2, **loopback) as cluster,
+        distributed.Client(cluster) as connected,
+    ):
+        yield connected
+
+
+def untimed(value):
+    if isinstance(value, dict):
+        return {key: untimed(item) for key, item in value.items() if "seconds" not in key}
+    return [untimed(item) for item in value] if isinstance(value, list) else value
+
+
+class CountsLoads(GaussianNB):
+    def __setstate__(self, state):
+        super().__setstate__(state)
+        with open(self.log, "a") as log:
+            print(os.getpid(), file=log)
+
+
+class DiesOnce(distributed.WorkerPlugin):
+    """Kills the first worker that starts a split after it has finished two."""
+
+    def __init__(self, marker):
+        self.marker, self.finished = marker, 0
+
+    def transition(self, key, start, finish, **_):
+        if "score_split" not in str(key):
+            return
+        self.finished += finish == "memory"
+        if finish == "executing" and self.finished >= 2:
+            try:
+                Path(self.marker).touch(exist_ok=False)
+            except FileExistsError:
+                return
+            os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_comparison_equals_the_single_process_one(client, data, frame, cli):
+    sets = {"arrays": data, "frame": frame, "file": cli.write_csv("data.csv", *data)}
+    study = {"systems": ["qda-elm", "forest-mean"], "data": sets, "folds": 4, "repeats": 2}
+    spread = moot.compare(**study, client=client)
+    assert untimed(spread.details) == untimed(moot.compare(**study).details)
+    logs = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert min(logs.values()) > 0 and sum(logs.values()) >= 24
+
+
+def test_a_failure_on_a_worker_keeps_its_message(client, data):
+    twins = {"team": [{"classifier": "lda", "swap_labels": True}], "aggregator": "mean"}
+    with pytest.raises(moot.Error, match="swap_labels: is for two classes"):
+        moot.compare(twins, data, client=client)
+
+
+def test_a_frame_is_scored_by_partition_with_one_load_per_worker(client, frame, tmp_path):
+    X, y = frame.drop(columns="paid"), frame["paid"]
+    member = CountsLoads().fit(X[["member"]], y)
+    member.log = tmp_path / "loads"
+    team = [member, {"classifier": "tree", "count": 5, "rows": "bootstrap"}]
+    model = moot.Classifier({"team": team, "confidence": "elm", "aggregator": "dynamic_weighted"})
+    model.fit(X, y)
+    parts = dask_frames.from_pandas(X, npartitions=20)
+    probabilities = model.predict_proba(parts).compute()
+    assert list(probabilities.columns) == ["no", "yes"]
+    assert probabilities.index.equals(X.index)
+    assert (probabilities.to_numpy() == model.predict_proba(X)).all()
+    assert (np.asarray(model.predict(parts).compute()) == model.predict(X)).all()
+    loads = member.log.read_text().split()
+    assert len(loads) == len(set(loads))
+    assert set(map(int, loads)) <= set(client.run(os.getpid).values())
+    with pytest.raises(moot.Error, match="lacks the columns income"):
+        model.predict(parts.drop(columns="income"))
+
+
+def test_results_survive_a_killed_worker(client, data, tmp_path):
+    member = GaussianNB().fit(*data)
+    mixed = {"team": [member, {"classifier": "knn"}], "aggregator": "mean"}
+    study = {"systems": ["forest-elm", mixed], "data": data, "repeats": 3}
+    before = set(client.run(os.getpid).values())
+    client.register_plugin(DiesOnce(tmp_path / "killed"))
+    spread = moot.compare(**study, client=client)
+    assert (tmp_path / "killed").exists()
+    assert len(before & set(client.run(os.getpid).values())) == 1
+    assert untimed(spread.details) == untimed(moot.compare(**study).details)

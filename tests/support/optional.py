@@ -1,0 +1,26 @@
+"""What the tests of the Python package need beyond Debian's Python."""
+
+import importlib
+import os
+
+import pytest
+from program import BUILD
+
+
+def lacking(what):
+    """Skips the test, or fails it where everything is meant to be there."""
+    if os.environ.get("MOOT_REQUIRE_OPTIONAL"):
+        pytest.fail(f"needs {what}")
+    pytest.skip(f"needs {what}; .ci/python runs this test", allow_module_level=True)
+
+
+def need(module):
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        return lacking(f"the Python module {module}")
+
+
+def need_onnx_plugin():
+    if not (BUILD / "lib/moot/plugins/moot-onnx.so").exists():
+        lacking("the onnx plugin, which is built when MOOT_ONNXRUNTIME_ROOT is set")
