@@ -8,6 +8,7 @@
 #include "cli/read_flags.hpp"
 #include "cli/stream_outputs.hpp"
 #include "cli/terminal.hpp"
+#include "evaluation/study_json.hpp"
 
 namespace moot::cli {
 namespace {
@@ -40,9 +41,16 @@ class StreamPass {
     outputs_->finish();
   }
 
-  [[nodiscard]] Json results() const {
+  [[nodiscard]] Json results(const Arguments& arguments) const {
     const Lane& first = lanes_.all[0];
-    Json json = {{"rows", rows_},
+    std::vector<System> systems;
+    std::vector<std::string> names;
+    for (const Lane& lane : lanes_.all) {
+      systems.push_back(lane.runner.model().system());
+      names.push_back(lane.name);
+    }
+    Json json = {{"data", arguments.operands.back()},
+                 {"rows", rows_},
                  {"labelled_rows", first.score.rows()},
                  {"warmup", lanes_.warmup},
                  {"delay", first.runner.delay()},
@@ -51,12 +59,14 @@ class StreamPass {
                  {"pending", first.runner.model().open_tickets()},
                  {"expired", first.runner.model().expired_tickets()},
                  {"no_change_accuracy", first.score.no_change_accuracy()}};
+    json.update(run_record("stream", seed_of(arguments), systems, names));
     for (const Lane& lane : lanes_.all) {
       json["results"].push_back({{"system", lane.name},
                                  {"accuracy", lane.score.accuracy()},
                                  {"log_loss", lane.score.log_loss()},
                                  {"kappa_temporal", lane.score.kappa_temporal()},
                                  {"unseen_categories", lane.unseen},
+                                 {"members", member_names(lane.runner.model())},
                                  {"trace", lane.score.trace(lane.runner.model())}});
     }
     return json;
@@ -146,22 +156,23 @@ std::string stream_text(const std::string& path, const Json& json) {
 
 int run_stream(const Arguments& arguments) {
   std::size_t to_standard_output = 0;
-  for (const std::string flag : {"output", "weights", "checkpoint", "json"}) {
-    if (flag != "json" && arguments.has(flag) && arguments.operands.size() > 2) {
+  for (const std::string flag : {"output", "weights", "checkpoint", "json", "report"}) {
+    if (flag != "json" && flag != "report" && arguments.has(flag) &&
+        arguments.operands.size() > 2) {
       throw UsageError("--" + flag + " takes one system");
     }
     to_standard_output += arguments.text(flag) == "-" ? 1 : 0;
   }
   if (to_standard_output > 1 || arguments.text("checkpoint") == "-") {
-    throw UsageError("standard output can take one of --output, --weights and --json");
+    throw UsageError("standard output can take one of --output, --weights, --json and --report");
   }
   const std::string& path = arguments.operands.back();
-  check_outputs(arguments, {"output", "weights", "json"}, arguments.operands);
+  check_outputs(arguments, {"output", "weights", "json", "report"}, arguments.operands);
   check_outputs(arguments, {"checkpoint"}, {path});
 
   StreamPass pass(arguments);
   pass.run();
-  const Json json = pass.results();
+  const Json json = pass.results(arguments);
   if (const std::size_t unseen = json["results"][0]["unseen_categories"]; unseen > 0) {
     warn(fmt::format("{}: {} cells hold a category unseen in training", path, unseen));
   }
@@ -195,6 +206,7 @@ Command stream_command() {
           {"max-pending", "N", "rows that may wait for a label before the oldest expire (100000)"},
           {"skip-bad-rows", "", "report a row that cannot be read and go on, instead of stopping"},
           set_flag(),
+          report_flag(),
           json_flag()} +
           read_flags(),
       run_stream};

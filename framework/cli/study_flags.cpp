@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 #include "base/files.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/read_flags.hpp"
@@ -17,6 +16,8 @@ namespace {
 
 std::vector<std::string> format_flags() { return {"json", "report", "csv", "markdown", "latex"}; }
 
+}  // namespace
+
 std::string terminal_text(const reports::Summary& summary) {
   std::string text;
   for (const reports::Table& table : summary.tables) {
@@ -29,8 +30,6 @@ std::string terminal_text(const reports::Summary& summary) {
   return fmt::format("{}{}\n{}\n", text, printable(summary.verdict.sentence),
                      printable(summary.verdict.detail));
 }
-
-}  // namespace
 
 Flags trial_flags() {
   return {{"data", "DATA", "the data sets", Flag::Takes::list},
@@ -59,7 +58,8 @@ Trials::Trials(const Arguments& arguments) {
   const std::vector<std::string> paths = arguments.list("data");
   const std::vector<std::string> tests = arguments.list("test");
   if (tests.size() > 1 && tests.size() != paths.size()) {
-    throw UsageError(fmt::format("--test is given {} times, for {} data sets", tests.size(), paths.size()));
+    throw UsageError(
+        fmt::format("--test is given {} times, for {} data sets", tests.size(), paths.size()));
   }
   Protocol protocol{arguments.integer("folds", 10, 2), arguments.integer("repeats", 1, 1, 10'000),
                     seed_of(arguments), arguments.has("time-ordered")};
@@ -94,8 +94,9 @@ void show_study(const Arguments& arguments, const std::string& results,
                 reports::Summary (*summarise)(const Json&)) {
   const Json json = parse_results(results);
   const reports::Summary summary = summarise(json);
-  std::string markdown = fmt::format("**{}** {}\n\n", reports::as_markdown(summary.verdict.sentence),
-                                     reports::as_markdown(summary.verdict.detail));
+  std::string markdown =
+      fmt::format("**{}** {}\n\n", reports::as_markdown(summary.verdict.sentence),
+                  reports::as_markdown(summary.verdict.detail));
   std::string latex;
   for (const reports::Table& table : summary.tables) {
     markdown += reports::markdown_of(table);

@@ -29,6 +29,9 @@ class Trials {
   std::vector<Trial> trials_;
 };
 
+/// The tables, then the verdict.
+std::string terminal_text(const reports::Summary& summary);
+
 /// Prints the tables and the verdict, and writes every format that a flag asks for.
 void show_study(const Arguments& arguments, const std::string& results,
                 reports::Summary (*summarise)(const Json&));

@@ -38,7 +38,7 @@ bool frame_points(Boundaries& map, const Rows& rows, std::span<const std::int32_
 }  // namespace
 
 Boundaries map_boundaries(const Model& model, const Rows& rows,
-                          std::span<const std::int32_t> labels) {
+                          std::span<const std::int32_t> labels, const BestClass& best) {
   constexpr std::size_t side = 96;
   const std::vector<Schema::Input>& inputs = model.schema().inputs;
   if (inputs.size() != 2 || inputs[0].type != ColumnType::number ||
@@ -67,6 +67,7 @@ Boundaries map_boundaries(const Model& model, const Rows& rows,
       const std::span<const std::int32_t> cell(&votes[x * members], members);
       extend_runs(map.system,
                   argmax(std::span<const double>(&probabilities[x * classes], classes)));
+      if (best) extend_runs(map.bayes, best({&line[2 * x], 2}));
       extend_runs(map.disputed, consensus_of(cell, classes).disputed() ? 1 : 0);
       for (std::size_t m = 0; m < map.members.size(); ++m) extend_runs(map.members[m], cell[m]);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "moot/host/model.hpp"
 
@@ -23,12 +24,16 @@ struct Boundaries {
   std::vector<std::int32_t> disputed;
   /// The votes of the first members.
   std::vector<std::vector<std::int32_t>> members;
+  /// The best class, where that is known.
+  std::vector<std::int32_t> bayes;
   /// A sample of the rows: both features and the class.
   std::vector<std::array<double, 3>> points;
 };
 
+using BestClass = std::function<std::int32_t(std::span<const double> row)>;
+
 /// Over the area that the rows cover.
 Boundaries map_boundaries(const Model& model, const Rows& rows,
-                          std::span<const std::int32_t> labels);
+                          std::span<const std::int32_t> labels, const BestClass& best = {});
 
 }  // namespace moot

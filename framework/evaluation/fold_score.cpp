@@ -24,7 +24,7 @@ FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
   const std::size_t members = model.members();
   const std::int32_t commonest = find_class(model.classes(), majority);
   FoldScore score{.fit_seconds = fitted.fit_seconds};
-  for (std::size_t m = 0; m < members; ++m) score.member_names.push_back(model.member_name(m));
+  score.member_names = member_names(model);
   std::vector<double> probabilities(std::min(batch, rows) * classes);
   std::vector<std::int32_t> votes(std::min(batch, rows) * members);
   for (std::size_t first = 0; first < rows; first += batch) {

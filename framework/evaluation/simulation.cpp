@@ -8,6 +8,7 @@
 #include "evaluation/losses.hpp"
 #include "evaluation/optimal_weights.hpp"
 #include "evaluation/stream_score.hpp"
+#include "evaluation/study_json.hpp"
 #include "moot/sdk/matrix.hpp"
 
 namespace moot {
@@ -66,9 +67,15 @@ class Simulation {
     constexpr std::size_t runs_at_once = 64;
     RunTotals mean;
     double error_squares = 0;
+    Json ending;
     for (std::size_t first = 0; first < plan_.runs; first += runs_at_once) {
       std::vector<RunTotals> runs(std::min(runs_at_once, plan_.runs - first));
-      parallel_for(runs.size(), [&](std::size_t i) { runs[i] = run(system, first + i); });
+      parallel_for(runs.size(), [&](std::size_t i) {
+        Model model = fit(system, first + i);
+        runs[i] = run(model, first + i);
+        if (first + i == 0) ending = describe(model);
+        if (plan_.run_done) plan_.run_done();
+      });
       for (const RunTotals& one : runs) {
         mean.add(one, 1.0 / plan_.runs);
         error_squares += std::pow(error_of(one), 2) / plan_.runs;
@@ -78,12 +85,14 @@ class Simulation {
     for (std::size_t span = 0; span < ends_.size(); ++span) mean.errors[span] /= length(span);
     Json figures = figure_traces(mean.figures);
     add_optimal(system, figures);
-    return {{"system", system.spec().source},
-            {"error", error},
-            {"standard_error",
-             std::sqrt(std::max(0.0, error_squares - error * error) / (plan_.runs - 1.0))},
-            {"log_loss", mean.log_loss / plan_.steps},
-            {"trace", {{"error", mean.errors}, {"figures", figures}}}};
+    Json json = {{"system", system.spec().source},
+                 {"error", error},
+                 {"standard_error",
+                  std::sqrt(std::max(0.0, error_squares - error * error) / (plan_.runs - 1.0))},
+                 {"log_loss", mean.log_loss / plan_.steps},
+                 {"trace", {{"error", mean.errors}, {"figures", figures}}}};
+    json.update(ending);
+    return json;
   }
 
  private:
@@ -110,8 +119,31 @@ class Simulation {
     return Model::fit(system, data, {.seed = random.next()});
   }
 
-  [[nodiscard]] RunTotals run(const System& system, std::size_t number) const {
-    Model model = fit(system, number);
+  /// A model as a run left it.
+  [[nodiscard]] Json describe(const Model& model) const {
+    Json json = {{"members", member_names(model)}, {"classes", model.classes()}};
+    const Population last = at(plan_.steps);
+    if (last.features != 2) return json;
+    const auto class_of = [&](std::size_t label) {
+      return find_class(model.classes(), scenario_.labels()[label]);
+    };
+    Random random(plan_.seed, 0, 2);
+    std::vector<std::int32_t> labels(200);
+    std::vector<double> rows(2 * labels.size());
+    for (std::size_t r = 0; r < labels.size(); ++r)
+      labels[r] = class_of(last.draw(random, {&rows[2 * r], 2}));
+    std::vector<double> joint(last.priors.size());
+    const Boundaries boundaries = map_boundaries(model, {labels.size(), rows.data()}, labels,
+                                                 [&](std::span<const double> row) {
+                                                   for (std::size_t k = 0; k < joint.size(); ++k)
+                                                     joint[k] = last.log_joint(k, row);
+                                                   return class_of(argmax(joint));
+                                                 });
+    if (boundaries.side > 0) json["boundaries"] = boundaries_json(boundaries);
+    return json;
+  }
+
+  [[nodiscard]] RunTotals run(Model& model, std::size_t number) const {
     RunTotals totals;
     Random random(plan_.seed, number, 1);
     std::vector<double> row(model.schema().inputs.size());
@@ -160,13 +192,10 @@ Json simulate(std::span<const System> systems, const Scenario& scenario,
   const Json trace = simulation.bayes_trace(bayes_error);
   Json results = Json::array();
   for (const System& system : systems) results.push_back(simulation.result(system));
-  return {{"scenario", scenario.name()},
-          {"steps", plan.steps},
-          {"runs", plan.runs},
-          {"seed", plan.seed},
-          {"bayes_error", bayes_error},
-          {"results", results},
-          {"trace", trace}};
+  return {{"scenario", scenario.name()}, {"steps", plan.steps},
+          {"runs", plan.runs},           {"training_rows", plan.training_rows},
+          {"seed", plan.seed},           {"bayes_error", bayes_error},
+          {"results", results},          {"trace", trace}};
 }
 
 }  // namespace moot

@@ -1,6 +1,8 @@
 // Repeated runs of systems on a scenario. Every system sees the same rows in a run.
 #pragma once
 
+#include <functional>
+
 #include "config/json.hpp"
 #include "evaluation/scenario.hpp"
 #include "moot/host/system.hpp"
@@ -13,6 +15,8 @@ struct SimulationPlan {
   /// Drawn at time 0, anew for each run.
   std::size_t training_rows = 100;
   std::uint64_t seed = 0;
+  /// Called after each run of each system, from any thread.
+  std::function<void()> run_done;
 };
 
 /// The JSON of `moot simulate`. Besides the means over all steps and runs, `trace` has `steps` (the

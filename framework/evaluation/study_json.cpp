@@ -20,7 +20,7 @@ MOOT_JSON_FIELDS(PredictionTally, rows, errors, log_loss_sum, brier_sum, confusi
                  bin_hits, bin_probability, threshold_rows, threshold_hits)
 MOOT_JSON_FIELDS(TeamTally, member_errors, oracle_errors, disputed_rows, disputed_errors, pairs,
                  differing_pairs, failing_pairs, pair_differences)
-MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, members, points)
+MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, members, bayes, points)
 MOOT_JSON_FIELDS(FoldScore, predictions, team, fit_seconds, predict_seconds, majority_errors,
                  lost_to, classes, member_names, boundaries)
 MOOT_JSON_FIELDS(SplitScore, training_rows, systems)

@@ -98,6 +98,9 @@ struct Map {
   /// Only their borders are drawn, thinly.
   std::vector<std::vector<int>> outlines;
   LegendEntry outline;
+  /// May be empty; only its borders are drawn.
+  std::vector<int> ideal;
+  LegendEntry ideal_border;
   /// x, y and the class.
   std::vector<std::array<double, 3>> points;
 };

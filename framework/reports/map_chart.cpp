@@ -83,7 +83,12 @@ Chart map_chart(const Map& map) {
   }
   svg.stroke(border_path(cells, map.regions), map.border.pen, 2, map.border.name);
 
-  const double bottom = svg.legend({map.border, map.outline, map.shade}, frame.bottom);
+  std::vector<LegendEntry> lines = {map.border, map.outline, map.shade};
+  if (!map.ideal.empty()) {
+    svg.stroke(border_path(cells, map.ideal), map.ideal_border.pen, 2, map.ideal_border.name);
+    lines.push_back(map.ideal_border);
+  }
+  const double bottom = svg.legend(lines, frame.bottom);
   std::vector<LegendEntry> legend;
   legend.reserve(seen.size());
   for (const int k : seen) legend.push_back({map.classes[k], Pen::nth(k), Mark::dots});

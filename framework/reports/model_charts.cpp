@@ -107,6 +107,10 @@ Chart boundary_chart(const Json& result) {
           .points = layers.at("points")};
   for (const Json& member : layers.at("members"))
     map.outlines.push_back(expanded_runs(member, side));
+  if (!layers.at("bayes").empty()) {
+    map.ideal = expanded_runs(layers["bayes"], side);
+    map.ideal_border = {"Bayes", {Pen::nth(3).colour}};
+  }
   return map_chart(map);
 }
 

@@ -12,6 +12,8 @@ std::string report_html(const std::string& json) try {
   const std::string command = results.at("command");
   if (command == "compare") return reports::comparison_page(results);
   if (command == "assess") return reports::assessment_page(results);
+  if (command == "stream") return reports::stream_page(results);
+  if (command == "simulate") return reports::simulation_page(results);
   fail("there is no report for the results of '{}'", command);
 } catch (const Json::exception& problem) {
   fail("the results are incomplete: {}", problem.what());

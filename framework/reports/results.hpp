@@ -55,8 +55,11 @@ struct Summary {
 
 Summary comparison_summary(const Json& json);
 Summary assessment_summary(const Json& json);
+Summary simulation_summary(const Json& json);
 
 std::string comparison_page(const Json& json);
 std::string assessment_page(const Json& json);
+std::string stream_page(const Json& json);
+std::string simulation_page(const Json& json);
 
 }  // namespace moot::reports

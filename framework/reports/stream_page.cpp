@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "reports/trace_charts.hpp"
+
+namespace moot::reports {
+namespace {
+
+Verdict stream_verdict(const Json& json) {
+  if (json.at("labelled_rows") == 0) {
+    return {"No label arrived, so there is nothing to score.",
+            fmt::format("{} got an answer.", counted(json.at("rows"), "row"))};
+  }
+  const Json& results = json.at("results");
+  const Json& best = *std::max_element(
+      results.begin(), results.end(),
+      [](const Json& a, const Json& b) { return number(a, "accuracy") < number(b, "accuracy"); });
+  const double gain = number(best, "accuracy") - number(json, "no_change_accuracy");
+  return {
+      fmt::format(
+          "{} {}gets {}% of the rows right, {} repeating the last label.", text(best, "system"),
+          results.size() > 1 ? "does best: it " : "", percent(number(best, "accuracy"), 1),
+          std::abs(gain) < 0.0005 ? "no more than"
+                                  : fmt::format("{} points {} than", percent(std::abs(gain), 1),
+                                                gain > 0 ? "more" : "fewer")),
+      fmt::format(
+          "Each of {} was predicted before its label was seen{}, after a warm-up of {}.",
+          counted(json.at("labelled_rows"), "row"),
+          json.at("delay") > 0 ? fmt::format(", {} later", counted(json.at("delay"), "row")) : "",
+          counted(json.at("warmup"), "row"))};
+}
+
+void add_stream_errors(Page& page, const Json& results) {
+  const Json& first = results.at(0).at("trace");
+  const std::vector<double> steps = first.at("steps");
+  if (steps.empty()) return;
+  const std::size_t reach = smoothing_reach(steps, 1) / 2;
+  Plot recent{"Error over time", {"row", 0, steps.back(), true}, {"error %", 0}};
+  Plot so_far{"Error so far", recent.x, {"error % since the start", 0}};
+  const auto add = [&](const LegendEntry& entry, const Json& trace, const char* key) {
+    const RateTrace errors{trace.at("steps"), trace.at(key)};
+    recent.series.push_back({entry, errors.smoothed(reach)});
+    so_far.series.push_back({entry, errors.cumulative()});
+  };
+  for (std::size_t s = 0; s < results.size(); ++s) {
+    add({results[s].at("system"), Pen::nth(s)}, results[s].at("trace"), "error");
+  }
+  add({"no change", Pen::reference()}, first, "no_change_error");
+  page.chart(plot_chart(recent), smoothing_note(steps, reach, "row"));
+  page.chart(plot_chart(so_far));
+}
+
+}  // namespace
+
+std::string stream_page(const Json& json) {
+  const Json& results = json.at("results");
+  Page page(
+      fmt::format("{} on the stream {}", counted(results.size(), "system"), text(json, "data")),
+      stream_verdict(json));
+  add_stream_errors(page, results);
+  Table table{"Results", {"system", "accuracy %", "log loss", "kappa-temporal"}};
+  for (const Json& result : results) {
+    table.rows.push_back({result.at("system"), percent(number(result, "accuracy")),
+                          fixed(number(result, "log_loss"), 4),
+                          fixed(number(result, "kappa_temporal"), 3)});
+  }
+  table.rows.push_back({"no change", percent(number(json, "no_change_accuracy"))});
+  page.table(table);
+  page.note(
+      "No change repeats the latest label to have arrived. Kappa-temporal is the share of its "
+      "errors that a system saves: 0 is no better, and 1 is perfect.");
+  add_figures(page, results, Json::array(), "row");
+  add_record(
+      page, json,
+      fmt::format("Rows skipped: {}. Labels still awaited: {}; expired: {}; matching no row: {}.",
+                  number(json, "skipped_rows"), number(json, "pending"), number(json, "expired"),
+                  number(json, "unmatched_labels")));
+  return page.html();
+}
+
+}  // namespace moot::reports
