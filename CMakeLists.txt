@@ -30,14 +30,23 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/moot)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/moot/configs SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk/templates ${PROJECT_BINARY_DIR}/share/moot/templates SYMBOLIC)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 add_subdirectory(framework)
 add_subdirectory(plugins)
+add_custom_target(moot_layers
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+          -P ${PROJECT_SOURCE_DIR}/framework/packaging/check-layers.cmake
+  COMMENT "Checking that plugins and the host share only the SDK" VERBATIM)
+add_dependencies(moot_plugins_common moot_layers)
+add_dependencies(moot_host moot_layers)
 if(PROJECT_IS_TOP_LEVEL)
   include(framework/packaging/install.cmake)
   if(SKBUILD)
     include(framework/python/wheel.cmake)
+  else()
+    include(framework/packaging/packages.cmake)
   endif()
 endif()
 if(MOOT_BUILD_TESTS)

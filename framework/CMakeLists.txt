@@ -34,7 +34,7 @@ add_library(moot_internal INTERFACE)
 target_include_directories(moot_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(moot_internal INTERFACE moot_host fmt::fmt nlohmann_json::nlohmann_json)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp conformance/*.cpp)
 add_executable(moot ${sources})
 add_executable(moot::moot ALIAS moot)
 set_target_properties(moot PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -28,3 +28,4 @@ install(DIRECTORY cmake/ DESTINATION ${package} COMPONENT development)
 install(FILES ${PROJECT_BINARY_DIR}/${package}/moot-config-version.cmake
   DESTINATION ${package} COMPONENT development)
 install(DIRECTORY include/ DESTINATION include COMPONENT development)
+install(DIRECTORY templates DESTINATION share/moot COMPONENT development)

@@ -16,14 +16,19 @@ Command generate_command();
 Command inspect_command();
 Command plugins_command();
 Command schema_command();
+Command new_plugin_command();
+Command check_plugin_command();
+Command completion_command();
 
 /// In the order of the help.
 inline std::vector<Command> commands() {
   return {
-      compare_command(),  assess_command(),   fit_command(),     predict_command(),
-      stream_command(),   simulate_command(),
+      compare_command(),    assess_command(),       fit_command(),        predict_command(),
+      stream_command(),     simulate_command(),
 
-      generate_command(), inspect_command(),  plugins_command(), schema_command(),
+      generate_command(),   inspect_command(),      plugins_command(),    schema_command(),
+
+      new_plugin_command(), check_plugin_command(), completion_command(),
   };
 }
 

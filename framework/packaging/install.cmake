@@ -28,3 +28,6 @@ function(moot_install_output destination)
 endfunction()
 
 moot_install_output(share/moot/schema.json schema)
+moot_install_output(share/bash-completion/completions/moot completion bash)
+moot_install_output(share/zsh/vendor-completions/_moot completion zsh)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/moot COMPONENT development)

@@ -3,7 +3,13 @@
 # Builds <target>.so, a plugin that exports moot_plugin_entry and nothing else.
 function(moot_add_plugin target)
   add_library(${target} MODULE ${ARGN})
-  target_link_libraries(${target} PRIVATE moot::sdk)
+  if(CMAKE_CXX_COMPILER_LOADED)
+    target_link_libraries(${target} PRIVATE moot::sdk)
+  else()
+    # A project in C cannot take on the SDK's need for C++20.
+    target_include_directories(${target} PRIVATE
+      $<TARGET_PROPERTY:moot::sdk,INTERFACE_INCLUDE_DIRECTORIES>)
+  endif()
   set_target_properties(${target} PROPERTIES
     PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   # A sum then rounds alike in a loop's vector body and its tail, so a row's place does not matter.
