@@ -5,16 +5,8 @@ import os
 import select
 import subprocess
 
-QUIET_FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-sync",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--hide-scrollbars",
-]
+QUIET_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
+    --disable-background-networking --disable-component-update --hide-scrollbars""".split()
 
 # Text that overlaps other text or leaves its chart, and anything wider than the window.
 LAYOUT_FAULTS = """(() => {
