@@ -50,7 +50,8 @@ def test_operands_complete_by_their_meaning(moot):
 
 @pytest.mark.skipif(not shutil.which("zsh"), reason="needs zsh")
 def test_zsh_gets_the_same_candidates(moot):
-    script = f"""compdef() {{ : }}; compadd() {{ shift; print -l -- $@ }}; _files() {{ print files }}
+    script = f"""compdef() {{ : }}; compadd() {{ shift; print -l -- $@ }}
+        _files() {{ print files }}
         source <({shlex.quote(str(MOOT))} completion zsh)
         words=({shlex.quote(str(MOOT))} compare qda-el); CURRENT=3; _moot"""
     assert call("zsh", "-fc", script).split() == ["qda-ela", "qda-elm", "files"]
