@@ -4,7 +4,6 @@ project(moot VERSION 1.0.0 LANGUAGES C CXX
 
 option(MOOT_BUILD_HOST "Build the host, the program and the bundled plugins" ${PROJECT_IS_TOP_LEVEL})
 option(MOOT_BUILD_TESTS "Build the tests" OFF)
-option(MOOT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(MOOT_BUILD_FUZZERS "Build the libFuzzer programs" OFF)
 option(MOOT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 

@@ -1,0 +1,121 @@
+// What each part of a system adds, by 5-fold cross-validation on the folds of `moot compare`. The
+// team trains once per fold, and each variant refits only the measure and the aggregator.
+//
+// Usage: ablation SYSTEM [VARIANT...] --data DATA...
+// A variant is words in one argument: a number drops that team entry, and key.path=VALUE is a
+// setting. The system itself, and it without each entry, always run. Prints CSV.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "config/json.hpp"
+#include "evaluation/losses.hpp"
+#include "evaluation/splits.hpp"
+#include "moot/host/read.hpp"
+#include "system/model_state.hpp"
+#include "system/sampling.hpp"
+
+namespace {
+using namespace moot;
+
+struct Variant {
+  std::string name;
+  System system;
+  /// Its members, by their numbers in the whole team.
+  RowNumbers members;
+};
+
+Variant variant_of(const System& whole, const std::string& words, const Registry& registry) {
+  std::set<std::size_t> dropped;
+  std::vector<std::string> settings;
+  for (const std::string& word : split(words, ' ')) {
+    if (word.find('=') != std::string::npos) {
+      settings.push_back(word);
+    } else if (!word.empty()) {
+      dropped.insert(std::stoul(word));
+    }
+  }
+  Json description = Json::parse(whole.json());
+  const Json entries = std::exchange(description["team"], Json::array());
+  RowNumbers members;
+  for (std::size_t e = 0, number = 0; e < entries.size(); ++e) {
+    if (!dropped.contains(e)) description["team"].push_back(entries[e]);
+    for (std::size_t i = 0; i < whole.spec().team[e].members(); ++i, ++number) {
+      if (!dropped.contains(e)) members.push_back(number);
+    }
+  }
+  return {words, System::parse(description.dump(), registry, settings), members};
+}
+
+FittedTeam part_of(const FittedTeam& whole, const RowNumbers& members) {
+  FittedTeam part{std::make_shared<Team>(*whole.team),
+                  {whole.validation.features, whole.validation.labels}};
+  part.team->members = picked(whole.team->members, members);
+  part.team->weights = picked(whole.team->weights, members);
+  for (std::size_t row = 0; row < whole.validation.votes.size();
+       row += whole.team->members.size()) {
+    for (const std::uint32_t m : members) {
+      part.validation.votes.push_back(whole.validation.votes[row + m]);
+      part.validation.degrees.push_back(whole.validation.degrees[row + m]);
+    }
+  }
+  return part;
+}
+
+void report(const System& system, const std::vector<Variant>& variants, const Dataset& data) {
+  const Splits splits(data, {.folds = 5});
+  std::vector<std::pair<double, double>> scores(variants.size() * splits.count());
+  parallel_for(splits.count(), [&](std::size_t fold) {
+    const Split split = splits.at(fold);
+    const FittedTeam fitted = fit_team(system, {data, split.training, split.seed});
+    const RowBuffer test(data, fitted.team->schema, split.test);
+    for (std::size_t v = 0; v < variants.size(); ++v) {
+      const std::vector<double> answers =
+          fit_model(variants[v].system, part_of(fitted, variants[v].members)).predict(test.rows());
+      const Matrix<const double> p(answers.data(), split.test.size(), data.classes.size());
+      auto& [error, log_loss] = scores[v * splits.count() + fold];
+      for (std::size_t r = 0; r < p.rows(); ++r) {
+        const std::size_t label = data.labels[split.test[r]];
+        error += (argmax(p.row(r)) != label ? 1.0 : 0.0) / p.rows();
+        log_loss += log_loss_of(p(r, label)) / p.rows();
+      }
+    }
+  });
+  for (std::size_t v = 0; v < variants.size(); ++v) {
+    double error = 0;
+    double log_loss = 0;
+    for (std::size_t fold = 0; fold < splits.count(); ++fold) {
+      error += scores[v * splits.count() + fold].first / splits.count();
+      log_loss += scores[v * splits.count() + fold].second / splits.count();
+    }
+    fmt::print("{},{},{},{}\n", data.source, variants[v].name, error, log_loss);
+  }
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto data_flag = std::ranges::find(words, "--data");
+  if (data_flag == words.begin() || data_flag == words.end()) {
+    throw Error("usage: ablation SYSTEM [VARIANT...] --data DATA...");
+  }
+  const Registry registry;
+  const System system = System::load(words[0], registry);
+  std::vector<Variant> variants = {variant_of(system, "", registry)};
+  for (std::size_t e = 0; e < system.spec().team.size(); ++e) {
+    variants.push_back(variant_of(system, std::to_string(e), registry));
+  }
+  for (auto word = words.begin() + 1; word != data_flag; ++word)
+    variants.push_back(variant_of(system, *word, registry));
+  fmt::print("data,variant,error,log_loss\n");
+  for (auto path = data_flag + 1; path != words.end(); ++path)
+    report(system, variants, read_dataset(*path));
+  return 0;
+} catch (const std::exception& problem) {
+  std::fprintf(stderr, "ablation: %s\n", problem.what());
+  return 1;
+}

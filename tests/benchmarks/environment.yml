@@ -1,0 +1,10 @@
+# The peers of `./run bench`. DESlib, if it is on PYTHONPATH, needs this scikit-learn.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - scikit-learn=1.5
+  - faiss-cpu
+  - pandas
+  - river=0.13
+  - numpy<2

@@ -1,0 +1,250 @@
+"""Each benchmark: Moot's call, the peer's, and the check that their answers agree."""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional
+
+import numpy as np
+import pandas as pd
+import peers
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.ensemble import BaggingClassifier
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import StandardScaler
+
+
+@dataclass
+class Job:
+    #: Arguments of the `timed` program.
+    moot: list
+    peer_name: str
+    peer: Callable
+    #: Takes Moot's answers and the peer's; raises unless they agree, and says how well they do.
+    agree: Callable
+    target: Optional[float]  # noqa: UP045 (the peers' Python is older)
+    #: The peer's time is multiplied by this, where it does only part of the rows.
+    peer_scale: float = 1
+    #: Whether two threads should beat one.
+    batch: bool = True
+    #: For a rate in place of a ratio.
+    rows: int = 0
+
+
+class Split:
+    """A public data set cut in two, as arrays and as training.csv and queries.csv."""
+
+    def __init__(self, name, training_share=0.5, shuffle=True):
+        frame = pd.read_csv(Path(os.environ["MOOT_DATA_DIR"]) / name)
+        frame["class"] = frame["class"].astype("category").cat.codes
+        if shuffle:
+            frame = frame.sample(frac=1, random_state=0)
+        cut = int(len(frame) * training_share)
+        self.files = ["training.csv", "queries.csv"]
+        frame[:cut].to_csv(self.files[0], index=False)
+        frame[cut:].to_csv(self.files[1], index=False)
+        x, y = frame.iloc[:, :-1].to_numpy(float), frame["class"].to_numpy(int)
+        self.x, self.y, self.query_x, self.query_y = x[:cut], y[:cut], x[cut:], y[cut:]
+
+    def accuracy(self, answers):
+        """Of labels, for the first rows, or of probabilities for all."""
+        if answers.dtype.kind == "f":
+            answers = answers.reshape(len(self.query_y), -1).argmax(axis=1)
+        return np.mean(answers == self.query_y[: len(answers)])
+
+    def same_accuracy(self, ours, theirs, within=0.015):
+        """Members are drawn at random on both sides, so only the accuracy can agree."""
+        ours, theirs = self.accuracy(ours), self.accuracy(theirs)
+        assert ours > theirs - within, f"accuracy {ours} against {theirs}"
+        return f"accuracy {ours:.3f} / {theirs:.3f}"
+
+
+def knora_u(data, pool, team, target, singly=False):
+    from deslib.des import KNORAU
+
+    scaler = StandardScaler().fit(data.x)
+    z, queries = scaler.transform(data.x), scaler.transform(data.query_x)
+    peer = KNORAU(pool.fit(z, data.y), k=20, n_jobs=peers.THREADS).fit(z, data.y)
+    words = ["knora-u", *data.files, "validation=training", "confidence.k=20", *team]
+    if not singly:
+        return Job(
+            ["predict", *words], "DESlib", lambda: peer.predict(queries), data.same_accuracy, target
+        )
+    rows = 100
+    return Job(
+        ["predict-singly", *words],
+        "DESlib",
+        lambda: np.concatenate([peer.predict(row[None]) for row in queries[:rows]]),
+        lambda ours, theirs: data.same_accuracy(ours, theirs, within=0.05),
+        target,
+        peer_scale=len(queries) / rows,
+        batch=False,
+    )
+
+
+def knora_u_qda():
+    pool = BaggingClassifier(QuadraticDiscriminantAnalysis(), 20, random_state=0)
+    team = ["team.0.classifier=qda", "team.0.count=20"]
+    return knora_u(Split("batch/satimage.csv"), pool, team, 5)
+
+
+def search(points, columns, peer_name, target, build=False):
+    rng = np.random.default_rng(0)
+    x, queries = rng.normal(size=(points, columns)), rng.normal(size=(10_000, columns))
+    x.tofile("points.bin")
+    queries.tofile("queries.bin")
+    if peer_name == "faiss":
+        import faiss
+
+        faiss.omp_set_num_threads(peers.THREADS)
+        index, short_queries = faiss.IndexFlatL2(columns), queries.astype(np.float32)
+        index.add(x.astype(np.float32))
+
+        def peer():
+            return index.search(short_queries, 20)[1]
+    else:
+        index = NearestNeighbors(n_neighbors=20, n_jobs=peers.THREADS).fit(x)
+
+        def peer():
+            return (index.fit(x) if build else index).kneighbors(queries)[1]
+
+    def agree(ours, theirs):
+        same = np.mean(ours == theirs.ravel())
+        # faiss ranks in single precision, and so swaps a few near ties.
+        assert same > 0.999 if peer_name == "faiss" else same == 1
+        return f"{same:.3%} the same"
+
+    call = "build-and-search" if build else "search"
+    return Job(
+        [call, "points.bin", "queries.bin", columns, 20],
+        peer_name,
+        peer,
+        agree,
+        target,
+        batch=not build,
+    )
+
+
+def fit_trees():
+    data = Split("batch/letter.csv")
+    return Job(
+        ["fit", "forest-mean", *data.files],
+        "scikit-learn",
+        lambda: peers.forest().fit(data.x, data.y),
+        lambda ours, forest: data.same_accuracy(ours, forest.predict(data.query_x), within=0.005),
+        3,
+    )
+
+
+def fit_auto():
+    data = Split("batch/letter.csv", 0.9)
+    queries = StandardScaler().fit(data.x).transform(data.query_x)
+    return Job(
+        ["fit", "auto", *data.files],
+        "scikit-learn",
+        lambda: peers.fit_auto_team(data.x, data.y),
+        lambda ours, members: data.same_accuracy(ours, members[1].predict(queries), within=0.005),
+        3,
+    )
+
+
+def predict_elm(family, name):
+    data = Split(f"batch/{name}.csv")
+    team = peers.WeightedTeam(family, data.x, data.y)
+    return Job(
+        ["predict", f"{family}-elm", *data.files],
+        "scikit-learn",
+        lambda: team.predict(data.query_x, ["elm"])[0],
+        lambda ours, theirs: data.same_accuracy(ours, theirs, within=0.03),
+        3,
+    )
+
+
+def compare_qda():
+    data = Split("batch/satimage.csv", 1)
+
+    def agree(ours, theirs):
+        assert np.abs(ours - theirs).max() < 0.015
+        return f"errors within {np.abs(ours - theirs).max():.3f}"
+
+    words = ["compare", data.files[0], "qda-mean", "qda-ga", "qda-ela", "qda-elm"]
+    return Job(words, "scikit-learn", lambda: peers.compare_qda_systems(data.x, data.y), agree, 8)
+
+
+def stream_auto():
+    from river.ensemble import AdaptiveRandomForestClassifier
+
+    data, rows = Split("streams/elec2.csv", 0.1, shuffle=False), 6000
+
+    def peer():
+        forest, answers = AdaptiveRandomForestClassifier(10, seed=0), []
+        for x, y in zip(data.query_x[:rows], data.query_y):  # noqa: B905
+            row = dict(enumerate(x.tolist()))
+            answers.append(forest.predict_one(row) or 0)
+            forest.learn_one(row, int(y))
+        return np.array(answers)
+
+    scale = len(data.query_y) / rows
+    return Job(
+        ["stream", "stream-auto", *data.files], "River", peer, data.same_accuracy, 100, scale, False
+    )
+
+
+def logistic_stream(members, rows, updater):
+    """Writes a stream of noisy members' probabilities, and a system over them."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=rows)
+    eta = (2 * y[:, None] - 1) + rng.normal(0, 2, (rows, members))
+    frame = pd.DataFrame({f"m{i}": 1 / (1 + np.exp(-eta[:, i])) for i in range(members)})
+    frame["class"] = y
+    frame[:100].to_csv("training.csv", index=False)
+    frame.to_csv("queries.csv", index=False)
+    aggregator = {"type": "dynamic_logistic", "smoothing": 1e-6, "intercept": False}
+    aggregator |= {"prior": {"mean": "zero", "variance": 0.2}, "start": "prior", "updater": updater}
+    team = [{"classifier": {"type": "columns", "score": f"m{i}"}} for i in range(members)]
+    Path("system.json").write_text(json.dumps({"team": team, "aggregator": aggregator}))
+    return ["stream", "system.json", "training.csv", "queries.csv"], eta, y
+
+
+def particle():
+    words, eta, y = logistic_stream(3, 10_000, "particle")
+
+    def agree(ours, theirs):
+        gap = np.abs(ours[1::2] - theirs).mean()
+        assert gap < 0.02
+        return f"probabilities within {gap:.3f}"
+
+    return Job(words, "NumPy", lambda: peers.particle_filter(eta, y), agree, 8, batch=False)
+
+
+def gaussian():
+    words, eta, y = logistic_stream(5, 500_000, "gaussian")
+
+    def agree(ours, _):
+        accuracy, best = np.mean((ours[1::2] > 0.5) == y), np.mean((eta.sum(axis=1) > 0) == y)
+        assert accuracy > best - 0.05
+        return f"accuracy {accuracy:.3f}; Bayes {best:.3f}"
+
+    return Job(words, "", lambda: None, agree, 3e6, batch=False, rows=len(y))
+
+
+JOBS = {
+    "knora-u-trees": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 10),
+    "knora-u-qda": knora_u_qda,
+    "one-row": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 300, singly=True),
+    "search-36d": lambda: search(50_000, 36, "faiss", 2),
+    "search-5d": lambda: search(100_000, 5, "scikit-learn", 4),
+    "search-5d-with-build": lambda: search(100_000, 5, "scikit-learn", None, build=True),
+    "fit-trees": fit_trees,
+    "compare-qda": compare_qda,
+    "stream-auto": stream_auto,
+    "particle": particle,
+    "gaussian": gaussian,
+    "qda-elm-satimage": lambda: predict_elm("qda", "satimage"),
+    "qda-elm-letter": lambda: predict_elm("qda", "letter"),
+    "forest-elm-satimage": lambda: predict_elm("forest", "satimage"),
+    "forest-elm-letter": lambda: predict_elm("forest", "letter"),
+    "fit-auto": fit_auto,
+}

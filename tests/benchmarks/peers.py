@@ -1,0 +1,115 @@
+"""The same jobs as a competent user would write them in scikit-learn and NumPy."""
+
+import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+THREADS = 2
+
+
+def forest():
+    return RandomForestClassifier(100, n_jobs=THREADS, random_state=0)
+
+
+class WeightedTeam:
+    """The `qda-*` or `forest-*` systems, on labels numbered from 0."""
+
+    def __init__(self, family, x, y):
+        self.scaler = StandardScaler().fit(x)
+        z = self.scaler.transform(x)
+        if family == "forest":
+            self.members = [(tree, slice(None)) for tree in forest().fit(z, y).estimators_]
+        else:
+            rng, d = np.random.default_rng(0), x.shape[1]
+            subsets = [rng.choice(d, round(d**0.5), replace=False) for _ in range(20)]
+            self.members = [(QuadraticDiscriminantAnalysis().fit(z[:, s], y), s) for s in subsets]
+        self.labels = y
+        self.hits = self.outputs(z).argmax(axis=2) == y
+        self.index = NearestNeighbors(n_neighbors=20, n_jobs=THREADS).fit(z)
+
+    def outputs(self, z):
+        """members x rows x classes."""
+        return np.stack([member.predict_proba(z[:, subset]) for member, subset in self.members])
+
+    def predict(self, x, measures):
+        """Probabilities, up to scale, for each measure; they share the outputs and the search."""
+        z = self.scaler.transform(x)
+        outputs = self.outputs(z)
+        near = self.index.kneighbors(z, return_distance=False)
+
+        def elm():
+            shares = np.eye(outputs.shape[2])[self.labels[near]].mean(axis=1)
+            return shares[np.arange(len(z)), outputs.argmax(axis=2)]
+
+        weights = {
+            "mean": lambda: np.ones(outputs.shape[:2]),
+            "ga": lambda: np.broadcast_to(self.hits.mean(axis=1)[:, None], outputs.shape[:2]),
+            "ela": lambda: self.hits[:, near].mean(axis=2),
+            "elm": elm,
+        }
+        return [np.einsum("mr,mrk->rk", weights[name](), outputs) for name in measures]
+
+
+def compare_qda_systems(x, y):
+    errors = []
+    for train, test in StratifiedKFold(10, shuffle=True, random_state=0).split(x, y):
+        team = WeightedTeam("qda", x[train], y[train])
+        answers = team.predict(x[test], ["mean", "ga", "ela", "elm"])
+        errors.append([np.mean(p.argmax(axis=1) != y[test]) for p in answers])
+    return np.mean(errors, axis=0)
+
+
+def fit_auto_team(x, y):
+    """The members of `auto`, out of fold and refitted. Its combiner is left out, in the peer's
+    favour, and the SVMs, like ours, see at most 6,000 rows and calibrate nothing."""
+
+    class CappedSvm(SVC):
+        def fit(self, x, y):
+            rows = np.random.default_rng(0).permutation(len(y))[:6000]
+            return super().fit(x[rows], y[rows])
+
+    z = StandardScaler().fit_transform(x)
+    members = [
+        RandomForestClassifier(100),
+        ExtraTreesClassifier(100),
+        KNeighborsClassifier(10, weights="distance"),
+        LinearDiscriminantAnalysis(),
+        LogisticRegression(),
+        QuadraticDiscriminantAnalysis(),
+        CappedSvm(C=10),
+    ]
+    for member in members:
+        method = "decision_function" if isinstance(member, SVC) else "predict_proba"
+        cross_val_predict(member, z, y, cv=5, method=method, n_jobs=THREADS)
+        if "n_jobs" in member.get_params():
+            member.set_params(n_jobs=THREADS)
+        member.fit(z, y)
+    return members
+
+
+def particle_filter(eta, y, particles=500, v=0.005):
+    """p(class 2) before each label, with the thesis's Student-t proposal."""
+    rng, m = np.random.default_rng(0), eta.shape[1]
+    b = rng.normal(0, 0.2**0.5, (particles, m))
+    weights = np.full(particles, 1 / particles)
+    issued = np.empty(len(y))
+    for t, (terms, label) in enumerate(zip(eta, y)):  # noqa: B905 (the peers' Python is older)
+        walked = b + v**0.5 * rng.standard_normal(b.shape)
+        issued[t] = weights @ (1 / (1 + np.exp(-walked @ terms)))
+        steps = rng.standard_normal(b.shape) * np.sqrt(3 / rng.chisquare(3, particles))[:, None]
+        b = b + v**0.5 * steps
+        squares = np.einsum("ij,ij->i", steps, steps)
+        log_weights = np.log(weights + 1e-300) + (3 + m) / 2 * np.log1p(squares / 3) - squares / 2
+        log_weights -= np.logaddexp(0, (1 - 2 * label) * (b @ terms))
+        weights = np.exp(log_weights - log_weights.max())
+        weights /= weights.sum()
+        if 1 / (weights @ weights) < 0.6 * particles:
+            points = (rng.random() + np.arange(particles)) / particles
+            b = b[np.minimum(np.searchsorted(np.cumsum(weights), points), particles - 1)]
+            weights = np.full(particles, 1 / particles)
+    return issued

@@ -1,0 +1,83 @@
+"""Runs Moot and its peers in turn on the same data with two threads, and prints medians and ratios.
+
+Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from jobs import JOBS
+from peers import THREADS
+from threadpoolctl import threadpool_limits
+
+BUILD = Path(os.environ.get("MOOT_BUILD_DIR", Path(__file__).resolve().parents[2] / "build"))
+ROUNDS, MOST_SECONDS = 5, 20
+
+
+def run_moot(words, threads):
+    command = [BUILD.resolve() / "benchmarks" / "timed", *map(str, [threads, *words])]
+    return float(subprocess.check_output(command)), np.fromfile("answers.bin")
+
+
+def measure(job):
+    """A row of the table."""
+    ours, alone, theirs = [], [], []
+    started = time.perf_counter()
+    while len(ours) < ROUNDS and time.perf_counter() - started < MOST_SECONDS:
+        start = time.perf_counter()
+        expected = job.peer()
+        theirs.append((time.perf_counter() - start) * job.peer_scale)
+        # The peers' worker threads spin for a while after their work.
+        time.sleep(0.3)
+        seconds, answers = run_moot(job.moot, THREADS if not job.rows else 1)
+        ours.append(seconds)
+        if job.batch:
+            seconds, same = run_moot(job.moot, 1)
+            alone.append(seconds)
+            assert np.array_equal(answers, same), "the answers depend on the thread count"
+    figure = (job.rows or median(theirs)) / median(ours)
+    form = "{:,.0f} rows/s" if job.rows else "{:.1f}x"
+    target = form.format(job.target) + (" MISSED" * (figure < job.target)) if job.target else ""
+    return [
+        f"{median(ours):.4f}",
+        "" if job.rows else f"{job.peer_name} {median(theirs):.3f}",
+        form.format(figure),
+        target,
+        f"{median(alone) / median(ours):.2f}x" if alone else "",
+        job.agree(answers, expected),
+    ]
+
+
+def main():
+    if unknown := set(sys.argv[1:]) - set(JOBS):
+        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}")
+    warnings.simplefilter("ignore")
+    print(
+        "| job | Moot, s | peer, s | ratio | target | 2 threads / 1 | answers |\n"
+        + "|---" * 7
+        + "|"
+    )
+    for name in sys.argv[1:] or JOBS:
+        with tempfile.TemporaryDirectory() as folder, threadpool_limits(THREADS):
+            os.chdir(folder)
+            try:
+                row = measure(JOBS[name]())
+            except ModuleNotFoundError as absent:
+                row = [f"skipped: {absent.name} is not installed"]
+            except KeyError as absent:
+                if absent.args != ("MOOT_DATA_DIR",):
+                    raise
+                row = ["skipped: needs the public data sets in MOOT_DATA_DIR"]
+            print("| " + " | ".join([name, *row]) + " |", flush=True)
+            os.chdir(BUILD)
+
+
+if __name__ == "__main__":
+    main()
