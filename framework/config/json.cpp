@@ -81,7 +81,11 @@ Json parse_json(std::string_view text, const std::string& source) {
   } catch (const Json::exception& problem) {
     std::string_view reason = problem.what();
     reason.remove_prefix(std::min(reason.size(), reason.find("] ") + 2));
-    fail("{}: not valid JSON: {}{}", source, reason.substr(0, 300),
+    // What it last read may be of any length, and not UTF-8.
+    std::string shown(reason.substr(0, 300));
+    std::ranges::replace_if(
+        shown, [](unsigned char byte) { return byte >= 0x80; }, '?');
+    fail("{}: not valid JSON: {}{}", source, shown,
          reason.find("UTF-8") != std::string_view::npos ? "; save the file as UTF-8" : "");
   }
 }

@@ -84,6 +84,9 @@ def test_fuzzy_integrals(explain, queries, name, measure):
 @pytest.mark.parametrize("constraint", ["none", "nonnegative"])
 def test_logistic_finds_the_penalised_optimum(moot, training, queries, constraint):
     """With both links, an intercept, and ELA terms that leave a row out of its own neighbours."""
+    misleading = training.p.copy()
+    misleading[:, 9] = softmax(-np.log(training.p[:, 9]))
+    training = Outputs(moot, "a.csv", 120, 1, p=misleading)
     gaps = np.linalg.norm(training.x[:, None] - training.x, axis=2)
     own_confidences = training.hits[np.argsort(gaps, axis=1)[:, 1:21]].mean(axis=1)
 
