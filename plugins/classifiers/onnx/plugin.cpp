@@ -1,4 +1,6 @@
 // A model trained elsewhere, as an ONNX graph.
+#include <algorithm>
+
 #include "classifiers/onnx/inputs.hpp"
 #include "classifiers/onnx/outputs.hpp"
 
@@ -25,6 +27,7 @@ class Graph {
         outputs_(session_, setup) {}
 
   void predict(const Input& rows, Matrix<double> degrees) const {
+    if (rows.rows() == 1 && !inputs_.one_row_at_a_time()) return predict_as_pair(rows, degrees);
     const std::vector<const char*> from = inputs_.names();
     const std::vector<const char*> to = outputs_.names();
     const std::size_t count = inputs_.one_row_at_a_time() ? 1 : rows.rows();
@@ -40,6 +43,21 @@ class Graph {
   void add_class(const std::string& label) { outputs_.add_class(label); }
 
  private:
+  /// ONNX Runtime has kernels for a lone row, which round differently from those for a batch.
+  void predict_as_pair(const Input& row, Matrix<double> degrees) const {
+    const std::size_t width = row.columns();
+    const Scratch<double> values(2 * width);
+    const Scratch<const char*> texts(2 * width);
+    for (std::size_t i = 0; i < 2 * width; ++i) {
+      values[i] = row(0, i % width);
+      texts[i] = row.text(0, i % width);
+    }
+    const moot_rows pair{sizeof pair, 2, width, degrees.columns(), values.data(), texts.data()};
+    const Scratch<double> both(2 * degrees.columns(), 0.0);
+    predict(Input(&pair), {both.data(), 2, degrees.columns()});
+    std::copy_n(both.data(), degrees.columns(), degrees.data());
+  }
+
   /// Run is not const, but may be called from several threads at once.
   mutable Ort::Session session_;
   GraphInputs inputs_;
