@@ -30,7 +30,9 @@ Registry registry_for(const Inspection& request) {
 
 /// The settings whose first key starts one of its parameters' names.
 Settings settings_for(const Component& component, const Settings& settings) {
-  const auto head = [](const std::string& text) { return text.substr(0, text.find_first_of(".=")); };
+  const auto head = [](const std::string& text) {
+    return text.substr(0, text.find_first_of(".="));
+  };
   Settings own;
   for (const std::string& setting : settings) {
     if (std::ranges::any_of(component.parameters, [&](const Declaration& parameter) {
@@ -54,8 +56,10 @@ std::vector<Subject> find_subjects(const Inspection& request) {
     if (!request.only.empty() && std::ranges::find_first_of(names, request.only) == names.end()) {
       continue;
     }
-    Subject& subject = subjects.emplace_back(Subject{component->abi.kind, component->name,
-                settings_for(*component, request.settings), {declaration_check}});
+    Subject& subject = subjects.emplace_back(Subject{component->abi.kind,
+                                                     component->name,
+                                                     settings_for(*component, request.settings),
+                                                     {declaration_check}});
     for (const Check& check : all_checks) {
       if (!check.applies || check.applies(*component)) subject.checks.emplace_back(check.name);
     }
@@ -91,11 +95,13 @@ std::string run_on_made_up_data(const Check& check, Trial& trial) {
   trial.sample = made_up_sample(3);
   const std::string refusal = refusal_of(trial);
   if (refusal.empty()) check.run(trial);
+  // A model trained elsewhere has the classes that it has.
+  const bool foreign = trial.is(MOOT_CLASSIFIER) && !trial.subject.classifier.fit;
+  if (refusal.empty() && foreign) return "";
 
   trial.sample = made_up_sample(2);
   if (!refusal.empty() && !refusal_of(trial).empty()) {
-    const moot_classifier& table = trial.subject.classifier;
-    if (trial.is(MOOT_CLASSIFIER) && (!table.fit || table.input == MOOT_CLAIMED_INPUT)) {
+    if (foreign || trial.subject.classifier.input == MOOT_CLAIMED_INPUT) {
       throw Skipped(fmt::format("it needs --set or --data that suit it ({})", refusal));
     }
     throw Error(refusal);
@@ -106,7 +112,8 @@ std::string run_on_made_up_data(const Check& check, Trial& trial) {
 
 std::string run_check(const Inspection& request, const Subject& subject, const std::string& name) {
   const Registry registry = registry_for(request);
-  Trial trial{*registry.state().find(subject.kind, subject.name), registry, subject.parameters, request.seed};
+  Trial trial{*registry.state().find(subject.kind, subject.name), registry, subject.parameters,
+              request.seed};
   if (name == declaration_check) {
     check_declaration(trial);
     return "";
