@@ -61,6 +61,10 @@ int sign_of(double difference) {
   return std::abs(difference) <= 1e-12 ? 0 : difference > 0 ? 1 : -1;
 }
 
+double interval_reach(std::size_t values) {
+  return quantile(StudentT(values - 1), 1 - significance_level / 2);
+}
+
 TestOutcome corrected_t_test(std::span<const double> differences, double test_ratio) {
   const double mean = mean_value(differences);
   if (sign_of(mean) == 0) return {};
@@ -69,8 +73,7 @@ TestOutcome corrected_t_test(std::span<const double> differences, double test_ra
 }
 
 std::array<double, 2> corrected_interval(std::span<const double> rates, double test_ratio) {
-  const double reach = quantile(StudentT(rates.size() - 1), 1 - significance_level / 2) *
-                       corrected_standard_error(rates, test_ratio);
+  const double reach = interval_reach(rates.size()) * corrected_standard_error(rates, test_ratio);
   const double mean = mean_value(rates);
   return {std::max(0.0, mean - reach), std::min(1.0, mean + reach)};
 }

@@ -15,6 +15,9 @@ struct TestOutcome {
   double p = 1;
 };
 
+/// How many standard errors an interval for a mean of this many values reaches, by Student's t.
+double interval_reach(std::size_t values);
+
 /// Nadeau and Bengio (2003), on the folds' differences. `test_ratio` is test rows / training rows.
 TestOutcome corrected_t_test(std::span<const double> differences, double test_ratio);
 /// For the mean of the folds' rates, with the same correction.

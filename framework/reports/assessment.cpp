@@ -28,6 +28,15 @@ Table levels_table(const Study& study) {
   return table;
 }
 
+constexpr double useful_auc = 0.55;
+
+/// `next` is the AUC of the runner-up, or NaN.
+const char* quality_in_words(double auc, double next) {
+  if (auc < useful_auc) return "hardly at all";
+  if (!std::isnan(next)) return auc - next < 0.005 ? "joint best" : "best";
+  return auc < 0.7 ? "weakly" : auc < 0.85 ? "fairly well" : "well";
+}
+
 std::string gain_in_words(double improvement) {
   if (std::abs(improvement) < 0.0005) return "has the same error as the plain mean of its team";
   return fmt::format("has {} points {} error than the plain mean of its team",
@@ -60,19 +69,19 @@ Verdict assessment_verdict(const Study& study) {
             "That needs both right and wrong votes among the unclear rows."};
   }
   const auto auc = [&](std::size_t s) { return number(study.average(s), "focus_auc"); };
-  std::ranges::stable_sort(order, std::greater(), auc);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t s) {
+    return std::pair(auc(s), number(study.average(s), "improvement"));
+  });
   const std::size_t best = order[0];
   const Json& average = study.average(best);
   const std::size_t sets = average.at("data_sets");
-  const char* quality = auc(best) < 0.55   ? " hardly at all"
-                        : auc(best) < 0.7  ? " weakly"
-                        : auc(best) < 0.85 ? " fairly well"
-                                           : " well";
-  Verdict verdict{
-      fmt::format("{} {} right votes from wrong ones on the unclear rows{} ({}AUC {}), and {}.",
-                  study.systems[best], order.size() > 1 ? "is best at telling" : "tells",
-                  order.size() > 1 ? "" : quality, sets > 1 ? "mean " : "", fixed(auc(best), 2),
-                  gain_in_words(number(average, "improvement")))};
+  const double improvement = number(average, "improvement");
+  Verdict verdict{fmt::format(
+      "{} tells right votes from wrong ones {} on the unclear rows ({}AUC {}), {} {}.",
+      study.systems[best],
+      quality_in_words(auc(best), order.size() > 1 ? auc(order[1]) : std::nan("")),
+      sets > 1 ? "mean " : "", fixed(auc(best), 2),
+      (improvement > 0) == (auc(best) >= useful_auc) ? "and" : "but", gain_in_words(improvement))};
   if (order.size() > 1) {
     verdict.detail =
         fmt::format("Next is {}, with {}. ", study.systems[order[1]], fixed(auc(order[1]), 2));

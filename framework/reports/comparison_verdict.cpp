@@ -15,7 +15,7 @@ std::string standing(const Comparison& study, std::size_t best) {
   for (const std::size_t s : study.order()) {
     if (s != best) (study.differ(best, s) ? beaten : level).push_back(study.systems[s]);
   }
-  if (beaten.empty()) return "but no difference from it is significant";
+  if (beaten.empty()) return "but is not significantly ahead of any other";
   if (level.empty()) {
     return "significantly ahead of " +
            (beaten.size() > 3 ? "all the others" : names_in_words(beaten));

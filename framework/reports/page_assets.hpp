@@ -38,6 +38,8 @@ summary { padding: 9px 0; font-weight: 600; cursor: pointer }
 pre { margin: 0 0 12px; padding: 10px; font-size: 13px; white-space: pre-wrap }
 #tip { position: fixed; max-width: min(320px, 90vw); padding: 5px 9px; border-radius: 5px; background: #111827; color: #fff; font-size: 13px; overflow-wrap: anywhere; pointer-events: none }
 @media (max-width: 640px) {
+  th { overflow-wrap: anywhere }
+  .name { min-width: 90px }
   /* A row becomes a card, so that no column is out of sight. */
   .cards thead { display: none }
   .cards tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); padding: 6px 0 }

@@ -18,15 +18,25 @@ bool is_shown(const Plot& plot, const Point& point) {
   return within(plot.x, point.x) && within(plot.y, point.y);
 }
 
+/// The axis makes room for a band of this height. Rare wide stretches would flatten the lines.
+double usual_spread(const Series& series) {
+  std::vector<double> spreads = {0};
+  for (const Point& point : series.points) spreads.push_back(point.spread);
+  std::ranges::sort(spreads);
+  return spreads[spreads.size() * 3 / 4];
+}
+
 Scale range_of(const Plot& plot, bool vertical) {
   const Axis& axis = vertical ? plot.y : plot.x;
   Scale scale{axis.low.value_or(HUGE_VAL), axis.high.value_or(-HUGE_VAL)};
   for (const Series& series : plot.series) {
+    const double room = vertical ? usual_spread(series) : 0;
     for (const Point& point : series.points) {
       if (!is_shown(plot, point)) continue;
-      if (!axis.low) scale.low = std::min(scale.low, vertical ? point.y - point.spread : point.x);
-      if (!axis.high)
-        scale.high = std::max(scale.high, vertical ? point.y + point.spread : point.x);
+      const double value = vertical ? point.y : point.x;
+      const double spread = std::min(point.spread, room);
+      if (!axis.low) scale.low = std::min(scale.low, value - spread);
+      if (!axis.high) scale.high = std::max(scale.high, value + spread);
     }
   }
   if (!axis.low || !axis.high || scale.low >= scale.high) scale.round_out(5);

@@ -1,17 +1,15 @@
 #include <fmt/core.h>
 
+#include "evaluation/significance.hpp"
 #include "reports/model_charts.hpp"
 #include "reports/trace_charts.hpp"
 
 namespace moot::reports {
 namespace {
 
-/// The standard normal quantile for 95%; runs are many.
-constexpr double interval_reach = 1.96;
-
-/// 0 after a single run.
-double standard_error_of(const Json& result) {
-  return std::fmax(0.0, number(result, "standard_error"));
+/// Half the width of the interval of a result's error; 0 after a single run.
+double margin_of(const Json& result, std::size_t runs) {
+  return runs > 1 ? interval_reach(runs) * number(result, "standard_error") : 0;
 }
 
 Verdict simulation_verdict(const Json& json) {
@@ -27,10 +25,9 @@ Verdict simulation_verdict(const Json& json) {
                   counted(json.at("steps"), "step"))};
   if (order.size() > 1) {
     const Json& next = *order[1];
-    const bool clear =
-        json.at("runs") > 1 &&
-        number(next, "error") - number(best, "error") >
-            interval_reach * std::hypot(standard_error_of(best), standard_error_of(next));
+    const bool clear = json.at("runs") > 1 &&
+                       number(next, "error") - number(best, "error") >
+                           std::hypot(margin_of(best, json["runs"]), margin_of(next, json["runs"]));
     verdict.detail += fmt::format(" Next is {}, with {}%{}.", text(next, "system"),
                                   percent(number(next, "error"), 1),
                                   clear ? "" : ": the gap is within the sampling error");
@@ -48,8 +45,9 @@ void add_simulated_errors(Page& page, const Json& json) {
     plot.series.push_back(
         {entry, RateTrace{steps, result.at("trace").at("error")}.smoothed(reach)});
     const double error = 100 * number(result, "error");
-    const double margin = 100 * interval_reach * standard_error_of(result);
-    means.push_back({entry.name, entry.pen, error, std::max(0.0, error - margin), error + margin});
+    const double margin = 100 * margin_of(result, json.at("runs"));
+    means.push_back({entry.name, entry.pen, error, std::max(0.0, error - margin),
+                     std::min(100.0, error + margin)});
   }
   plot.series.push_back({{"Bayes error", Pen::reference()},
                          RateTrace{steps, json.at("trace").at("bayes_error")}.smoothed(reach)});
@@ -99,7 +97,8 @@ std::string simulation_page(const Json& json) {
   if (results.at(0).contains("boundaries")) {
     page.heading("Where the first run ended");
     page.note(
-        "With rows from the final population. Non-negative weights keep a system's boundary "
+        "With rows from the final population. With two classes, non-negative weights keep a "
+        "system's boundary "
         "inside the region where its members disagree.");
   }
   for (const Json& result : results) {

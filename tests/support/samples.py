@@ -3,6 +3,9 @@
 import numpy as np
 from program import column_team
 
+# Markup of a spreadsheet, HTML, Markdown and LaTeX, in a form that can start a file's name.
+HOSTILE = r"""=<script>alert(1)<img src=x> "q" 'r' &amp; \input{x}$%#_^~|[a]*`"""
+
 
 def blobs(moot, name, classes=("a", "b"), rows=200, features=2, seed=0, header=None):
     """Overlapping Gaussian classes."""

@@ -1,0 +1,134 @@
+"""The HTML reports, in a real browser."""
+
+import json
+import shutil
+import string
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from browser import Browser
+from samples import HOSTILE, blobs
+
+COMMANDS = ["compare", "assess", "stream", "simulate"]
+LETTERS = [f"{letter} with a rather long name" for letter in string.ascii_uppercase]
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    program = shutil.which("chromium")
+    if not program:
+        pytest.skip("needs a browser: install chromium")
+    started = Browser(program, tmp_path_factory.mktemp("profile"))
+    yield started
+    started.close()
+
+
+def write_report(moot, command, classes="ab", prefix="", sets=1):
+    """Every name that a user chooses starts with the prefix. Returns the page and the JSON."""
+    team = {"team": [{"classifier": "qda", "count": 5, "rows": "bootstrap"}], "confidence": "elm"}
+    systems = [
+        moot.write(
+            prefix + kind, {**team, "name": prefix + kind, "aggregator": {"type": kind, **more}}
+        ).name
+        for kind, more in [("dynamic_weighted", {}), ("dynamic_logistic", {"updater": "gaussian"})]
+    ]
+    labels = [prefix + label for label in classes]
+    header = [prefix + name for name in ("x", "y", "class")]
+    data = [
+        blobs(moot, f"{prefix}{i}.csv", labels, 520, seed=i, header=header) for i in range(sets)
+    ]
+    means = np.random.default_rng(0).normal(size=(len(labels), 2)).tolist()
+    population = [{"label": label, "mean": mean} for label, mean in zip(labels, means, strict=True)]
+    scenario = moot.write(f"{prefix}scenario", {"classes": population}).name
+    flags = {
+        "stream": data,
+        "simulate": ["--scenario", scenario, "--steps", 15, "--runs", 3, "--train-rows", 200],
+    }.get(command, ["--folds", 2, "--data", *data])
+    results = moot.json(command, *systems, *flags, "--seed", 4711, "--report", "report.html")
+    return moot.folder / "report.html", results
+
+
+def check_page(browser, page):
+    browser.open(page)
+    assert browser.layout_faults() == []
+    browser.resize(360)
+    assert browser.layout_faults() == []
+    assert browser.complaints() == []
+    assert browser.requests() == [page.as_uri()]
+    assert browser.evaluate("/\\b-?(nan|inf)\\b/.test(document.body.innerHTML)") is False
+
+
+@pytest.mark.parametrize("classes", ["ab", LETTERS], ids=["2", "26"])
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_report_is_whole_and_offline(moot, browser, command, classes):
+    page, results = write_report(moot, command, classes)
+    check_page(browser, page)
+    assert browser.evaluate("document.querySelectorAll('figure svg').length") >= 4
+    assert "dynamic_" in browser.evaluate("document.querySelector('main > header h1').textContent")
+    text = browser.evaluate("document.body.textContent")
+    assert "seed 4711" in text and moot("--version").split()[1] in text
+    configs = browser.evaluate("[...document.querySelectorAll('pre')].map(p => p.textContent)")
+    assert [json.loads(config) for config in configs] == [s["config"] for s in results["systems"]]
+
+
+@pytest.mark.parametrize(
+    "command, title", [("compare", "Critical-difference"), ("assess", "Improvement against AUC")]
+)
+def test_across_data_sets(moot, browser, command, title):
+    check_page(browser, write_report(moot, command, sets=3)[0])
+    assert title in browser.evaluate("document.querySelector('figcaption').textContent")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_names_stay_text(moot, browser, command):
+    page, _ = write_report(moot, command, prefix=HOSTILE)
+    check_page(browser, page)
+    assert browser.evaluate("document.querySelectorAll('script, img').length") == 1
+    text = browser.evaluate("document.body.textContent")
+    names = {
+        "compare": ["0.csv", "class", "x", "a"],
+        "assess": ["0.csv", "class"],
+        "stream": ["0.csv", "b"],
+        "simulate": ["scenario", "a"],
+    }
+    for name in [*names[command], "dynamic_logistic"]:
+        assert HOSTILE + name in text
+
+
+def test_hovering_shows_a_value(moot, browser):
+    page, results = write_report(moot, "compare")
+    browser.open(page)
+    dot = browser.evaluate("document.querySelector('circle').getBoundingClientRect().toJSON()")
+    browser.call("Input.dispatchMouseEvent", type="mouseMoved", x=dot["x"] + 5, y=dot["y"] + 5)
+    shown = browser.evaluate("document.querySelector('#tip:not([hidden])').textContent")
+    assert shown.startswith(f"dynamic_weighted: {100 * results['results'][0]['error']:.2f}")
+
+
+def test_a_chart_saves_as_svg(moot, browser):
+    browser.open(write_report(moot, "compare")[0])
+    folder = moot.folder / "saved"
+    browser.call("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+    browser.evaluate("document.querySelector('button').click()")
+    browser.wait_for("Page.downloadProgress", state="completed")
+    svg = ElementTree.parse(folder / "error-on-0-csv.svg").getroot()
+    texts = [text.text for text in svg.iter("{http://www.w3.org/2000/svg}text")]
+    assert "dynamic_weighted" in texts and "error %, with 95% interval" in texts
+    assert browser.complaints() == []
+
+
+@pytest.mark.parametrize("rows", [0, 1])
+def test_a_stream_that_hardly_starts(moot, browser, rows):
+    data = blobs(moot, "data.csv", rows=50 + rows)
+    moot("stream", "stream-auto", data, "--warmup", 50, "--report", "report.html")
+    check_page(browser, moot.folder / "report.html")
+
+
+def test_the_report_of_a_million_rows_is_small(moot):
+    header, *rows = (moot.folder / blobs(moot, "data.csv", rows=1000)).read_text().splitlines(True)
+    aggregator = {"type": "dynamic_logistic", "updater": "gaussian"}
+    team = [{"classifier": "lda", "count": 3, "rows": 20}]
+    system = moot.write("system.json", {"team": team, "aggregator": aggregator})
+    call = "stream", system, "-", "--warmup", 1000, "--report", "report.html"
+    assert moot.json(*call, input=header + "".join(rows) * 1001)["rows"] == 1_000_000
+    assert (moot.folder / "report.html").stat().st_size < 2_000_000
