@@ -1,6 +1,5 @@
 // Training data, from memory or from a file.
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "base/fail.hpp"
@@ -28,7 +27,7 @@ void copy_columns(const moot_table& table, Dataset& data) {
       const moot_column& given = table.columns[c];
       for (std::size_t r = first; r < std::min(table.rows, first + run); ++r) {
         const double cell = data.columns[c].values[r] = given.values[r * given.stride];
-        if (given.is_text && !std::isnan(cell) && !(cell >= 0 && cell < given.levels.count)) {
+        if (given.is_text && (cell < 0 || cell >= given.levels.count)) {
           fail("{}: row {} of column '{}' is none of its levels", data.source, r + 1, given.name);
         }
       }

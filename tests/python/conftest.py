@@ -8,9 +8,7 @@ from sklearn.datasets import make_classification
 
 # For this process and those that the tests start.
 os.environ["MOOT_PREFIX"] = str(BUILD)
-os.environ["PYTHONPATH"] = os.pathsep.join(
-    [str(ROOT / "framework/python"), str(ROOT / "tests/python")]
-)
+os.environ["PYTHONPATH"] = str(ROOT / "framework/python")
 
 
 @pytest.fixture

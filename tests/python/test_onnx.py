@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from optional import need, need_onnx_plugin
+from optional import ONNX_PLUGIN, need, need_onnx_plugin
 from program import MOOT, Table
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
@@ -50,7 +50,8 @@ def answers(path, X, y, **parameters):
 def test_a_member_matches_its_original(data, tmp_path, model, labels, maps):
     X, y = data[0], np.array(labels)[np.unique(data[1], return_inverse=True)[1]]
     path = export(model.fit(X[:200], y[:200]), X, tmp_path / "m.onnx", maps)
-    assert np.abs(answers(path, X, y) - model.predict_proba(X)).max() < 1e-5
+    for batch in (False, True):
+        assert np.abs(answers(path, X, y, batch=batch) - model.predict_proba(X)).max() < 1e-5
 
 
 def test_a_saved_model_embeds_its_graphs_and_needs_no_python(data, cli):
@@ -115,7 +116,7 @@ def test_logits_go_through_a_softmax(data, tmp_path, batch, width):
     onnx.save(linear_graph(weights, batch), path := tmp_path / "m.onnx")
     odds = np.exp(X @ weights if width == 3 else np.c_[np.zeros(len(X)), X @ weights])
     expected = odds / odds.sum(axis=1, keepdims=True)
-    np.testing.assert_allclose(answers(path, X, y, logits=True), expected, atol=1e-12)
+    np.testing.assert_allclose(answers(path, X, y, logits=True, batch=True), expected, atol=1e-12)
     with pytest.raises(moot.Error, match="no probability; if these are logits"):
         answers(path, X, y)
 
@@ -167,3 +168,13 @@ def test_it_starts_no_threads(data, cli):
     path = export(RandomForestClassifier(10).fit(*data), data[0], cli.folder / "m.onnx")
     words = [sys.executable, "-c", COUNT_THREADS, cli.write("system.json", system_of(path))]
     assert subprocess.check_output(words) == b"0\n"
+
+
+@both_forms
+def test_the_plugin_passes_the_conformance_checks(data, cli, maps):
+    path = export(LogisticRegression().fit(*data), data[0], cli.folder / "m.onnx", maps)
+    rows = cli.write_csv("data.csv", *data)
+    results = cli.json("check-plugin", ONNX_PLUGIN, "--set", f"file={path}", "--data", rows)[
+        "results"
+    ]
+    assert {result["check"] for result in results if result["verdict"] != "pass"} <= {"new-class"}

@@ -6,6 +6,8 @@ import os
 import pytest
 from program import BUILD
 
+ONNX_PLUGIN = BUILD / "lib/moot/plugins/moot-onnx.so"
+
 
 def lacking(what):
     """Skips the test, or fails it where everything is meant to be there."""
@@ -22,5 +24,5 @@ def need(module):
 
 
 def need_onnx_plugin():
-    if not (BUILD / "lib/moot/plugins/moot-onnx.so").exists():
+    if not ONNX_PLUGIN.exists():
         lacking("the onnx plugin, which is built when MOOT_ONNXRUNTIME_ROOT is set")

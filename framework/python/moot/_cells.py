@@ -76,8 +76,10 @@ def as_numbers(name: str, column: Any) -> Cells:
 
 def _seconds(column: Any) -> Doubles:
     """Since 1970 in UTC, as dates in files are read."""
-    if getattr(column.dtype, "tz", None) is not None:
-        column = column.dt.tz_convert(None)
+    if column.dtype.kind == "M" and not isinstance(column, np.ndarray):
+        import pandas
+
+        column = pandas.to_datetime(column, utc=True).dt.tz_convert(None)
     times = np.asarray(column)
     if times.dtype.kind == "M":
         times = times - np.datetime64(0, "s")

@@ -27,7 +27,10 @@ def make_system(description: Description, settings: Settings, members: list[Memb
     elif isinstance(description, str | os.PathLike):
         system = System(os.fspath(description), False, flags)
     else:
-        raise TypeError(f"a system is a name, a path or a dict, not {description!r}")
+        raise TypeError(
+            f"a system is a name, a path or a dict, not {description!r}; one fitted model is "
+            '{"team": [model], "aggregator": "mean"}'
+        )
     if len(members) > known:
         members[known:] = _place(members[known:], system.description())
     return system

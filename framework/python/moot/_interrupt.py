@@ -30,11 +30,13 @@ def _wait_for(function: Callable[..., int | None], *arguments: Any) -> int | Non
             pass
     except BaseException:
         # The call borrows the caller's arrays, so it has to end before they can be let go.
-        lib.moot_interrupt(1)
-        while worker in threading.enumerate() and not finished.is_set():
-            with contextlib.suppress(KeyboardInterrupt):
-                finished.wait(0.1)
-        lib.moot_interrupt(0)
+        try:
+            lib.moot_interrupt(1)
+            while worker in threading.enumerate() and not finished.is_set():
+                with contextlib.suppress(BaseException):
+                    finished.wait(0.1)
+        finally:
+            lib.moot_interrupt(0)
         if outcome and isinstance(outcome[0], int):
             lib.moot_failure_free(outcome[0])
         raise
@@ -44,14 +46,22 @@ def _wait_for(function: Callable[..., int | None], *arguments: Any) -> int | Non
     return outcome[0]
 
 
+def call(function: Callable[..., int | None], *arguments: Any) -> None:
+    """For a call that changes nothing. The library has one interrupt for the whole process, so the
+    call is repeated if a Ctrl-C that was meant for another has stopped it."""
+    while True:
+        try:
+            return check(function(*arguments))
+        except Interrupted:
+            time.sleep(0.05)
+
+
 def call_long(
     function: Callable[..., int | None], *arguments: Any, repeatable: bool = True
 ) -> None:
     if threading.current_thread() is threading.main_thread():
-        return check(_wait_for(function, *arguments))
-    # The library has one interrupt for the whole process, but Ctrl-C is not meant for this thread.
-    while repeatable:
-        with contextlib.suppress(Interrupted):
-            return check(function(*arguments))
-        time.sleep(0.05)
-    return check(function(*arguments))
+        check(_wait_for(function, *arguments))
+    elif repeatable:
+        call(function, *arguments)
+    else:
+        check(function(*arguments))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import _library as c
 from ._cells import Doubles
 from ._host import Dataset, FilePath, Handle, System, registry, whole_number
-from ._interrupt import call_long
+from ._interrupt import call, call_long
 from ._labels import Labels
 from ._library import check, encode, lib
 
@@ -104,10 +104,8 @@ class Model(Handle):
     def predict(self, block: Block) -> Doubles:
         rows, out = self._open(block)
         unseen = ctypes.c_size_t()
-        if len(out) < _MANY_ROWS:
-            check(lib.moot_model_predict(self.pointer, rows, out.ctypes.data, unseen))
-        else:
-            call_long(lib.moot_model_predict, self, rows, out.ctypes.data, unseen)
+        run = call if len(out) < _MANY_ROWS else call_long
+        run(lib.moot_model_predict, self.pointer, rows, out.ctypes.data, unseen)
         if unseen:
             c.warn("X holds categories that were not seen in training")
         return out

@@ -82,7 +82,7 @@ class Stream:
         if fitted := self._ready(x):
             _learn(fitted, fitted.model.observe(_block(fitted, x))[0], y, text)
             return
-        self._examples.append((dict(x), y))
+        self._examples.append((_checked_copy(x), y))
         self._counts[y] += 1
         self._ready(x)
 
@@ -91,8 +91,8 @@ class Stream:
         if fitted := self._ready(x):
             ticket, answer = fitted.model.observe(_block(fitted, x))
             return ticket, dict(zip(fitted.labels, answer[0].tolist(), strict=True))
+        self._waiting[-self._early_tickets - 1] = _checked_copy(x)
         self._early_tickets += 1
-        self._waiting[-self._early_tickets] = dict(x)
         if len(self._waiting) > self._ticket_limit:
             del self._waiting[next(iter(self._waiting))]
         return -self._early_tickets, self.predict_proba_one(x)
@@ -163,10 +163,18 @@ def _block(fitted: Fitted, x: Row) -> Block:
         if by_name and by_name.keys().isdisjoint(fitted.features):
             raise Error(f"the row has none of the features {', '.join(fitted.features)}") from None
         cells = [by_name.get(name) for name in fitted.features]
-    if fitted.direct:
+    if not fitted.model.text_inputs:
         with contextlib.suppress(TypeError, ValueError):
             return fitted.block(np.array([cells], dtype=np.float64))
     return fitted.block(np.array([cells], dtype=object))
+
+
+def _checked_copy(x: Row) -> Row:
+    """A bad row that got into the warm-up would fail every attempt to fit."""
+    for key, cell in x.items():
+        if not isinstance(cell, Hashable) or (not is_missing(cell) and cell in (np.inf, -np.inf)):
+            raise Error(f"column {str(key)!r} holds {cell!r}, which is no text or finite number")
+    return dict(x)
 
 
 def _label_text(y: Hashable) -> str:

@@ -12,25 +12,29 @@ class Graph {
   static constexpr const char* help = "a model trained elsewhere, run by ONNX Runtime";
   static constexpr InputKind input = InputKind::raw;
   static Parameters parameters() {
-    return {Parameter::file("file", "the .onnx file, which a saved model embeds"),
-            Parameter::texts("classes", "the label of each of the graph's classes, in its order")
-                .or_types(MOOT_NUMBER_LIST)
-                .optional(),
-            Parameter::text("output", "the output with the probabilities, if several might be")
-                .optional(),
-            Parameter::boolean("logits", false, "the output still needs a softmax")};
+    return {
+        Parameter::file("file", "the .onnx file, which a saved model embeds"),
+        Parameter::texts("classes", "the label of each of the graph's classes, in its order")
+            .or_types(MOOT_NUMBER_LIST)
+            .optional(),
+        Parameter::text("output", "the output with the probabilities, if several might be")
+            .optional(),
+        Parameter::boolean("logits", false, "the output still needs a softmax"),
+        Parameter::boolean("batch", false, "faster, but a row's last digits depend on its batch")};
   }
 
   explicit Graph(const Setup& setup)
       : session_(open_session(setup.text("file"))),
         inputs_(session_, setup),
-        outputs_(session_, setup) {}
+        outputs_(session_, setup),
+        batch_(setup.boolean("batch") && !inputs_.one_row_at_a_time()) {}
 
   void predict(const Input& rows, Matrix<double> degrees) const {
     if (rows.rows() == 1 && !inputs_.one_row_at_a_time()) return predict_as_pair(rows, degrees);
     const std::vector<const char*> from = inputs_.names();
     const std::vector<const char*> to = outputs_.names();
-    const std::size_t count = inputs_.one_row_at_a_time() ? 1 : rows.rows();
+    // The runtime picks its kernels by the number of rows, and they round differently.
+    const std::size_t count = batch_ ? rows.rows() : 1;
     for (std::size_t first = 0; first < rows.rows(); first += count) {
       const std::vector<Ort::Value> tensors = inputs_.tensors(rows, first, count);
       outputs_.read(session_.Run(Ort::RunOptions(nullptr), from.data(), tensors.data(), from.size(),
@@ -62,6 +66,7 @@ class Graph {
   mutable Ort::Session session_;
   GraphInputs inputs_;
   GraphOutputs outputs_;
+  bool batch_;
 };
 
 }  // namespace moot::onnx
