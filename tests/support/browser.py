@@ -5,8 +5,16 @@ import os
 import select
 import subprocess
 
-QUIET_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-    --disable-background-networking --disable-component-update --hide-scrollbars""".split()
+QUIET_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--hide-scrollbars",
+]
 
 # Text that overlaps other text or leaves its chart, and anything wider than the window.
 LAYOUT_FAULTS = """(() => {
@@ -14,15 +22,17 @@ LAYOUT_FAULTS = """(() => {
   for (const fold of document.querySelectorAll("details")) fold.open = true;
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
   for (const box of document.querySelectorAll(".table, pre, figure, td")) {
-    if (box.scrollWidth > box.clientWidth + 1) faults.push("cut off: " + box.textContent.slice(0, 60));
+    if (box.scrollWidth > box.clientWidth + 1) faults.push("cut off: " + box.textContent);
   }
   for (const svg of document.querySelectorAll("svg")) {
     const frame = svg.getBoundingClientRect();
     const name = text => `'${text.firstChild?.data}' in ${svg.ariaLabel}`;
-    const texts = [...svg.querySelectorAll("text")].map(text => [text, text.getBoundingClientRect()]);
+    const texts = [...svg.querySelectorAll("text")].map(t => [t, t.getBoundingClientRect()]);
     texts.forEach(([text, a], i) => {
       if (a.left < frame.left - 1 || a.right > frame.right + 1 ||
-          a.top < frame.top - 1 || a.bottom > frame.bottom + 1) faults.push("cut off: " + name(text));
+          a.top < frame.top - 1 || a.bottom > frame.bottom + 1) {
+        faults.push("cut off: " + name(text));
+      }
       for (const [other, b] of texts.slice(0, i)) {
         if (Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
             Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1) {
