@@ -16,7 +16,9 @@ int run_simulate(const Arguments& arguments) {
           arguments.integer("train-rows", plan.training_rows, 0, 10'000'000), seed_of(arguments)};
   const auto [systems, names] = swept_systems(arguments.operands, arguments);
   const Scenario scenario(arguments.text("scenario"));
-  check_outputs(arguments, {"json", "report"}, {scenario.name()});
+  std::vector<std::string> inputs = arguments.operands;
+  inputs.push_back(scenario.name());
+  check_outputs(arguments, {"json", "report"}, inputs);
   Json json = run_record("simulate", plan.seed, systems, names);
   {
     Progress progress("runs", systems.size() * plan.runs, systems.size() * plan.runs);

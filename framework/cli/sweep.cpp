@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/common_flags.hpp"
 #include "config/spec.hpp"
@@ -43,12 +44,29 @@ std::vector<Settings> combinations_of(const std::vector<std::string>& sweeps) {
   for (const std::string& sweep : sweeps) {
     std::vector<Settings> longer;
     for (const Settings& so_far : combinations) {
-      for (const std::string& setting : settings_of(sweep)) longer.emplace_back(so_far).push_back(setting);
+      for (const std::string& setting : settings_of(sweep))
+        longer.emplace_back(so_far).push_back(setting);
     }
-    if (longer.size() > most) throw UsageError(fmt::format("--sweep makes over {} combinations", most));
+    if (longer.size() > most)
+      throw UsageError(fmt::format("--sweep makes over {} combinations", most));
     combinations = std::move(longer);
   }
   return combinations;
+}
+
+/// "confidence.k=5" gives " k=5". Whole paths are kept where their last keys are alike.
+std::string suffix_for(const Settings& settings) {
+  std::string whole;
+  std::string brief;
+  std::set<std::string> keys;
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    const std::size_t start = setting.rfind('.', equals) + 1;
+    keys.insert(setting.substr(start, equals - start));
+    whole.append(" ").append(setting);
+    brief.append(" ").append(setting, start);
+  }
+  return keys.size() == settings.size() ? brief : whole;
 }
 
 }  // namespace
@@ -72,14 +90,14 @@ NamedSystems swept_systems(const std::vector<std::string>& names, const Argument
   for (std::size_t s = 0; s < names.size(); ++s) {
     std::vector<std::size_t> distinct;
     for (std::size_t c = 0; c < combinations.size(); ++c) {
-      const auto same = [&](std::size_t other) { return loaded[other][s].json() == loaded[c][s].json(); };
+      const auto same = [&](std::size_t other) {
+        return loaded[other][s].json() == loaded[c][s].json();
+      };
       if (std::ranges::none_of(distinct, same)) distinct.push_back(c);
     }
     for (const std::size_t c : distinct) {
       named.systems.push_back(loaded[c][s]);
-      std::string& name = named.names.emplace_back(names[s]);
-      if (distinct.size() == 1) continue;
-      for (const std::string& setting : combinations[c]) name.append(" ").append(setting);
+      named.names.push_back(names[s] + (distinct.size() > 1 ? suffix_for(combinations[c]) : ""));
     }
   }
   return named;

@@ -108,13 +108,13 @@ Table Comparison::averages_table() const {
 
 Table Comparison::pairs_table(const Json& significance) const {
   const std::string test = significance.at("test");
-  Table table{test == "mcnemar" ? "McNemar's test"
-              : test == "corrected_t"
-                  ? "Corrected t-test; wins, ties and losses by fold"
-                  : fmt::format("Wilcoxon test by data set (Friedman p: {})",
-                                p_value(number(significance.at("friedman"), "p"))),
-              {"better", "worse", "points of error", "wins", "ties", "losses", "p", "p (Holm)"},
-              2};
+  Table table{
+      test == "mcnemar"       ? "McNemar's test"
+      : test == "corrected_t" ? "Corrected t-test; wins, ties and losses by fold"
+                              : fmt::format("Wilcoxon test by data set (Friedman p: {})",
+                                            p_value(number(significance.at("friedman"), "p"))),
+      {"lower error", "higher error", "points of error", "wins", "ties", "losses", "p", "p (Holm)"},
+      2};
   for (const Json& tested : significance.at("pairs")) {
     const bool swapped = number(tested, "difference") > 0;
     table.rows.push_back(

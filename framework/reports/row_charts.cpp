@@ -18,7 +18,7 @@ double row_height(const std::vector<Estimate>& rows) {
 /// whose positions lie between them.
 Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top) {
   double room = 0;
-  for (const Estimate& row : rows) room = std::clamp(text_width(row.name), room, 170.0);
+  for (const Estimate& row : rows) room = std::clamp(text_width(row.name), room, 200.0);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double y = top + i * row_height(rows);
     svg.text(room + 4, y, rows[i].name, {Anchor::end, room});

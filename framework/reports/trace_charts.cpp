@@ -60,7 +60,7 @@ class FigureCharts {
 
   /// "member_2" becomes "2 knn".
   [[nodiscard]] std::string name_of(const Json* figure) const {
-    const std::string name = figure->at("name");
+    std::string name = figure->at("name");
     const Json& members = result_.at("members");
     for (std::size_t m = 0; m < members.size(); ++m) {
       if (name == fmt::format("member_{}", m + 1)) {

@@ -20,7 +20,7 @@ def test_a_sweep_equals_separate_runs(moot):
     data = ["--data", blobs(moot, "data.csv", features=4)]
     swept = moot.json("compare", "qda-mean", "qda-elm", *data, "--sweep", "confidence.k=3,40")
     names = [result["system"] for result in swept["results"]]
-    assert names == ["qda-mean", "qda-elm confidence.k=3", "qda-elm confidence.k=40"]
+    assert names == ["qda-mean", "qda-elm k=3", "qda-elm k=40"]
     for result, k in zip(swept["results"][1:], (3, 40), strict=True):
         (alone,) = moot.json("compare", "qda-elm", *data, "--set", f"confidence.k={k}")["results"]
         assert result["log_loss"] == alone["log_loss"]

@@ -9,7 +9,8 @@ simulation() {
 updater=aggregator.updater
 variances=(--sweep "$updater.variance=0,0.005,0.05,0.5")
 
-simulation constraints crossing 1000 thesis-{nonnegative,swapped,unconstrained} "$here/best-member.json"
+simulation constraints crossing 1000 thesis-{nonnegative,swapped,unconstrained} \
+  "$here/best-member.json"
 
 for name in gaussian dglm particle; do
   simulation "$name-stationary" stationary 200 "thesis-$name" "${variances[@]}"
