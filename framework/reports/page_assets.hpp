@@ -46,7 +46,8 @@ pre { margin: 0 0 12px; padding: 10px; font-size: 13px; white-space: pre-wrap }
   .cards tr + tr { border-top: 1px solid #e2e5ea }
   .cards td { display: flex; flex-direction: column; justify-content: space-between; padding: 2px 10px; border: 0; text-align: left; white-space: normal }
   .cards td:empty { display: none }
-  .cards td.name { grid-column: 1 / -1; font-weight: 600 }
+  .cards td.name { display: block; grid-column: 1 / -1; font-weight: 600 }
+  .cards .name + .name::before { content: "against "; font-weight: 400 }
   .cards td:not(.name)::before { content: attr(data-column); color: #6b7280; font-size: 11px }
 }
 @media print { body { background: none } button { display: none } }
