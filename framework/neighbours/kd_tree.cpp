@@ -9,13 +9,14 @@ namespace moot {
 namespace {
 
 /// The interface through which nanoflann reads points.
+template <int Columns>
 struct TreePoints {
   std::vector<double> values;
   std::size_t columns;
 
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return values.size() / columns; }
   [[nodiscard]] double kdtree_get_pt(std::size_t point, std::size_t column) const {
-    return values[point * columns + column];
+    return values[point * (Columns > 0 ? Columns : columns) + column];
   }
   template <class Box>
   bool kdtree_get_bbox(Box& /*box*/) const {
@@ -32,17 +33,23 @@ class NearestWithTies {
     std::uint32_t point;
   };
 
-  NearestWithTies(std::span<double> best, std::vector<Seen>& seen) : best_(best), seen_(seen) {
+  /// `lists` holds 2 k infinities.
+  NearestWithTies(std::span<double> lists, std::vector<Seen>& seen)
+      : best_(lists.first(lists.size() / 2)), spare_(lists.last(lists.size() / 2)), seen_(seen) {
     seen_.clear();
   }
 
   bool addPoint(double distance, std::uint32_t point) {
     seen_.push_back({distance, point});
     // Insertion into a sorted list, without a branch to mispredict.
-    for (std::size_t i = best_.size() - 1; i > 0; --i) {
-      best_[i] = std::max(best_[i - 1], std::min(best_[i], distance));
+    const double* __restrict before = best_.data();
+    double* __restrict after = spare_.data();
+    after[0] = std::min(before[0], distance);
+    for (std::size_t i = 1; i < best_.size(); ++i) {
+      const double kept = before[i] < distance ? before[i] : distance;
+      after[i] = before[i - 1] > kept ? before[i - 1] : kept;
     }
-    best_[0] = std::min(best_[0], distance);
+    std::swap(best_, spare_);
     reach_ = best_.back() * (1 + 1e-9) + std::numeric_limits<double>::min();
     return true;
   }
@@ -51,6 +58,7 @@ class NearestWithTies {
 
  private:
   std::span<double> best_;
+  std::span<double> spare_;
   std::vector<Seen>& seen_;
   double reach_ = HUGE_VAL;
 };
@@ -58,36 +66,68 @@ class NearestWithTies {
 }  // namespace
 
 struct KdTree::Tree {
-  static constexpr std::size_t leaf_size = 32;
-  using Search =
-      nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, TreePoints>,
-                                          TreePoints, -1, std::uint32_t>;
+  virtual ~Tree() = default;
+  virtual void find(const double* query, NearestWithTies& nearest) const = 0;
+  /// Of each point, in the tree's order.
+  std::vector<std::uint32_t> slots;
+};
 
-  explicit Tree(Matrix<const double> given)
+/// A number of columns known when compiling unrolls the distance; -1 serves for any.
+template <int Columns>
+struct KdTree::TreeOf : Tree {
+  static constexpr std::size_t leaf_size = 24;
+  using Points = TreePoints<Columns>;
+
+  explicit TreeOf(Matrix<const double> given)
       : points{{given.data(), given.data() + given.rows() * given.columns()}, given.columns()},
-        search(static_cast<int>(given.columns()), points, {leaf_size}),
-        slots(search.vAcc) {
+        search(static_cast<int>(given.columns()), points, {leaf_size}) {
     // With the points stored in the tree's own order, a leaf is one run of memory.
+    slots = search.vAcc;
     for (std::uint32_t i = 0; i < slots.size(); ++i) {
       std::ranges::copy(given.row(slots[i]), &points.values[i * points.columns]);
       search.vAcc[i] = i;
     }
   }
+  void find(const double* query, NearestWithTies& nearest) const override {
+    search.findNeighbors(nearest, query, {});
+  }
 
-  TreePoints points;
-  Search search;
-  std::vector<std::uint32_t> slots;
+  Points points;
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Points>, Points, Columns,
+                                      std::uint32_t>
+      search;
 };
 
-KdTree::KdTree(Matrix<const double> points) : tree_(std::make_unique<Tree>(points)) {}
+KdTree::KdTree(Matrix<const double> points) {
+  switch (points.columns()) {
+    case 2:
+      tree_ = std::make_unique<TreeOf<2>>(points);
+      break;
+    case 3:
+      tree_ = std::make_unique<TreeOf<3>>(points);
+      break;
+    case 4:
+      tree_ = std::make_unique<TreeOf<4>>(points);
+      break;
+    case 5:
+      tree_ = std::make_unique<TreeOf<5>>(points);
+      break;
+    case 6:
+      tree_ = std::make_unique<TreeOf<6>>(points);
+      break;
+    default:
+      tree_ = std::make_unique<TreeOf<-1>>(points);
+  }
+}
+
 KdTree::~KdTree() = default;
 
 void KdTree::candidates(std::span<const double> query, std::size_t k,
                         std::vector<std::uint32_t>& found) const {
-  const Scratch<double> best(k, HUGE_VAL);
+  const Scratch<double> best(2 * k, HUGE_VAL);
   const Scratch<std::vector<NearestWithTies::Seen>> seen(1);
   NearestWithTies nearest(best, seen[0]);
-  tree_->search.findNeighbors(nearest, query.data(), {});
+  tree_->find(query.data(), nearest);
   if (!(nearest.worstDist() < 1e300)) return;
   for (const auto& [distance, point] : seen[0]) {
     if (distance <= nearest.worstDist()) found.push_back(tree_->slots[point]);

@@ -21,6 +21,8 @@ class KdTree {
 
  private:
   struct Tree;
+  template <int Columns>
+  struct TreeOf;
   std::unique_ptr<Tree> tree_;
 };
 

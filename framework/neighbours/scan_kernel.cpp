@@ -24,6 +24,7 @@ using FloatVector = hn::Vec<Floats>;
 constexpr std::size_t lanes = hn::MaxLanes(Floats());
 /// Six queries by two vectors fill the sixteen registers of AVX2.
 constexpr std::size_t tile_queries = 6;
+constexpr std::size_t longest_run = 128;
 
 /// A panel in which some lanes passed the threshold of their time.
 struct Passed {
@@ -119,7 +120,7 @@ void collect(const float* scores, std::size_t first, std::size_t count, float li
              std::vector<Passed>& passed) {
   const Floats tag;
   const FloatVector bound = Set(tag, limit);
-  std::uint32_t chosen[65];
+  std::uint32_t chosen[longest_run + 1];
   std::size_t chosen_count = 0;
   for (std::uint32_t p = 0; p < count; ++p) {
     chosen[chosen_count] = p;
@@ -140,7 +141,9 @@ void collect(const float* scores, std::size_t first, std::size_t count, float li
 
 void scan(const ScanJob& job) {
   // A run of panels stays in the second-level cache while every query passes over it.
-  const std::size_t run = std::clamp<std::size_t>(1024 / (job.columns + 1), 16, 32);
+  const std::size_t run = job.query_count == 1
+                              ? longest_run
+                              : std::clamp<std::size_t>(1024 / (job.columns + 1), 16, 32);
   const std::size_t groups = (5 * job.k / 2 / panel_width + 1) * panel_width;
   const std::size_t count = job.query_count;
   const std::size_t tiled = count - count % tile_queries;

@@ -73,8 +73,8 @@ class GaussianClasses {
     for (std::size_t k = 0; k < classes(); ++k) fit_class(training, k, rows[k]);
   }
 
-  /// Welford's update. True when the caller should refresh what it derives, which for many features
-  /// is not after every row.
+  /// Welford's update. True when the caller should refresh what it derives. That waits a few rows
+  /// where it is costly, or where a row is under 0.4% of all that is remembered.
   bool learn(std::span<const double> row, std::size_t k) {
     // The floor keeps a scatter that only ever decays from becoming denormal, and slow.
     for (double& cell : scatter_) cell = (cell + 1e-200) * forgetting_;
@@ -93,7 +93,10 @@ class GaussianClasses {
       }
       for (std::size_t j = 0; j < d_; ++j) scatter[i * d_ + j] += gap[i] * gap[j] * (1 - step);
     }
-    return ++learnt_ % (1 + d_ / 16) == 0 || first;
+    const double patience = std::max(d_ / 16.0, std::min(sum(counts_) / 250, 16.0));
+    if (!first && ++unrefreshed_ < std::floor(patience)) return false;
+    unrefreshed_ = 0;
+    return true;
   }
 
   void add_class() {
@@ -103,7 +106,7 @@ class GaussianClasses {
   }
 
   void state(Archive& archive) {
-    archive(scale_, learnt_);
+    archive(scale_, unrefreshed_);
     for (auto* values : {&counts_, &means_, &scatter_}) archive.fixed(*values);
   }
 
@@ -169,7 +172,7 @@ class GaussianClasses {
   std::vector<double> counts_;
   std::vector<double> means_;
   std::vector<double> scatter_;
-  std::uint64_t learnt_ = 0;
+  std::uint64_t unrefreshed_ = 0;
 };
 
 /// The life cycle of a classifier over GaussianClasses. `Derived` has refresh(), which derives what

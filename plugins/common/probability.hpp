@@ -24,7 +24,8 @@ inline double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 /// Folds term(0) to term(count - 1) in a fixed order. Long runs go four ways at once, since one
 /// chain would wait on each result.
 template <class Term, class Join>
-double fold(std::size_t count, double start, const Term& term, const Join& join) {
+[[gnu::always_inline]] inline double fold(std::size_t count, double start, const Term& term,
+                                          const Join& join) {
   std::size_t i = 0;
   double total = start;
   if (count >= 16) {

@@ -97,8 +97,10 @@ void whiten_kernel(const double* points, std::size_t dimensions, std::size_t wid
     Vector left = Zero(tag);
     Vector right = Zero(tag);
     std::size_t first = 0;
-    for (; first < dimensions % tile; ++first) {
-      whiten_tile<1>(centred.data(), factor, dimensions, first, left, right);
+    if (dimensions % 2 == 1)
+      whiten_tile<1>(centred.data(), factor, dimensions, first++, left, right);
+    for (; first < dimensions % tile; first += 2) {
+      whiten_tile<2>(centred.data(), factor, dimensions, first, left, right);
     }
     for (; first < dimensions; first += tile) {
       whiten_tile<tile>(centred.data(), factor, dimensions, first, left, right);
@@ -155,13 +157,41 @@ constexpr std::size_t float_lanes = hn::MaxLanes(Floats());
 /// Hashes the counters from `first` on: rounds of xor-shift and multiply, keyed twice.
 HWY_INLINE hn::Vec<Floats> hashed_uniforms(std::uint64_t key, std::size_t first) {
   const hn::RebindToUnsigned<Floats> bits;
-  auto x = Iota(bits, static_cast<std::uint32_t>(first + key));
+  static constexpr std::uint32_t offsets[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  auto x = LoadU(bits, offsets) + Set(bits, static_cast<std::uint32_t>(first + key));
   x = Xor(x, hn::ShiftRight<16>(x)) * Set(bits, 0x85ebca6bU);
   x = Xor(Xor(x, hn::ShiftRight<13>(x)), Set(bits, static_cast<std::uint32_t>(key >> 32)));
   x = x * Set(bits, 0xc2b2ae35U);
   x = Xor(x, hn::ShiftRight<16>(x)) * Set(bits, 0x9e3779b1U);
   const auto whole = BitCast(hn::RebindToSigned<Floats>(), hn::ShiftRight<9>(x));
   return (ConvertTo(Floats(), whole) + Set(Floats(), 0.5F)) * Set(Floats(), 0x1p-23F);
+}
+
+/// Box and Muller (1958), from two uniform numbers. Single precision allows short series: the angle
+/// is twice one within a quarter turn of 0, and the logarithm is that of a mantissa near 1.
+HWY_INLINE void make_normal(hn::Vec<Floats>& a, hn::Vec<Floats>& b) {
+  const Floats tag;
+  const hn::RebindToSigned<Floats> ints;
+  const auto constant = [&](float value) HWY_ATTR { return Set(tag, value); };
+  const auto exponent = hn::ShiftRight<23>(BitCast(ints, a) - Set(ints, 0x3f3504f3));
+  const auto mantissa = BitCast(tag, BitCast(ints, a) - hn::ShiftLeft<23>(exponent));
+  const auto s = (mantissa - constant(1)) / (mantissa + constant(1));
+  auto series = MulAdd(s * s, constant(1.F / 7), constant(1.F / 5));
+  for (const float term : {1.F / 3, 1.F}) series = MulAdd(series, s * s, constant(term));
+  const auto radius =
+      Sqrt(Abs(MulAdd(ConvertTo(tag, exponent), constant(2 * std::numbers::ln2_v<float>),
+                      constant(4) * s * series)));
+
+  const auto x = (b - constant(0.5F)) * constant(std::numbers::pi_v<float>);
+  auto sine = constant(1.F / 362880);
+  for (const float term : {-1.F / 5040, 1.F / 120, -1.F / 6, 1.F})
+    sine = MulAdd(sine, x * x, constant(term));
+  auto cosine = constant(-1.F / 3628800);
+  for (const float term : {1.F / 40320, -1.F / 720, 1.F / 24, -0.5F, 1.F})
+    cosine = MulAdd(cosine, x * x, constant(term));
+  sine = sine * x;
+  a = radius * (cosine - sine) * (cosine + sine);
+  b = radius * (sine + sine) * cosine;
 }
 
 template <bool Normal>
@@ -174,12 +204,7 @@ HWY_INLINE void random_kernel(std::uint64_t key, double* out, std::size_t count)
     for (std::size_t i = 0; i < wanted; i += 2 * float_lanes) {
       auto a = hashed_uniforms(key, first + i);
       auto b = hashed_uniforms(key, first + i + float_lanes);
-      if constexpr (Normal) {  // Box and Muller (1958)
-        const auto radius = Sqrt(Set(tag, -2.0F) * hn::Log(tag, a));
-        const auto angle = b * Set(tag, 2 * std::numbers::pi_v<float>);
-        a = radius * hn::Cos(tag, angle);
-        b = radius * hn::Sin(tag, angle);
-      }
+      if constexpr (Normal) make_normal(a, b);
       StoreU(a, tag, drawn + i);
       StoreU(b, tag, drawn + i + float_lanes);
     }

@@ -1,6 +1,7 @@
 // Sequential Monte Carlo (Tomas, 2008, section 4.4.3), with the options of section 4.6.1.
 #pragma once
 
+#include "updaters/class_likelihoods.hpp"
 #include "updaters/particle_cloud.hpp"
 
 namespace moot {
@@ -77,20 +78,30 @@ class Particle {
   /// Averages over one step of the walk (4.28).
   void predict(Terms eta, std::span<double> probabilities) const {
     const std::size_t n = cloud_.count;
-    const Scratch<double> moved(cloud_.positions.size() + n);
-    std::ranges::copy(cloud_.variances, std::ranges::copy(cloud_.positions, moved.begin()).out);
-    move(Draw::walk, moved.data(), &moved[cloud_.positions.size()], nullptr);
-    const Likelihoods each(eta, moved.data(), cloud_);
+    ClassLikelihoods each(eta.rows(), n);
+    if (eta.rows() == 2 && nonnegative_ == 0 && known_) {
+      // Only the step along eta matters then, and that is one normal number.
+      simd::normals(Random(seed_, Draw::walk, steps_).next(), each.scores.row(1));
+      const double spread = std::sqrt(cloud_.variances[0] * dot(eta.row(1), eta.row(1)));
+      for (double& score : each.scores.row(1)) score *= spread;
+      each.evaluate(eta, cloud_.positions);
+    } else {
+      const Scratch<double> moved(cloud_.positions.size() + n);
+      std::ranges::copy(cloud_.variances, std::ranges::copy(cloud_.positions, moved.begin()).out);
+      move(Draw::walk, moved.data(), &moved[cloud_.positions.size()], nullptr);
+      each.evaluate(eta, {moved.data(), cloud_.positions.size()});
+    }
     const Scratch<double> weights(n);
-    cloud_.weights(weights);
+    cloud_.relative_weights(weights);
     for (std::size_t p = 0; p < n; ++p) weights[p] /= each.totals[p];
     for (std::size_t k = 0; k < eta.rows(); ++k)
       probabilities[k] = dot(weights, each.degrees.row(k));
+    normalise(probabilities);
   }
 
   void observe(Terms eta, std::span<double> probabilities, Archive& /*payload*/) {
     predict(eta, probabilities);
-    move(student_ ? Draw::proposal : Draw::walk, cloud_.positions.data(), cloud_.variances.data(),
+    move(Draw::proposal, cloud_.positions.data(), cloud_.variances.data(),
          student_ ? cloud_.log_weights.data() : nullptr);
     ++steps_;
     // The proposal alone wears the weights out, over a run of rows with no label.
@@ -99,7 +110,8 @@ class Particle {
   }
 
   void learn(Terms eta, std::int32_t label, Time /*time*/, Archive& /*payload*/) {
-    const Likelihoods each(eta, cloud_.positions.data(), cloud_);
+    ClassLikelihoods each(eta.rows(), cloud_.count);
+    each.evaluate(eta, cloud_.positions);
     simd::log(each.totals);
     const double first = eta.rows() == 2 ? pseudo_[label] : label == 0 ? 1 : 0;
     const double* first_scores = each.scores.row(0).data();
@@ -132,42 +144,6 @@ class Particle {
   enum class Penalty { none, power, exponential };
   enum class Draw { prior, prior_variance, walk, proposal, resample, idle };
   static constexpr double variance_walk = 0.005;
-
-  /// Per class and particle, the score less the particle's top one and its exponential; and per
-  /// particle, the total of those.
-  struct Likelihoods {
-    Likelihoods(Terms eta, const double* positions, const ParticleCloud& cloud)
-        : memory((2 * eta.rows() + 1) * cloud.count, 0.0),
-          scores(memory.data(), eta.rows(), cloud.count),
-          degrees(&memory[eta.rows() * cloud.count], eta.rows(), cloud.count),
-          totals(&memory[2 * eta.rows() * cloud.count], cloud.count) {
-      if (eta.columns() != cloud.dimensions())
-        throw std::runtime_error("the terms do not match the weights");
-      const std::size_t n = cloud.count;
-      const std::span<double> top = totals;
-      for (std::size_t k = 1; k < eta.rows(); ++k) {
-        double* __restrict score = scores.row(k).data();
-        for (std::size_t i = 0; i < eta.columns(); ++i) {
-          const double term = eta(k, i);
-          for (std::size_t p = 0; p < n; ++p) score[p] += term * positions[i * n + p];
-        }
-        for (std::size_t p = 0; p < n; ++p) top[p] = top[p] > score[p] ? top[p] : score[p];
-      }
-      for (std::size_t k = 0; k < eta.rows(); ++k) {
-        for (std::size_t p = 0; p < n; ++p) degrees(k, p) = scores(k, p) -= top[p];
-      }
-      simd::exp({degrees.data(), eta.rows() * n});
-      std::ranges::copy(degrees.row(0), totals.begin());
-      for (std::size_t k = 1; k < eta.rows(); ++k) {
-        for (std::size_t p = 0; p < n; ++p) totals[p] += degrees(k, p);
-      }
-    }
-
-    Scratch<double> memory;
-    Matrix<double> scores;
-    Matrix<double> degrees;
-    std::span<double> totals;
-  };
 
   /// Turns standard normal steps into Student-t ones, and adds to each log weight the log ratio of
   /// the normal density to the t density (4.29).

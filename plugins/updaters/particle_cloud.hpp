@@ -26,16 +26,17 @@ struct ParticleCloud {
     return {&positions[i * count], count};
   }
 
-  /// The weights, summing to 1.
-  void weights(std::span<double> out) const {
+  /// The weights over the largest one.
+  void relative_weights(std::span<double> out) const {
     std::ranges::copy(log_weights, out.begin());
-    softmax(out);
+    exponentiate_rows({out.data(), 1, count});
   }
 
   /// The weighted mean and standard deviation of one value per particle.
   [[nodiscard]] std::pair<double, double> summary(std::span<const double> values) const {
     const Scratch<double> w(count);
-    weights(w);
+    relative_weights(w);
+    normalise(w);
     const double mean = dot(w, values);
     double variance = 0;
     for (std::size_t p = 0; p < count; ++p)
@@ -48,16 +49,18 @@ struct ParticleCloud {
   void renew(double threshold, Random random) {
     const Scratch<double> w(count);
     const double top = largest(log_weights);
-    for (double& log_weight : log_weights) log_weight = std::max(log_weight - top, impossible);
-    weights(w);
-    if (1 / dot(w, w) >= threshold) return;
+    for (double& log_weight : log_weights) log_weight -= top;
+    std::ranges::copy(log_weights, w.begin());
+    simd::exp(w);
+    const double total = sum(w);
+    if (total * total >= threshold * dot(w, w)) return;
 
     // Particle p fills the places from its running total on; later ones overwrite it.
     const Scratch<std::uint32_t> parents(count + 1, 0);
     double place = random.uniform();
     for (std::uint32_t p = 0; p < count; ++p) {
       parents[place < count ? static_cast<std::size_t>(place) : count] = p;
-      place += w[p] * count;
+      place += w[p] * (count / total);
     }
     for (std::size_t p = 1; p < count; ++p) parents[p] = std::max(parents[p], parents[p - 1]);
     for (std::size_t i = 0; i <= dimensions(); ++i) {

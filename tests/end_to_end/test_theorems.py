@@ -1,4 +1,4 @@
-"""Results of Tomas (2008), chapters 2 and 3, for random fixed weights, no intercept, no smoothing."""
+"""Results of Tomas (2008), chapters 2 and 3, for fixed weights, no intercept, no smoothing."""
 
 import numpy as np
 import pytest

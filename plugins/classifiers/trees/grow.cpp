@@ -97,7 +97,7 @@ class Grower {
         tree_.mixed[start + present_[k]] = node.class_weights[k] / node.weight;
       }
     }
-    tree_.nodes[task.node].next = TreeNode::leaf + answer;
+    tree_.nodes[task.node] = TreeNode::leaf(task.node, answer);
   }
 
   template <class Rank>

@@ -1,6 +1,8 @@
 // Decision trees as flat arrays, and the walk down them.
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -9,13 +11,22 @@
 
 namespace moot {
 
+/// A leaf leads back to itself: its threshold is a NaN, which no value exceeds, and whose spare
+/// bits hold its answer. A walk can then take several steps without looking where it is.
 struct TreeNode {
-  static constexpr std::uint32_t leaf = 1U << 31;
-
   double threshold = 0;
   std::uint32_t feature = 0;
-  /// The child for values up to the threshold, with the other after it; or `leaf` plus an answer.
+  /// The child for values up to the threshold; the other comes after it.
   std::uint32_t next = 0;
+
+  static TreeNode leaf(std::uint32_t self, std::uint32_t answer) {
+    return {std::bit_cast<double>(std::uint64_t{0x7FF8} << 48 | answer), 0, self};
+  }
+  [[nodiscard]] bool is_leaf() const { return std::isnan(threshold); }
+  [[nodiscard]] std::uint32_t answer() const { return std::bit_cast<std::uint64_t>(threshold); }
+  [[nodiscard]] std::uint32_t after(const double* row) const {
+    return next + (row[feature] > threshold ? 1U : 0U);
+  }
 };
 
 template <>
@@ -31,45 +42,50 @@ struct Trees {
   void append(const Trees& other) {
     const auto first_node = static_cast<std::uint32_t>(nodes.size());
     const auto first_mixed = static_cast<std::uint32_t>(mixed.size() / classes);
-    if (nodes.size() + other.nodes.size() >= TreeNode::leaf)
-      throw std::runtime_error("too many nodes");
+    if (nodes.size() + other.nodes.size() >= UINT32_MAX) throw std::runtime_error("too many nodes");
     for (const std::uint32_t root : other.roots) roots.push_back(first_node + root);
     for (TreeNode node : other.nodes) {
-      if (node.next < TreeNode::leaf) node.next += first_node;
-      if (node.next >= TreeNode::leaf + classes) node.next += first_mixed;
-      nodes.push_back(node);
+      node.next += first_node;
+      const bool mixes = node.is_leaf() && node.answer() >= classes;
+      nodes.push_back(mixes ? TreeNode::leaf(node.next, node.answer() + first_mixed) : node);
     }
     mixed.insert(mixed.end(), other.mixed.begin(), other.mixed.end());
   }
 
-  /// Fills trees x rows answers for `count` trees from `first` on. All walks advance a level at a
-  /// time, with no branch on the data, so that their memory accesses overlap.
+  /// Fills trees x rows answers for `count` trees from `first` on. Several walks advance together,
+  /// with no branch on the data, so that their memory accesses overlap.
   void walk(Matrix<const double> rows, std::size_t first, std::size_t count,
             std::uint32_t* answers) const {
-    struct Walk {
-      const double* row;
-      std::uint32_t node;
-      std::uint32_t slot;
-    };
-    const Scratch<Walk> memory(count * rows.rows());
-    Walk* const begin = memory.begin();
-    Walk* end = begin;
-    for (std::size_t t = first; t < first + count; ++t) {
-      for (std::size_t r = 0; r < rows.rows(); ++r, ++end) {
-        *end = {rows.row(r).data(), roots[t], static_cast<std::uint32_t>(end - begin)};
-      }
-    }
     const TreeNode* const all = nodes.data();
-    while (end != begin) {
-      Walk* kept = begin;
-      for (const Walk* walk = begin; walk != end; ++walk) {
-        const auto [row, at, slot] = *walk;
-        const TreeNode node = all[at];
-        answers[slot] = node.next - TreeNode::leaf;
-        *kept = {row, node.next + (row[node.feature] > node.threshold ? 1U : 0U), slot};
-        kept += node.next < TreeNode::leaf ? 1 : 0;
+    if (count * rows.rows() == 1) {
+      const TreeNode* node = all + roots[first];
+      while (!node->is_leaf()) node = all + node->after(rows.data());
+      *answers = node->answer();
+      return;
+    }
+    const Scratch<Walk> walks(count * rows.rows());
+    std::uint32_t open = 0;
+    for (std::size_t t = first; t < first + count; ++t) {
+      // Enough rows touch most of a tree, and it comes from memory faster in order than at random.
+      const std::size_t end = t + 1 < roots.size() ? roots[t + 1] : nodes.size();
+      if (end - roots[t] < 24 * rows.rows()) {
+        for (std::size_t n = roots[t]; n < end; n += 64 / sizeof(TreeNode))
+          __builtin_prefetch(all + n);
       }
-      end = kept;
+      for (std::size_t r = 0; r < rows.rows(); ++r, ++open)
+        walks[open] = {rows.row(r).data(), roots[t], open};
+    }
+    for (std::size_t steps = 9; open > 0; steps = 4) {
+      for (std::size_t i = 0; i < open; i += abreast) {
+        advance(all, {&walks[i], std::min(abreast, open - i)}, steps);
+      }
+      std::uint32_t kept = 0;
+      for (std::size_t i = 0; i < open; ++i) {
+        const Walk walk = walks[kept] = walks[i];
+        answers[walk.slot] = all[walk.node].answer();
+        kept += all[walk.node].next != walk.node ? 1 : 0;
+      }
+      open = kept;
     }
   }
 
@@ -82,8 +98,23 @@ struct Trees {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       const std::size_t next = nodes[i].next;
       archive.require(nodes[i].feature < features &&
-                      (next >= TreeNode::leaf ? next - TreeNode::leaf < answers
-                                              : next > i && next + 1 < nodes.size()));
+                      (nodes[i].is_leaf() ? next == i && nodes[i].answer() < answers
+                                          : next > i && next + 1 < nodes.size()));
+    }
+  }
+
+ private:
+  static constexpr std::size_t abreast = 64;
+  struct Walk {
+    const double* row;
+    std::uint32_t node;
+    std::uint32_t slot;
+  };
+
+  static void advance(const TreeNode* all, std::span<Walk> walks, std::size_t steps) {
+    for (; steps > 0; --steps) {
+#pragma GCC unroll 4
+      for (Walk& walk : walks) walk.node = all[walk.node].after(walk.row);
     }
   }
 };
