@@ -34,14 +34,16 @@ const double* LiveBlock::confidences() {
   // Set first, so that a measure that asks for confidences gets zeros instead of recursing.
   scored_ = true;
   confidences_.assign(std::max<std::size_t>(1, abi_.rows * abi_.members), 0.0);
+  // A measure never sees the labels of the rows that it scores.
+  moot_block unlabelled = abi_;
+  unlabelled.labels = nullptr;
   parallel_chunks(abi_.rows, rows_per_part, [&](std::size_t first, std::size_t count) {
-    if (count == abi_.rows) return combiner_->score(abi_, confidences_.data());
-    moot_block part = abi_;
+    if (count == abi_.rows) return combiner_->score(unlabelled, confidences_.data());
+    moot_block part = unlabelled;
     part.rows = count;
     part.values += first * part.features;
     part.votes += first * part.members;
     part.degrees += first * part.members;
-    if (part.labels != nullptr) part.labels += first;
     if (part.numbers != nullptr) part.numbers += first;
     LiveBlock live;
     combiner_->score(live.open(*combiner_, part), &confidences_[first * part.members]);

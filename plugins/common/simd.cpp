@@ -201,12 +201,15 @@ HWY_INLINE void random_kernel(std::uint64_t key, double* out, std::size_t count)
   float drawn[batch];
   for (std::size_t first = 0; first < count; first += batch) {
     const std::size_t wanted = std::min(batch, count - first);
-    for (std::size_t i = 0; i < wanted; i += 2 * float_lanes) {
-      auto a = hashed_uniforms(key, first + i);
-      auto b = hashed_uniforms(key, first + i + float_lanes);
-      if constexpr (Normal) make_normal(a, b);
-      StoreU(a, tag, drawn + i);
-      StoreU(b, tag, drawn + i + float_lanes);
+    // Number i pairs with number i + 8 at every vector width, so all targets draw alike.
+    for (std::size_t pair = 0; pair < wanted; pair += 16) {
+      for (std::size_t i = pair; i < pair + 8; i += float_lanes) {
+        auto a = hashed_uniforms(key, first + i);
+        auto b = hashed_uniforms(key, first + i + 8);
+        if constexpr (Normal) make_normal(a, b);
+        StoreU(a, tag, drawn + i);
+        StoreU(b, tag, drawn + i + 8);
+      }
     }
     for (std::size_t i = 0; i < wanted; ++i) out[first + i] = drawn[i];
   }

@@ -131,12 +131,6 @@ class GaussianBelief {
     }
   }
 
-  /// True unless rounding has spoilt the covariance.
-  [[nodiscard]] bool positive_definite() const {
-    std::vector<double> factor = covariance_;
-    return cholesky({factor.data(), size(), size()});
-  }
-
   void state(Archive& archive) {
     archive(mean_, covariance_);
     archive.require(covariance_.size() == size() * size());

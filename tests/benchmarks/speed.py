@@ -9,20 +9,19 @@ import sys
 import tempfile
 import time
 import warnings
-from pathlib import Path
 from statistics import median
 
 import numpy as np
 from jobs import JOBS
 from peers import THREADS
+from process import BUILD
 from threadpoolctl import threadpool_limits
 
-BUILD = Path(os.environ.get("MOOT_BUILD_DIR", Path(__file__).resolve().parents[2] / "build"))
 ROUNDS, MOST_SECONDS = 5, 20
 
 
 def run_moot(words, threads):
-    command = [BUILD.resolve() / "benchmarks" / "timed", *map(str, [threads, *words])]
+    command = [BUILD / "benchmarks" / "timed", *map(str, [threads, *words])]
     return float(subprocess.check_output(command)), np.fromfile("answers.bin")
 
 
