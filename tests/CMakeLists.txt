@@ -14,7 +14,7 @@ foreach(suite data sdk config neighbours system evaluation reports)
   add_executable(test_${suite} ${sources})
   target_include_directories(test_${suite} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(test_${suite} PRIVATE moot_test_main moot_internal rapidcheck)
-  target_compile_options(test_${suite} PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_compile_options(test_${suite} PRIVATE -O1)
   set_target_properties(test_${suite} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD_BATCH_SIZE 0)
   add_test(NAME ${suite} COMMAND test_${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -82,7 +82,9 @@ void PointIndex::search(const double* queries, std::size_t count, std::size_t k,
   if (k == 0) return;
   if (k + (excluded != nullptr ? 1 : 0) > shape_.points) fail("more neighbours wanted than exist");
   require_finite(queries, count * shape_.columns);
-  parallel_chunks(count, queries_per_batch, [&](std::size_t first, std::size_t rows) {
+  const std::size_t batch =
+      tree_ ? std::clamp<std::size_t>(count / 4, queries_per_batch, 4096) : queries_per_batch;
+  parallel_chunks(count, batch, [&](std::size_t first, std::size_t rows) {
     const Scratch<double> moved(rows * shape_.columns);
     metric_.transform({queries + first * shape_.columns, rows, shape_.columns}, moved.data());
     search_batch({moved.data(), rows, shape_.columns}, k, excluded ? excluded + first : nullptr,
@@ -94,18 +96,26 @@ void PointIndex::search_batch(Matrix<const double> queries, std::size_t k,
                               const std::uint32_t* excluded, std::uint32_t* slots,
                               double* distances) const {
   const std::size_t wanted = k + (excluded != nullptr ? 1 : 0);
-  const Scratch<std::vector<std::uint32_t>> candidates(queries.rows());
+  const Scratch<std::vector<std::uint32_t>> candidates(1 + (scan_ ? queries.rows() : 0));
   for (auto& list : candidates) list.clear();
-  if (scan_) scan_->candidates(queries, wanted, candidates.data());
-  for (std::size_t q = 0; q < queries.rows(); ++q) {
-    std::vector<std::uint32_t>& list = candidates[q];
+  if (scan_) scan_->candidates(queries, wanted, &candidates[1]);
+  // In the tree's order, each query finds the points of the last one still in the cache.
+  const Scratch<std::pair<std::size_t, std::size_t>> order(queries.rows());
+  const bool sorts = tree_ && queries.rows() > queries_per_batch;
+  for (std::size_t q = 0; q < queries.rows(); ++q)
+    order[q] = {sorts ? tree_->place_of(queries.row(q)) : 0, q};
+  if (sorts) std::ranges::sort(order);
+
+  for (const auto& [place, q] : order) {
+    std::vector<std::uint32_t>& list =
+        scan_ && candidates[1 + q].size() >= wanted ? candidates[1 + q] : candidates[0];
+    candidates[0].clear();
     if (tree_) tree_->candidates(queries.row(q), wanted, list);
-    std::vector<std::uint32_t>& ranked = list.size() < wanted ? candidates[0] : list;
     if (list.size() < wanted) {
-      ranked.resize(shape_.points);
-      std::iota(ranked.begin(), ranked.end(), 0);
+      list.resize(shape_.points);
+      std::iota(list.begin(), list.end(), 0);
     }
-    rank(queries.row(q).data(), ranked, k, excluded ? excluded[q] : no_slot, slots + q * k,
+    rank(queries.row(q).data(), list, k, excluded ? excluded[q] : no_slot, slots + q * k,
          distances + q * k);
   }
 }

@@ -16,7 +16,9 @@ struct TreePoints {
 
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return values.size() / columns; }
   [[nodiscard]] double kdtree_get_pt(std::size_t point, std::size_t column) const {
-    return values[point * (Columns > 0 ? Columns : columns) + column];
+    const double* value = &values[point * (Columns > 0 ? Columns : columns) + column];
+    if (column == 0) __builtin_prefetch(value + 32);  // a leaf is read in order
+    return *value;
   }
   template <class Box>
   bool kdtree_get_bbox(Box& /*box*/) const {
@@ -67,6 +69,7 @@ class NearestWithTies {
 
 struct KdTree::Tree {
   virtual ~Tree() = default;
+  virtual std::size_t leaf_of(const double* query) const = 0;
   virtual void find(const double* query, NearestWithTies& nearest) const = 0;
   /// Of each point, in the tree's order.
   std::vector<std::uint32_t> slots;
@@ -87,6 +90,14 @@ struct KdTree::TreeOf : Tree {
       std::ranges::copy(given.row(slots[i]), &points.values[i * points.columns]);
       search.vAcc[i] = i;
     }
+  }
+  std::size_t leaf_of(const double* query) const override {
+    const auto* node = search.root_node;
+    while (node->child1 != nullptr) {
+      const auto& cut = node->node_type.sub;
+      node = query[cut.divfeat] <= cut.divlow ? node->child1 : node->child2;
+    }
+    return node->node_type.lr.left;
   }
   void find(const double* query, NearestWithTies& nearest) const override {
     search.findNeighbors(nearest, query, {});
@@ -121,6 +132,10 @@ KdTree::KdTree(Matrix<const double> points) {
 }
 
 KdTree::~KdTree() = default;
+
+std::size_t KdTree::place_of(std::span<const double> query) const {
+  return tree_->leaf_of(query.data());
+}
 
 void KdTree::candidates(std::span<const double> query, std::size_t k,
                         std::vector<std::uint32_t>& found) const {

@@ -14,6 +14,9 @@ class KdTree {
   explicit KdTree(Matrix<const double> points);
   ~KdTree();
 
+  /// Queries with close places visit much the same points.
+  [[nodiscard]] std::size_t place_of(std::span<const double> query) const;
+
   /// Appends at least the k nearest points and all that tie with them; or nothing, if the
   /// distances overflow.
   void candidates(std::span<const double> query, std::size_t k,

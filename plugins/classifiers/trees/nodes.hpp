@@ -75,15 +75,16 @@ struct Trees {
       for (std::size_t r = 0; r < rows.rows(); ++r, ++open)
         walks[open] = {rows.row(r).data(), roots[t], open};
     }
-    for (std::size_t steps = 9; open > 0; steps = 4) {
-      for (std::size_t i = 0; i < open; i += abreast) {
-        advance(all, {&walks[i], std::min(abreast, open - i)}, steps);
-      }
+    for (std::size_t steps = 10; open > 0; steps = 4) {
       std::uint32_t kept = 0;
-      for (std::size_t i = 0; i < open; ++i) {
-        const Walk walk = walks[kept] = walks[i];
-        answers[walk.slot] = all[walk.node].answer();
-        kept += all[walk.node].next != walk.node ? 1 : 0;
+      for (std::size_t i = 0; i < open; i += abreast) {
+        const std::span<Walk> some(&walks[i], std::min(abreast, open - i));
+        std::uint32_t moving[abreast];
+        advance(all, some, steps, moving, answers);
+        for (std::size_t w = 0; w < some.size(); ++w) {
+          walks[kept] = some[w];
+          kept += moving[w];
+        }
       }
       open = kept;
     }
@@ -111,10 +112,18 @@ struct Trees {
     std::uint32_t slot;
   };
 
-  static void advance(const TreeNode* all, std::span<Walk> walks, std::size_t steps) {
-    for (; steps > 0; --steps) {
+  /// The last step also notes which walks still move, and the answers of those that do not.
+  static void advance(const TreeNode* all, std::span<Walk> walks, std::size_t steps,
+                      std::uint32_t* moving, std::uint32_t* answers) {
+    for (; steps > 1; --steps) {
 #pragma GCC unroll 4
       for (Walk& walk : walks) walk.node = all[walk.node].after(walk.row);
+    }
+    for (Walk& walk : walks) {
+      const TreeNode node = all[walk.node];
+      *moving++ = node.next != walk.node ? 1 : 0;
+      answers[walk.slot] = node.answer();
+      walk.node = node.after(walk.row);
     }
   }
 };
