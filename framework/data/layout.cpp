@@ -161,8 +161,8 @@ std::unique_ptr<Format> open_delimited(Records& records, const ReadOptions& opti
   if (!header_fits) {
     const SampleRow& row = *std::ranges::find_if(sample.rows, fits);
     fail(
-        "{}: {} cells, but the header on line {} has {}; if {} do not separate the cells pass "
-        "--separator, and if that line is no header pass --skip {}",
+        "{}: {} cells, but the header on line {} has {}; a cell that holds {} needs quotes, "
+        "--separator names another separator, and --skip {} passes over a title",
         records.place(records.line() + above + row.line), row.cells.size(), top_line,
         top.first->cells.size(), separator_name(separator), top_line);
   }

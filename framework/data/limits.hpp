@@ -13,7 +13,7 @@ inline constexpr std::size_t cells = 500'000'000;
 /// Distinct texts of a feature: each becomes a column when encoded.
 inline constexpr std::size_t categories = 1000;
 /// A gzip file may unpack to `unpacked_bytes`, or to `unpacked_ratio` times its size if larger.
-inline constexpr std::size_t unpacked_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t unpacked_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t unpacked_ratio = 200;
 
 }  // namespace moot::limits

@@ -28,6 +28,7 @@ std::string why_no_number(std::string_view cell, const Field& field, Reading rea
   const std::string subject = fmt::format("{} in column {}", shown(cell), shown(field.name));
   const std::string as_missing =
       fmt::format("correct it, or pass --missing={} to read it as missing", as_argument(cell));
+  if (cell == field.name) return "the header is repeated here; remove the line";
   if (reading == Reading::ambiguous) {
     return subject +
            " may have a decimal mark or group thousands; pass --decimal point or "

@@ -59,6 +59,7 @@ TEST_CASE("a damaged row is refused wherever it stands") {
   CHECK(said(refusal("a,b,class\n3,\"4,q\n5,\"6,p\n1,2,p\n7,8,q\n")) == has("line 2: a quote"));
   CHECK(said(refusal("a,\"b,class\n3,4,q\n5,6,p\n")) == has("line 1: a quote"));
   CHECK(said(refusal("a,class\n1,\"p\n2,\"q\n", {.separator = ','})) == has("line 2: a quote"));
+  CHECK(said(refusal("a,class\n1,p\na,class\n2,q\n")) == has("line 3: the header is repeated"));
   CHECK(said(refusal("a,b,c,class\n3,4,q\n5,6,p\n")) == has("header on line 1 has 4"));
   CHECK(said(refusal("a,class\n3,4,q\n3,6,p\n3,7,p\n")) == has("header on line 1 has 2"));
 }

@@ -93,8 +93,8 @@ TEST_CASE("each limit is a refusal") {
 
   std::string bomb = gzipped("a,class\n1,p\n2,q\n");
   const std::string mebibyte = gzipped("#" + std::string(1 << 20, 'x') + "\n");
-  for (int i = 0; i < 300; ++i) bomb += mebibyte;
-  CHECK(said(refusal(bomb)) == has("unpacks to over 256 MiB"));
+  for (int i = 0; i < 80; ++i) bomb += mebibyte;
+  CHECK(said(refusal(bomb)) == has("unpacks to over 64 MiB"));
 }
 
 }  // namespace moot::test
