@@ -37,8 +37,13 @@ def small_component(component):
     given = {"type": component["name"]}
     for parameter in component["parameters"]:
         value = parameter["default"]
-        if value is not None:
-            given[parameter["name"]] = 4 if isinstance(value, int) and value > 4 else value
+        if value is None:
+            continue
+        *groups, name = parameter["name"].split(".")
+        place = given
+        for group in groups:
+            place = place.setdefault(group, {})
+        place[name] = 4 if isinstance(value, int) and value > 4 else value
     return given
 
 
