@@ -25,10 +25,12 @@ std::vector<std::string> wanted_checks(const Arguments& arguments) {
 }
 
 int run_check_plugin(const Arguments& arguments) {
-  if (arguments.text("data") == "-") throw UsageError("--data is read many times, so it needs a file");
+  if (arguments.text("data") == "-")
+    throw UsageError("--data is read many times, so it needs a file");
   const conformance::Inspection inspection{
-      arguments.operands[0],  arguments.list("only"),   arguments.list("set"),
-      arguments.text("data"), arguments.text("target"), arguments.number("time-limit", 30, 0, 1e6),
+      arguments.operands[0],         arguments.list("only"),
+      arguments.list("set"),         arguments.text("data"),
+      arguments.text("target"),      arguments.number("time-limit", 30, 0, 1e6),
       arguments.list("plugin-path"), seed_of(arguments)};
   const std::vector<std::string> wanted = wanted_checks(arguments);
   check_outputs(arguments, {"json"}, {inspection.plugin, inspection.data});

@@ -75,7 +75,9 @@ std::uint64_t Arguments::integer(const std::string& flag, std::uint64_t fallback
 
 double Arguments::number(const std::string& flag, double fallback, double low, double high) const {
   double value = fallback;
-  if (has(flag) && !(parse_whole(text(flag), value) && value >= low && value <= high)) {
+  const bool sound =
+      !has(flag) || (parse_whole(text(flag), value) && value >= low && value <= high);
+  if (!sound) {
     throw UsageError(
         fmt::format("--{} takes a number from {} to {}, not '{}'", flag, low, high, text(flag)));
   }

@@ -39,8 +39,9 @@ Answers answers_of(const Model& model, const Dataset& data, std::size_t block) {
   const std::size_t rows = data.rows();
   const std::size_t members = model.members();
   const std::size_t classes = model.classes().size();
-  Answers answers{std::vector<double>(rows * members * classes), std::vector<double>(rows * members),
-                  std::vector<double>(rows * classes), std::vector<double>(rows * members)};
+  Answers answers{std::vector<double>(rows * members * classes),
+                  std::vector<double>(rows * members), std::vector<double>(rows * classes),
+                  std::vector<double>(rows * members)};
   const RowBuffer buffer(data, model.schema(), first_rows(rows));
   for (std::size_t first = 0, count = 0; first < rows; first += count) {
     count = std::min(block, rows - first);

@@ -38,7 +38,8 @@ void check_declaration(const Trial& trial) {
 std::string missing_parameter(const Trial& trial) {
   if (!trial.parameters.empty()) return "";  // they have been resolved once already
   const auto& declared = trial.subject.parameters;
-  const auto required = std::ranges::find_if(declared, [](const auto& one) { return !one.fallback; });
+  const auto required =
+      std::ranges::find_if(declared, [](const auto& one) { return !one.fallback; });
   return required == declared.end() ? "" : required->name;
 }
 

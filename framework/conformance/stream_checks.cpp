@@ -11,8 +11,8 @@ void check_stream(const Trial& trial) {
   for (std::size_t step = 0; step < 150; ++step) {
     const std::vector<double> predicted =
         model.predict(subset(query, {static_cast<std::uint32_t>(step % query.rows())}));
-    require_same(predicted, play(model, query, 1), "a probability",
-                 "when the same row is observed", 1e-9);
+    require_same(predicted, play(model, query, 1), "a probability", "when the same row is observed",
+                 1e-9);
   }
   exercise(model, query);
 }

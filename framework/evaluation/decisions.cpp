@@ -22,7 +22,8 @@ class ClassList {
   std::size_t add(std::string_view label, const std::string& place) {
     const std::int32_t k = find_class(classes_, label);
     if (k < 0) {
-      fail("{}: the {} '{}' is none of the model's classes: {}", place, part_, label, listed(classes_));
+      fail("{}: the {} '{}' is none of the model's classes: {}", place, part_, label,
+           listed(classes_));
     }
     if (seen_[k]) fail("{}: a second {} for the class '{}'", place, part_, label);
     seen_[k] = true;
@@ -32,9 +33,10 @@ class ClassList {
   void require_all(const std::string& path) const {
     for (std::size_t k = 0; k < classes_.size(); ++k) {
       if (!seen_[k]) {
-        fail("{}: no {} for the class '{}'; a loss matrix has a header of answers after a corner "
-             "cell, and a row for each true class that starts with its name",
-             path, part_, classes_[k]);
+        fail(
+            "{}: no {} for the class '{}'; a loss matrix has a header of answers after a corner "
+            "cell, and a row for each true class that starts with its name",
+            path, part_, classes_[k]);
       }
     }
   }
@@ -54,7 +56,8 @@ std::optional<std::size_t> DecisionRule::decide(std::span<const double> probabil
   double least = HUGE_VAL;
   for (std::size_t answer = 0; answer < classes && !loss.empty(); ++answer) {
     double expected = 0;
-    for (std::size_t k = 0; k < classes; ++k) expected += probabilities[k] * loss[k * classes + answer];
+    for (std::size_t k = 0; k < classes; ++k)
+      expected += probabilities[k] * loss[k * classes + answer];
     if (expected < least) {
       least = expected;
       best = answer;
@@ -79,7 +82,8 @@ std::vector<double> read_loss_matrix(const std::string& path,
     for (std::size_t c = 1; c < width; ++c) {
       double& cell = loss[truth * classes.size() + answers[c - 1]];
       if (read_number(reader.cell(c), Decimal::likely_point, cell) != Reading::number) {
-        fail("{}, column '{}': expected a loss, not '{}'", reader.place(), reader.name(c), reader.cell(c));
+        fail("{}, column '{}': expected a loss, not '{}'", reader.place(), reader.name(c),
+             reader.cell(c));
       }
     }
   }

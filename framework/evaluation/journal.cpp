@@ -68,7 +68,8 @@ std::uint64_t fingerprint(std::span<const System> systems, const Dataset& data,
 
 Journal::Journal(std::string path) : path_(std::move(path)) {
   std::error_code failure;
-  const std::string earlier = std::filesystem::is_regular_file(path_, failure) ? read_file(path_) : "";
+  const std::string earlier =
+      std::filesystem::is_regular_file(path_, failure) ? read_file(path_) : "";
   if (!earlier.empty() && !earlier.starts_with(journal_header)) {
     fail("{}: was not written by --resume, and is left as it is", path_);
   }

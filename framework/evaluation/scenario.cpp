@@ -31,6 +31,7 @@ std::string scenario_text(const std::string& name) {
   if (name == "-" || std::filesystem::exists(name, failure))
     return read_file(name, limits::json_bytes);
   std::vector<std::string> names;
+  names.reserve(built_in.size());
   for (const auto& [known, text] : built_in) names.push_back(known);
   fail("{}: no such file or scenario; there are {}{}", name, listed(names),
        suggestion(name, names));

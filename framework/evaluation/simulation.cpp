@@ -170,6 +170,7 @@ class Simulation {
     };
     if (!std::ranges::all_of(system.spec().team, fixed)) return;
     std::vector<Population> populations;
+    populations.reserve(ends_.size());
     for (const std::size_t end : ends_) populations.push_back(at(end));
     const auto weights = optimal_weights(fit(system, 0), scenario_, populations);
     for (std::size_t m = 0; weights && m < std::min(weights->front().size(), figures.size()); ++m) {

@@ -1,7 +1,7 @@
 """Stores models and a checkpoint that between them use every component, with their answers.
 
 Run once per format version, as `store_models.py version1`, with the onnx plugin built and skl2onnx
-installed. What it wrote must then never change: test_stored_models.py opens it in every later release.
+installed. What it wrote must then never change: the tests open it in every later release.
 """
 
 import gzip
