@@ -39,8 +39,8 @@ std::string model_text(const Model& model) {
   facts.add({"classes", listed(model.classes(), 30)});
   facts.add({"columns", listed(columns, 30)});
   if (model.steps() > 0) {
-    facts.add({"stream", fmt::format("{} rows seen, {} waiting for a label", model.steps(),
-                                     model.open_tickets())});
+    facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
+                                     model.steps(), model.open_tickets())});
   }
   std::string text = facts.text();
   if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {

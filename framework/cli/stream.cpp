@@ -24,7 +24,6 @@ class StreamPass {
         lanes_(
             arguments, [this] { on_wait(); },
             [this](const RowError& problem) { on_bad_row(problem); }) {
-    if (arguments.has("id")) id_column_ = lanes_.reader->find(arguments.text("id"));
     outputs_.emplace(arguments, *lanes_.reader, lanes_.all[0].runner);
   }
 
@@ -96,7 +95,7 @@ class StreamPass {
 
   void take_row() {
     const RowReader& reader = *lanes_.reader;
-    const std::string_view id = id_column_ ? reader.cell(*id_column_) : "";
+    const std::string_view id = lanes_.id_column ? reader.cell(*lanes_.id_column) : "";
     const bool late_label = !id.empty() && !reader.label().empty() && reader.no_inputs();
     try {
       for (Lane& lane : lanes_.all) {
@@ -127,7 +126,7 @@ class StreamPass {
   std::uint64_t skipped_ = 0;
   std::optional<StreamOutputs> outputs_;
   Lanes lanes_;
-  std::optional<std::size_t> id_column_;
+
   std::uint64_t rows_ = 0;
   std::uint64_t unmatched_ = 0;
 };

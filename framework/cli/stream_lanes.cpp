@@ -67,10 +67,11 @@ Lanes::Lanes(const Arguments& arguments, const std::function<void()>& on_wait,
   ReadOptions options = read_options(arguments);
   if (arguments.has("id")) options.ignore.push_back(arguments.text("id"));
   reader = std::make_unique<RowReader>(path, options, trained, on_wait);
+  if (arguments.has("id")) id_column = reader->find(arguments.text("id"));
   std::vector<Model> fitted;
   std::string latest;
   if (!systems.empty()) {
-    const Dataset data = reader->take(warmup, on_bad_row);
+    const Dataset data = reader->take(warmup, on_bad_row, id_column);
     if (data.rows() + data.unlabelled < warmup) {
       fail("{}: ends after {} rows, within the warm-up of {}; lower --warmup", data.source,
            data.rows() + data.unlabelled, warmup);
@@ -92,7 +93,16 @@ Lanes::Lanes(const Arguments& arguments, const std::function<void()>& on_wait,
     all.push_back({names[i], StreamRunner(std::move(model), delay)});
     if (!latest.empty()) all.back().runner.set_latest_label(latest);
   }
+  settle_id_column();
   select_inputs();
+}
+
+void Lanes::settle_id_column() {
+  for (const Lane& lane : all) {
+    if (!id_column && !lane.runner.id_column().empty())
+      id_column = reader->find(lane.runner.id_column());
+  }
+  for (Lane& lane : all) lane.runner.set_id_column(id_column ? reader->name(*id_column) : "");
 }
 
 void Lanes::select_inputs() {

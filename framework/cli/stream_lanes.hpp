@@ -34,8 +34,11 @@ struct Lanes {
   std::unique_ptr<RowReader> reader;
   std::vector<Lane> all;
   std::size_t warmup = 0;
+  /// From --id, or else from a checkpoint.
+  std::optional<std::size_t> id_column;
 
  private:
+  void settle_id_column();
   void select_inputs();
 };
 

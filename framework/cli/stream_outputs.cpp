@@ -30,8 +30,8 @@ StreamOutputs::StreamOutputs(const Arguments& arguments, const RowReader& reader
   }
   if (!arguments.has("output")) return;
   std::vector<std::string> kept = arguments.list("keep");
-  if (arguments.has("id") && std::ranges::count(kept, arguments.text("id")) == 0) {
-    kept.insert(kept.begin(), arguments.text("id"));
+  if (!runner.id_column().empty() && std::ranges::count(kept, runner.id_column()) == 0) {
+    kept.insert(kept.begin(), runner.id_column());
   }
   for (std::string& column : kept)
     column = reader.name(kept_columns_.emplace_back(reader.find(column)));

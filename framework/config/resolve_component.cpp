@@ -113,8 +113,8 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
     const std::string title = fmt::format("{} '{}'", kind_name(kind), type);
     const std::vector<std::string> names = registry.names(kind);
     std::string problem =
-        fmt::format("no plugin provides the {}; there are {}{}", title,
-                    names.empty() ? "none" : listed(names, 40), suggestion(type, names));
+        fmt::format("no plugin provides the {}; without a further --plugin-path there are {}{}",
+                    title, names.empty() ? "none" : listed(names, 40), suggestion(type, names));
     if (!registry.broken.empty()) problem += " (not loaded: " + listed(registry.broken, 3) + ")";
     place.refuse(problem);
   }

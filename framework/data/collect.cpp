@@ -10,6 +10,7 @@
 #include "data/census.hpp"
 #include "data/column_builder.hpp"
 #include "data/column_choices.hpp"
+#include "data/joined_rows.hpp"
 #include "data/labels.hpp"
 #include "data/limits.hpp"
 
@@ -37,6 +38,12 @@ class Collector {
       append(parse_batch(table_, batch, modes_, on_bad_row_ != nullptr));
     }
     add_columns({});
+  }
+
+  void read_joined(std::size_t rows, std::size_t id_column) {
+    const JoinedRows joined(table_, rows, id_column);
+    add_columns(joined.records());
+    append(parse_batch(table_, joined.records(), modes_, on_bad_row_ != nullptr));
   }
 
   /// Types the columns by the next row, which stays unread.
@@ -91,7 +98,9 @@ class Collector {
       } catch (const RowError&) {
         continue;  // It is reported in its turn, when the batch is parsed.
       }
-      if (batch.size() > 1 && table_.missing(cells.views[target_], target_)) continue;
+      if (batch.size() > 1 && record.late_label.empty() &&
+          table_.missing(cells.views[target_], target_))
+        continue;
       for (std::size_t i = 0; i < fields.size(); ++i) {
         if (fields[i].kind != Field::Kind::open || table_.missing(cells.views[i], i)) continue;
         census[i].add(cells.views[i], fields[i].decimal);
@@ -192,7 +201,8 @@ class Collector {
 }  // namespace
 
 Dataset collect(Table& table, std::size_t rows,
-                const std::function<void(const RowError&)>& on_bad_row) {
+                const std::function<void(const RowError&)>& on_bad_row,
+                std::optional<std::size_t> id_column) {
   if (!table.target()) {
     fail("{}: the target column is absent; name it with --target", table.records().source());
   }
@@ -200,6 +210,7 @@ Dataset collect(Table& table, std::size_t rows,
   if (rows == 0) {
     collector.peek();
   } else {
+    if (id_column) collector.read_joined(rows, *id_column);
     collector.read(rows);
   }
   return collector.finish(rows == all_rows);

@@ -13,6 +13,7 @@ inline constexpr std::size_t all_rows = static_cast<std::size_t>(-1);
 
 /// Reads the next `rows` rows, as RowReader::take() describes.
 Dataset collect(Table& table, std::size_t rows,
-                const std::function<void(const RowError&)>& on_bad_row = {});
+                const std::function<void(const RowError&)>& on_bad_row = {},
+                std::optional<std::size_t> id_column = {});
 
 }  // namespace moot

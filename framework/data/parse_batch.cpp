@@ -12,7 +12,8 @@ void parse_row(const Table& table, const Record& record, std::span<const Parsing
                Cells& cells, ParsedRun& run) {
   if (!table.split(record, cells)) return;
   std::string respelled;
-  const std::string_view label = table.label(cells, respelled);
+  const std::string_view label =
+      record.late_label.empty() ? table.label(cells, respelled) : record.late_label;
   if (label.empty()) {
     ++run.unlabelled;
     return;

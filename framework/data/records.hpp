@@ -16,6 +16,8 @@ namespace moot {
 struct Record {
   std::string_view text;
   std::size_t line = 0;
+  /// In place of an empty label, one that came on a later row.
+  std::string_view late_label;
 };
 
 /// Views last until the next call that can read. Blank lines are passed over.

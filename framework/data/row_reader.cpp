@@ -40,8 +40,9 @@ RowReader::RowReader(const std::string& path, const ReadOptions& options, const 
 
 RowReader::~RowReader() = default;
 
-Dataset RowReader::take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row) {
-  return collect(state_->table, rows, on_bad_row);
+Dataset RowReader::take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row,
+                        std::optional<std::size_t> id_column) {
+  return collect(state_->table, rows, on_bad_row, id_column);
 }
 
 void RowReader::select(const Schema& schema) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,8 +30,10 @@ class RowReader {
   /// Reads the next `rows` rows, labelled or not, as read_dataset() reads a file. With 0 rows it
   /// gives the columns alone, typed by the header or the first row, which stays unread. Unlike
   /// read_dataset() it accepts fewer than two classes. With `on_bad_row`, a row that cannot be read
-  /// goes there and is not counted; without, it is thrown.
-  Dataset take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row = {});
+  /// goes there and is not counted; without, it is thrown. With `id_column`, labels that come
+  /// on later rows of their own are joined to theirs.
+  Dataset take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row = {},
+               std::optional<std::size_t> id_column = {});
 
   /// Finds the schema's inputs by name, in any order, and names all that are missing.
   void select(const Schema& schema);

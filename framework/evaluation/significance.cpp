@@ -69,6 +69,8 @@ TestOutcome corrected_t_test(std::span<const double> differences, double test_ra
   const double mean = mean_value(differences);
   if (sign_of(mean) == 0) return {};
   const double t = mean / corrected_standard_error(differences, test_ratio);
+  // Differences that are all equal have no spread to judge by, which leaves only their signs.
+  if (std::abs(t) > 1e9) return {t, std::pow(0.5, differences.size() - 1.0)};
   return {t, two_sided_t(t, differences.size() - 1)};
 }
 

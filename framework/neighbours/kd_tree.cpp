@@ -75,9 +75,11 @@ struct KdTree::Tree {
   std::vector<std::uint32_t> slots;
 };
 
+namespace {
+
 /// A number of columns known when compiling unrolls the distance; -1 serves for any.
 template <int Columns>
-struct KdTree::TreeOf : Tree {
+struct TreeOf : KdTree::Tree {
   static constexpr std::size_t leaf_size = 24;
   using Points = TreePoints<Columns>;
 
@@ -108,6 +110,8 @@ struct KdTree::TreeOf : Tree {
                                       std::uint32_t>
       search;
 };
+
+}  // namespace
 
 KdTree::KdTree(Matrix<const double> points) {
   switch (points.columns()) {

@@ -22,10 +22,9 @@ class KdTree {
   void candidates(std::span<const double> query, std::size_t k,
                   std::vector<std::uint32_t>& found) const;
 
- private:
   struct Tree;
-  template <int Columns>
-  struct TreeOf;
+
+ private:
   std::unique_ptr<Tree> tree_;
 };
 

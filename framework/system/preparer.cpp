@@ -81,6 +81,12 @@ Preparer::Preparer(const Schema& schema, std::size_t columns, const Rows& traini
                     for (std::size_t c = first; c < first + n; ++c) {
                       if (schema.inputs[c].type == ColumnType::text) {
                         recipes_[c] = text_recipe(training, width, c);
+                        if (training.count == 0) {
+                          warn(
+                              fmt::format("column '{}' is of no use: its categories come from the "
+                                          "warm-up, and there is none",
+                                          schema.inputs[c].name));
+                        }
                         continue;
                       }
                       std::vector<double> present;

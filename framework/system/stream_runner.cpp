@@ -1,5 +1,6 @@
 #include "system/stream_runner.hpp"
 
+#include "base/fail.hpp"
 #include "data/labels.hpp"
 #include "system/model_state.hpp"
 
@@ -16,10 +17,11 @@ struct RunnerNotes {
     void state(Archive& archive) { archive(ticket, text, no_change); }
   };
   std::uint64_t delay = 0;
+  std::string id_column;
   std::string latest;
   std::vector<Entry> held;
   std::vector<Entry> waiting;
-  void state(Archive& archive) { archive(delay, latest, held, waiting); }
+  void state(Archive& archive) { archive(delay, id_column, latest, held, waiting); }
 };
 
 }  // namespace
@@ -74,7 +76,10 @@ Verdict StreamRunner::judge(Ticket ticket, std::string_view label,
 }
 
 void StreamRunner::learn(Ticket ticket, std::string_view label) {
+  const std::size_t known = model_.classes().size();
   if (model_.learn(ticket, label)) latest_ = model_.classes()[model_.add_class(label)];
+  if (model_.classes().size() > known)
+    warn(fmt::format("the label '{}' is new, and becomes a class", label));
 }
 
 void StreamRunner::wait_for(Ticket ticket, Waiting waiting) {
@@ -92,7 +97,7 @@ void StreamRunner::stop_waiting(Ticket ticket) {
 }
 
 void StreamRunner::save(const std::string& path) {
-  RunnerNotes notes{delay_, latest_};
+  RunnerNotes notes{delay_, id_column_, latest_};
   for (const auto& [ticket, label] : held_) notes.held.push_back({ticket, label});
   for (const auto& [ticket, row] : waiting_)
     notes.waiting.push_back({ticket, row.id, row.no_change});
@@ -108,6 +113,7 @@ void StreamRunner::restore() {
   RunnerNotes notes;
   Archive{moot_bytes{bytes.data(), bytes.size()}}(notes);
   delay_ = notes.delay;
+  id_column_ = notes.id_column;
   latest_ = notes.latest;
   for (const auto& entry : notes.held) held_.emplace_back(entry.ticket, entry.text);
   for (const auto& entry : notes.waiting) wait_for(entry.ticket, {entry.text, entry.no_change});

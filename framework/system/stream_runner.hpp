@@ -27,6 +27,9 @@ class StreamRunner {
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] std::uint64_t delay() const { return delay_; }
+  /// The name of the column whose cells are ids; empty if there is none. A checkpoint keeps it.
+  [[nodiscard]] const std::string& id_column() const { return id_column_; }
+  void set_id_column(std::string name) { id_column_ = std::move(name); }
   /// For the no-change baseline, after a warm-up.
   void set_latest_label(std::string label) { latest_ = std::move(label); }
 
@@ -54,6 +57,7 @@ class StreamRunner {
 
   Model model_;
   std::uint64_t delay_ = 0;
+  std::string id_column_;
   std::string latest_;
   std::deque<std::pair<Ticket, std::string>> held_;
   std::map<Ticket, Waiting> waiting_;

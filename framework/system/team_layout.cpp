@@ -104,7 +104,7 @@ std::vector<std::string> TeamLayout::classes(std::vector<std::string> expected) 
   if (classes.size() < 2) {
     fail(
         "{}: a system needs two classes or more, but the training rows have {} class{}; in a "
-        "stream, name the classes with --classes",
+        "stream, name them as in --classes yes no",
         data_.source, classes.size(), classes.size() == 1 ? "" : "es");
   }
   if (classes.size() > limits::classes) {

@@ -79,6 +79,18 @@ def test_extreme_units_change_no_vote(moot, factor, scale):
     assert (plain == extreme).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_auto_does_not_turn_against_members_that_memorise(moot, seed):
+    """A negative weight on a forest, harmless on new rows, would invert the training rows."""
+    x, y = blobs(400, 2, 2, seed)
+    data = moot.write_csv("a.csv", x, y)
+    table = moot.fit_predict("auto", data, data)
+    assert (
+        np.mean(table.numbers("prediction")[:, 0] == y)
+        >= np.mean(table.numbers("vote_")[:, 3] == y) - 0.02
+    )
+
+
 def test_a_wild_row_spoils_no_other(moot):
     moot("fit", "auto", moot.write_csv("a.csv", X, Y), "-o", "m.moot")
     wild = X.copy()

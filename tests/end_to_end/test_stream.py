@@ -134,9 +134,20 @@ def test_labels_by_id_equal_a_simulated_delay_and_survive_a_checkpoint(moot, dat
             "c.moot",
         )
     )
-    second = Table(moot("stream", "c.moot", part(moot, late, 200), *flags))
+    second = Table(moot("stream", "c.moot", part(moot, late, 200), "-o", "-"))
     assert first["key"] + second["key"] == [str(r) for r in range(50, 300)]
     assert (np.vstack([first.numbers("p_"), second.numbers("p_")]) == expected).all()
+
+
+def test_labels_that_come_late_within_the_warm_up_join_their_rows(moot):
+    header, *lines = with_late_labels(moot, 5).read_text().splitlines(keepends=True)
+    apart = [f"{line.rsplit(',', 1)[0]},\n" for line in lines[:49]]
+    apart += [f"{r},,,,,{Y[r]}\n" for r in reversed(range(49))]
+    moot.write("apart.csv", "".join([header, *apart, *lines[49:]]))
+    flags = [*WARM, "--id", "key", "-o", "-"]
+    assert moot("stream", "stream-auto", "apart.csv", *flags) == moot(
+        "stream", "stream-auto", "late.csv", *flags
+    )
 
 
 def test_tickets_expire_and_their_labels_are_counted(moot):
