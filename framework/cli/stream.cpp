@@ -97,10 +97,16 @@ class StreamPass {
     const RowReader& reader = *lanes_.reader;
     const std::string_view id = lanes_.id_column ? reader.cell(*lanes_.id_column) : "";
     const bool late_label = !id.empty() && !reader.label().empty() && reader.no_inputs();
+    // Until a system has taken the row in, a failure makes it a bad row and nothing worse.
+    bool taken = false;
     try {
+      for (const Lane& lane : lanes_.all) lane.runner.check_label(reader.label());
       for (Lane& lane : lanes_.all) {
-        const auto verdict =
-            late_label ? lane.runner.deliver(id, reader.label()) : answer(lane, id);
+        const auto probabilities = late_label ? std::span<const double>() : predict(lane);
+        taken = true;
+        if (!late_label) outputs_->write_prediction(probabilities);
+        const auto verdict = late_label ? lane.runner.deliver(id, reader.label())
+                                        : lane.runner.settle(reader.label(), id);
         if (verdict) lane.score.add(*verdict, lane.runner.model());
         if (late_label && !verdict && &lane == lanes_.all.data() && unmatched_++ == 0) {
           warn(fmt::format("{}: no row with the id '{}' is waiting for a label", reader.place(),
@@ -108,17 +114,19 @@ class StreamPass {
         }
       }
     } catch (const Error& problem) {
-      fail("{}: {}", reader.place(), problem.what());
+      const std::string message = fmt::format("{}: {}", reader.place(), problem.what());
+      if (!taken) return on_bad_row(RowError(message));
+      outputs_->flush();
+      throw Error(message);
     }
     rows_ += late_label ? 0 : 1;
     outputs_->line_done();
   }
 
-  std::optional<Verdict> answer(Lane& lane, std::string_view id) {
+  std::span<const double> predict(Lane& lane) {
     const Rows row = lane.pick(lanes_.reader->row());
     outputs_->explain(row);
-    outputs_->write_prediction(lane.runner.predict(row, lane.unseen));
-    return lane.runner.settle(lanes_.reader->label(), id);
+    return lane.runner.predict(row, lane.unseen);
   }
 
   // The reader calls back during the warm-up, so what the callbacks use comes before the lanes.

@@ -85,11 +85,8 @@ Lanes::Lanes(const Arguments& arguments, const std::function<void()>& on_wait,
   for (std::size_t i = 0, next = 0; i < names.size(); ++i) {
     Model model = std::move(loaded[i] ? *loaded[i] : fitted[next++]);
     for (const std::string& label : arguments.list("classes")) model.add_class(label);
-    if (arguments.has("max-pending")) {
-      model.set_ticket_limit(arguments.integer("max-pending", 0, delay.value_or(0) + 1));
-    } else if (delay >= Tickets::default_limit) {
-      model.set_ticket_limit(*delay + 1);
-    }
+    if (arguments.has("max-pending"))
+      model.set_ticket_limit(arguments.integer("max-pending", 0, 1));
     all.push_back({names[i], StreamRunner(std::move(model), delay)});
     if (!latest.empty()) all.back().runner.set_latest_label(latest);
   }

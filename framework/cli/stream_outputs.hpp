@@ -21,13 +21,14 @@ class StreamOutputs {
   /// After all that a line of the input caused.
   void line_done();
 
-  /// Lets readers see all that was written, and saves a checkpoint if one has long been due.
+  /// Lets readers see all that was written.
+  void flush();
+  /// Flushes, and saves a checkpoint if one has long been due.
   void idle();
   void finish();
 
  private:
   void write_weights();
-  void flush();
 
   const RowReader& reader_;
   StreamRunner& runner_;

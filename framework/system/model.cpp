@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "system/model_state.hpp"
 
@@ -57,6 +58,13 @@ Model::~Model() = default;
 Model fit_model(const System& system, const FittedTeam& fitted) {
   auto state = std::make_unique<Model::State>(system, fitted.team);
   state->combiner.fit(fitted.validation);
+  if (system.spec().needs_validation() && fitted.validation.labels.empty() &&
+      !state->combiner.learns()) {
+    warn(
+        fmt::format("{}: has no validation rows to learn its weights from; in a stream, give it "
+                    "some with --warmup",
+                    system.spec().source));
+  }
   return Model(std::move(state));
 }
 

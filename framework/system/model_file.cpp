@@ -1,4 +1,4 @@
-// The model file; docs/model-file.md describes it.
+// The model file; docs/models.md describes it.
 #include <zlib.h>
 
 #include <filesystem>

@@ -31,6 +31,9 @@ struct Model::State {
 /// Completes a system over a team that was fitted for it, or for one with the same team key.
 Model fit_model(const System& system, const FittedTeam& fitted);
 
+/// Throws unless every component can take one more class.
+void require_room_for_class(const Model::State& model, std::string_view label);
+
 /// True if the file starts as a model does.
 bool is_model_file(const std::string& path);
 

@@ -7,24 +7,17 @@
 namespace moot {
 namespace {
 
+std::vector<Instance*> all_instances(const Model::State& model) {
+  std::vector<Instance*> instances = model.combiner.instances();
+  for (const Member& member : model.team->members) instances.push_back(&member.instance());
+  return instances;
+}
+
 /// Appends a class to every component, or to none.
 void append_class(Model::State& model, const std::string& label) {
+  require_room_for_class(model, label);
   Team& team = *model.team;
-  const std::string advice = fmt::format(
-      "cannot take the new class '{}'; name every class at the start with --classes", label);
-  if (team.classes.size() >= limits::classes) {
-    fail("the class '{}' is past the limit of {} classes", label, limits::classes);
-  }
-  std::vector<Instance*> instances;
-  for (const Member& member : team.members) {
-    if (member.is_twin()) member.instance().refuse("has a label-swapped twin, so it " + advice);
-    instances.push_back(&member.instance());
-  }
-  for (Instance* instance : model.combiner.instances()) instances.push_back(instance);
-  for (const Instance* instance : instances) {
-    if (const Instance* refusing = instance->refuses_class()) refusing->refuse(advice);
-  }
-  for (Instance* instance : instances) instance->add_class(label);
+  for (Instance* instance : all_instances(model)) instance->add_class(label);
   team.classes.push_back(label);
   for (Member& member : team.members) member.ready(team.classes.size());
 }
@@ -48,6 +41,20 @@ void recall_degrees(const Pending& row, std::size_t classes, TeamOutputs& output
 }
 
 }  // namespace
+
+void require_room_for_class(const Model::State& model, std::string_view label) {
+  if (model.team->classes.size() >= limits::classes) {
+    fail("the class '{}' is past the limit of {} classes", label, limits::classes);
+  }
+  const std::string advice = fmt::format(
+      "cannot take the new class '{}'; name every class at the start with --classes", label);
+  for (const Member& member : model.team->members) {
+    if (member.is_twin()) member.instance().refuse("has a label-swapped twin, so it " + advice);
+  }
+  for (const Instance* instance : all_instances(model)) {
+    if (const Instance* refusing = instance->refuses_class()) refusing->refuse(advice);
+  }
+}
 
 Observation Model::observe(const Rows& row, std::size_t* unseen) {
   if (row.count != 1) fail("observe takes one row, not {}", row.count);

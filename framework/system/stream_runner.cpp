@@ -30,6 +30,13 @@ StreamRunner::StreamRunner(Model model, std::optional<std::uint64_t> delay)
     : model_(std::move(model)) {
   if (!model_.state().stream_notes.empty()) restore();
   delay_ = delay.value_or(delay_);
+  // A label that is held back must still find its ticket.
+  if (model_.state().tickets.limit() <= delay_) model_.set_ticket_limit(delay_ + 1);
+}
+
+void StreamRunner::check_label(std::string_view label) const {
+  if (!label.empty() && find_class(model_.classes(), label) < 0)
+    require_room_for_class(model_.state(), label);
 }
 
 std::span<const double> StreamRunner::predict(const Rows& row, std::size_t& unseen) {

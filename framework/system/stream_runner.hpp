@@ -33,6 +33,8 @@ class StreamRunner {
   /// For the no-change baseline, after a warm-up.
   void set_latest_label(std::string label) { latest_ = std::move(label); }
 
+  /// Throws, having changed nothing, if the label is a new class that the model cannot take.
+  void check_label(std::string_view label) const;
   /// Predicts a row. The answer lasts until settle(), which must come next.
   std::span<const double> predict(const Rows& row, std::size_t& unseen);
   /// Takes that row's label, or if it has none its id, and learns the labels that are now due.

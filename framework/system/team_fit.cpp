@@ -1,5 +1,6 @@
 #include "system/team_fit.hpp"
 
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "system/boosting.hpp"
 #include "system/sampling.hpp"
@@ -35,8 +36,7 @@ class TeamTrainer {
     team_->classes = layout_.classes(job.classes);
     team_->schema = layout_.schema();
     RowBuffer raw(job.data, team_->schema, job.rows);
-    team_->preparer =
-        Preparer(team_->schema, layout_.feature_columns(), raw.rows(), spec_.standardise);
+    team_->preparer = fit_preparer(raw.rows());
     main_ = std::make_unique<TrainingSet>(*team_, job.data, job.rows, std::move(raw));
     plan_series();
     split_rows();
@@ -72,6 +72,18 @@ class TeamTrainer {
 
   [[nodiscard]] bool trains_on_main(const Series& series) const {
     return !own_[series.entry] && spec_.team[series.entry].classifier.component->classifier.fit;
+  }
+
+  /// With no rows of its own, as in a stream with no warm-up, it learns from an entry's file.
+  [[nodiscard]] Preparer fit_preparer(const Rows& training) const {
+    std::optional<RowBuffer> instead;
+    for (std::size_t e = 0; e < spec_.team.size() && training.count == 0 && !instead; ++e) {
+      if (const auto& data = layout_.own_data(e)) {
+        instead.emplace(*data, team_->schema, first_rows(data->rows()), RowBuffer::Absent::missing);
+      }
+    }
+    return {team_->schema, layout_.feature_columns(), instead ? instead->rows() : training,
+            spec_.standardise};
   }
 
   void plan_series() {
@@ -124,6 +136,10 @@ class TeamTrainer {
           draw_rows(entry.rows, rows, set.labels(), Random(job_.seed, Draw::rows, number, round));
       if (kind() == Kind::out_of_bag && trains_on_main(series)) {
         trained.bag.assign(counts.begin(), counts.end());
+        if (std::ranges::count(counts, 0.0) == 0) {
+          warn(fmt::format("{}: team.{}: a member trains on every row, so none is out of its bag",
+                           spec_.source, series.entry));
+        }
       }
       if (boosting) boosting->weigh(counts);
       set.train(trained.member, counts, Random(job_.seed, Draw::resample, number, round));

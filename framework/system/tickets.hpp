@@ -24,8 +24,6 @@ struct Pending {
 
 class Tickets {
  public:
-  static constexpr std::uint64_t default_limit = 100'000;
-
   /// Memory for the next row, reused from closed tickets. It becomes a ticket through issue().
   Pending& draft();
   Ticket issue();
@@ -34,6 +32,7 @@ class Tickets {
   void close(Ticket ticket);
 
   void set_limit(std::size_t limit);
+  [[nodiscard]] std::uint64_t limit() const { return limit_; }
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
   [[nodiscard]] std::size_t open() const { return open_; }
   [[nodiscard]] std::uint64_t expired() const { return expired_; }
@@ -57,7 +56,7 @@ class Tickets {
   std::size_t oldest_ = 0;
   std::vector<std::unique_ptr<Pending>> spare_;
   std::size_t open_ = 0;
-  std::uint64_t limit_ = default_limit;
+  std::uint64_t limit_ = 100'000;
   std::uint64_t steps_ = 0;
   std::uint64_t expired_ = 0;
 };

@@ -80,11 +80,14 @@ class GaussianClasses {
     for (double& cell : scatter_) cell = (cell + 1e-200) * forgetting_;
     for (double& count : counts_) count = count > 1e-9 ? count * forgetting_ : 0;
     const Scratch<double> gap(d_);
+    scale_.centre_once(row);
     scale_.apply(row, gap.data());
     const bool first = counts_[k] == 0;
     const double step = 1 / (counts_[k] += 1);
-    for (std::size_t j = 0; j < d_; ++j)
-      means_[k * d_ + j] += step * (gap[j] -= means_[k * d_ + j]);
+    for (std::size_t j = 0; j < d_; ++j) {
+      gap[j] = first ? gap[j] - means_[k * d_ + j] : tamed(gap[j] - means_[k * d_ + j], j);
+      means_[k * d_ + j] += step * gap[j];
+    }
     double* scatter = &scatter_[slot(k)];
     for (std::size_t i = 0; i < d_; ++i) {
       if (kind_ == Scatter::diagonal) {
@@ -128,6 +131,15 @@ class GaussianClasses {
     double scatter = 0;
     for (std::size_t at = diagonal(j); at < scatter_.size(); at += cells()) scatter += scatter_[at];
     return pooled_freedom() >= 1 ? scatter / pooled_freedom() : 1;
+  }
+
+  /// One wild value, such as -9999 for "missing", would otherwise swamp the scatter for thousands
+  /// of rows. A true shift still gets through, since each such row widens the limit.
+  [[nodiscard]] double tamed(double gap, std::size_t j) const {
+    constexpr double deviations = 30;
+    if (std::abs(gap) <= deviations || pooled_freedom() < 10) return gap;
+    const double limit = deviations * std::max(1.0, std::sqrt(pooled_variance(j)));
+    return std::clamp(gap, -limit, limit);
   }
 
   void fit_class(const Training& training, std::size_t k, const std::vector<std::uint32_t>& rows) {

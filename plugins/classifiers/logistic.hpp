@@ -52,6 +52,7 @@ class LogisticRegression : public LinearModel {
     const Scratch<double> z(inputs());
     const Scratch<double> errors(width());
     admit(label);
+    scale_.centre_once(row);
     extend(row, z.data());
     score(z.data(), errors);
     softmax(errors);

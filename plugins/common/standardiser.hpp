@@ -20,6 +20,7 @@ class Standardiser {
     const auto weights = training.weights();
     const auto used = std::ranges::find_if(weights, [](double weight) { return weight > 0; });
     if (used == weights.end()) return;
+    centred_ = true;
     // Sums run about a row of the data, so that a large offset costs no digits.
     const double* origin = x.row(used - weights.begin()).data();
     const std::size_t d = size();
@@ -44,8 +45,13 @@ class Standardiser {
     }
   }
 
+  /// For one that was fitted on no rows: the first row of the stream becomes the origin.
+  void centre_once(std::span<const double> row) {
+    if (!std::exchange(centred_, true)) std::ranges::copy(row, centre_.begin());
+  }
+
   /// Writes the scaled row, `step` apart. Values are cut off far beyond any that matter, so that
-  /// one wild row can neither overflow a score nor swamp a running sum for good.
+  /// one wild row cannot overflow a score.
   void apply(std::span<const double> row, double* out, std::size_t step = 1) const {
     constexpr double farthest = 1e6;
     for (std::size_t j = 0; j < size(); ++j) {
@@ -57,6 +63,7 @@ class Standardiser {
   }
 
   void state(Archive& archive) {
+    archive(centred_);
     archive.fixed(centre_);
     archive.fixed(factor_);
   }
@@ -64,6 +71,7 @@ class Standardiser {
  private:
   std::vector<double> centre_;
   std::vector<double> factor_;
+  bool centred_ = false;
 };
 
 }  // namespace moot

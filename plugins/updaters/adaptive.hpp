@@ -37,6 +37,8 @@ class Adaptive {
   void observe(Terms eta, std::span<double> probabilities, Archive& payload) {
     const Scratch<double> each(filters_.size() * eta.rows());
     forecast(eta, {each.data(), filters_.size(), eta.rows()}, probabilities);
+    std::uint32_t classes = eta.rows();
+    payload(classes);
     payload.fixed(each);
     for (std::size_t i = 0; i < filters_.size(); ++i) filters_[i].walk(variances_[i]);
   }
@@ -44,9 +46,12 @@ class Adaptive {
   void learn(Terms eta, std::int32_t label, Time time, Archive& payload) {
     labels_ += 1;
     mean_age_ += (static_cast<double>(time.now - time.step) - mean_age_) / labels_;
-    const Scratch<double> issued(payload.rest().count / sizeof(double));
+    std::uint32_t classes = 0;
+    payload(classes);
+    payload.require(classes <= eta.rows());
+    const Scratch<double> issued(filters_.size() * classes);
     payload.fixed(issued);
-    reweigh({issued.data(), filters_.size(), issued.size() / filters_.size()}, label);
+    reweigh({issued.data(), filters_.size(), classes}, label);
     for (GaussianBelief& filter : filters_) {
       if (eta.rows() > 2) {
         filter.revise_classes(eta, label, GaussianBelief::Newton::to_the_mode);

@@ -138,7 +138,9 @@ class Particle {
 
   [[nodiscard]] bool can_add_class() const { return pseudo_[0] == 1 && pseudo_[1] == 0; }
   void add_class(const std::string& /*label*/) {}
-  void state(Archive& archive) { archive(cloud_, nonnegative_, steps_, labels_, unlabelled_); }
+  void state(Archive& archive) {
+    archive(cloud_, threshold_, nonnegative_, steps_, labels_, unlabelled_);
+  }
 
  private:
   enum class Penalty { none, power, exponential };

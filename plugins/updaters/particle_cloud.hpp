@@ -72,11 +72,11 @@ struct ParticleCloud {
   }
 
   void state(Archive& archive) {
-    archive(positions);
-    archive.fixed(variances);
-    archive.fixed(log_weights);
-    archive.require(positions.size() % count == 0 && all_finite(positions) &&
-                    all_finite(variances) && all_finite(log_weights));
+    archive(positions, variances, log_weights);
+    if (!archive.loading()) return;
+    count = variances.size();
+    archive.require(count > 0 && log_weights.size() == count && positions.size() % count == 0 &&
+                    all_finite(positions) && all_finite(variances) && all_finite(log_weights));
   }
 };
 

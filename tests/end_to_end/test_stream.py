@@ -98,6 +98,28 @@ def test_a_windowed_measure_equals_one_fitted_on_the_window(moot, measure):
     assert Table(moot("predict", "end.moot", rows.path, "--explain")).rows == batch.rows
 
 
+def test_a_wild_value_or_a_large_offset_does_not_disable_an_online_member(moot):
+    x, y = blobs(600, classes=2, gap=3)
+    wild = x.copy()
+    wild[100] = -9999
+    team = [{"classifier": {"type": "lda", "forgetting": 0.9995}}]
+    words = ["stream", moot.write("s.json", {"team": team, "aggregator": "mean"})]
+    flags = ["--warmup", 0, "--classes", 0, 1]
+    clean, *others = (
+        moot.json(*words, moot.write_csv("a.csv", rows, y), *flags)["results"][0]["accuracy"]
+        for rows in (x, wild, x + 1e7)
+    )
+    assert others == pytest.approx([clean, clean], abs=0.04)
+
+
+def test_a_row_that_a_member_refuses_is_a_bad_row(moot):
+    rows = Outputs(moot, "a.csv", 4, 0, p=[[[0.3, 0.7]]] * 2 + [[[-1, 2]], [[0.6, 0.4]]], classes=2)
+    words = ["stream", moot.write("s.json", rows.system("dynamic_logistic")), rows.path]
+    assert "line 4" in moot.fails(*words)
+    result = moot.json(*words, "--skip-bad-rows")
+    assert (result["rows"], result["skipped_rows"]) == (3, 1)
+
+
 def test_markov_learns_a_cycle_of_labels_even_when_they_come_late(moot):
     data = moot.write_csv("a.csv", X, np.arange(300) % 3)
     flags = settings(team=[{"classifier": "markov"}], aggregator="mean")
@@ -186,7 +208,8 @@ def test_a_new_class_can_be_predicted_but_gets_no_column(moot):
     data = moot.write_csv("a.csv", x, [*Y, *["new"] * 60])
     table = Table(moot("stream", "stream-auto", data, *WARM, "-o", "-"))
     assert table.header == ["prediction", "p_0", "p_1"] and table["prediction"][-1] == "new"
-    message = moot.fails("stream", "knop", data, *WARM)
+    message = moot.fails("stream", "knop", data, *WARM, "-o", "p.csv")
+    assert len(Table((moot.folder / "p.csv").read_text()).rows) == 250
     assert "line 302" in message and "--classes" in message
     assert "p_new" in moot("stream", "knop", data, *WARM, "-o", "-", "--classes", "new")
 
