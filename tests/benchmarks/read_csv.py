@@ -4,8 +4,6 @@ Moot's time is that of the whole `moot inspect` process; pandas's is that of rea
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,18 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from process import measured
 
-BUILD = Path(os.environ.get("MOOT_BUILD_DIR", Path(__file__).resolve().parents[2] / "build"))
 ROWS, COLUMNS, REPEATS = 1_055_000, 20, 5
-
-# A child's peak memory starts at its parent's, so a small process stands between.
-MEASURE = """
-import os, subprocess, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss * 1024, file=sys.stderr)
-sys.exit(status != 0)
-"""
 
 
 def write_table(path):
@@ -36,12 +25,8 @@ def write_table(path):
 
 def run_moot(path, *flags):
     """Seconds, peak bytes, and what it found."""
-    command = [BUILD / "bin" / "moot", "inspect", path, "--json", "-", *flags]
-    done = subprocess.run(
-        [sys.executable, "-c", MEASURE, *command], capture_output=True, check=True
-    )
-    seconds, peak = map(float, done.stderr.split())
-    return seconds, peak, json.loads(done.stdout)
+    seconds, peak, output = measured("inspect", path, "--json", "-", *flags)
+    return seconds, peak, json.loads(output)
 
 
 def run_pandas(path):
