@@ -53,7 +53,7 @@ std::string type_named_in(const Json& component) {
 }  // namespace
 
 std::string Resolver::find_file(const JsonPlace& place) const {
-  const std::string name = place.text();
+  std::string name = place.text();
   if (embedded != nullptr) return name;
   for (const auto& directory : directories) {
     std::error_code failure;

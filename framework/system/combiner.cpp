@@ -135,6 +135,7 @@ void Combiner::learn(const moot_block& row, moot_time time, const std::string& p
 
 std::vector<Instance*> Combiner::instances() const {
   std::vector<Instance*> all;
+  all.reserve(measures_.size() + 1);
   for (const auto& measure : measures_) all.push_back(measure.get());
   all.push_back(aggregator_.get());
   return all;

@@ -40,6 +40,7 @@ RowNumbers first_rows(std::size_t count) {
 
 std::vector<std::string> header_of(const Dataset& data) {
   std::vector<std::string> names;
+  names.reserve(data.columns.size() + 1);
   for (const Column& column : data.columns) names.push_back(column.name);
   names.insert(names.begin() + std::min(data.target_position, names.size()), data.target);
   return names;

@@ -48,6 +48,7 @@ TrainingSet::TrainingSet(const Team& team, const Dataset& data, std::span<const 
                         features_.data() + first * team.preparer.features());
   });
   std::vector<std::int32_t> class_of;
+  class_of.reserve(data.classes.size());
   for (const std::string& label : data.classes) class_of.push_back(find_class(team.classes, label));
   for (const std::uint32_t row : rows) {
     const auto label = static_cast<std::size_t>(data.labels[row]);

@@ -16,8 +16,8 @@ TEST_CASE("every way of saving a table gives the same table") {
            "  a    b class\n 1.5 1200 yes \n-2\t<null>  no\n.25 +7 yes\n",
            "a b class\n1,5 1200 yes\n-2 ? no\n0,25 7 yes\n",
            "a, b , class \n 1.5, \"1,200\" , yes\n-2, , no\n25%, 7e0, yes\n",
-           "\"a\",\"b\",\"class\"\n\"1,5\",\"1200\",\"yes\"\n\"-2\",\"\",\"no\"\n\"0,25\",\"7\","
-           "\"yes\"\n",
+           ("\"a\",\"b\",\"class\"\n\"1,5\",\"1200\",\"yes\"\n\"-2\",\"\",\"no\"\n\"0,25\",\"7\","
+            "\"yes\"\n"),
            "a,b,class\n$1.50,\"$1,200\",yes\n($2),#N/A,no\n$0.25,$7,yes\n",
            "sep=;\na;b;class\n1.5;1200;yes\n-2;;no\n0.25;7;yes\n",
            "Results of May\n\na,b,class\n1.5,1200,yes\n-2,,no\n0.25,7,yes\n",

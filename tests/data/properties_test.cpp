@@ -137,7 +137,8 @@ TEST_CASE("a file of many batches gives one table and one first error on any thr
                data.labels[i] == i % 2;
     }
     CHECK(wrong == 0);
-    CHECK(said(refusal(text + "1\n" + text)) == has("line 800002: 1 cell"));
+    CHECK(said(refusal(std::string(text).append("1\n").append(text))) ==
+          has("line 800002: 1 cell"));
   }
   set_threads(0);
 }

@@ -59,7 +59,8 @@ static moot_status create(const moot_component* component, const moot_setup* set
     if (setup->neighbourhood(setup, &wanted.known, &made.neighbourhood, error)) return MOOT_FAILED;
   }
   if (setup->classes >= MOST) return refuse(error, "too many classes");
-  if (!(*self = malloc(sizeof made))) return refuse(error, "out of memory");
+  *self = malloc(sizeof made);
+  if (!*self) return refuse(error, "out of memory");
   memcpy(*self, &made, sizeof made);
   return MOOT_OK;
 }

@@ -38,6 +38,7 @@ TEST_CASE("one model serves several threads at once") {
   std::vector<std::vector<double>> answers(4);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(answers.size());
     for (auto& answer : answers)
       threads.emplace_back([&] { answer = model.predict(queries.rows()); });
   }
