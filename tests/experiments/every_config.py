@@ -1,4 +1,4 @@
-"""Fits, saves, loads and runs every general-purpose config on every table in MOOT_DATA_DIR/batch."""
+"""Fits, saves, loads and runs each general-purpose config on each table in MOOT_DATA_DIR/batch."""
 
 import os
 import sys
