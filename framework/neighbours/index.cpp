@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
+#include "neighbours/ranking.hpp"
 
 namespace moot {
 namespace {
@@ -20,14 +21,6 @@ bool tree_is_faster(moot_index_shape shape) {
   return shape.window == 0 && shape.columns >= 1 && shape.columns <= 10 &&
          shape.points >= std::size_t{1500} << shape.columns;
 }
-
-struct Ranked {
-  double distance;
-  std::uint32_t age;
-  bool operator<(const Ranked& other) const {
-    return distance < other.distance || (distance == other.distance && age < other.age);
-  }
-};
 
 void require_finite(const double* values, std::size_t count) {
   if (!std::all_of(values, values + count, [](double value) { return std::isfinite(value); })) {
@@ -48,11 +41,11 @@ PointIndex::PointIndex(moot_index_shape shape, Metric metric, const double* poin
 }
 
 void PointIndex::build() {
-  if (!metric_.is_euclidean()) return;
-  if (tree_is_faster(shape_)) {
+  if (metric_.is_euclidean() && tree_is_faster(shape_)) {
     tree_ = std::make_shared<KdTree>(points());
   } else {
-    scan_.emplace(points());
+    scan_.emplace(points(), metric_,
+                  shape_.window == 0 ? Scan::Points::fixed : Scan::Points::changing);
   }
 }
 
@@ -133,11 +126,7 @@ void PointIndex::rank(const double* query, const std::vector<std::uint32_t>& can
     *end = {sums[i], slot >= oldest_ ? slot - oldest_ : slot + size - oldest_};
     end += slot != excluded ? 1 : 0;
   }
-  if (static_cast<std::size_t>(end - ranked.begin()) > 3 * k) {
-    std::partial_sort(ranked.begin(), ranked.begin() + k, end);
-  } else {
-    std::sort(ranked.begin(), end);
-  }
+  sort_nearest({ranked.begin(), end}, k);
   for (std::size_t i = 0; i < k; ++i) {
     const std::uint32_t age = ranked[i].age;
     slots[i] = age < size - oldest_ ? age + oldest_ : age - (size - oldest_);

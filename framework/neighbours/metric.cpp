@@ -27,7 +27,12 @@ template <class Term>
 void interleaved_sums(const double* query, Matrix<const double> points,
                       const std::vector<std::uint32_t>& listed, double* out, const Term& term) {
   constexpr std::size_t ways = 4;
-  for (const std::uint32_t slot : listed) __builtin_prefetch(points.row(slot).data());
+  const std::size_t fetched = std::min<std::size_t>(points.columns(), 40);
+  for (const std::uint32_t slot : listed) {
+    const double* point = points.row(slot).data();
+    for (std::size_t j = 0; j < fetched; j += 8) __builtin_prefetch(point + j);
+    __builtin_prefetch(point + fetched - 1);
+  }
   for (std::size_t i = 0; i < listed.size(); i += ways) {
     const double* point[ways];
     double sum[ways] = {};

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cfloat>
 #include <cmath>
 
 #include "moot/sdk/matrix.hpp"
@@ -26,6 +25,10 @@ constexpr std::size_t lanes = hn::MaxLanes(Floats());
 constexpr std::size_t tile_queries = 6;
 constexpr std::size_t longest_run = 128;
 
+struct alignas(64) ScoreLine {
+  float lanes[panel_width];
+};
+
 /// A panel in which some lanes passed the threshold of their time.
 struct Passed {
   std::uint32_t panel;
@@ -33,44 +36,88 @@ struct Passed {
   float least;
 };
 
+using Words = hn::RebindToUnsigned<Floats>;
+using WordVector = hn::Vec<Words>;
+
+struct FloatProduct {
+  static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
+    const Floats tag;
+    return BitCast(Words(), MulAdd(BitCast(tag, a), BitCast(tag, b), BitCast(tag, sum)));
+  }
+  static HWY_INLINE FloatVector score(WordVector sum) { return BitCast(Floats(), sum); }
+};
+
+struct FloatGap : FloatProduct {
+  static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
+    const Floats tag;
+    return BitCast(Words(), BitCast(tag, sum) + AbsDiff(BitCast(tag, a), BitCast(tag, b)));
+  }
+};
+
+struct ShortProducts {
+  using Ints = hn::RebindToSigned<Floats>;
+
+  static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
+#if HWY_TARGET == HWY_SCALAR
+    const auto half = [](WordVector word, int shift) {
+      return static_cast<std::int16_t>(GetLane(word) >> shift);
+    };
+    return sum + Set(Words(), half(a, 0) * half(b, 0) + half(a, 16) * half(b, 16));
+#else
+    const hn::Repartition<std::int16_t, Words> shorts;
+    auto odd = Zero(Ints());
+    const auto even = ReorderWidenMulAccumulate(Ints(), BitCast(shorts, a), BitCast(shorts, b),
+                                                Zero(Ints()), odd);
+    return sum + BitCast(Words(), RearrangeToOddPlusEven(even, odd));
+#endif
+  }
+  static HWY_INLINE FloatVector score(WordVector sum) {
+    return ConvertTo(Floats(), BitCast(Ints(), sum));
+  }
+};
+
 /// Scores `Queries` queries against a run of panels, and lowers their group minima.
-template <std::size_t Queries, std::size_t Vectors>
-HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queries,
+template <class Term, std::size_t Queries, std::size_t Vectors>
+HWY_NOINLINE void score_tile(const ScanJob& job, const std::uint32_t* HWY_RESTRICT queries,
                              std::size_t first, std::size_t count, float* HWY_RESTRICT scores,
                              float* HWY_RESTRICT minima, std::size_t groups) {
   const Floats tag;
-  const std::size_t columns = job.columns;
+  const std::size_t words = job.words;
   std::size_t group = first * panel_width % groups;
   for (std::size_t p = 0; p < count; ++p) {
-    const float* panel = job.panels + (first + p) * (columns + 1) * panel_width;
+    const PanelLine* panel = job.panels + (first + p) * (words + 1);
     for (std::size_t part = 0; part < panel_width; part += Vectors * lanes) {
-      FloatVector sums[Queries][Vectors];
+      WordVector sums[Queries][Vectors];
       HWY_UNROLL(8)
       for (std::size_t q = 0; q < Queries; ++q) {
         HWY_UNROLL(4)
-        for (std::size_t v = 0; v < Vectors; ++v) sums[q][v] = Load(tag, panel + part + v * lanes);
+        for (std::size_t v = 0; v < Vectors; ++v) {
+          sums[q][v] = Load(Words(), panel->lanes + part + v * lanes);
+        }
       }
-      for (std::size_t j = 0; j < columns; ++j) {
-        FloatVector points[Vectors];
+      for (std::size_t j = 0; j < words; ++j) {
+        WordVector points[Vectors];
         HWY_UNROLL(4)
         for (std::size_t v = 0; v < Vectors; ++v) {
-          points[v] = Load(tag, panel + (j + 1) * panel_width + part + v * lanes);
+          points[v] = Load(Words(), panel[j + 1].lanes + part + v * lanes);
         }
         HWY_UNROLL(8)
         for (std::size_t q = 0; q < Queries; ++q) {
-          const FloatVector value = Set(tag, queries[j * Queries + q]);
+          const WordVector value = Set(Words(), queries[j * Queries + q]);
           HWY_UNROLL(4)
-          for (std::size_t v = 0; v < Vectors; ++v)
-            sums[q][v] = MulAdd(value, points[v], sums[q][v]);
+          for (std::size_t v = 0; v < Vectors; ++v) {
+            sums[q][v] = Term::add(value, points[v], sums[q][v]);
+          }
         }
       }
       HWY_UNROLL(8)
       for (std::size_t q = 0; q < Queries; ++q) {
         HWY_UNROLL(4)
         for (std::size_t v = 0; v < Vectors; ++v) {
+          const FloatVector score = Term::score(sums[q][v]);
           float* least = minima + q * groups + group + part + v * lanes;
-          Store(sums[q][v], tag, scores + (q * count + p) * panel_width + part + v * lanes);
-          Store(Min(sums[q][v], Load(tag, least)), tag, least);
+          Store(score, tag, scores + (q * count + p) * panel_width + part + v * lanes);
+          Store(Min(score, Load(tag, least)), tag, least);
         }
       }
     }
@@ -97,14 +144,6 @@ float kth_least(const float* minima, std::size_t groups, std::size_t k) {
     }
   }
   return GetLane(MinOfLanes(tag, best));
-}
-
-/// The highest score that a true neighbour can have, given that k points score at most `kth`. Those
-/// k lie within `reach`, since |x|^2 <= 2|q|^2 + 2|x - q|^2 bounds their rounding.
-float score_limit(float kth, double query_square, double e) {
-  const double reach = (kth + (1 + 5 * e) * query_square) / (1 - 4 * e);
-  const double limit = reach * (1 + e) - (1 - 2 * e) * query_square + 1e-20;
-  return static_cast<float>(std::min<double>(limit, FLT_MAX));
 }
 
 FloatVector least_of_panel(const float* scores) {
@@ -139,27 +178,27 @@ void collect(const float* scores, std::size_t first, std::size_t count, float li
   }
 }
 
-void scan(const ScanJob& job) {
+template <class Term>
+void scan_words(const ScanJob& job) {
   // A run of panels stays in the second-level cache while every query passes over it.
-  const std::size_t run = job.query_count == 1
-                              ? longest_run
-                              : std::clamp<std::size_t>(1024 / (job.columns + 1), 16, 32);
+  const std::size_t run =
+      job.query_count == 1 ? longest_run : std::clamp<std::size_t>(1024 / (job.words + 1), 16, 32);
   const std::size_t groups = (5 * job.k / 2 / panel_width + 1) * panel_width;
   const std::size_t count = job.query_count;
   const std::size_t tiled = count - count % tile_queries;
 
-  const Scratch<PanelLine> lines(tile_queries * run + count * groups / panel_width);
+  const Scratch<ScoreLine> lines(tile_queries * run + count * groups / panel_width);
   auto* scores = reinterpret_cast<float*>(lines.data());
   float* minima = scores + tile_queries * run * panel_width;
   std::fill_n(minima, count * groups, HUGE_VALF);
   const Scratch<float> limits(count);
   const Scratch<std::vector<Passed>> passed(count);
   for (auto& list : passed) list.clear();
-  const Scratch<float> tiles(tiled * job.columns);
+  const Scratch<std::uint32_t> tiles(tiled * job.words);
   for (std::size_t q = 0; q < tiled; ++q) {
-    float* tile = &tiles[(q - q % tile_queries) * job.columns + q % tile_queries];
-    for (std::size_t j = 0; j < job.columns; ++j) {
-      tile[j * tile_queries] = job.queries[q * job.columns + j];
+    std::uint32_t* tile = &tiles[(q - q % tile_queries) * job.words + q % tile_queries];
+    for (std::size_t j = 0; j < job.words; ++j) {
+      tile[j * tile_queries] = job.queries[q * job.words + j];
     }
   }
 
@@ -171,17 +210,14 @@ void scan(const ScanJob& job) {
     for (std::size_t q = 0; q < count;) {
       const std::size_t step = q < tiled ? tile_queries : 1;
       if (q < tiled) {
-        score_tile<tile_queries, 2>(job, &tiles[q * job.columns], first, panels, scores,
-                                    minima + q * groups, groups);
+        score_tile<Term, tile_queries, 2>(job, &tiles[q * job.words], first, panels, scores,
+                                          minima + q * groups, groups);
       } else {
-        score_tile<1, std::min<std::size_t>(4, panel_width / lanes)>(
-            job, job.queries + q * job.columns, first, panels, scores, minima + q * groups, groups);
+        score_tile<Term, 1, std::min<std::size_t>(4, panel_width / lanes)>(
+            job, job.queries + q * job.words, first, panels, scores, minima + q * groups, groups);
       }
       for (std::size_t i = 0; i < step; ++i, ++q) {
-        if (renew) {
-          limits[q] = score_limit(kth_least(minima + q * groups, groups, job.k),
-                                  job.query_squares[q], job.rounding);
-        }
+        if (renew) limits[q] = job.limit(q, kth_least(minima + q * groups, groups, job.k));
         collect(scores + i * panels * panel_width, first, panels, limits[q], passed[q]);
       }
     }
@@ -199,6 +235,17 @@ void scan(const ScanJob& job) {
         job.found[q].push_back(passed[q][i].panel * panel_width + std::countr_zero(left));
       }
     }
+  }
+}
+
+void scan(const ScanJob& job) {
+  switch (job.term) {
+    case ScanTerm::float_product:
+      return scan_words<FloatProduct>(job);
+    case ScanTerm::float_gap:
+      return scan_words<FloatGap>(job);
+    case ScanTerm::short_products:
+      return scan_words<ShortProducts>(job);
   }
 }
 

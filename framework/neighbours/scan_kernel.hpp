@@ -3,30 +3,37 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace moot {
 
-/// Points are stored in panels of this many, column by column.
+/// Points are stored in panels of this many.
 inline constexpr std::size_t panel_width = 32;
 inline constexpr std::size_t most_scanned_neighbours = 400;
 
+/// What a word of a point and the same word of a query add to a score. A word holds one float32 or
+/// two int16.
+enum class ScanTerm : std::uint8_t { float_product, float_gap, short_products };
+
 struct alignas(64) PanelLine {
-  float lanes[panel_width];
+  std::uint32_t lanes[panel_width];
 };
 
-/// With e = `rounding`, the score of point x for query q is (1 - e)|x|^2 - 2 q.x in float32, which
-/// is within e (|x|^2 + |q|^2) of its exact value.
+/// The score of a point for a query is the point's start plus a term for each word.
 struct ScanJob {
-  const float* panels;
+  ScanTerm term;
+  /// Per panel, a line of starts (float32, or int32 for shorts) and then a line per word.
+  const PanelLine* panels;
   std::size_t panel_count;
-  std::size_t columns;
-  /// query_count x columns, times -2.
-  const float* queries;
-  const double* query_squares;
+  std::size_t words;
+  /// query_count x words.
+  const std::uint32_t* queries;
   std::size_t query_count;
   std::size_t k;
-  double rounding;
+  /// The highest score that a true neighbour of a query can have, given that k points score at most
+  /// `kth`.
+  std::function<float(std::size_t query, float kth)> limit;
   std::vector<std::uint32_t>* found;
 };
 
