@@ -212,9 +212,11 @@ def particle():
     words, eta, y = logistic_stream(3, 10_000, "particle")
 
     def agree(ours, theirs):
+        """The filter is random, so the yardstick is how far two of the peer's runs lie apart."""
         gap = np.abs(ours[1::2] - theirs).mean()
-        assert gap < 0.02
-        return f"probabilities within {gap:.3f}"
+        own = np.abs(peers.particle_filter(eta, y, seed=1) - theirs).mean()
+        assert gap < 1.2 * own
+        return f"mean gap {gap:.3f}; between seeds {own:.3f}"
 
     return Job(words, "NumPy", lambda: peers.particle_filter(eta, y), agree, 8, batch=False)
 

@@ -98,9 +98,9 @@ def fit_auto_team(x, y):
     return members
 
 
-def particle_filter(eta, y, particles=500, v=0.005):
+def particle_filter(eta, y, particles=500, v=0.005, seed=0):
     """p(class 2) before each label, with the thesis's Student-t proposal."""
-    rng, m = np.random.default_rng(0), eta.shape[1]
+    rng, m = np.random.default_rng(seed), eta.shape[1]
     b = rng.normal(0, 0.2**0.5, (particles, m))
     weights = np.full(particles, 1 / particles)
     issued = np.empty(len(y))

@@ -31,8 +31,7 @@ TEST_CASE("every way of saving a table gives the same table") {
            "a,b,class,\n1.5,1200,yes\n-2,,no\n0.25,7,yes\n",
            "a,b,class,\n1.5,1200,yes,\n-2,,no,check this\n0.25,7,yes,\n",
            ",a,b,class\n0,1.5,1200,yes\n1,-2,,no\n2,0.25,7,yes\n",
-           "\"a\" \"b\" \"class\"\n\"1\" 1.5 1200 \"yes\"\n\"2\" -2 NA \"no\"\n\"3\" 0.25 7 "
-           "\"yes\"\n",
+           "\"a\" \"b\" \"class\"\n\"1\" 1.5 1200 \"yes\"\n\"2\" -2 NA \"no\"\n\"3\" 0.25 7 yes\n",
            "a,b,class\nm,kg,\n1.5,1200,yes\n-2,,no\n0.25,7,yes\nTotal,1207,\n",
        }) {
     CAPTURE(std::string(form));
