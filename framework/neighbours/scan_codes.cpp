@@ -108,16 +108,19 @@ GridCode::GridCode(Matrix<const double> points) : centre_(rough_centre(points)) 
 
 CodedQuery GridCode::write(std::span<const double> values, int sign, std::uint32_t* out) const {
   constexpr double edge = 32767;
-  std::fill_n(out, words(), 0);
   double square = 0;
   double moved = 0;
-  for (std::size_t j = 0; j < centre_.size(); ++j) {
+  const auto half = [&](std::size_t j) {
     const double value = (values[j] - centre_[j]) * scale_;
     // The cast rounds towards 0, so it is made on a positive number.
-    const int steps = static_cast<int>(std::clamp(value, -edge, edge) + 32768.5) - 32768;
-    out[j / 2] |= (static_cast<std::uint32_t>(sign * steps) & 0xFFFFU) << (j % 2 * 16);
-    square += static_cast<double>(steps) * steps;
+    const int steps = static_cast<int>(std::min(std::max(value, -edge), edge) + 32768.5) - 32768;
+    square += static_cast<double>(steps * steps);
     moved += (value - steps) * (value - steps);
+    return static_cast<std::uint32_t>(sign * steps) & 0xFFFFU;
+  };
+  for (std::size_t j = 0; j < values.size(); j += 2) {
+    const std::uint32_t first = half(j);
+    out[j / 2] = j + 1 < values.size() ? first | half(j + 1) << 16 : first;
   }
   const bool held = square < longest_grid_square && moved < longest_grid_square;
   if (!held) std::fill_n(out, words(), 0);

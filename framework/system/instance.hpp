@@ -39,7 +39,7 @@ class Instance {
 
   /// Calls function(self, arguments..., error).
   template <class Function, class... Arguments>
-  void call(Function function, Arguments... arguments) const {
+  [[gnu::always_inline]] void call(Function function, Arguments... arguments) const {
     moot_error error;
     error.message[0] = '\0';
     if (function(self_, arguments..., &error) != MOOT_OK) failed(error);

@@ -18,13 +18,29 @@ void gather(const Cell* cells, std::size_t width, const std::vector<std::uint32_
   }
 }
 
-[[noreturn]] void refuse_degrees(std::span<const double> degrees, const Instance& author) {
+[[noreturn, gnu::noinline]] void refuse_degrees(std::span<const double> degrees,
+                                                const Instance& author) {
   const auto bad =
       std::ranges::find_if(degrees, [](double d) { return !(d >= 0 && d <= DBL_MAX); });
   author.refuse(fmt::format("returned {}; probabilities must be finite and not negative",
                             bad == degrees.end() ? "values too large to sum"
                             : *bad != *bad       ? "NaN"
                                                  : fmt::format("{}", *bad)));
+}
+
+template <std::size_t Extent>
+[[gnu::always_inline]] inline std::int32_t normalise_span(std::span<double, Extent> degrees,
+                                                          const Instance& author) {
+  double sum = 0;
+  double least = 0;
+  for (const double degree : degrees) {
+    sum += degree;
+    least = std::min(least, degree);
+  }
+  if (!(sum <= DBL_MAX) || least < 0) refuse_degrees(degrees, author);
+  if (sum == 0) return MOOT_NO_VOTE;
+  for (double& degree : degrees) degree /= sum;
+  return static_cast<std::int32_t>(argmax(degrees));
 }
 
 }  // namespace
@@ -39,21 +55,15 @@ const double* zero_degrees() {
 }
 
 std::int32_t normalise(std::span<double> degrees, const Instance& author) {
-  double sum = 0;
-  double least = 0;
-  for (const double degree : degrees) {
-    sum += degree;
-    least = std::min(least, degree);
-  }
-  if (!(sum <= DBL_MAX) || least < 0) refuse_degrees(degrees, author);
-  if (sum == 0) return MOOT_NO_VOTE;
-  for (double& degree : degrees) degree /= sum;
-  return static_cast<std::int32_t>(argmax(degrees));
+  return normalise_span(degrees, author);
 }
 
 Member::Member(std::shared_ptr<Instance> instance, std::vector<std::uint32_t> inputs,
                std::size_t all)
-    : instance_(std::move(instance)), inputs_(std::move(inputs)) {
+    : instance_(std::move(instance)),
+      predict_(instance_->component().classifier.predict),
+      inputs_(std::move(inputs)),
+      prepared_(instance_->component().classifier.input == MOOT_PREPARED_INPUT) {
   consecutive_ = !inputs_.empty() && std::ranges::adjacent_find(inputs_, [](auto a, auto b) {
                                        return b != a + 1;
                                      }) == inputs_.end();
@@ -70,9 +80,10 @@ Member Member::twin() const {
   return swapped;
 }
 
-std::int32_t Member::finish(std::span<double> degrees) const {
+[[gnu::always_inline]] inline std::int32_t Member::finish(std::span<double> degrees) const {
+  if (degrees.size() != 2) return normalise(degrees, *instance_);
   if (twin_) std::swap(degrees[0], degrees[1]);
-  return normalise(degrees, *instance_);
+  return normalise_span(degrees.first<2>(), *instance_);
 }
 
 void Member::ready(std::size_t classes) {
@@ -92,22 +103,30 @@ void Member::ready(std::size_t classes) {
   table_ = std::move(table);
 }
 
-Member::View::View(const Member& member, const TeamInput& input, std::size_t classes,
-                   const std::vector<std::uint32_t>* rows) {
-  const bool prepared = member.instance_->component().classifier.input == MOOT_PREPARED_INPUT;
-  const std::size_t width = prepared ? input.prepared.columns() : input.raw_width;
-  const std::vector<std::uint32_t>& columns = member.inputs_;
-  abi = {sizeof abi,
-         rows != nullptr ? rows->size() : input.count(),
-         columns.size(),
-         classes,
-         prepared ? input.prepared.data() : input.raw.values,
-         prepared ? nullptr : input.raw.texts};
-  if (rows == nullptr && (member.reads_all_ || (member.consecutive_ && abi.count == 1))) {
-    abi.values += columns.front();
-    if (abi.texts != nullptr) abi.texts += columns.front();
-    return;
+moot_rows Member::all_inputs(const TeamInput& input, std::size_t classes) const {
+  if (prepared_) {
+    return {sizeof(moot_rows), input.count(),         input.prepared.columns(),
+            classes,           input.prepared.data(), nullptr};
   }
+  return {sizeof(moot_rows), input.count(),    input.raw_width,
+          classes,           input.raw.values, input.raw.texts};
+}
+
+bool Member::narrow_in_place(moot_rows& rows) const {
+  if (!reads_all_ && !(consecutive_ && rows.count == 1)) return false;
+  rows.columns = inputs_.size();
+  rows.values += inputs_.front();
+  if (rows.texts != nullptr) rows.texts += inputs_.front();
+  return true;
+}
+
+Member::View::View(const Member& member, const TeamInput& input, std::size_t classes,
+                   const std::vector<std::uint32_t>* rows)
+    : abi(member.all_inputs(input, classes)) {
+  if (rows == nullptr && member.narrow_in_place(abi)) return;
+  const std::vector<std::uint32_t>& columns = member.inputs_;
+  const std::size_t width = std::exchange(abi.columns, columns.size());
+  if (rows != nullptr) abi.count = rows->size();
   gather(abi.values, width, columns, rows, abi.count,
          values_.emplace(abi.count * abi.columns).data());
   abi.values = values_->data();
@@ -120,27 +139,35 @@ Member::View::View(const Member& member, const TeamInput& input, std::size_t cla
 void Member::answer(const TeamInput& input, const AnswerSink& sink,
                     const std::vector<std::uint32_t>* rows) const {
   const View view(*this, input, classes_, rows);
-  const std::size_t count = view.abi.count;
+  if (table_) return look_up(view.abi, sink);
+  std::fill_n(sink.storage, view.abi.count * classes_, 0.0);
+  instance_->call(predict_, &view.abi, sink.storage);
+  for (std::size_t r = 0; r < view.abi.count; ++r) {
+    sink.votes[r * sink.stride] = finish({sink.storage + r * classes_, classes_});
+    sink.degrees[r * sink.stride] = sink.storage + r * classes_;
+  }
+}
+
+void Member::answer_one(const TeamInput& input, const AnswerSink& sink) const {
+  moot_rows row = all_inputs(input, classes_);
+  if (table_ || !narrow_in_place(row)) return answer(input, sink);
+  instance_->call(predict_, &row, sink.storage);
+  *sink.votes = finish({sink.storage, classes_});
+  *sink.degrees = sink.storage;
+}
+
+void Member::look_up(const moot_rows& rows, const AnswerSink& sink) const {
   const std::size_t classes = classes_;
   const auto [votes, degrees, stride, storage] = sink;
-  if (table_) {
-    const Scratch<std::uint32_t> found(count);
-    instance_->call(instance_->component().lookup.locate, &view.abi, found.data());
-    const std::span<const std::int32_t> known_votes = table_->votes;
-    const double* known_degrees = table_->degrees.data();
-    for (std::size_t r = 0; r < count; ++r) {
-      const std::size_t answer = found[r];
-      if (answer >= known_votes.size()) instance_->refuse("located an answer that it lacks");
-      votes[r * stride] = known_votes[answer];
-      degrees[r * stride] = known_degrees + answer * classes;
-    }
-    return;
-  }
-  std::fill_n(storage, count * classes, 0.0);
-  instance_->call(instance_->component().classifier.predict, &view.abi, storage);
-  for (std::size_t r = 0; r < count; ++r) {
-    votes[r * stride] = finish({storage + r * classes, classes});
-    degrees[r * stride] = storage + r * classes;
+  const Scratch<std::uint32_t> found(rows.count);
+  instance_->call(instance_->component().lookup.locate, &rows, found.data());
+  const std::span<const std::int32_t> known_votes = table_->votes;
+  const double* known_degrees = table_->degrees.data();
+  for (std::size_t r = 0; r < rows.count; ++r) {
+    const std::size_t answer = found[r];
+    if (answer >= known_votes.size()) instance_->refuse("located an answer that it lacks");
+    votes[r * stride] = known_votes[answer];
+    degrees[r * stride] = known_degrees + answer * classes;
   }
 }
 

@@ -70,6 +70,8 @@ class Member {
   /// Answers some rows, or all if `rows` is null.
   void answer(const TeamInput& input, const AnswerSink& sink,
               const std::vector<std::uint32_t>* rows = nullptr) const;
+  /// The same for an input of one row, whose storage is already zero.
+  void answer_one(const TeamInput& input, const AnswerSink& sink) const;
   void learn(std::span<const double> features, std::int32_t label, moot_time time);
 
  private:
@@ -78,10 +80,17 @@ class Member {
     std::vector<std::int32_t> votes;
   };
 
+  /// Every column of the form that it reads.
+  [[nodiscard]] moot_rows all_inputs(const TeamInput& input, std::size_t classes) const;
+  /// Leaves only its own columns, if that needs no copy.
+  bool narrow_in_place(moot_rows& rows) const;
+  void look_up(const moot_rows& rows, const AnswerSink& sink) const;
   std::int32_t finish(std::span<double> degrees) const;
 
   std::shared_ptr<Instance> instance_;
+  decltype(moot_classifier::predict) predict_;
   std::vector<std::uint32_t> inputs_;
+  bool prepared_;
   std::shared_ptr<const AnswerTable> table_;
   std::size_t classes_ = 0;
   bool reads_all_;

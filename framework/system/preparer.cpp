@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/median.hpp"
 #include "base/parallel.hpp"
 
 namespace moot {
@@ -22,22 +23,23 @@ Preparer::Recipe Preparer::number_recipe(std::vector<double> values, std::size_t
                                          bool standardise) {
   Recipe recipe;
   if (values.empty()) return recipe;
-  const auto [low, high] = std::ranges::minmax(values);
+  double low = values[0];
+  double high = low;
+  for (const double value : values) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
   // A power of two brings any magnitude near 1 without changing a digit.
   const double unit = std::ldexp(1.0, std::max(-1000, std::ilogb(std::max(-low, high))));
-  std::vector<double> order = values;
-  const auto middle = order.begin() + order.size() / 2;
-  std::nth_element(order.begin(), middle, order.end());
-  recipe.fill = order.size() % 2 == 1
-                    ? *middle
-                    : std::midpoint(*std::max_element(order.begin(), middle), *middle);
+  recipe.fill = median(values);
   if (!standardise) return recipe;
 
   recipe.centre = low;
   if (low == high) return recipe;
   values.resize(rows, recipe.fill);
   double sum = 0;
-  for (double& value : values) sum += value /= unit;
+  const double per_unit = 1 / unit;
+  for (double& value : values) sum += value *= per_unit;
   const double mean = sum / rows;
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);

@@ -89,17 +89,22 @@ class LogisticTerms {
   /// Fills classes x size() terms. A member that abstains has equal degrees, so its terms are 0.
   void fill(const Block& block, std::size_t row, Matrix<const double> confidences,
             Matrix<double> eta) const {
+    const std::size_t members = members_;
+    const double smoothing = smoothing_;
+    const double* const* degrees = block.abi()->degrees + row * members;
     std::fill_n(eta.data(), eta.rows() * eta.columns(), 0.0);
-    const std::size_t difference = (links_ - 1) * members_;
-    for (std::size_t m = 0; m < members_; ++m) {
-      const double* p = block.degrees(row, m).data();
-      for (std::size_t k = 1; k < eta.rows(); ++k) {
-        eta(k, difference + m) = p[k] - p[0];
-        if (log_ratio_) eta(k, m) = (p[k] + smoothing_) / (p[0] + smoothing_);
-      }
-    }
     for (std::size_t k = 1; k < eta.rows(); ++k) {
-      if (log_ratio_) simd::log(eta.row(k).first(members_));
+      double* terms = eta.row(k).data();
+      if (log_ratio_) {
+        for (std::size_t m = 0; m < members; ++m) {
+          terms[m] = (degrees[m][k] + smoothing) / (degrees[m][0] + smoothing);
+        }
+        simd::log({terms, members});
+        terms += members;
+      }
+      if (!log_ratio_ || links_ == 2) {
+        for (std::size_t m = 0; m < members; ++m) terms[m] = degrees[m][k] - degrees[m][0];
+      }
       if (intercept_) eta(k, first_intercept() + k - 1) = 1;
     }
     if (confident_) add_confidence_terms(block, row, confidences.row(row), eta);

@@ -52,11 +52,14 @@ class Columns {
 
   /// A row with an empty cell stays at zero: an abstention.
   void predict(const Input& rows, Matrix<double> degrees) const {
+    if (form_ != Form::score) return read_others(rows, degrees);
     for (std::size_t r = 0; r < rows.rows(); ++r) {
-      if (form_ == Form::label) {
-        read_label(rows.text(r, 0), rows(r, 0), degrees.row(r));
-      } else if (std::ranges::none_of(rows.row(r), [](double cell) { return std::isnan(cell); })) {
-        read_probabilities(rows.row(r), degrees.row(r));
+      const double score = rows(r, 0);
+      if (score >= 0 && score <= 1) {
+        degrees(r, positive_) = score;
+        degrees(r, 1 - positive_) = 1 - score;
+      } else if (!std::isnan(score)) {
+        refuse(0, score);
       }
     }
   }
@@ -83,18 +86,22 @@ class Columns {
     }
   }
 
-  void read_probabilities(std::span<const double> cells, std::span<double> degrees) const {
-    for (std::size_t c = 0; c < cells.size(); ++c) {
-      if (cells[c] < 0 || (form_ == Form::score && cells[c] > 1)) {
-        throw std::runtime_error("column '" + names_[c] + "' holds " + std::to_string(cells[c]) +
-                                 ", which is no probability");
+  [[gnu::noinline]] void read_others(Input rows, Matrix<double> degrees) const {
+    for (std::size_t r = 0; r < rows.rows(); ++r) {
+      if (form_ == Form::label) {
+        read_label(rows.text(r, 0), rows(r, 0), degrees.row(r));
+      } else if (std::ranges::none_of(rows.row(r), [](double cell) { return std::isnan(cell); })) {
+        for (std::size_t c = 0; c < rows.columns(); ++c) {
+          if (rows(r, c) < 0) refuse(c, rows(r, c));
+          degrees(r, class_of_column_[c]) = rows(r, c);
+        }
       }
-      if (form_ == Form::prefix) degrees[class_of_column_[c]] = cells[c];
     }
-    if (form_ == Form::score) {
-      degrees[positive_] = cells[0];
-      degrees[1 - positive_] = 1 - cells[0];
-    }
+  }
+
+  [[noreturn, gnu::noinline]] void refuse(std::size_t column, double cell) const {
+    throw std::runtime_error("column '" + names_[column] + "' holds " + std::to_string(cell) +
+                             ", which is no probability");
   }
 
   Host host_;

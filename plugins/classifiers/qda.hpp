@@ -19,23 +19,36 @@ class Qda : public GaussianClassifier<Qda> {
   /// The score of class k is bias - |whitening (x - mean)|^2 / 2.
   void predict(const Input& rows, Matrix<double> degrees) const {
     if (classes_.empty()) return;
-    constexpr std::size_t batch = 64;
+    constexpr std::size_t batch = 48;
     const std::size_t d = classes_.features();
+    const std::size_t classes = classes_.classes();
+    const Scratch<double> memory((d + classes + 1) * batch);
     for (std::size_t first = 0; first < rows.rows(); first += batch) {
       const std::size_t count = std::min(batch, rows.rows() - first);
       const std::size_t width = simd::padded(count);
-      const Scratch<double> columns((d + 1) * width, 0.0);
-      double* squares = &columns[d * width];
+      double* columns = memory.data();
+      const Matrix<double> scores(columns + d * width, classes, width);
+      double* __restrict top = columns + (d + classes) * width;
+      if (count < width) std::fill_n(columns, d * width, 0.0);
       for (std::size_t r = 0; r < count; ++r) {
         classes_.scale().apply(rows.row(first + r), &columns[r], width);
       }
-      for (std::size_t k = 0; k < classes_.classes(); ++k) {
-        simd::whitened_squares(columns.data(), d, width, classes_.mean(k).data(),
-                               &whitening_[k * d * d], squares);
-        for (std::size_t r = 0; r < count; ++r) degrees(first + r, k) = bias_[k] - squares[r] / 2;
+      std::fill_n(top, width, -HUGE_VAL);
+      for (std::size_t k = 0; k < classes; ++k) {
+        double* __restrict score = scores.row(k).data();
+        simd::whitened_squares(columns, d, width, classes_.mean(k).data(), &whitening_[k * d * d],
+                               score);
+        const double bias = bias_[k];
+        for (std::size_t r = 0; r < width; ++r) {
+          score[r] = bias - score[r] / 2;
+          top[r] = top[r] > score[r] ? top[r] : score[r];
+        }
       }
+      for (std::size_t k = 0; k < classes; ++k) {
+        for (std::size_t r = 0; r < count; ++r) degrees(first + r, k) = scores(k, r) - top[r];
+      }
+      simd::exp({&degrees(first, 0), count * classes});
     }
-    exponentiate_rows(degrees);
   }
 
   /// If one class needs a ridge all get it, so that a direction that is flat in all favours none.

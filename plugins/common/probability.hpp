@@ -44,7 +44,7 @@ inline double sum(std::span<const double> values) {
       values.size(), 0, [&](std::size_t i) { return values[i]; }, std::plus());
 }
 
-inline double dot(std::span<const double> a, std::span<const double> b) {
+[[gnu::always_inline]] inline double dot(std::span<const double> a, std::span<const double> b) {
   return fold(
       a.size(), 0, [&](std::size_t i) { return a[i] * b[i]; }, std::plus());
 }

@@ -1,6 +1,8 @@
 #include "common/simd.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numbers>
 
 #include "moot/sdk/matrix.hpp"
@@ -67,26 +69,34 @@ HWY_INLINE void whiten_tile(const double* centred, const double* factor, std::si
   Vector left[Rows];
   Vector right[Rows];
   for (std::size_t r = 0; r < Rows; ++r) left[r] = right[r] = Zero(tag);
-  for (std::size_t j = 0; j < first + Rows; ++j) {
+  const auto add_column = [&](std::size_t j, std::size_t from) HWY_ATTR {
     const Vector x_left = LoadU(tag, centred + 2 * j * lanes);
     const Vector x_right = LoadU(tag, centred + (2 * j + 1) * lanes);
+    HWY_UNROLL(8)
     for (std::size_t r = 0; r < Rows; ++r) {
+      if (r < from) continue;
       const Vector value = Set(tag, factor[(first + r) * dimensions + j]);
       left[r] = MulAdd(value, x_left, left[r]);
       right[r] = MulAdd(value, x_right, right[r]);
     }
-  }
+  };
+  for (std::size_t j = 0; j < first; ++j) add_column(j, 0);
+  HWY_UNROLL(8)
+  for (std::size_t j = 0; j < Rows; ++j) add_column(first + j, j);
   for (std::size_t r = 0; r < Rows; ++r) {
     left_sum = MulAdd(left[r], left[r], left_sum);
     right_sum = MulAdd(right[r], right[r], right_sum);
   }
 }
 
-void whiten_kernel(const double* points, std::size_t dimensions, std::size_t width,
-                   const double* mean, const double* factor, double* out) {
-  constexpr std::size_t tile = 4;
+/// The first `Odd` coordinates are one tile, and the others go six to a tile.
+template <std::size_t Odd>
+void whiten_all(const double* points, std::size_t dimensions, std::size_t width, const double* mean,
+                const double* factor, double* out) {
   const Doubles tag;
-  const Scratch<double> centred(2 * lanes * dimensions);
+  const Scratch<double> memory(2 * lanes * (dimensions + 1));
+  // A vector that straddles two cache lines takes twice as long to load.
+  double* centred = memory.data() + -std::bit_cast<std::uintptr_t>(memory.data()) / 8 % lanes;
   for (std::size_t i = 0; i < width; i += 2 * lanes) {
     for (std::size_t j = 0; j < dimensions; ++j) {
       const Vector centre = Set(tag, mean[j]);
@@ -96,18 +106,20 @@ void whiten_kernel(const double* points, std::size_t dimensions, std::size_t wid
     }
     Vector left = Zero(tag);
     Vector right = Zero(tag);
-    std::size_t first = 0;
-    if (dimensions % 2 == 1)
-      whiten_tile<1>(centred.data(), factor, dimensions, first++, left, right);
-    for (; first < dimensions % tile; first += 2) {
-      whiten_tile<2>(centred.data(), factor, dimensions, first, left, right);
-    }
-    for (; first < dimensions; first += tile) {
-      whiten_tile<tile>(centred.data(), factor, dimensions, first, left, right);
+    if constexpr (Odd > 0) whiten_tile<Odd>(centred, factor, dimensions, 0, left, right);
+    for (std::size_t first = Odd; first < dimensions; first += 6) {
+      whiten_tile<6>(centred, factor, dimensions, first, left, right);
     }
     StoreU(left, tag, out + i);
     StoreU(right, tag, out + i + lanes);
   }
+}
+
+void whiten_kernel(const double* points, std::size_t dimensions, std::size_t width,
+                   const double* mean, const double* factor, double* out) {
+  constexpr std::array by_odd = {whiten_all<0>, whiten_all<1>, whiten_all<2>,
+                                 whiten_all<3>, whiten_all<4>, whiten_all<5>};
+  by_odd[dimensions % 6](points, dimensions, width, mean, factor, out);
 }
 
 void distances_kernel(const double* points, std::size_t dimensions, std::size_t width,

@@ -52,10 +52,12 @@ class Standardiser {
 
   /// Writes the scaled row, `step` apart. Values are cut off far beyond any that matter, so that
   /// one wild row cannot overflow a score.
-  void apply(std::span<const double> row, double* out, std::size_t step = 1) const {
+  void apply(std::span<const double> row, double* __restrict out, std::size_t step = 1) const {
     constexpr double farthest = 1e6;
     for (std::size_t j = 0; j < size(); ++j) {
-      out[j * step] = std::min(std::max((row[j] - centre_[j]) * factor_[j], -farthest), farthest);
+      const double scaled = (row[j] - centre_[j]) * factor_[j];
+      const double floored = scaled < -farthest ? -farthest : scaled;
+      out[j * step] = floored > farthest ? farthest : floored;
     }
   }
   void apply(Matrix<const double> rows, double* out) const {

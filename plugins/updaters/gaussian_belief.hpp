@@ -47,30 +47,21 @@ class GaussianBelief {
   /// For two classes, with `ahead` added to each weight's variance.
   [[nodiscard]] LogOdds log_odds(Terms eta, double ahead) const {
     require_size(eta);
-    const std::span<const double> terms = eta.row(1);
-    double q = 0;
-    for (std::size_t i = 0; i < size(); ++i)
-      q += terms[i] * (dot(row(i), terms) + ahead * terms[i]);
-    return {dot(mean_, terms), std::max(q, 0.0)};
+    const double* terms = eta.row(1).data();
+    return with_size([&](auto n) {
+      double q = 0;
+      for (std::size_t i = 0; i < n; ++i) {
+        q += terms[i] * (dot({&covariance_[i * n], n}, {terms, n}) + ahead * terms[i]);
+      }
+      return LogOdds{dot({mean_.data(), n}, {terms, n}), std::max(q, 0.0)};
+    });
   }
 
   /// For two classes: moves the belief to agree with posterior(prior log-odds).
   template <class Posterior>
   void revise(Terms eta, const Posterior& posterior) {
-    require_size(eta);
-    const std::size_t n = size();
-    double* __restrict k = gain_.data();
-    for (std::size_t i = 0; i < n; ++i) k[i] = dot(row(i), eta.row(1));
-    const LogOdds prior{dot(mean_, eta.row(1)), dot(gain_, eta.row(1))};
-    if (!(prior.q > 1e-100)) return;
-    const LogOdds after = posterior(prior);
-    // Leaving a little of the variance keeps C positive definite in floating point.
-    const double shrink = std::min(prior.q - after.q, prior.q * (1 - 1e-9)) / (prior.q * prior.q);
-    const double shift = (after.f - prior.f) / prior.q;
-    for (std::size_t i = 0; i < n; ++i) {
-      mean_[i] += k[i] * shift;
-      for (std::size_t j = 0; j < n; ++j) covariance_[i * n + j] -= k[i] * k[j] * shrink;
-    }
+    const LogOdds prior = find_gain(eta);
+    if (prior.q > 1e-100) move_along_gain(prior, posterior(prior));
   }
 
   /// For any number of classes: each score's gap to the top one, shrunk by its uncertainty.
@@ -138,6 +129,47 @@ class GaussianBelief {
   }
 
  private:
+  /// Calls body(size()), with a constant for a small size: on a handful of weights, loops that are
+  /// not unrolled cost several times their arithmetic.
+  template <std::size_t Size = 8, class Body>
+  [[gnu::always_inline]] std::invoke_result_t<Body, std::size_t> with_size(const Body& body) const {
+    if constexpr (Size == 1) {
+      return body(size());
+    } else {
+      if (size() == Size) return body(std::integral_constant<std::size_t, Size>());
+      return with_size<Size - 1>(body);
+    }
+  }
+
+  /// Sets the gain C eta, and returns the log-odds.
+  LogOdds find_gain(Terms eta) {
+    require_size(eta);
+    const double* terms = eta.row(1).data();
+    return with_size([&](auto n) {
+      double* __restrict k = gain_.data();
+      for (std::size_t i = 0; i < n; ++i) k[i] = dot({&covariance_[i * n], n}, {terms, n});
+      return LogOdds{dot({mean_.data(), n}, {terms, n}), dot({k, n}, {terms, n})};
+    });
+  }
+
+  void move_along_gain(LogOdds prior, LogOdds after) {
+    // Leaving a little of the variance keeps C positive definite in floating point.
+    const double shrink = std::min(prior.q - after.q, prior.q * (1 - 1e-9)) / (prior.q * prior.q);
+    const double shift = (after.f - prior.f) / prior.q;
+    with_size([&](auto n) {
+      subtract_outer(n, gain_.data(), shrink, covariance_.data());
+      for (std::size_t i = 0; i < n; ++i) mean_[i] += gain_[i] * shift;
+    });
+  }
+
+  template <class Size>
+  static void subtract_outer(Size n, const double* __restrict k, double factor,
+                             double* __restrict matrix) {
+    for (std::size_t i = 0; i < n; ++i) {
+      for (std::size_t j = 0; j < n; ++j) matrix[i * n + j] -= k[i] * k[j] * factor;
+    }
+  }
+
   /// The classes' scores: mean f = Z m and covariance S = Z R Z', with R = C + ahead I.
   struct Scores {
     Scores(const GaussianBelief& belief, Terms z, double ahead)

@@ -35,7 +35,11 @@ class Matrix {
 /// The index of the largest value; the lowest such index on a tie.
 inline std::size_t argmax(std::span<const double> values) {
   std::size_t best = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) best = values[i] > values[best] ? i : best;
+  double top = values.empty() ? 0 : values[0];
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    best = values[i] > top ? i : best;
+    top = values[i] > top ? values[i] : top;
+  }
   return best;
 }
 

@@ -10,7 +10,7 @@
 namespace moot::detail {
 
 template <class Body>
-moot_status guarded(moot_error* error, const Body& body) noexcept {
+[[gnu::always_inline]] inline moot_status guarded(moot_error* error, const Body& body) noexcept {
   try {
     body();
     return MOOT_OK;
@@ -24,7 +24,7 @@ moot_status guarded(moot_error* error, const Body& body) noexcept {
 
 /// Calls function(arguments..., error) and throws its message if it fails.
 template <class Function, class... Arguments>
-void call(Function function, Arguments... arguments) {
+[[gnu::always_inline]] inline void call(Function function, Arguments... arguments) {
   moot_error error;
   error.message[0] = '\0';
   if (function(arguments..., &error) == MOOT_OK) return;
