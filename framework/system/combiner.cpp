@@ -49,28 +49,13 @@ Combiner::Combiner(const SystemSpec& system, const Team& team) : team_(team) {
       has_online_measure_ || aggregator_->component().online_aggregator.size != 0;
 }
 
-moot_block Combiner::describe(std::size_t rows, const double* features, const std::int32_t* votes,
-                              const double* const* degrees) const {
-  return {.size = sizeof(moot_block),
-          .rows = rows,
-          .features = team_.preparer.features(),
-          .members = team_.members.size(),
-          .classes = team_.classes.size(),
-          .values = features,
-          .votes = votes,
-          .degrees = degrees,
-          .member_weights = team_.weights.data()};
-}
-
 void Combiner::fit(const Validation& validation) {
-  moot_block rows = describe(validation.labels.size(), validation.features.data(),
-                             validation.votes.data(), validation.degrees.data());
-  const RowNumbers numbers = first_rows(rows.rows);
-  rows.labels = validation.labels.data();
-  rows.numbers = numbers.data();
-  neighbourhoods_.build(rows);
+  const RowNumbers numbers = first_rows(validation.labels.size());
   LiveBlock live;
-  const moot_block& block = live.open(*this, rows);
+  const moot_block& block =
+      live.open(*this, {numbers.size(), validation.features.data(), validation.votes.data(),
+                        validation.degrees.data(), validation.labels.data(), numbers.data()});
+  neighbourhoods_.build(block);
   for (const auto& measure : measures_) {
     if (const auto fit = measure->component().confidence.fit) measure->call(fit, &block);
   }

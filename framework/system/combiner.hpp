@@ -9,6 +9,16 @@ namespace moot {
 
 class Combiner;
 
+/// The parts of a moot_block that differ from one to the next.
+struct BlockRows {
+  std::size_t count;
+  const double* features;
+  const std::int32_t* votes;
+  const double* const* degrees;
+  const std::int32_t* labels = nullptr;
+  const std::uint32_t* numbers = nullptr;
+};
+
 /// A moot_block, with the neighbours and confidences that it computes on first use.
 class LiveBlock {
  public:
@@ -17,8 +27,8 @@ class LiveBlock {
   LiveBlock(const LiveBlock& /*idle*/) {}
   LiveBlock& operator=(const LiveBlock&) = delete;
 
-  /// Takes the data fields of `rows`, and forgets the last block.
-  const moot_block& open(const Combiner& combiner, const moot_block& rows);
+  /// Forgets the last block.
+  const moot_block& open(const Combiner& combiner, const BlockRows& rows);
   [[nodiscard]] const moot_block& abi() const { return abi_; }
   /// Null in a confidence-free system.
   const double* confidences();
@@ -38,9 +48,7 @@ class Combiner {
   Combiner(const SystemSpec& system, const Team& team);
   void fit(const Validation& validation);
 
-  /// The data fields of a block.
-  [[nodiscard]] moot_block describe(std::size_t rows, const double* features,
-                                    const std::int32_t* votes, const double* const* degrees) const;
+  [[nodiscard]] const Team& team() const { return team_; }
   [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return neighbourhoods_; }
   [[nodiscard]] bool has_confidence() const { return !measures_.empty(); }
   void score(const moot_block& block, double* confidences) const;

@@ -4,11 +4,22 @@
 
 namespace moot {
 
-const moot_block& LiveBlock::open(const Combiner& combiner, const moot_block& rows) {
+const moot_block& LiveBlock::open(const Combiner& combiner, const BlockRows& rows) {
   combiner_ = &combiner;
   scored_ = false;
   for (FoundNeighbours& found : neighbours_) found.searched = false;
-  abi_ = rows;
+  const Team& team = combiner.team();
+  abi_.size = sizeof abi_;
+  abi_.rows = rows.count;
+  abi_.features = team.preparer.features();
+  abi_.members = team.members.size();
+  abi_.classes = team.classes.size();
+  abi_.values = rows.features;
+  abi_.votes = rows.votes;
+  abi_.degrees = rows.degrees;
+  abi_.labels = rows.labels;
+  abi_.numbers = rows.numbers;
+  abi_.member_weights = team.weights.data();
   abi_.context = this;
   abi_.neighbours = [](const moot_block* block, std::uint32_t id, moot_neighbours* out,
                        moot_error* error) {
@@ -39,14 +50,13 @@ const double* LiveBlock::confidences() {
   unlabelled.labels = nullptr;
   parallel_chunks(abi_.rows, rows_per_part, [&](std::size_t first, std::size_t count) {
     if (count == abi_.rows) return combiner_->score(unlabelled, confidences_.data());
-    moot_block part = unlabelled;
-    part.rows = count;
-    part.values += first * part.features;
-    part.votes += first * part.members;
-    part.degrees += first * part.members;
-    if (part.numbers != nullptr) part.numbers += first;
+    const BlockRows part{.count = count,
+                         .features = abi_.values + first * abi_.features,
+                         .votes = abi_.votes + first * abi_.members,
+                         .degrees = abi_.degrees + first * abi_.members,
+                         .numbers = abi_.numbers != nullptr ? abi_.numbers + first : nullptr};
     LiveBlock live;
-    combiner_->score(live.open(*combiner_, part), &confidences_[first * part.members]);
+    combiner_->score(live.open(*combiner_, part), &confidences_[first * abi_.members]);
   });
   return confidences_.data();
 }

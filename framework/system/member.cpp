@@ -28,21 +28,6 @@ void gather(const Cell* cells, std::size_t width, const std::vector<std::uint32_
                                                  : fmt::format("{}", *bad)));
 }
 
-template <std::size_t Extent>
-[[gnu::always_inline]] inline std::int32_t normalise_span(std::span<double, Extent> degrees,
-                                                          const Instance& author) {
-  double sum = 0;
-  double least = 0;
-  for (const double degree : degrees) {
-    sum += degree;
-    least = std::min(least, degree);
-  }
-  if (!(sum <= DBL_MAX) || least < 0) refuse_degrees(degrees, author);
-  if (sum == 0) return MOOT_NO_VOTE;
-  for (double& degree : degrees) degree /= sum;
-  return static_cast<std::int32_t>(argmax(degrees));
-}
-
 }  // namespace
 
 TeamInput TeamInput::slice(std::size_t first, std::size_t count) const {
@@ -54,8 +39,17 @@ const double* zero_degrees() {
   return zeros;
 }
 
-std::int32_t normalise(std::span<double> degrees, const Instance& author) {
-  return normalise_span(degrees, author);
+std::int32_t normalise_any(std::span<double> degrees, const Instance& author) {
+  double sum = 0;
+  double least = 0;
+  for (const double degree : degrees) {
+    sum += degree;
+    least = std::min(least, degree);
+  }
+  if (!(sum <= DBL_MAX) || least < 0) refuse_degrees(degrees, author);
+  if (sum == 0) return MOOT_NO_VOTE;
+  for (double& degree : degrees) degree /= sum;
+  return static_cast<std::int32_t>(argmax(degrees));
 }
 
 Member::Member(std::shared_ptr<Instance> instance, std::vector<std::uint32_t> inputs,
@@ -80,10 +74,9 @@ Member Member::twin() const {
   return swapped;
 }
 
-[[gnu::always_inline]] inline std::int32_t Member::finish(std::span<double> degrees) const {
-  if (degrees.size() != 2) return normalise(degrees, *instance_);
+inline std::int32_t Member::finish(std::span<double> degrees) const {
   if (twin_) std::swap(degrees[0], degrees[1]);
-  return normalise_span(degrees.first<2>(), *instance_);
+  return normalise(degrees, *instance_);
 }
 
 void Member::ready(std::size_t classes) {
@@ -103,30 +96,18 @@ void Member::ready(std::size_t classes) {
   table_ = std::move(table);
 }
 
-moot_rows Member::all_inputs(const TeamInput& input, std::size_t classes) const {
-  if (prepared_) {
-    return {sizeof(moot_rows), input.count(),         input.prepared.columns(),
-            classes,           input.prepared.data(), nullptr};
-  }
-  return {sizeof(moot_rows), input.count(),    input.raw_width,
-          classes,           input.raw.values, input.raw.texts};
-}
-
-bool Member::narrow_in_place(moot_rows& rows) const {
-  if (!reads_all_ && !(consecutive_ && rows.count == 1)) return false;
-  rows.columns = inputs_.size();
-  rows.values += inputs_.front();
-  if (rows.texts != nullptr) rows.texts += inputs_.front();
-  return true;
-}
-
 Member::View::View(const Member& member, const TeamInput& input, std::size_t classes,
-                   const std::vector<std::uint32_t>* rows)
-    : abi(member.all_inputs(input, classes)) {
-  if (rows == nullptr && member.narrow_in_place(abi)) return;
+                   const std::vector<std::uint32_t>* rows) {
+  const bool prepared = member.prepared_;
+  const std::size_t width = prepared ? input.prepared.columns() : input.raw_width;
   const std::vector<std::uint32_t>& columns = member.inputs_;
-  const std::size_t width = std::exchange(abi.columns, columns.size());
-  if (rows != nullptr) abi.count = rows->size();
+  abi = {sizeof abi,
+         rows != nullptr ? rows->size() : input.count(),
+         columns.size(),
+         classes,
+         prepared ? input.prepared.data() : input.raw.values,
+         prepared ? nullptr : input.raw.texts};
+  if (rows == nullptr && member.reads_all_) return;
   gather(abi.values, width, columns, rows, abi.count,
          values_.emplace(abi.count * abi.columns).data());
   abi.values = values_->data();
@@ -148,12 +129,27 @@ void Member::answer(const TeamInput& input, const AnswerSink& sink,
   }
 }
 
-void Member::answer_one(const TeamInput& input, const AnswerSink& sink) const {
-  moot_rows row = all_inputs(input, classes_);
-  if (table_ || !narrow_in_place(row)) return answer(input, sink);
-  instance_->call(predict_, &row, sink.storage);
-  *sink.votes = finish({sink.storage, classes_});
-  *sink.degrees = sink.storage;
+void Member::answer_one(std::span<const Member> members, const TeamInput& input, AnswerSink sink) {
+  const std::size_t classes = members[0].classes_;
+  moot_rows row{sizeof row, 1, 0, classes};
+  for (const Member& member : members) {
+    if (member.table_ || !member.consecutive_) {
+      member.answer(input, AnswerSink(sink));
+      if (!member.table_) sink.storage += classes;
+    } else {
+      const std::size_t first = member.inputs_.front();
+      const bool has_texts = !member.prepared_ && input.raw.texts != nullptr;
+      row.columns = member.inputs_.size();
+      row.values = (member.prepared_ ? input.prepared.data() : input.raw.values) + first;
+      row.texts = has_texts ? input.raw.texts + first : nullptr;
+      member.instance_->call(member.predict_, &row, sink.storage);
+      *sink.votes = member.finish({sink.storage, classes});
+      *sink.degrees = sink.storage;
+      sink.storage += classes;
+    }
+    ++sink.votes;
+    ++sink.degrees;
+  }
 }
 
 void Member::look_up(const moot_rows& rows, const AnswerSink& sink) const {

@@ -34,7 +34,16 @@ const double* zero_degrees();
 
 /// Brings finite values >= 0 to sum 1 and returns the first of the largest: MOOT_NO_VOTE if all are
 /// zero. Any other value is `author`'s error.
-std::int32_t normalise(std::span<double> degrees, const Instance& author);
+std::int32_t normalise_any(std::span<double> degrees, const Instance& author);
+
+/// The same, and quick for two classes of which one has what the other leaves.
+inline std::int32_t normalise(std::span<double> degrees, const Instance& author) {
+  if (degrees.size() == 2 && degrees[0] + degrees[1] == 1 &&
+      std::min(degrees[0], degrees[1]) >= 0) {
+    return degrees[1] > degrees[0] ? 1 : 0;
+  }
+  return normalise_any(degrees, author);
+}
 
 class Member {
  public:
@@ -70,8 +79,9 @@ class Member {
   /// Answers some rows, or all if `rows` is null.
   void answer(const TeamInput& input, const AnswerSink& sink,
               const std::vector<std::uint32_t>* rows = nullptr) const;
-  /// The same for an input of one row, whose storage is already zero.
-  void answer_one(const TeamInput& input, const AnswerSink& sink) const;
+  /// The same for a whole team and an input of one row, with less to do for each call. The storage
+  /// must be zero.
+  static void answer_one(std::span<const Member> members, const TeamInput& input, AnswerSink sink);
   void learn(std::span<const double> features, std::int32_t label, moot_time time);
 
  private:
@@ -80,10 +90,6 @@ class Member {
     std::vector<std::int32_t> votes;
   };
 
-  /// Every column of the form that it reads.
-  [[nodiscard]] moot_rows all_inputs(const TeamInput& input, std::size_t classes) const;
-  /// Leaves only its own columns, if that needs no copy.
-  bool narrow_in_place(moot_rows& rows) const;
   void look_up(const moot_rows& rows, const AnswerSink& sink) const;
   std::int32_t finish(std::span<double> degrees) const;
 

@@ -22,10 +22,9 @@ std::size_t predict_block(const Model::State& model, const Rows& rows, const Out
   Workspace& work = borrowed[0];
   std::size_t unseen = 0;
   team.answer(team.prepare(rows, work.features, unseen), work.outputs);
-  const moot_block& block =
-      work.block.open(model.combiner, model.combiner.describe(rows.count, work.features.data(),
-                                                              work.outputs.votes.data(),
-                                                              work.outputs.degrees.data()));
+  const moot_block& block = work.block.open(
+      model.combiner,
+      {rows.count, work.features.data(), work.outputs.votes.data(), work.outputs.degrees.data()});
   // Scored here, not on the aggregator's demand, so that a measure's failure is reported as its
   // own.
   const bool wanted = outputs.confidences != nullptr ||

@@ -79,10 +79,10 @@ Observation Model::observe(const Rows& row, std::size_t* unseen) {
     }
   }
   pending.probabilities.resize(classes);
-  combiner.observe(state_->stream.block.open(
-                       combiner, combiner.describe(1, pending.features.data(), pending.votes.data(),
-                                                   outputs.degrees.data())),
-                   steps() + 1, pending.probabilities.data(), pending.payload);
+  combiner.observe(
+      state_->stream.block.open(
+          combiner, {1, pending.features.data(), pending.votes.data(), outputs.degrees.data()}),
+      steps() + 1, pending.probabilities.data(), pending.payload);
   return {state_->tickets.issue(), pending.probabilities};
 }
 
@@ -95,9 +95,8 @@ bool Model::learn(Ticket ticket, std::string_view label) {
   Combiner& combiner = state_->combiner;
   TeamOutputs& outputs = state_->stream.outputs;
   recall_degrees(*pending, team.classes.size(), outputs);
-  moot_block row =
-      combiner.describe(1, pending->features.data(), pending->votes.data(), outputs.degrees.data());
-  row.labels = &truth;
+  const BlockRows row{1, pending->features.data(), pending->votes.data(), outputs.degrees.data(),
+                      &truth};
   const moot_time time{ticket, steps()};
   combiner.learn(state_->stream.block.open(combiner, row), time, pending->payload);
   for (Member& member : team.members) {

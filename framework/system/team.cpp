@@ -58,10 +58,12 @@ void Team::answer(const TeamInput& input, TeamOutputs& outputs) const {
   outputs.storage.resize(per_member * std::ranges::count_if(members, &Member::needs_storage));
   AnswerSink sink{outputs.votes.data(), outputs.degrees.data(), members.size(),
                   outputs.storage.data()};
-  const bool one = input.count() == 1;
-  if (one) std::ranges::fill(outputs.storage, 0.0);
+  if (input.count() == 1) {
+    std::ranges::fill(outputs.storage, 0.0);
+    return Member::answer_one(members, input, sink);
+  }
   for (const Member& member : members) {
-    one ? member.answer_one(input, sink) : member.answer(input, sink);
+    member.answer(input, sink);
     ++sink.votes;
     ++sink.degrees;
     if (member.needs_storage()) sink.storage += per_member;

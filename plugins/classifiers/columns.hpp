@@ -52,7 +52,8 @@ class Columns {
 
   /// A row with an empty cell stays at zero: an abstention.
   void predict(const Input& rows, Matrix<double> degrees) const {
-    if (form_ != Form::score) return read_others(rows, degrees);
+    if (form_ == Form::label) return read_labels(rows, degrees);
+    if (form_ == Form::prefix) return read_probabilities(rows, degrees);
     for (std::size_t r = 0; r < rows.rows(); ++r) {
       const double score = rows(r, 0);
       if (score >= 0 && score <= 1) {
@@ -76,7 +77,8 @@ class Columns {
     return k;
   }
 
-  void read_label(const char* text, double number, std::span<double> degrees) const {
+  [[gnu::noinline]] void read_label(const char* text, double number,
+                                    std::span<double> degrees) const {
     if (text == nullptr && std::isnan(number)) return;
     const std::size_t k = text != nullptr ? find_label(labels_, text) : find_label(labels_, number);
     if (k < labels_.size()) {
@@ -86,15 +88,17 @@ class Columns {
     }
   }
 
-  [[gnu::noinline]] void read_others(Input rows, Matrix<double> degrees) const {
+  void read_labels(const Input& rows, Matrix<double> degrees) const {
+    for (std::size_t r = 0; r < rows.rows(); ++r)
+      read_label(rows.text(r, 0), rows(r, 0), degrees.row(r));
+  }
+
+  void read_probabilities(const Input& rows, Matrix<double> degrees) const {
     for (std::size_t r = 0; r < rows.rows(); ++r) {
-      if (form_ == Form::label) {
-        read_label(rows.text(r, 0), rows(r, 0), degrees.row(r));
-      } else if (std::ranges::none_of(rows.row(r), [](double cell) { return std::isnan(cell); })) {
-        for (std::size_t c = 0; c < rows.columns(); ++c) {
-          if (rows(r, c) < 0) refuse(c, rows(r, c));
-          degrees(r, class_of_column_[c]) = rows(r, c);
-        }
+      if (std::ranges::any_of(rows.row(r), [](double cell) { return std::isnan(cell); })) continue;
+      for (std::size_t c = 0; c < rows.columns(); ++c) {
+        if (rows(r, c) < 0) refuse(c, rows(r, c));
+        degrees(r, class_of_column_[c]) = rows(r, c);
       }
     }
   }

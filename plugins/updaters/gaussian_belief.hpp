@@ -146,9 +146,11 @@ class GaussianBelief {
     require_size(eta);
     const double* terms = eta.row(1).data();
     return with_size([&](auto n) {
-      double* __restrict k = gain_.data();
-      for (std::size_t i = 0; i < n; ++i) k[i] = dot({&covariance_[i * n], n}, {terms, n});
-      return LogOdds{dot({mean_.data(), n}, {terms, n}), dot({k, n}, {terms, n})};
+      double q = 0;
+      for (std::size_t i = 0; i < n; ++i) {
+        q += terms[i] * (gain_[i] = dot({&covariance_[i * n], n}, {terms, n}));
+      }
+      return LogOdds{dot({mean_.data(), n}, {terms, n}), q};
     });
   }
 
