@@ -6,11 +6,8 @@ add_library(moot_test_main OBJECT support/main.cpp)
 target_link_libraries(moot_test_main PUBLIC doctest::doctest)
 
 # One doctest program per folder.
-foreach(suite data sdk config neighbours system evaluation reports)
+foreach(suite data sdk config neighbours system evaluation)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
   add_executable(test_${suite} ${sources})
   target_include_directories(test_${suite} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(test_${suite} PRIVATE moot_test_main moot_internal rapidcheck)

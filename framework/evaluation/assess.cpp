@@ -33,19 +33,21 @@ struct Evidence {
   }
 };
 
-Evidence gather_batch(const Model& model, const Rows& rows, const std::int32_t* labels) {
+Evidence gather_batch(const FittedSystem& fitted, std::size_t first, std::size_t count) {
+  const Model& model = fitted.model;
+  const std::int32_t* labels = &fitted.test_labels[first];
   const std::size_t classes = model.classes().size();
   const std::size_t members = model.members();
-  std::vector<double> probabilities(rows.count * classes);
-  std::vector<std::int32_t> votes(rows.count * members);
+  std::vector<double> probabilities(count * classes);
+  std::vector<std::int32_t> votes(count * members);
   std::vector<double> confidences(votes.size());
   std::vector<double> degrees(votes.size() * classes);
-  model.predict(rows,
-                {probabilities.data(), votes.data(), confidences.data(), nullptr, degrees.data()});
+  fitted.predict(first, count,
+                 {probabilities.data(), votes.data(), confidences.data(), nullptr, degrees.data()});
 
   Evidence evidence{.rows = std::vector<std::size_t>(members + 1)};
   std::vector<double> sum;
-  for (std::size_t r = 0; r < rows.count; ++r) {
+  for (std::size_t r = 0; r < count; ++r) {
     const std::size_t most_votes = consensus_of({&votes[r * members], members}, classes).most_votes;
     ++evidence.rows[most_votes];
     sum.assign(classes, 0);
@@ -71,9 +73,7 @@ Evidence gather(const FittedSystem& fitted) {
   const std::size_t batch = 1 + (std::size_t{1} << 21) / (model.members() * model.classes().size());
   Evidence evidence;
   for (std::size_t first = 0; first < fitted.test_rows.count; first += batch) {
-    const Rows rows = slice(fitted.test_rows, model.schema().inputs.size(), first,
-                            std::min(batch, fitted.test_rows.count - first));
-    evidence.add(gather_batch(model, rows, &fitted.test_labels[first]));
+    evidence.add(gather_batch(fitted, first, std::min(batch, fitted.test_rows.count - first)));
   }
   return evidence;
 }

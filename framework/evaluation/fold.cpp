@@ -2,9 +2,16 @@
 
 #include "base/stopwatch.hpp"
 #include "data/labels.hpp"
-#include "system/model_state.hpp"
+#include "evaluation/shared_answers.hpp"
 
 namespace moot {
+
+double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs& outputs) const {
+  if (shared != nullptr && count == test_rows.count) return shared->predict(model, outputs);
+  const Stopwatch clock;
+  model.predict(slice(test_rows, model.schema().inputs.size(), first, count), outputs);
+  return clock.seconds();
+}
 
 void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
                  const std::function<void(const FittedSystem&)>& visit) {
@@ -31,10 +38,14 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
       labels.push_back(
           find_class(fitted.team->classes, split.test_data->classes[split.test_data->labels[row]]));
     }
+    std::optional<SharedAnswers> shared;
     for (const std::size_t s : sharing) {
       const Stopwatch clock;
       const Model model = fit_model(systems[s], fitted);
-      visit({s, model, team_seconds + clock.seconds(), test.rows(), labels});
+      const double seconds = team_seconds + clock.seconds();
+      const bool shares = sharing.size() > 1 && SharedAnswers::suits(model, labels.size());
+      if (shares && !shared) shared.emplace(*fitted.team, test.rows());
+      visit({s, model, seconds, test.rows(), labels, shares ? &*shared : nullptr});
     }
   }
 }

@@ -1,6 +1,5 @@
 #include "evaluation/fold_score.hpp"
 
-#include "base/stopwatch.hpp"
 #include "data/labels.hpp"
 #include "evaluation/fold.hpp"
 #include "moot/sdk/matrix.hpp"
@@ -29,10 +28,8 @@ FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
   std::vector<std::int32_t> votes(std::min(batch, rows) * members);
   for (std::size_t first = 0; first < rows; first += batch) {
     const std::size_t count = std::min(batch, rows - first);
-    const Stopwatch clock;
-    model.predict(slice(fitted.test_rows, model.schema().inputs.size(), first, count),
-                  {.probabilities = probabilities.data(), .votes = votes.data()});
-    score.predict_seconds += clock.seconds();
+    score.predict_seconds += fitted.predict(
+        first, count, {.probabilities = probabilities.data(), .votes = votes.data()});
     for (std::size_t r = 0; r < count; ++r) {
       const std::int32_t label = fitted.test_labels[first + r];
       hits.push_back(score.predictions.add({&probabilities[r * classes], classes}, label));

@@ -112,11 +112,13 @@ CodedQuery GridCode::write(std::span<const double> values, int sign, std::uint32
   double moved = 0;
   const auto half = [&](std::size_t j) {
     const double value = (values[j] - centre_[j]) * scale_;
-    // The cast rounds towards 0, so it is made on a positive number.
-    const int steps = static_cast<int>(std::min(std::max(value, -edge), edge) + 32768.5) - 32768;
-    square += static_cast<double>(steps * steps);
+    // Adding this leaves no digits for a fraction.
+    constexpr double whole = 0x1.8p52;
+    const double floored = value < -edge ? -edge : value;
+    const double steps = ((floored > edge ? edge : floored) + whole) - whole;
+    square += steps * steps;
     moved += (value - steps) * (value - steps);
-    return static_cast<std::uint32_t>(sign * steps) & 0xFFFFU;
+    return static_cast<std::uint32_t>(sign * static_cast<int>(steps)) & 0xFFFFU;
   };
   for (std::size_t j = 0; j < values.size(); j += 2) {
     const std::uint32_t first = half(j);

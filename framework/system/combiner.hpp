@@ -30,6 +30,8 @@ class LiveBlock {
   /// Forgets the last block.
   const moot_block& open(const Combiner& combiner, const BlockRows& rows);
   [[nodiscard]] const moot_block& abi() const { return abi_; }
+  /// Takes the results of the combiner's searches, made elsewhere for these rows.
+  void adopt(std::vector<FoundNeighbours> found) { neighbours_ = std::move(found); }
   /// Null in a confidence-free system.
   const double* confidences();
 

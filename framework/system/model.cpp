@@ -9,30 +9,33 @@
 #include "system/model_state.hpp"
 
 namespace moot {
-namespace {
 
-/// Predicts `rows`, which are the caller's from `first` on. Returns the count of unseen categories.
-std::size_t predict_block(const Model::State& model, const Rows& rows, const Outputs& outputs,
-                          std::size_t first) {
-  const Team& team = *model.team;
-  const std::size_t members = team.members.size();
-  const std::size_t classes = team.classes.size();
-  const std::size_t cells = rows.count * members;
-  const Scratch<Workspace> borrowed(1);
-  Workspace& work = borrowed[0];
+std::size_t Workspace::answer(const Team& team, const Rows& rows) {
   std::size_t unseen = 0;
-  team.answer(team.prepare(rows, work.features, unseen), work.outputs);
-  const moot_block& block = work.block.open(
-      model.combiner,
-      {rows.count, work.features.data(), work.outputs.votes.data(), work.outputs.degrees.data()});
+  team.answer(team.prepare(rows, features, unseen), outputs);
+  return unseen;
+}
+
+const moot_block& Workspace::open(const Combiner& combiner) {
+  const std::size_t rows = outputs.votes.size() / combiner.team().members.size();
+  return block.open(combiner,
+                    {rows, features.data(), outputs.votes.data(), outputs.degrees.data()});
+}
+
+void combine_block(const Model::State& model, LiveBlock& live, const Outputs& outputs,
+                   std::size_t first) {
+  const moot_block& block = live.abi();
+  const std::size_t members = block.members;
+  const std::size_t classes = block.classes;
+  const std::size_t cells = block.rows * members;
   // Scored here, not on the aggregator's demand, so that a measure's failure is reported as its
   // own.
   const bool wanted = outputs.confidences != nullptr ||
                       model.system.spec().aggregator.component->aggregator.flags != 0;
-  const double* confidences = wanted ? work.block.confidences() : nullptr;
+  const double* confidences = wanted ? live.confidences() : nullptr;
 
   if (outputs.probabilities != nullptr || outputs.weights != nullptr) {
-    const Scratch<double> unwanted(outputs.probabilities == nullptr ? rows.count * classes : 0);
+    const Scratch<double> unwanted(outputs.probabilities == nullptr ? block.rows * classes : 0);
     model.combiner.combine(
         block, outputs.probabilities ? outputs.probabilities + first * classes : unwanted.data(),
         outputs.weights ? outputs.weights + first * members : nullptr);
@@ -44,10 +47,7 @@ std::size_t predict_block(const Model::State& model, const Rows& rows, const Out
   for (std::size_t i = 0; i < cells && outputs.degrees != nullptr; ++i) {
     std::copy_n(block.degrees[i], classes, outputs.degrees + (first * members + i) * classes);
   }
-  return unseen;
 }
-
-}  // namespace
 
 Model::Model(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Model::Model(Model&& other) noexcept = default;
@@ -90,10 +90,13 @@ std::string Model::member_name(std::size_t member) const {
 void Model::predict(const Rows& rows, const Outputs& outputs) const {
   const std::size_t width = schema().inputs.size();
   std::atomic<std::size_t> unseen{0};
-  parallel_chunks(
-      rows.count, state_->team->block_rows(), [&](std::size_t first, std::size_t count) {
-        unseen += predict_block(*state_, slice(rows, width, first, count), outputs, first);
-      });
+  parallel_chunks(rows.count, state_->team->block_rows(),
+                  [&](std::size_t first, std::size_t count) {
+                    const Scratch<Workspace> work(1);
+                    unseen += work[0].answer(*state_->team, slice(rows, width, first, count));
+                    work[0].open(state_->combiner);
+                    combine_block(*state_, work[0].block, outputs, first);
+                  });
   if (outputs.unseen != nullptr) *outputs.unseen += unseen;
 }
 

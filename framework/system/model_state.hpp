@@ -12,6 +12,11 @@ struct Workspace {
   std::vector<double> features;
   TeamOutputs outputs;
   LiveBlock block;
+
+  /// Prepares the rows and has the team answer them. Returns the count of unseen categories.
+  std::size_t answer(const Team& team, const Rows& rows);
+  /// Opens `block` on those answers.
+  const moot_block& open(const Combiner& combiner);
 };
 
 struct Model::State {
@@ -27,6 +32,10 @@ struct Model::State {
   /// Saved with the model for whoever drives its stream.
   std::string stream_notes;
 };
+
+/// Writes the outputs of an open block, whose rows are the caller's from `first` on.
+void combine_block(const Model::State& model, LiveBlock& live, const Outputs& outputs,
+                   std::size_t first);
 
 /// Completes a system over a team that was fitted for it, or for one with the same team key.
 Model fit_model(const System& system, const FittedTeam& fitted);

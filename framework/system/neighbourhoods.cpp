@@ -147,6 +147,29 @@ void Neighbourhoods::search_balanced(const Search& search, const moot_block& blo
   }
 }
 
+void Neighbourhoods::run_search(std::size_t number, const moot_block& block,
+                                FoundNeighbours& found) const {
+  const Search& search = searches_[number];
+  const std::size_t points = (search.how.window != 0 ? search.recent : record_).labels.size();
+  std::vector<std::uint32_t> own_slots;
+  if (block.numbers != nullptr) {
+    // While fitting, a window holds the last validation rows; earlier rows get no valid slot.
+    const std::size_t skipped = search.how.window != 0 ? validation_rows_ - points : 0;
+    for (std::size_t r = 0; r < block.rows; ++r) own_slots.push_back(block.numbers[r] - skipped);
+  }
+  found.k = std::min(search.how.k, points - (points > 0 && block.numbers != nullptr ? 1 : 0));
+  found.rows.resize(block.rows * found.k);
+  found.distances.resize(found.rows.size());
+  if (search.how.balanced != 0) {
+    search_balanced(search, block, found);
+  } else {
+    search.indexes[0].search(block.values, block.rows, found.k,
+                             block.numbers != nullptr ? own_slots.data() : nullptr,
+                             found.rows.data(), found.distances.data());
+  }
+  found.searched = true;
+}
+
 moot_neighbours Neighbourhoods::find(const moot_block& block, std::uint32_t id,
                                      std::vector<FoundNeighbours>& cache) const {
   if (id >= requests_.size()) fail("no neighbourhood has the id {}", id);
@@ -154,26 +177,7 @@ moot_neighbours Neighbourhoods::find(const moot_block& block, std::uint32_t id,
   const Search& search = searches_[requests_[id].search];
   const Record& record = search.how.window != 0 ? search.recent : record_;
   FoundNeighbours& found = cache[requests_[id].search];
-  if (!found.searched) {
-    const std::size_t points = record.labels.size();
-    std::vector<std::uint32_t> own_slots;
-    if (block.numbers != nullptr) {
-      // While fitting, a window holds the last validation rows; earlier rows get no valid slot.
-      const std::size_t skipped = search.how.window != 0 ? validation_rows_ - points : 0;
-      for (std::size_t r = 0; r < block.rows; ++r) own_slots.push_back(block.numbers[r] - skipped);
-    }
-    found.k = std::min(search.how.k, points - (points > 0 && block.numbers != nullptr ? 1 : 0));
-    found.rows.resize(block.rows * found.k);
-    found.distances.resize(found.rows.size());
-    if (search.how.balanced != 0) {
-      search_balanced(search, block, found);
-    } else {
-      search.indexes[0].search(block.values, block.rows, found.k,
-                               block.numbers != nullptr ? own_slots.data() : nullptr,
-                               found.rows.data(), found.distances.data());
-    }
-    found.searched = true;
-  }
+  if (!found.searched) run_search(requests_[id].search, block, found);
   return {sizeof(moot_neighbours),
           std::min(requests_[id].k, found.k),
           found.k,

@@ -24,6 +24,11 @@ class Neighbourhoods {
   std::uint32_t request(const moot_neighbourhood& wanted);
   void build(const moot_block& validation);
 
+  [[nodiscard]] std::size_t searches() const { return searches_.size(); }
+  [[nodiscard]] const moot_neighbourhood& how(std::size_t search) const {
+    return searches_[search].how;
+  }
+  void run_search(std::size_t number, const moot_block& block, FoundNeighbours& found) const;
   /// `cache` belongs to the block, and starts with nothing searched.
   moot_neighbours find(const moot_block& block, std::uint32_t id,
                        std::vector<FoundNeighbours>& cache) const;

@@ -70,12 +70,14 @@ void Team::answer(const TeamInput& input, TeamOutputs& outputs) const {
   }
 }
 
+std::size_t Team::cells_per_row() const {
+  return preparer.features() + 3 * members.size() +
+         classes.size() * std::ranges::count_if(members, &Member::needs_storage);
+}
+
 std::size_t Team::block_rows() const {
   constexpr std::size_t budget = 1 << 17;
-  const std::size_t per_row =
-      preparer.features() + 3 * members.size() +
-      classes.size() * std::ranges::count_if(members, &Member::needs_storage);
-  return 48 * std::clamp<std::size_t>(budget / per_row / 48, 1, 8);
+  return 48 * std::clamp<std::size_t>(budget / cells_per_row() / 48, 1, 8);
 }
 
 void Team::state(Archive& archive) {

@@ -32,6 +32,8 @@ struct Team {
   /// Fills `features` and gives the rows in both forms. Adds to `unseen` as Preparer::apply counts.
   TeamInput prepare(const Rows& rows, std::vector<double>& features, std::size_t& unseen) const;
   void answer(const TeamInput& input, TeamOutputs& outputs) const;
+  /// About how many numbers a row takes on its way through a model.
+  [[nodiscard]] std::size_t cells_per_row() const;
   /// Rows to a block, such that a block's outputs stay in the cache.
   [[nodiscard]] std::size_t block_rows() const;
 

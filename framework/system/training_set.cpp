@@ -71,6 +71,10 @@ void TrainingSet::train(Member& member, const std::vector<double>& weights, Rand
     // Members that take the rows as they stand can share their preparations.
     fit_rows(member, Member::View(member, input_, classes_).abi, labels_.data(), weights.data(),
              shared_[table.input == MOOT_PREPARED_INPUT ? 0 : 1]);
+  } else if (plain) {
+    SharedWork alone;
+    fit_rows(member, Member::View(member, input_, classes_).abi, labels_.data(), weights.data(),
+             alone);
   } else {
     const bool whole = std::ranges::all_of(weights, [](double w) { return w == std::floor(w); });
     const std::vector<double> counts = weighted || whole ? weights : resample(weights, random);

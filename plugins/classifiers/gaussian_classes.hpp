@@ -149,20 +149,25 @@ class GaussianClasses {
     constexpr std::size_t batch = 128;
     std::vector<double> z(batch * width);
     double* mean = &means_[k * d_];
+    const double* origin = x.row(rows[0]).data();
+    std::vector<double> sums(d_);
+    double total = 0;
     for (const std::uint32_t r : rows) {
       const double weight = training.weights()[r];
-      scale_.apply(x.row(r), z.data());
-      counts_[k] += weight;
-      for (std::size_t j = 0; j < d_; ++j) mean[j] += weight * z[j];
+      const double* row = x.row(r).data();
+      total += weight;
+      for (std::size_t j = 0; j < d_; ++j) sums[j] += weight * (row[j] - origin[j]);
     }
-    for (std::size_t j = 0; j < d_; ++j) mean[j] /= counts_[k];
+    counts_[k] = total;
+    scale_.apply(x.row(rows[0]), mean);
+    for (std::size_t j = 0; j < d_; ++j) mean[j] += sums[j] / total * scale_.factor(j);
 
     double* scatter = &scatter_[slot(k)];
     std::vector<double> products(kind_ == Scatter::diagonal ? 0 : d_ * width);
     for (std::size_t first = 0; first < rows.size(); first += batch) {
       const std::size_t count = std::min(batch, rows.size() - first);
       for (std::size_t i = 0; i < count; ++i) {
-        double* gap = &z[i * width];
+        double* __restrict gap = &z[i * width];
         const double root = std::sqrt(training.weights()[rows[first + i]]);
         scale_.apply(x.row(rows[first + i]), gap);
         for (std::size_t j = 0; j < d_; ++j) gap[j] = root * (gap[j] - mean[j]);

@@ -15,6 +15,8 @@ class Standardiser {
 
   [[nodiscard]] std::size_t size() const { return centre_.size(); }
 
+  [[nodiscard]] double factor(std::size_t feature) const { return factor_[feature]; }
+
   void fit(const Training& training) {
     const Input x = training.features();
     const auto weights = training.weights();

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from program import REFERENCE, Table, column_team, reference, settings
 from pytest import approx
-from samples import blobs
 from scipy import stats
 from sklearn import metrics
+from synthetic import write_blobs
 
 TRAINING, QUERY = REFERENCE / "team-train.csv", REFERENCE / "team-query.csv"
 SETUP = settings(team=column_team(8), scale="none", validation="training")
@@ -50,7 +50,7 @@ def test_reference(moot, measure):
 
 
 def test_across_data_sets(moot):
-    data = ["--data", *(blobs(moot, f"{i}.csv", "abc", features=5, seed=i) for i in range(5))]
+    data = ["--data", *(write_blobs(moot, f"{i}.csv", "abc", features=5, seed=i) for i in range(5))]
     found = moot.json("assess", "qda-elm", *data)
     compared = moot.json("compare", "qda-mean", "qda-elm", *data)["results"]
     gains = [a["error"] - b["error"] for a, b in zip(compared[::2], compared[1::2], strict=True)]
@@ -70,7 +70,7 @@ def test_auc_is_undefined_without_wrong_votes(moot):
 
 
 def test_systems_without_a_measure(moot):
-    data = "--data", blobs(moot, "data.csv")
+    data = "--data", write_blobs(moot, "data.csv")
     assert "no confidence measure" in moot.fails("assess", "qda-mean", *data)
     mixed = moot.run("assess", "qda-mean", "qda-elm", *data)
     assert "qda-mean" in mixed.stderr and "qda-mean" not in mixed.stdout

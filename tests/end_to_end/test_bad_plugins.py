@@ -6,7 +6,7 @@ import shutil
 import pytest
 from building import FAULTY, c_plugin
 from program import BUILD
-from samples import blobs
+from synthetic import write_blobs
 
 
 def system(classifier="lda", aggregator="mean", **more):
@@ -15,7 +15,7 @@ def system(classifier="lda", aggregator="mean", **more):
 
 def fit(moot, description, *paths, status=0, **options):
     """Returns the messages."""
-    blobs(moot, "data.csv")
+    write_blobs(moot, "data.csv")
     flags = [word for path in paths for word in ("--plugin-path", path)]
     config = moot.write("system.json", description)
     words = ["fit", config, "data.csv", "-o", "model.moot", *flags]
@@ -97,7 +97,7 @@ def test_files_that_are_no_libraries(moot):
     ],
 )
 def test_a_failing_component_is_named(moot, description, words):
-    blobs(moot, "data.csv")
+    write_blobs(moot, "data.csv")
     config = moot.write("system.json", description)
     message = moot.fails("compare", config, "--plugin-path", FAULTY, "--data", "data.csv")
     assert message.count("\n") == 1

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from program import MOOT, Table
-from samples import blobs
+from synthetic import write_blobs
 
 
 def untimed(value):
@@ -17,7 +17,7 @@ def untimed(value):
 
 
 def test_a_sweep_equals_separate_runs(moot):
-    data = ["--data", blobs(moot, "data.csv", features=4)]
+    data = ["--data", write_blobs(moot, "data.csv", features=4)]
     swept = moot.json("compare", "qda-mean", "qda-elm", *data, "--sweep", "confidence.k=3,40")
     names = [result["system"] for result in swept["results"]]
     assert names == ["qda-mean", "qda-elm k=3", "qda-elm k=40"]
@@ -26,9 +26,30 @@ def test_a_sweep_equals_separate_runs(moot):
         assert result["log_loss"] == alone["log_loss"]
 
 
+def test_systems_that_share_a_team_and_searches_answer_as_they_do_alone(moot):
+    data = write_blobs(moot, "d.csv", rows=1700, features=4)
+    team = [{"classifier": "qda", "count": 4, "features": 2}]
+    options = [{}, {"type": "elm"}, {"k": 5}, {"metric": "manhattan"}, {"balanced": True}]
+    systems = [
+        moot.write(
+            f"s{i}",
+            {"team": team, "confidence": {"type": "ela"} | some, "aggregator": "dynamic_weighted"},
+        ).name
+        for i, some in enumerate([*options, {"window": 100}])
+    ]
+
+    def losses(*names):
+        results = moot.json("compare", *names, "--folds", 2, "--data", data)["results"]
+        return [result["log_loss"] for result in results]
+
+    together = losses(*systems)
+    assert together == [losses(name)[0] for name in systems]
+    assert len(set(together)) == len(systems)
+
+
 def test_sweeps_make_a_grid_and_take_json_values(moot):
     sweeps = "--sweep", 'team.0.features=["x1","x2"],1', "--sweep", "team.0.count=2,3"
-    found = moot.json("compare", "qda-mean", *sweeps, "--data", blobs(moot, "data.csv"))
+    found = moot.json("compare", "qda-mean", *sweeps, "--data", write_blobs(moot, "data.csv"))
     entries = [system["config"]["team"][0] for system in found["systems"]]
     expected = [(features, count) for features in (["x1", "x2"], 1) for count in (2, 3)]
     assert [(entry["features"], entry["count"]) for entry in entries] == expected
@@ -47,12 +68,12 @@ def test_sweeps_make_a_grid_and_take_json_values(moot):
     ],
 )
 def test_wrong_calls(moot, flags, status, message):
-    data = blobs(moot, "data.csv")
+    data = write_blobs(moot, "data.csv")
     assert message in moot.fails("compare", "qda-elm", *flags, "--data", data, status=status)
 
 
 def test_csv_holds_the_figures_of_the_json_exactly(moot):
-    data = blobs(moot, "a.csv"), blobs(moot, "b.csv", seed=1)
+    data = write_blobs(moot, "a.csv"), write_blobs(moot, "b.csv", seed=1)
     found = moot.json("compare", "qda-mean", "qda-elm", "--csv", "out.csv", "--data", *data)
     table = Table((moot.folder / "out.csv").read_text())
     assert table["data"] == ["a.csv", "a.csv", "b.csv", "b.csv"]
@@ -61,7 +82,14 @@ def test_csv_holds_the_figures_of_the_json_exactly(moot):
 
 
 def test_a_killed_run_resumes(moot):
-    call = ["compare", "qda-elm", "--repeats", "30", "--data", blobs(moot, "data.csv", features=3)]
+    call = [
+        "compare",
+        "qda-elm",
+        "--repeats",
+        "30",
+        "--data",
+        write_blobs(moot, "data.csv", features=3),
+    ]
     journal = moot.folder / "journal"
     run = subprocess.Popen(
         [MOOT, *call, "--resume", journal], cwd=moot.folder, stdout=subprocess.DEVNULL
@@ -82,10 +110,10 @@ def test_a_killed_run_resumes(moot):
 
 @pytest.mark.parametrize("change", ["data", "--seed=1", "--set=confidence.k=3", "--folds=5"])
 def test_a_journal_is_not_used_for_another_run(moot, change):
-    call = ["compare", "qda-elm", "--data", blobs(moot, "data.csv")]
+    call = ["compare", "qda-elm", "--data", write_blobs(moot, "data.csv")]
     moot(*call, "--resume", "journal")
     if change == "data":
-        blobs(moot, "data.csv", seed=1)
+        write_blobs(moot, "data.csv", seed=1)
     else:
         call.append(change)
     assert untimed(moot.json(*call, "--resume", "journal")) == untimed(moot.json(*call))
@@ -93,13 +121,13 @@ def test_a_journal_is_not_used_for_another_run(moot, change):
 
 def test_resume_leaves_other_files_alone(moot):
     notes = moot.write("notes.txt", "precious")
-    call = "compare", "qda-elm", "--resume", notes, "--data", blobs(moot, "data.csv")
+    call = "compare", "qda-elm", "--resume", notes, "--data", write_blobs(moot, "data.csv")
     assert "was not written by --resume" in moot.fails(*call)
     assert notes.read_text() == "precious"
 
 
 def test_progress_shows_on_a_terminal_only(moot):
-    call = "compare", "qda-elm", "--data", blobs(moot, "data.csv")
+    call = "compare", "qda-elm", "--data", write_blobs(moot, "data.csv")
     assert moot.run(*call).stderr == ""
     ours, theirs = pty.openpty()
     subprocess.run(

@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 from pytest import approx
-from samples import Answered
 from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
+from synthetic import Answered
 
 
 def holm(p):

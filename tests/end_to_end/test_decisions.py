@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from program import Table
-from samples import blobs
+from synthetic import write_blobs
 
 
 def predict(moot, *flags, classes="abc"):
-    moot("fit", "qda-mean", blobs(moot, "data.csv", classes), "-o", "model.moot")
+    moot("fit", "qda-mean", write_blobs(moot, "data.csv", classes), "-o", "model.moot")
     return Table(moot("predict", "model.moot", "data.csv", *flags))
 
 

@@ -44,6 +44,12 @@ def test_only_answered_pairs_count(moot, rows):
     assert confidences(moot, rows, "ela") == pytest.approx(expected)
 
 
+def test_more_hits_than_a_byte_counts(moot):
+    rows = Outputs(moot, "a.csv", 900, 1, abstain=0.1), Outputs(moot, "b.csv", 10, 2)
+    expected = mean_over(nearest(rows, 700), rows[0].hits, rows[0].answered)
+    assert confidences(moot, rows, {"type": "ela", "k": 700}) == pytest.approx(expected)
+
+
 def test_balanced_neighbours_come_from_every_class(moot, rows):
     by_class = [
         np.where(rows[0].y == k, distances(rows), np.inf).argsort()[:, :2] for k in range(3)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from browser import Browser
-from samples import HOSTILE, blobs
+from synthetic import HOSTILE, write_blobs
 
 COMMANDS = ["compare", "assess", "stream", "simulate"]
 LETTERS = [f"{letter} with a rather long name" for letter in string.ascii_uppercase]
@@ -36,7 +36,8 @@ def write_report(moot, command, classes="ab", prefix="", sets=1):
     labels = [prefix + label for label in classes]
     header = [prefix + name for name in ("x", "y", "class")]
     data = [
-        blobs(moot, f"{prefix}{i}.csv", labels, 520, seed=i, header=header) for i in range(sets)
+        write_blobs(moot, f"{prefix}{i}.csv", labels, 520, seed=i, header=header)
+        for i in range(sets)
     ]
     means = np.random.default_rng(0).normal(size=(len(labels), 2)).tolist()
     population = [{"label": label, "mean": mean} for label, mean in zip(labels, means, strict=True)]
@@ -119,13 +120,15 @@ def test_a_chart_saves_as_svg(moot, browser):
 
 @pytest.mark.parametrize("rows", [0, 1])
 def test_a_stream_that_hardly_starts(moot, browser, rows):
-    data = blobs(moot, "data.csv", rows=50 + rows)
+    data = write_blobs(moot, "data.csv", rows=50 + rows)
     moot("stream", "stream-auto", data, "--warmup", 50, "--report", "report.html")
     check_page(browser, moot.folder / "report.html")
 
 
 def test_the_report_of_a_million_rows_is_small(moot):
-    header, *rows = (moot.folder / blobs(moot, "data.csv", rows=1000)).read_text().splitlines(True)
+    header, *rows = (
+        (moot.folder / write_blobs(moot, "data.csv", rows=1000)).read_text().splitlines(True)
+    )
     aggregator = {"type": "dynamic_logistic", "updater": "gaussian"}
     team = [{"classifier": "lda", "count": 3, "rows": 20}]
     system = moot.write("system.json", {"team": team, "aggregator": aggregator})

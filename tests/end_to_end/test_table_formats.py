@@ -5,7 +5,7 @@ import re
 
 import pytest
 from program import Table
-from samples import HOSTILE, blobs
+from synthetic import HOSTILE, write_blobs
 
 LATEX_COMMANDS = {
     r"\textbackslash{}": "\\",
@@ -40,7 +40,7 @@ def rendered(cell):
 def write(moot, request):
     team = [{"classifier": "qda", "count": 3, "features": 1}]
     moot.write(HOSTILE, {"team": team, "confidence": "elm", "aggregator": "dynamic_weighted"})
-    data = blobs(moot, HOSTILE + ".csv")
+    data = write_blobs(moot, HOSTILE + ".csv")
     return lambda *flags: moot(request.param, HOSTILE, "qda-elm", "--data", data, *flags)
 
 
@@ -67,6 +67,6 @@ def test_latex(write):
 
 
 def test_control_characters_and_latin_1_in_a_file_name(moot):
-    data = blobs(moot, "a\x1b[2J\udce9.csv")
+    data = write_blobs(moot, "a\x1b[2J\udce9.csv")
     shown = moot("compare", "qda-mean", "--data", data, "--report", "report.html")
     assert "\x1b" not in shown + (moot.folder / "report.html").read_text(encoding="utf-8")
