@@ -87,7 +87,7 @@ int run_predict(const Arguments& arguments) {
   drain();
   out.commit();
   if (unseen > 0)
-    warn(fmt::format("{}: {} cells hold a category unseen in training", path, unseen));
+    warn(fmt::format("{}: a category unseen in training is in {} of the cells", path, unseen));
   return 0;
 }
 

@@ -181,7 +181,7 @@ int run_stream(const Arguments& arguments) {
   pass.run();
   const Json json = pass.results(arguments);
   if (const std::size_t unseen = json["results"][0]["unseen_categories"]; unseen > 0) {
-    warn(fmt::format("{}: {} cells hold a category unseen in training", path, unseen));
+    warn(fmt::format("{}: a category unseen in training is in {} of the cells", path, unseen));
   }
   const bool output_taken = to_standard_output > 0 && arguments.text("json") != "-";
   if (output_taken) std::fputs(stream_text(path, json).c_str(), stderr);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "base/files.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/read_flags.hpp"
@@ -57,6 +59,13 @@ Trials::Trials(const Arguments& arguments) {
   arguments.exclude({"test", "folds"});
   const std::vector<std::string> paths = arguments.list("data");
   const std::vector<std::string> tests = arguments.list("test");
+  for (const std::string& path : std::span(paths).subspan(1)) {
+    std::error_code failure;
+    if (std::ranges::count(System::shipped(), path) > 0 &&
+        !std::filesystem::exists(path, failure)) {
+      throw UsageError(fmt::format("'{}' is a system; name the systems before --data", path));
+    }
+  }
   if (tests.size() > 1 && tests.size() != paths.size()) {
     throw UsageError(
         fmt::format("--test is given {} times, for {} data sets", tests.size(), paths.size()));

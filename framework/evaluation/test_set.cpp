@@ -56,7 +56,7 @@ Dataset read_test_set(const std::string& path, ReadOptions options, const Datase
     }
   }
   if (test.unlabelled > 0)
-    warn(fmt::format("{}: skipped {} rows with no label", path, test.unlabelled));
+    warn(fmt::format("{}: skipped {} of the rows, for having no label", path, test.unlabelled));
 
   // A class keeps the spelling that it has in training.
   std::size_t known = 0;

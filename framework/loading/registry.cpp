@@ -45,6 +45,7 @@ Registry::Registry(const std::vector<std::string>& paths) : state_(std::make_uni
   std::error_code failure;
   for (const std::string& path : paths) {
     if (!std::filesystem::exists(path, failure)) fail("plugin path {}: no such file", path);
+    if (plugin_files(path).empty()) warn(fmt::format("plugin path {}: holds no .so file", path));
   }
   std::vector<std::string> search = paths;
   if (const char* variable = std::getenv("MOOT_PLUGIN_PATH")) {

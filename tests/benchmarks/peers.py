@@ -5,8 +5,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
@@ -67,13 +67,12 @@ def compare_qda_systems(x, y):
 
 def fit_auto_team(x, y):
     """The members of `auto`, out of fold and refitted. Its combiner is left out, in the peer's
-    favour, and the SVMs, like ours, see a capped sample and calibrate nothing."""
+    favour. As ours do, the SVM sees a capped sample and calibrates nothing, and the network takes
+    about 2,000 steps."""
 
     class CappedSvm(SVC):
         def fit(self, x, y):
-            rows = np.random.default_rng(0).permutation(len(y))[
-                : 4000 if self.gamma == "scale" else 3000
-            ]
+            rows = np.random.default_rng(0).permutation(len(y))[:4000]
             return super().fit(x[rows], y[rows])
 
     z = StandardScaler().fit_transform(x)
@@ -85,9 +84,7 @@ def fit_auto_team(x, y):
         LogisticRegression(),
         QuadraticDiscriminantAnalysis(),
         CappedSvm(C=10),
-        CappedSvm(C=10, gamma=6 / x.shape[1]),
-        KNeighborsClassifier(50, weights="distance"),
-        GaussianNB(),
+        MLPClassifier((64,), batch_size=64, learning_rate_init=0.02, max_iter=2000 * 64 // len(y)),
     ]
     for member in members:
         method = "decision_function" if isinstance(member, SVC) else "predict_proba"

@@ -25,6 +25,8 @@ def fit(moot, description, *paths, status=0, **options):
 def test_a_missing_plugin_is_named(moot):
     assert "absent.so: no such file" in fit(moot, system(), "absent.so", status=1)
     assert "no plugin provides the classifier 'mine'" in fit(moot, system("mine"), status=1)
+    (moot.folder / "unbuilt").mkdir()
+    assert "unbuilt: holds no .so file" in fit(moot, system("mine"), "unbuilt", status=1)
 
 
 @pytest.mark.parametrize("stripped", [False, True])

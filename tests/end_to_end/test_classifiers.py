@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm, tree
+from sklearn import ensemble, linear_model, naive_bayes, neighbors, neural_network, svm, tree
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import StandardScaler
 from synthetic import blobs
@@ -87,6 +87,21 @@ def test_svm_has_libsvms_decision_values(moot):
 def test_calibrated_probabilities_are_about_as_good(moot, name, peer):
     expected = log_loss(QUERY_Y, peer.fit(X, Y).predict_proba(QUERY_X))
     assert log_loss(QUERY_Y, probabilities(moot, name)) < expected + 0.05
+
+
+def test_mlp_minimises_the_same_loss_as_scikit_learn(moot):
+    """On a parity of three signs, where a linear model can only guess."""
+    x, query = np.random.default_rng(0).uniform(-1, 1, (2, 600, 3))
+    y, truth = ((rows.prod(axis=1) > 0).astype(int) for rows in (x, query))
+    scaler = StandardScaler().fit(x)
+    peer = neural_network.MLPClassifier(
+        (50,), alpha=0.25, solver="lbfgs", tol=1e-3, max_iter=3000, random_state=0
+    )
+    expected = peer.fit(scaler.transform(x), y).predict_proba(scaler.transform(query))
+    # It has one output where we have two, which halves the square of the output weights.
+    ours = probabilities(moot, {"type": "mlp", "units": 50, "penalty": 0.25 * 2**0.5}, x, y, query)
+    assert np.mean(ours.argmax(axis=1) == truth) > 0.9
+    assert np.abs(ours - expected).mean() < 0.04
 
 
 def test_boosting_is_samme(moot):

@@ -72,6 +72,11 @@ def test_wrong_calls(moot, flags, status, message):
     assert message in moot.fails("compare", "qda-elm", *flags, "--data", data, status=status)
 
 
+def test_a_system_after_the_data_is_pointed_out(moot):
+    data = write_blobs(moot, "data.csv")
+    assert "before --data" in moot.fails("compare", "--data", data, "qda-elm", status=2)
+
+
 def test_csv_holds_the_figures_of_the_json_exactly(moot):
     data = write_blobs(moot, "a.csv"), write_blobs(moot, "b.csv", seed=1)
     found = moot.json("compare", "qda-mean", "qda-elm", "--csv", "out.csv", "--data", *data)

@@ -20,6 +20,7 @@ EVERY_CLASSIFIER = [
     "extra_trees",
     "logistic",
     "perceptron",
+    "mlp",
     "svm",
 ]
 GENERAL_CONFIGS = sorted(
