@@ -1,6 +1,6 @@
 """How time and memory grow, on generated data.
 
-Usage: scale.py [growth] [long-predict] [soak] [start-up]
+Usage: scale.py [growth] [auto] [long-predict] [soak] [start-up]
 """
 
 import json
@@ -46,6 +46,13 @@ def growth():
     print(f"fitting grew {time:.1f}x in time and {memory:.1f}x in memory; n log n is {bound:.1f}x")
 
 
+def auto():
+    for rows in (20_000, 200_000):
+        generate("waveform", rows, "rows.csv")
+        seconds, peak, _ = measured("fit", "auto", "rows.csv", "-o", "m.moot", "--ignore", "x21")
+        print(f"auto on {rows:,} x 20: fits in {seconds:.1f} s, {peak / 1e6:.0f} MB")
+
+
 def small_model():
     generate("clouds", 1000, "rows.csv")
     measured("fit", "qda-elm", "rows.csv", "-o", "m.moot", "--set", "team.0.count=5")
@@ -89,7 +96,9 @@ def start_up():
 
 
 if __name__ == "__main__":
-    jobs = {"growth": growth, "long-predict": long_predict, "soak": soak, "start-up": start_up}
+    jobs = {
+        job.__name__.replace("_", "-"): job for job in (growth, auto, long_predict, soak, start_up)
+    }
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for job in [jobs[name] for name in sys.argv[1:] or jobs]:

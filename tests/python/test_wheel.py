@@ -89,6 +89,7 @@ def test_an_installation_runs_a_comparison(source, tmp_path, cli, way):
     assert len(ours) > 5
     assert all(path.startswith(str(fresh)) for path in [package, *ours])
     (program,) = fresh.glob("lib/*/site-packages/moot/native/bin/moot")
+    assert any((program.parents[1] / "share/licenses").glob("libtbb.*.txt"))
     outside = re.findall(
         rf"(\S+)\.so\S* => (?!{re.escape(str(fresh))})", run("ldd", program, cwd=fresh)
     )
