@@ -223,7 +223,9 @@ class TeamTrainer {
         keep(member, std::move(storage));
       }
     }
-    parallel_chunks(validation_rows_.size(), 768, [&](std::size_t first, std::size_t count) {
+    // Members grow with the rows, and each is fetched from memory once per chunk.
+    const std::size_t chunk = std::clamp<std::size_t>(validation_rows_.size() / 32, 768, 8192);
+    parallel_chunks(validation_rows_.size(), chunk, [&](std::size_t first, std::size_t count) {
       const RowNumbers some(&validation_rows_[first], &validation_rows_[first] + count);
       const bool consecutive = kind() != Kind::holdout;
       for (const auto& [trained, number, storage] : sources) {

@@ -17,7 +17,7 @@ from peers import THREADS
 from process import BUILD
 from threadpoolctl import threadpool_limits
 
-ROUNDS, MOST_SECONDS = 5, 20
+ROUNDS, MOST_SECONDS = 15, 25
 
 
 def run_moot(words, threads):
@@ -58,6 +58,7 @@ def main():
     if unknown := set(sys.argv[1:]) - set(JOBS):
         sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}")
     warnings.simplefilter("ignore")
+    os.environ["PYTHONWARNINGS"] = "ignore"  # for the peers' worker processes
     print(
         "| job | Moot, s | peer, s | ratio | target | 2 threads / 1 | answers |\n"
         + "|---" * 7

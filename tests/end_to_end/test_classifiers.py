@@ -52,6 +52,25 @@ def test_tree_makes_the_same_splits(moot, few_values):
     assert np.abs(ours - peer.predict_proba(query)).max() < 1e-12
 
 
+@pytest.mark.parametrize("classes", [2, 7])
+@pytest.mark.parametrize("gap", [0, 1.5])
+def test_a_tree_on_many_rows_makes_the_same_splits(moot, classes, gap):
+    """Large nodes take short cuts, which must hold in pure noise too. The peer reads float32."""
+    x, y = blobs(50_000, 3, classes, gap=gap)
+    x = np.round(x * 2**16) / 2**16
+    peer = tree.DecisionTreeClassifier(max_depth=5).fit(x, y)
+    ours = probabilities(moot, {"type": "tree", "max_depth": 5}, x, y, x[:5000])
+    # In nodes of a few rows, features tie.
+    assert np.mean(np.abs(ours - peer.predict_proba(x[:5000])).max(axis=1) < 1e-12) > 0.998
+
+
+@pytest.mark.parametrize("thresholds", ["best", "random"])
+def test_a_full_tree_on_many_rows_knows_them_all(moot, thresholds):
+    x, y = blobs(40_000, 3)
+    ours = probabilities(moot, {"type": "tree", "thresholds": thresholds}, x, y, x)
+    assert (ours == np.eye(3)[y]).all()
+
+
 @pytest.mark.parametrize("thresholds", ["best", "random"])
 def test_a_full_tree_separates_even_neighbouring_doubles(moot, thresholds):
     x = 1 + np.arange(40)[:, None] * np.finfo(float).eps

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "classifiers/trees/branch_copy.hpp"
 #include "classifiers/trees/ranked_features.hpp"
 #include "classifiers/trees/split_search.hpp"
 
@@ -22,8 +23,7 @@ class Grower {
         order_(growth.features),
         ranked_(growth.features),
         local_class_(growth.classes),
-        totals_(growth.classes),
-        search_(weights.size()) {
+        totals_(growth.classes) {
     std::size_t used = 0;
     for (std::uint32_t r = 0; r < weights.size(); ++r) {
       rows_[used] = r;
@@ -37,8 +37,13 @@ class Grower {
 
   Trees grow() && {
     for (pending_.push_back({0, 0, rows_.size(), 0, 0}); !pending_.empty();) {
-      const Task task = pending_.back();
+      Task task = pending_.back();
       pending_.pop_back();
+      if (!task.copied && worth_copying(task)) {
+        branch_.take({&rows_[task.first], task.count}, features_.by_row(), all_labels_,
+                     all_weights_);
+        task.copied = true;
+      }
       const NodeRows node = survey(task);
       const bool may_split = present_.size() > 1 && task.depth < growth_.max_depth &&
                              task.count >= 2 * growth_.min_leaf;
@@ -57,14 +62,25 @@ class Grower {
     std::size_t depth;
     /// This many leading entries of order_ are known to be constant on its rows.
     std::size_t constant;
+    /// Its rows are those of branch_, which is finished before another begins.
+    bool copied = false;
   };
+
+  /// With many features, most copies would be read too seldom.
+  [[nodiscard]] bool worth_copying(const Task& task) const {
+    return all_labels_.size() > 2 * BranchCopy::most_rows && task.count <= BranchCopy::most_rows &&
+           task.count > 32 &&
+           growth_.features <= std::min<std::size_t>(30 * growth_.max_features, 500);
+  }
 
   NodeRows survey(const Task& task) {
     const std::uint32_t* rows = &rows_[task.first];
+    const std::int32_t* labels = task.copied ? branch_.labels.data() : all_labels_.data();
+    const double* weights = task.copied ? branch_.weights.data() : all_weights_.data();
     std::ranges::fill(totals_, 0.0);
     for (std::size_t i = 0; i < task.count; ++i) {
-      labels_[i] = all_labels_[rows[i]];
-      weights_[i] = all_weights_[rows[i]];
+      labels_[i] = labels[rows[i]];
+      weights_[i] = weights[rows[i]];
       totals_[labels_[i]] += weights_[i];
     }
     NodeRows node{task.count, labels_.data(), weights_.data(), {}, 0, 0, growth_.min_leaf};
@@ -126,8 +142,9 @@ class Grower {
       const std::uint32_t feature = order_[i];
       if (ranked_[feature] == nullptr) ranked_[feature] = &features_[feature];
       const RankedFeature& ranked = *ranked_[feature];
-      const auto [low, high] = ranked.ranks.empty() ? gather(task, ranked.small_ranks.data())
-                                                    : gather(task, ranked.ranks.data());
+      const auto [low, high] = task.copied            ? gather(task, branch_.ranks(feature))
+                               : ranked.ranks.empty() ? gather(task, ranked.small_ranks.data())
+                                                      : gather(task, ranked.ranks.data());
       if (low == high) {
         std::swap(order_[i], order_[constant++]);
         continue;
@@ -135,8 +152,8 @@ class Grower {
       double threshold = 0;
       const Split found =
           growth_.random_thresholds
-              ? search_.at(node, ranks_.data(), draw_cut(ranked, low, high, threshold))
-              : search_.best(node, ranks_.data(), low, high);
+              ? search_.at(node, ranks_.data(), draw_cut(ranked, task, low, high, threshold))
+              : search_.best(node, ranks_.data(), low, high, best.score);
       if (found.score > best.score) {
         best = found;
         chosen = {threshold, feature};
@@ -146,6 +163,9 @@ class Grower {
     if (best.score < 0) return false;
 
     const std::vector<double>& values = ranked_[chosen.feature]->values;
+    __builtin_prefetch(&values[best.left]);
+    __builtin_prefetch(&values[best.right]);
+    const std::size_t left = partition(task, best.left);
     if (!growth_.random_thresholds)
       chosen.threshold = values[best.left] / 2 + values[best.right] / 2;
     // Between neighbouring doubles, rounding can land on the right side's value.
@@ -155,18 +175,24 @@ class Grower {
     chosen.next = tree_.nodes.size();
     tree_.nodes[task.node] = chosen;
     tree_.nodes.resize(chosen.next + 2);
-    const std::size_t left = partition(task, best.left);
-    pending_.push_back(
-        {chosen.next + 1, task.first + left, task.count - left, task.depth + 1, constant});
-    pending_.push_back({chosen.next, task.first, left, task.depth + 1, constant});
+    pending_.push_back({chosen.next + 1, task.first + left, task.count - left, task.depth + 1,
+                        constant, task.copied});
+    pending_.push_back({chosen.next, task.first, left, task.depth + 1, constant, task.copied});
     return true;
   }
 
-  /// Draws a threshold between the node's extremes, and returns the highest rank up to it.
-  std::uint32_t draw_cut(const RankedFeature& ranked, std::uint32_t low, std::uint32_t high,
-                         double& threshold) {
+  /// Draws a threshold between the node's extremes, and returns a rank that cuts its rows there.
+  std::uint32_t draw_cut(const RankedFeature& ranked, const Task& task, std::uint32_t low,
+                         std::uint32_t high, double& threshold) {
     const double* values = ranked.values.data();
     threshold = values[low] + random_.uniform() * (values[high] - values[low]);
+    // A few rows among many values are looked up together, where a search waits for each step.
+    if (task.count <= 64 && high - low > 1024) {
+      for (std::size_t i = 0; i < task.count; ++i) {
+        low = std::max(low, values[ranks_[i]] <= threshold && ranks_[i] < high ? ranks_[i] : 0);
+      }
+      return low;
+    }
     for (std::uint32_t span = high - low; span > 1; span -= span / 2) {
       low += values[low + span / 2] <= threshold ? span / 2 : 0;
     }
@@ -198,6 +224,8 @@ class Grower {
   std::vector<std::uint32_t> rows_;
   std::vector<std::uint32_t> order_;
   std::vector<const RankedFeature*> ranked_;
+
+  BranchCopy branch_;
 
   // Of the node at hand.
   std::vector<std::uint32_t> local_class_;

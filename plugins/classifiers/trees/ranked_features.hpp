@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <unordered_map>
@@ -32,6 +33,23 @@ class RankedFeatures {
       if (!rank_few(feature)) rank_many(feature);
     });
     return features_[feature];
+  }
+
+  /// The ranks of all features, row by row. Made on first use.
+  Matrix<const std::uint32_t> by_row() const {
+    // Threads that get here together share the ranking.
+    for (std::size_t j = unclaimed_++; j < rows_.columns(); j = unclaimed_++) (*this)[j];
+    std::call_once(by_row_once_, [&] {
+      by_row_.resize(rows_.rows() * rows_.columns());
+      for (std::size_t j = 0; j < rows_.columns(); ++j) {
+        const RankedFeature& ranked = (*this)[j];
+        for (std::size_t r = 0; r < rows_.rows(); ++r) {
+          by_row_[r * rows_.columns() + j] =
+              ranked.ranks.empty() ? ranked.small_ranks[r] : ranked.ranks[r];
+        }
+      }
+    });
+    return {by_row_.data(), rows_.rows(), rows_.columns()};
   }
 
  private:
@@ -70,6 +88,9 @@ class RankedFeatures {
   Matrix<const double> rows_;
   mutable std::vector<std::once_flag> once_;
   mutable std::vector<RankedFeature> features_;
+  mutable std::atomic<std::size_t> unclaimed_ = 0;
+  mutable std::once_flag by_row_once_;
+  mutable std::vector<std::uint32_t> by_row_;
 };
 
 }  // namespace moot

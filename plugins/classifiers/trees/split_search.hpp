@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "classifiers/trees/radix_sort.hpp"
+#include "classifiers/trees/shortlist.hpp"
 
 namespace moot {
 
@@ -15,29 +16,19 @@ struct Split {
   std::uint32_t right = 0;
 };
 
-/// A node's rows. Its classes are numbered among themselves, so deep nodes have few.
-struct NodeRows {
-  std::size_t count;
-  const std::uint32_t* labels;
-  const double* weights;
-  std::span<const double> class_weights;
-  double weight;
-  /// The sum of the squared class weights.
-  double squares;
-  std::size_t min_leaf;
-};
-
 class SplitSearch {
  public:
-  explicit SplitSearch(std::size_t rows) : keys_(2 * rows) {}
-
-  /// `ranks` lie from `low` to `high`, which differ.
+  /// `ranks` lie from `low` to `high`, which differ. A score under `to_beat` may not be the best.
   Split best(const NodeRows& node, const std::uint32_t* ranks, std::uint32_t low,
-             std::uint32_t high) {
+             std::uint32_t high, double to_beat) {
     const std::size_t range = high - low + 1;
-    const bool few_values =
-        node.min_leaf == 1 && range * node.class_weights.size() <= 4 * node.count + 16;
-    return few_values ? by_histogram(node, ranks, low, range) : by_sorting(node, ranks, low, range);
+    if (node.min_leaf == 1 && range * node.class_weights.size() <= 4 * node.count + 16) {
+      const bool cached = range * node.class_weights.size() <= 1 << 14;
+      if (cached || !Shortlist::pays(node)) return by_histogram(node, ranks, low, range);
+    }
+    if (!Shortlist::pays(node)) return by_sorting(node, ranks, low, range);
+    const NodeRows kept = shortlist_.make(node, ranks, low, range, to_beat);
+    return by_sorting(kept, shortlist_.ranks(), low, range);
   }
 
   /// The split that sends ranks up to `left` to the left.
@@ -45,13 +36,16 @@ class SplitSearch {
     const std::size_t classes = node.class_weights.size();
     bins_.assign(2 * classes, 0.0);
     std::size_t on_right = 0;
+    std::uint32_t right = UINT32_MAX;
     for (std::size_t i = 0; i < node.count; ++i) {
       const std::size_t side = ranks[i] > left ? 1 : 0;
       bins_[side * classes + node.labels[i]] += node.weights[i];
       on_right += side;
+      // Ranks on the left wrap round to large numbers.
+      right = std::min(right, ranks[i] - left - 1);
     }
     if (std::min(on_right, node.count - on_right) < node.min_leaf) return {};
-    return {score(node, bins_.data()), left, left + 1};
+    return {score(node, bins_.data()), left, left + 1 + right};
   }
 
  private:
@@ -106,6 +100,7 @@ class SplitSearch {
 
   Split by_sorting(const NodeRows& node, const std::uint32_t* ranks, std::uint32_t low,
                    std::size_t range) {
+    if (keys_.size() < 2 * node.count) keys_.resize(2 * node.count);
     for (std::size_t i = 0; i < node.count; ++i) keys_[i] = std::uint64_t{ranks[i] - low} << 32 | i;
     const std::uint64_t* keys =
         sort_by_upper_half(keys_.data(), keys_.data() + node.count, node.count, range);
@@ -134,6 +129,7 @@ class SplitSearch {
             low + static_cast<std::uint32_t>(keys[best_at + 1] >> 32)};
   }
 
+  Shortlist shortlist_;
   std::vector<std::uint64_t> keys_;
   std::vector<double> bins_;
   std::vector<std::uint32_t> occupied_;
