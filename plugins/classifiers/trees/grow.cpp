@@ -22,8 +22,7 @@ class Grower {
         rows_(weights.size()),
         order_(growth.features),
         ranked_(growth.features),
-        local_class_(growth.classes),
-        totals_(growth.classes) {
+        local_class_(growth.classes) {
     std::size_t used = 0;
     for (std::uint32_t r = 0; r < weights.size(); ++r) {
       rows_[used] = r;
@@ -77,17 +76,20 @@ class Grower {
     const std::uint32_t* rows = &rows_[task.first];
     const std::int32_t* labels = task.copied ? branch_.labels.data() : all_labels_.data();
     const double* weights = task.copied ? branch_.weights.data() : all_weights_.data();
-    std::ranges::fill(totals_, 0.0);
+    // Rows in a run of one class would wait on each other's sums, so they take turns at several.
+    const std::size_t ways = task.count > 8 * growth_.classes ? 4 : 1;
+    totals_.assign(ways * growth_.classes, 0.0);
     for (std::size_t i = 0; i < task.count; ++i) {
       labels_[i] = labels[rows[i]];
       weights_[i] = weights[rows[i]];
-      totals_[labels_[i]] += weights_[i];
+      totals_[labels_[i] * ways + (i & (ways - 1))] += weights_[i];
     }
     NodeRows node{task.count, labels_.data(), weights_.data(), {}, 0, 0, growth_.min_leaf};
-    present_.resize(totals_.size());
+    present_.resize(growth_.classes);
     std::uint32_t classes = 0;
-    for (std::uint32_t k = 0; k < totals_.size(); ++k) {
-      const double weight = totals_[k];
+    for (std::uint32_t k = 0; k < growth_.classes; ++k) {
+      const double* part = &totals_[k * ways];
+      const double weight = ways == 1 ? part[0] : part[0] + part[1] + part[2] + part[3];
       local_class_[k] = classes;
       present_[classes] = k;
       totals_[classes] = weight;
@@ -99,6 +101,7 @@ class Grower {
       node.weight += weight;
       node.squares += weight * weight;
     }
+    if (classes == growth_.classes) return node;
     for (std::size_t i = 0; i < task.count; ++i) labels_[i] = local_class_[labels_[i]];
     return node;
   }

@@ -63,30 +63,25 @@ struct Trees {
       *answers = node->answer();
       return;
     }
-    const Scratch<Walk> walks(count * rows.rows());
-    std::uint32_t open = 0;
+    // A tile of rows stays in the cache until all its walks have ended.
+    const std::size_t tile = std::min<std::size_t>(rows.rows(), 512);
+    const Scratch<Walk> walks(count * tile);
     for (std::size_t t = first; t < first + count; ++t) {
       // Enough rows touch most of a tree, and it comes from memory faster in order than at random.
       const std::size_t end = t + 1 < roots.size() ? roots[t + 1] : nodes.size();
-      if (end - roots[t] < 24 * rows.rows()) {
-        for (std::size_t n = roots[t]; n < end; n += 64 / sizeof(TreeNode))
-          __builtin_prefetch(all + n);
-      }
-      for (std::size_t r = 0; r < rows.rows(); ++r, ++open)
-        walks[open] = {rows.row(r).data(), roots[t], open};
+      if (end - roots[t] >= 24 * rows.rows()) continue;
+      for (std::size_t n = roots[t]; n < end; n += 64 / sizeof(TreeNode))
+        __builtin_prefetch(all + n);
     }
-    for (std::size_t steps = 10; open > 0; steps = 4) {
-      std::uint32_t kept = 0;
-      for (std::size_t i = 0; i < open; i += abreast) {
-        const std::span<Walk> some(&walks[i], std::min(abreast, open - i));
-        std::uint32_t moving[abreast];
-        advance(all, some, steps, moving, answers);
-        for (std::size_t w = 0; w < some.size(); ++w) {
-          walks[kept] = some[w];
-          kept += moving[w];
+    for (std::size_t from = 0; from < rows.rows(); from += tile) {
+      std::size_t open = 0;
+      for (std::size_t t = 0; t < count; ++t) {
+        for (std::size_t r = from; r < std::min(from + tile, rows.rows()); ++r) {
+          walks[open++] = {rows.row(r).data(), roots[first + t],
+                           static_cast<std::uint32_t>(t * rows.rows() + r)};
         }
       }
-      open = kept;
+      finish(all, walks.data(), open, answers);
     }
   }
 
@@ -111,6 +106,22 @@ struct Trees {
     std::uint32_t node;
     std::uint32_t slot;
   };
+
+  static void finish(const TreeNode* all, Walk* walks, std::size_t open, std::uint32_t* answers) {
+    for (std::size_t steps = 10; open > 0; steps = 4) {
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < open; i += abreast) {
+        const std::span<Walk> some(&walks[i], std::min(abreast, open - i));
+        std::uint32_t moving[abreast];
+        advance(all, some, steps, moving, answers);
+        for (std::size_t w = 0; w < some.size(); ++w) {
+          walks[kept] = some[w];
+          kept += moving[w];
+        }
+      }
+      open = kept;
+    }
+  }
 
   /// The last step also notes which walks still move, and the answers of those that do not.
   static void advance(const TreeNode* all, std::span<Walk> walks, std::size_t steps,
