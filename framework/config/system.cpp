@@ -87,7 +87,8 @@ std::vector<System> load_systems(const std::vector<std::string>& names, const Re
     }
   }
   for (const auto& [setting, others] : left_out_of) {
-    warn(fmt::format("--set {} does not apply to {}", setting, listed(others)));
+    warn(fmt::format("the setting {} does not apply to {}", setting.substr(0, setting.find('=')),
+                     listed(others)));
   }
   return systems;
 }
