@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <cstring>
 
 namespace moot {
 namespace {
@@ -40,6 +41,11 @@ double radius(Matrix<const double> points, const std::vector<double>& centre) {
     longest = std::max(longest, square);
   }
   return longest > 1e-240 && longest < 1e280 ? std::sqrt(longest) : 0;
+}
+
+/// The cast rounds towards 0, so it is made on a positive number.
+std::int16_t nearest_step(double value) {
+  return static_cast<std::int16_t>(static_cast<std::int32_t>(value + 32768.5) - 32768);
 }
 
 }  // namespace
@@ -106,44 +112,42 @@ GridCode::GridCode(Matrix<const double> points) : centre_(rough_centre(points)) 
   if (reach > 0) scale_ = grid_radius / reach;
 }
 
-CodedQuery GridCode::write(std::span<const double> values, int sign, std::uint32_t* out) const {
-  constexpr double edge = 32767;
-  double square = 0;
-  double moved = 0;
-  const auto half = [&](std::size_t j) {
-    const double value = (values[j] - centre_[j]) * scale_;
-    // Adding this leaves no digits for a fraction.
-    constexpr double whole = 0x1.8p52;
-    const double floored = value < -edge ? -edge : value;
-    const double steps = ((floored > edge ? edge : floored) + whole) - whole;
-    square += steps * steps;
-    moved += (value - steps) * (value - steps);
-    return static_cast<std::uint32_t>(sign * static_cast<int>(steps)) & 0xFFFFU;
-  };
-  for (std::size_t j = 0; j < values.size(); j += 2) {
-    const std::uint32_t first = half(j);
-    out[j / 2] = j + 1 < values.size() ? first | half(j + 1) << 16 : first;
+std::uint32_t GridCode::write_point(std::span<const double> point, std::uint32_t* out) const {
+  const Scratch<std::int16_t> memory(2 * words());
+  std::int16_t* __restrict steps = memory.data();
+  steps[memory.size() - 1] = 0;
+  std::int32_t square = 0;
+  for (std::size_t j = 0; j < point.size(); ++j) {
+    steps[j] = nearest_step((point[j] - centre_[j]) * scale_);
+    square += steps[j] * steps[j];
   }
-  const bool held = square < longest_grid_square && moved < longest_grid_square;
-  if (!held) std::fill_n(out, words(), 0);
-  return {square, std::sqrt(moved), held};
-}
-
-std::uint32_t GridCode::write_point(std::span<const double> point, std::uint32_t* out) {
-  const CodedQuery coded = write(point, 1, out);
-  largest_shift_ = std::max(largest_shift_, coded.shift);
-  return static_cast<std::uint32_t>(coded.size / 2);
+  std::memcpy(out, steps, words() * sizeof *out);
+  return square / 2;
 }
 
 CodedQuery GridCode::write_query(std::span<const double> query, std::uint32_t* out) const {
-  return write(query, -1, out);
+  constexpr double edge = 32767;
+  const Scratch<std::int16_t> steps(2 * words(), 0);
+  double square = 0;
+  double moved = 0;
+  for (std::size_t j = 0; j < query.size(); ++j) {
+    const double negated = (centre_[j] - query[j]) * scale_;
+    steps[j] = nearest_step(std::clamp(negated, -edge, edge));
+    square += steps[j] * steps[j];
+    moved += (negated - steps[j]) * (negated - steps[j]);
+  }
+  const bool held = square < longest_grid_square && moved < longest_grid_square;
+  if (!held) std::ranges::fill(steps, 0);
+  std::memcpy(out, steps.data(), words() * sizeof *out);
+  return {square, std::sqrt(moved), held};
 }
 
-/// Rounding changes a distance by at most the two shifts: once for the k points, and once for the
-/// neighbour. The kernel hands over a score as a float32, which moves it by under `lost`.
+/// Rounding changes a distance by at most the query's shift and half a step in each column: once
+/// for the k points, and once for the neighbour. The kernel hands over a score as a float32, which
+/// moves it by under `lost`.
 float GridCode::limit(const CodedQuery& query, float kth) const {
   const double lost = 1 + 0x1p-23 * std::abs(kth);
-  const double slack = query.shift + largest_shift_ + 0.01;
+  const double slack = query.shift + 0.501 * std::sqrt(centre_.size());
   const double reach = std::sqrt(std::max(0.0, 2 * (kth + lost) + query.size)) + 2 * slack;
   // Rounding is monotone, so the cast cannot put the limit under a score that it admitted.
   return static_cast<float>(std::min((reach * reach - query.size) / 2, highest_grid_score));

@@ -72,17 +72,14 @@ class GridCode {
   [[nodiscard]] bool usable() const { return scale_ > 0; }
   [[nodiscard]] std::size_t words() const { return (centre_.size() + 1) / 2; }
   /// Returns its start. Only for the points that the code was made for.
-  std::uint32_t write_point(std::span<const double> point, std::uint32_t* out);
+  std::uint32_t write_point(std::span<const double> point, std::uint32_t* out) const;
   CodedQuery write_query(std::span<const double> query, std::uint32_t* out) const;
   /// As ScanJob::limit.
   [[nodiscard]] float limit(const CodedQuery& query, float kth) const;
 
  private:
-  CodedQuery write(std::span<const double> values, int sign, std::uint32_t* out) const;
-
   std::vector<double> centre_;
   double scale_ = 0;
-  double largest_shift_ = 0;
 };
 
 }  // namespace moot

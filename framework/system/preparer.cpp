@@ -17,18 +17,24 @@ constexpr std::size_t most_indicators = 100;
 /// Features are cut off here, so that their squares can still be summed.
 constexpr double largest_feature = 1e152;
 
+/// Takes the values in pairs, which halves the chain of comparisons that wait on each other.
+std::pair<double, double> range_of(const std::vector<double>& values) {
+  double low = values.back();
+  double high = low;
+  for (std::size_t i = 0; i + 1 < values.size(); i += 2) {
+    low = std::min(low, std::min(values[i], values[i + 1]));
+    high = std::max(high, std::max(values[i], values[i + 1]));
+  }
+  return {low, high};
+}
+
 }  // namespace
 
 Preparer::Recipe Preparer::number_recipe(std::vector<double> values, std::size_t rows,
                                          bool standardise) {
   Recipe recipe;
   if (values.empty()) return recipe;
-  double low = values[0];
-  double high = low;
-  for (const double value : values) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
+  const auto [low, high] = range_of(values);
   // A power of two brings any magnitude near 1 without changing a digit.
   const double unit = std::ldexp(1.0, std::max(-1000, std::ilogb(std::max(-low, high))));
   recipe.fill = median(values);
@@ -37,12 +43,12 @@ Preparer::Recipe Preparer::number_recipe(std::vector<double> values, std::size_t
   recipe.centre = low;
   if (low == high) return recipe;
   values.resize(rows, recipe.fill);
-  double sum = 0;
   const double per_unit = 1 / unit;
-  for (double& value : values) sum += value *= per_unit;
-  const double mean = sum / rows;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
+  for (double& value : values) value *= per_unit;
+  const double mean = std::reduce(values.begin(), values.end()) / rows;
+  const double squares =
+      std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
+                            [mean](double value) { return (value - mean) * (value - mean); });
   recipe.centre = mean * unit;
   recipe.spread = std::sqrt(squares / rows) * unit;
   if (!(recipe.spread > 0)) recipe.spread = 1;
@@ -91,12 +97,13 @@ Preparer::Preparer(const Schema& schema, std::size_t columns, const Rows& traini
                         }
                         continue;
                       }
-                      std::vector<double> present;
-                      present.reserve(training.count);
+                      std::vector<double> present(training.count);
+                      std::size_t count = 0;
                       for (std::size_t r = 0; r < training.count; ++r) {
-                        const double cell = training.values[r * width + c];
-                        if (!std::isnan(cell)) present.push_back(cell);
+                        present[count] = training.values[r * width + c];
+                        count += std::isnan(training.values[r * width + c]) ? 0 : 1;
                       }
+                      present.resize(count);
                       recipes_[c] = number_recipe(std::move(present), training.count, standardise);
                     }
                   });

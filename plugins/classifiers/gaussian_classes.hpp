@@ -148,19 +148,23 @@ class GaussianClasses {
     const std::size_t width = simd::padded(d_);
     constexpr std::size_t batch = 128;
     std::vector<double> z(batch * width);
-    double* mean = &means_[k * d_];
+    // Sums run about a row of the class, so that a large offset costs no digits.
+    const std::size_t d = d_;
     const double* origin = x.row(rows[0]).data();
-    std::vector<double> sums(d_);
+    const double* weights = training.weights().data();
+    const double* factor = scale_.factors().data();
+    const Scratch<double> memory(d, 0.0);
+    double* __restrict shift = memory.data();
     double total = 0;
     for (const std::uint32_t r : rows) {
-      const double weight = training.weights()[r];
+      const double weight = weights[r];
       const double* row = x.row(r).data();
       total += weight;
-      for (std::size_t j = 0; j < d_; ++j) sums[j] += weight * (row[j] - origin[j]);
+      for (std::size_t j = 0; j < d; ++j) shift[j] += weight * (row[j] - origin[j]);
     }
     counts_[k] = total;
-    scale_.apply(x.row(rows[0]), mean);
-    for (std::size_t j = 0; j < d_; ++j) mean[j] += sums[j] / total * scale_.factor(j);
+    scale_.apply(x.row(rows[0]), &means_[k * d]);
+    for (std::size_t j = 0; j < d; ++j) means_[k * d + j] += (shift[j] /= total) * factor[j];
 
     double* scatter = &scatter_[slot(k)];
     std::vector<double> products(kind_ == Scatter::diagonal ? 0 : d_ * width);
@@ -168,9 +172,11 @@ class GaussianClasses {
       const std::size_t count = std::min(batch, rows.size() - first);
       for (std::size_t i = 0; i < count; ++i) {
         double* __restrict gap = &z[i * width];
-        const double root = std::sqrt(training.weights()[rows[first + i]]);
-        scale_.apply(x.row(rows[first + i]), gap);
-        for (std::size_t j = 0; j < d_; ++j) gap[j] = root * (gap[j] - mean[j]);
+        const double* row = x.row(rows[first + i]).data();
+        const double weight = weights[rows[first + i]];
+        const double root = weight == 1 ? 1 : std::sqrt(weight);
+        for (std::size_t j = 0; j < d; ++j)
+          gap[j] = root * (row[j] - origin[j] - shift[j]) * factor[j];
         for (std::size_t j = 0; j < d_ && products.empty(); ++j) scatter[j] += gap[j] * gap[j];
       }
       if (products.empty()) continue;

@@ -15,7 +15,7 @@ class Standardiser {
 
   [[nodiscard]] std::size_t size() const { return centre_.size(); }
 
-  [[nodiscard]] double factor(std::size_t feature) const { return factor_[feature]; }
+  [[nodiscard]] std::span<const double> factors() const { return factor_; }
 
   void fit(const Training& training) {
     const Input x = training.features();
