@@ -44,11 +44,11 @@ Preparer::Recipe Preparer::number_recipe(std::vector<double> values, std::size_t
   if (low == high) return recipe;
   values.resize(rows, recipe.fill);
   const double per_unit = 1 / unit;
-  for (double& value : values) value *= per_unit;
-  const double mean = std::reduce(values.begin(), values.end()) / rows;
-  const double squares =
-      std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
-                            [mean](double value) { return (value - mean) * (value - mean); });
+  double sum = 0;
+  for (double& value : values) sum += value *= per_unit;
+  const double mean = sum / rows;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
   recipe.centre = mean * unit;
   recipe.spread = std::sqrt(squares / rows) * unit;
   if (!(recipe.spread > 0)) recipe.spread = 1;
