@@ -32,9 +32,11 @@ std::string cost(const Comparison& study, std::size_t best) {
   const double ratio = seconds_of(study.average(best)) / seconds_of(study.average(fastest));
   const double gain =
       number(study.average(fastest), "error") - number(study.average(best), "error");
-  std::string words =
-      fmt::format("It takes {:.1f} times as long as {}, the fastest, for {} points {} error", ratio,
-                  study.systems[fastest], percent(std::abs(gain), 1), gain >= 0 ? "less" : "more");
+  std::string words = fmt::format("It takes {:.1f} times as long as {}, the fastest, for ", ratio,
+                                  study.systems[fastest]);
+  if (std::abs(gain) < 0.0005) return words + "the same error.";
+  words +=
+      fmt::format("{} points {} error", percent(std::abs(gain), 1), gain > 0 ? "less" : "more");
   if (study.data_sets.size() == 1) {
     return words + (study.differ(best, fastest) ? "." : ", which may be chance.");
   }

@@ -88,8 +88,11 @@ def test_forests(moot, name, peer):
     assert np.abs(probabilities(moot, {"type": name, "trees": 500}) - expected).mean() < 0.02
 
 
-def test_svm_has_libsvms_decision_values(moot):
+@pytest.mark.parametrize("mostly_one_value", [False, True])
+def test_svm_has_libsvms_decision_values(moot, mostly_one_value):
     x, y = blobs(200, classes=2)
+    if mostly_one_value:
+        x = np.where(np.random.default_rng(1).random(x.shape) < 0.12, x, 0.7)
     peer = svm.SVC(C=10, gamma=1 / x.var(axis=0).sum()).fit(x, y)
     ours = probabilities(moot, {"type": "svm", "c": 10, "calibration": 0}, x, y)
     decisions = np.log(ours[:, 1] / ours[:, 0]) / 2.5

@@ -8,32 +8,12 @@
 #include <mutex>
 #include <vector>
 
+#include "classifiers/svm/rows.hpp"
 #include "common/lbfgs.hpp"
 #include "moot/sdk/archive.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot {
-
-/// The training rows in LIBSVM's form, shared by all machines.
-class SvmRows {
- public:
-  explicit SvmRows(Matrix<const double> rows)
-      : stride_(rows.columns() + 1), nodes_(rows.rows() * stride_, {-1, 0}) {
-    for (std::size_t r = 0; r < rows.rows(); ++r) {
-      svm_node* node = &nodes_[r * stride_];
-      for (std::size_t j = 0; j < rows.columns(); ++j)
-        *node++ = {static_cast<int>(j + 1), rows(r, j)};
-    }
-  }
-  /// LIBSVM takes mutable pointers, but only reads.
-  [[nodiscard]] svm_node* row(std::size_t r) const {
-    return const_cast<svm_node*>(&nodes_[r * stride_]);
-  }
-
- private:
-  std::size_t stride_;
-  std::vector<svm_node> nodes_;
-};
 
 struct SvmSettings {
   double c;
