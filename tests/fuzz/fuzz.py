@@ -36,7 +36,7 @@ def small_component(component):
     """With its parameters spelled out for the fuzzer to change, and large counts made small."""
     given = {"type": component["name"]}
     for parameter in component["parameters"]:
-        value = parameter["default"]
+        value = parameter.get("default")
         if value is None:
             continue
         *groups, name = parameter["name"].split(".")
