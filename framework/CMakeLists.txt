@@ -9,10 +9,11 @@ find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
 # Each folder is one job of the library, and one file of a unity build.
 add_library(moot_host SHARED)
 add_library(moot::host ALIAS moot_host)
-foreach(job base loading config data neighbours system evaluation reports capi)
+foreach(job base statistics neighbours loading config data data/text data/text/layout synthetic runtime features team combine model stream studies reports capi)
+  string(MAKE_C_IDENTIFIER ${job} group)
   file(GLOB sources CONFIGURE_DEPENDS ${job}/*.cpp)
   target_sources(moot_host PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${job})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 # Highway compiles a kernel by including its file once per SIMD target.
 set_source_files_properties(neighbours/scan_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(moot_test_main OBJECT support/main.cpp)
-target_link_libraries(moot_test_main PUBLIC doctest::doctest)
+target_link_libraries(moot_test_main PUBLIC doctest::doctest moot_internal)
 
 # One doctest program per folder.
 foreach(suite data sdk config neighbours system evaluation)

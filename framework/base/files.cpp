@@ -70,8 +70,8 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::refuse() const {
-  if (errno == EPIPE) throw PipeClosed{};
-  fail("{}: cannot write: {}", path_, std::strerror(errno));
+  if (errno == EPIPE) throw PipeClosed();
+  fail<Failure>("{}: cannot write: {}", path_, std::strerror(errno));
 }
 
 void OutputFile::write_through(std::string_view bytes) {
@@ -105,5 +105,7 @@ void write_file(const std::string& path, std::string_view bytes) {
   file.write(bytes);
   file.commit();
 }
+
+void require_writable(const std::string& path) { const OutputFile never_committed(path); }
 
 }  // namespace moot

@@ -1,6 +1,8 @@
 // Reading whole files, and writing files so that a failure loses nothing.
 #pragma once
 
+#include "moot/host/output.hpp"
+
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -9,9 +11,6 @@ namespace moot {
 
 /// The bytes of a file, or of standard input for "-". Refuses more than `most`.
 std::string read_file(const std::string& path, std::size_t most = std::string::npos);
-
-/// Thrown when the reader of an output pipe has gone, as `head` does. It needs no message.
-struct PipeClosed {};
 
 /// A buffered output. "-" is standard output.
 class OutputFile {
@@ -43,8 +42,5 @@ class OutputFile {
   std::string buffer_;
   int descriptor_ = -1;
 };
-
-/// Replaces a file atomically.
-void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace moot

@@ -9,19 +9,9 @@
 #include <mutex>
 #include <optional>
 
-#include "moot/host/error.hpp"
 #include "moot/host/runtime.hpp"
 
 namespace moot {
-namespace {
-std::atomic<bool> interrupted{false};
-}  // namespace
-
-void interrupt(bool set) { interrupted = set; }
-
-void check_interrupt() {
-  if (interrupted) throw Interrupted();
-}
 
 void set_threads(std::size_t threads) {
   static std::mutex mutex;
@@ -37,8 +27,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   std::mutex mutex;
   std::atomic<std::size_t> failed{count};
   std::exception_ptr failure;
+  const CallScope* const call = CurrentCall::scope();
   const auto guarded = [&](std::size_t i) {
     if (i > failed) return;
+    const CallScope* const own_call = CurrentCall::adopt(call);
     try {
       check_interrupt();
       body(i);
@@ -49,6 +41,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
         failure = std::current_exception();
       }
     }
+    CurrentCall::adopt(own_call);
   };
   if (count == 1) {
     guarded(0);

@@ -1,6 +1,8 @@
 // The library's threads.
 #pragma once
 
+#include "base/current_call.hpp"
+
 #include <cstddef>
 #include <functional>
 
@@ -23,8 +25,5 @@ void parallel_chunks(std::size_t items, std::size_t chunk, const Body& body) {
     body(first, items - first < chunk ? items - first : chunk);
   });
 }
-
-/// Throws Interrupted after interrupt().
-void check_interrupt();
 
 }  // namespace moot

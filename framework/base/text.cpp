@@ -48,6 +48,22 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& ca
   return candidates.empty() ? "" : fmt::format("; did you mean '{}'?", nearest(name, candidates));
 }
 
+std::string shown(std::string_view cell) {
+  std::size_t length = std::min<std::size_t>(cell.size(), 60);
+  while (length < cell.size() && (cell[length] & 0xc0) == 0x80) ++length;
+  std::string text(cell.substr(0, length));
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return "'" + text + (length < cell.size() ? "...'" : "'");
+}
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; }, '?');
+  return shown;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   for (const char letter : text) {

@@ -6,7 +6,7 @@
 #include "capi/boundary.hpp"
 #include "data/column_choices.hpp"
 #include "data/labels.hpp"
-#include "evaluation/test_set.hpp"
+#include "data/text/test_set.hpp"
 
 namespace moot::capi {
 namespace {

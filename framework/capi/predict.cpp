@@ -4,8 +4,8 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "capi/boundary.hpp"
-#include "system/model_state.hpp"
-#include "system/row_buffer.hpp"
+#include "data/row_buffer.hpp"
+#include "model/model_state.hpp"
 
 namespace moot::capi {
 namespace {

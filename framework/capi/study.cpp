@@ -1,5 +1,5 @@
 // Comparisons, assessments and their reports.
-#include "evaluation/study.hpp"
+#include "studies/study.hpp"
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"

@@ -6,7 +6,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "cli/terminal.hpp"
-#include "evaluation/study.hpp"
+#include "studies/study.hpp"
 
 namespace moot::cli {
 

@@ -1,8 +1,8 @@
 // Flags that several commands share, and what they mean.
 #pragma once
 
+#include "base/json.hpp"
 #include "cli/command.hpp"
-#include "config/json.hpp"
 #include "moot/host/system.hpp"
 
 namespace moot::cli {

@@ -6,7 +6,7 @@
 #include "cli/progress.hpp"
 #include "cli/study_flags.hpp"
 #include "cli/sweep.hpp"
-#include "evaluation/journal.hpp"
+#include "studies/journal.hpp"
 
 namespace moot::cli {
 namespace {

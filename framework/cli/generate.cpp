@@ -1,8 +1,8 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/common_flags.hpp"
-#include "data/csv_writer.hpp"
-#include "evaluation/generators.hpp"
+#include "data/text/csv_writer.hpp"
+#include "synthetic/generators.hpp"
 
 namespace moot::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/inspect_data.hpp"
 #include "cli/inspect_model.hpp"
 #include "cli/read_flags.hpp"
-#include "system/model_state.hpp"
+#include "model/model_state.hpp"
 
 namespace moot::cli {
 namespace {

@@ -1,7 +1,7 @@
 // What a model holds, for `moot inspect` and `moot fit`.
 #pragma once
 
-#include "config/json.hpp"
+#include "base/json.hpp"
 #include "moot/host/model.hpp"
 
 namespace moot::cli {

@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "moot/host/call.hpp"
+#include "moot/host/error.hpp"
 #include "moot/host/runtime.hpp"
 
 namespace moot::cli {
@@ -64,6 +66,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit then fails a write, and cleans up, instead of killing us.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  const moot::CallScope scope({.spell_option = moot::spell_as_flag});
   std::string hint;
   try {
     hint = "moot --help";

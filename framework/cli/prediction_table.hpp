@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "data/csv_writer.hpp"
-#include "evaluation/decisions.hpp"
+#include "data/text/csv_writer.hpp"
+#include "model/decisions.hpp"
 #include "moot/host/model.hpp"
 
 namespace moot::cli {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "data/row_reader.hpp"
+#include "data/text/row_reader.hpp"
 
 namespace moot::cli {
 

@@ -3,8 +3,8 @@
 #include "cli/progress.hpp"
 #include "cli/study_flags.hpp"
 #include "cli/sweep.hpp"
-#include "evaluation/simulation.hpp"
-#include "evaluation/study_json.hpp"
+#include "studies/simulation.hpp"
+#include "studies/study_json.hpp"
 
 namespace moot::cli {
 namespace {

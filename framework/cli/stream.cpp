@@ -8,7 +8,7 @@
 #include "cli/read_flags.hpp"
 #include "cli/stream_outputs.hpp"
 #include "cli/terminal.hpp"
-#include "evaluation/study_json.hpp"
+#include "studies/study_json.hpp"
 
 namespace moot::cli {
 namespace {
@@ -113,6 +113,8 @@ class StreamPass {
                            printable(id)));
         }
       }
+    } catch (const PipeClosed&) {
+      throw;
     } catch (const Error& problem) {
       const std::string message = fmt::format("{}: {}", reader.place(), problem.what());
       if (!taken) return on_bad_row(RowError(message));

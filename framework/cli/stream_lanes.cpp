@@ -3,7 +3,7 @@
 #include "base/fail.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/read_flags.hpp"
-#include "system/model_state.hpp"
+#include "model/model_state.hpp"
 
 namespace moot::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "cli/command.hpp"
-#include "data/row_reader.hpp"
-#include "evaluation/stream_score.hpp"
+#include "data/text/row_reader.hpp"
+#include "stream/stream_score.hpp"
 
 namespace moot::cli {
 

@@ -9,9 +9,9 @@
 #include "cli/read_flags.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
-#include "evaluation/study_json.hpp"
-#include "evaluation/test_set.hpp"
+#include "data/text/test_set.hpp"
 #include "reports/escape.hpp"
+#include "studies/study_json.hpp"
 
 namespace moot::cli {
 namespace {

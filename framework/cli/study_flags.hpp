@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "cli/command.hpp"
-#include "evaluation/study.hpp"
 #include "reports/results.hpp"
+#include "studies/study.hpp"
 
 namespace moot::cli {
 

@@ -16,13 +16,6 @@ std::size_t width_of(const std::string& text) {
 
 void print(std::string_view text) { write_file("-", text); }
 
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; }, '?');
-  return shown;
-}
-
 TextTable::TextTable(std::vector<std::string> header, std::string alignment)
     : alignment_(std::move(alignment)) {
   add(std::move(header));

@@ -1,6 +1,8 @@
 // Text for a person to read.
 #pragma once
 
+#include "moot/host/text.hpp"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,9 +11,6 @@ namespace moot::cli {
 
 /// To standard output; throws if that fails.
 void print(std::string_view text);
-
-/// With control characters replaced, so that a user's text cannot steer the terminal.
-std::string printable(std::string_view text);
 
 class TextTable {
  public:

@@ -112,9 +112,9 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
   if (!made.component) {
     const std::string title = fmt::format("{} '{}'", kind_name(kind), type);
     const std::vector<std::string> names = registry.names(kind);
-    std::string problem =
-        fmt::format("no plugin provides the {}; without a further --plugin-path there are {}{}",
-                    title, names.empty() ? "none" : listed(names, 40), suggestion(type, names));
+    std::string problem = fmt::format(
+        "no plugin provides the {}; without further plugins in {} there are {}{}", title,
+        option("plugin-path"), names.empty() ? "none" : listed(names, 40), suggestion(type, names));
     if (!registry.broken.empty()) problem += " (not loaded: " + listed(registry.broken, 3) + ")";
     place.refuse(problem);
   }

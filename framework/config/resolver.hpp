@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "config/json.hpp"
+#include "base/json.hpp"
 #include "config/spec.hpp"
 #include "loading/registry.hpp"
 

@@ -1,7 +1,7 @@
 // The JSON Schema (draft-07), from the same declarations as the validation.
+#include "base/json.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "config/json.hpp"
 #include "loading/registry.hpp"
 #include "moot/host/system.hpp"
 

@@ -12,7 +12,7 @@ namespace {
 Json setting_value(const std::string& text, const std::string& setting) {
   // Text that opens a list or an object is meant as JSON, so its mistakes are reported as such.
   if (text.starts_with('{') || text.starts_with('[') || Json::accept(text)) {
-    return parse_json(text, "--set " + setting);
+    return parse_json(text, option("set", setting));
   }
   return text;
 }
@@ -25,7 +25,7 @@ void apply_setting(Json& description, const std::string& setting, const std::str
   const std::vector<std::string> keys = split(path, '.');
   if (equals == std::string::npos || std::ranges::count(keys, "") > 0 ||
       keys.size() > limits::json_depth) {
-    fail("--set {}: expected key.path=VALUE", setting);
+    fail("{}: expected key.path=VALUE", option("set", setting));
   }
   Json* node = &description;
   std::string_view parent;
@@ -35,10 +35,9 @@ void apply_setting(Json& description, const std::string& setting, const std::str
       const auto [end, code] = std::from_chars(key.data(), key.data() + key.size(), index);
       // One past the end appends.
       if (code != std::errc() || end != key.data() + key.size() || index > node->size()) {
-        throw KeyError(
-            fmt::format("{}: --set {}: '{}' is a list of {}, indexed from 0, not by '{}'", source,
-                        path, parent, node->size(), key),
-            path);
+        throw KeyError(fmt::format("{}: {}: '{}' is a list of {}, indexed from 0, not by '{}'",
+                                   source, option("set", path), parent, node->size(), key),
+                       path);
       }
       node = &(*node)[index];
     } else {

@@ -1,7 +1,7 @@
 // Changing a description from the command line.
 #pragma once
 
-#include "config/json.hpp"
+#include "base/json.hpp"
 
 namespace moot {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "system/model_state.hpp"
+#include "model/model_state.hpp"
 
 namespace moot::conformance {
 namespace {

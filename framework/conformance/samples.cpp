@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "system/sampling.hpp"
+#include "data/sampling.hpp"
 
 namespace moot::conformance {
 

@@ -1,8 +1,8 @@
 // The data that components are checked on.
 #pragma once
 
+#include "data/row_buffer.hpp"
 #include "moot/host/dataset.hpp"
-#include "system/row_buffer.hpp"
 
 namespace moot::conformance {
 

@@ -1,7 +1,7 @@
 // Learning from a stream.
 #include "conformance/answers.hpp"
 #include "conformance/checks.hpp"
-#include "system/model_state.hpp"
+#include "model/model_state.hpp"
 
 namespace moot::conformance {
 

@@ -3,7 +3,7 @@
 
 #include "conformance/answers.hpp"
 #include "conformance/checks.hpp"
-#include "system/model_state.hpp"
+#include "model/model_state.hpp"
 
 namespace moot::conformance {
 namespace {

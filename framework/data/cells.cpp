@@ -33,20 +33,4 @@ bool marks_missing(std::string_view cell) {
   return std::ranges::find(markers, cell) != std::end(markers);
 }
 
-std::string shown(std::string_view cell) {
-  std::size_t length = std::min<std::size_t>(cell.size(), 60);
-  while (length < cell.size() && (cell[length] & 0xc0) == 0x80) ++length;
-  std::string text(cell.substr(0, length));
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return "'" + text + (length < cell.size() ? "...'" : "'");
-}
-
-std::string as_argument(std::string_view cell) {
-  const bool plain = std::ranges::all_of(lower_case(cell), [](char letter) {
-    return is_digit(letter) || (letter >= 'a' && letter <= 'z') || letter == '_' || letter == '.';
-  });
-  return plain && cell.size() < 60 ? std::string(cell) : shown(cell);
-}
-
 }  // namespace moot

@@ -1,6 +1,8 @@
 // The cells of one row, and the blanks around them.
 #pragma once
 
+#include "base/text.hpp"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,11 +58,5 @@ std::string loosely(std::string_view text);
 
 /// An empty cell, or one of the usual markers such as "?" and "NA".
 bool marks_missing(std::string_view cell);
-
-/// A cell in quotes for a message: short, and on one line.
-std::string shown(std::string_view cell);
-
-/// A cell as a shell needs it after a flag.
-std::string as_argument(std::string_view cell);
 
 }  // namespace moot

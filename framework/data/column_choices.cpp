@@ -24,6 +24,13 @@ bool mostly_distinct(std::size_t distinct, std::size_t cells) {
                                       : distinct == cells && cells >= rows_to_judge;
 }
 
+/// The options of reading cannot help with a table that came from memory.
+bool is_from_file(const Dataset& data) { return !data.format.empty(); }
+
+std::string advice_to_leave_out(const Dataset& data, const Column& column) {
+  return is_from_file(data) ? option("ignore", column.name) + " leaves it out" : "leave it out";
+}
+
 bool is_whole(double value) { return value == std::floor(value); }
 
 void sort_levels(Column& column) {
@@ -103,7 +110,7 @@ void count_missing(const Dataset& data, Column& column) {
   }
 }
 
-/// Advice on --target, with the columns that have few values.
+/// Advice on naming the target, with the columns that have few values.
 std::string target_hint(const Dataset& data) {
   constexpr std::size_t few = 20;
   std::vector<std::string> candidates;
@@ -116,7 +123,8 @@ std::string target_hint(const Dataset& data) {
       candidates.push_back(shown(column.name));
     }
   }
-  return "name the column of classes with --target" +
+  if (!is_from_file(data)) return "check that it holds the classes";
+  return "name the column of classes with " + option("target") +
          (candidates.empty() ? "" : " (perhaps " + listed(candidates, 5) + ")");
 }
 
@@ -137,8 +145,9 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
       continue;
     }
     if (column.levels.size() > limits::categories) {
-      fail("{}: column {} has {} categories, past the limit of {}; leave it out with --ignore",
-           data.source, shown(column.name), column.levels.size(), limits::categories);
+      fail("{}: column {} has {} categories, past the limit of {}; {}", data.source,
+           shown(column.name), column.levels.size(), limits::categories,
+           advice_to_leave_out(data, column));
     }
     if (text) sort_levels(column);
     warn_of_respellings(data, column);
@@ -147,8 +156,8 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
     if (!text && !kept.contains(column.name) && counts_rows(column.values)) {
       warn(
           fmt::format("{}: column {} counts the rows, which gives the class away if they are "
-                      "sorted; --ignore {} leaves it out",
-                      data.source, shown(column.name), as_argument(column.name)));
+                      "sorted; {}",
+                      data.source, shown(column.name), advice_to_leave_out(data, column)));
     }
   }
 }
@@ -167,10 +176,10 @@ void refuse_continuous_target(const Dataset& data) {
       numbers && fractions && (count > 10 || (count > 4 && 2 * count > data.rows()));
   if (!measured && !mostly_distinct(count, data.rows())) return;
   fail(
-      "{}: the target {} looks {}, with {} distinct values in {} rows; {}, or pass --text {} if "
+      "{}: the target {} looks {}, with {} distinct values in {} rows; {}, or pass {} if "
       "each value is a class",
       data.source, shown(data.target), numbers ? "continuous" : "like an identifier", count,
-      data.rows(), target_hint(data), as_argument(data.target));
+      data.rows(), target_hint(data), option("text", data.target));
 }
 
 void refuse_too_many_classes(const Dataset& data) {

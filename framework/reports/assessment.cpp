@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "evaluation/significance.hpp"
+#include "statistics/significance.hpp"
 
 namespace moot::reports {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <numeric>
 
-#include "evaluation/significance.hpp"
 #include "reports/comparison.hpp"
+#include "statistics/significance.hpp"
 
 namespace moot::reports {
 namespace {

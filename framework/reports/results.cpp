@@ -1,9 +1,9 @@
 #include "reports/results.hpp"
 
 #include "base/fail.hpp"
-#include "data/csv_writer.hpp"
-#include "evaluation/study.hpp"
-#include "evaluation/study_json.hpp"
+#include "data/text/csv_writer.hpp"
+#include "studies/study.hpp"
+#include "studies/study_json.hpp"
 
 namespace moot {
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "config/json.hpp"
+#include "base/json.hpp"
 #include "reports/page.hpp"
 
 namespace moot::reports {

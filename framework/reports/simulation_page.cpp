@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "evaluation/significance.hpp"
 #include "reports/model_charts.hpp"
 #include "reports/trace_charts.hpp"
+#include "statistics/significance.hpp"
 
 namespace moot::reports {
 namespace {

@@ -8,14 +8,14 @@
 
 #include <set>
 
+#include "base/json.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "config/json.hpp"
-#include "evaluation/losses.hpp"
-#include "evaluation/splits.hpp"
+#include "data/sampling.hpp"
+#include "model/model_state.hpp"
 #include "moot/host/read.hpp"
-#include "system/model_state.hpp"
-#include "system/sampling.hpp"
+#include "statistics/losses.hpp"
+#include "studies/splits.hpp"
 
 namespace {
 using namespace moot;

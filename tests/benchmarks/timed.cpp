@@ -9,12 +9,12 @@
 
 #include "base/files.hpp"
 #include "base/stopwatch.hpp"
+#include "data/row_buffer.hpp"
 #include "moot/host/compare.hpp"
 #include "moot/host/model.hpp"
 #include "moot/host/read.hpp"
 #include "moot/host/runtime.hpp"
 #include "neighbours/index.hpp"
-#include "system/row_buffer.hpp"
 
 namespace {
 using namespace moot;

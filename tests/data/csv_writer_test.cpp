@@ -1,4 +1,4 @@
-#include "data/csv_writer.hpp"
+#include "data/text/csv_writer.hpp"
 
 #include "data/reading.hpp"
 

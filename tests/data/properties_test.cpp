@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstdlib>
 
-#include "data/csv_writer.hpp"
 #include "data/numbers.hpp"
 #include "data/reading.hpp"
+#include "data/text/csv_writer.hpp"
 
 namespace moot::test {
 namespace {

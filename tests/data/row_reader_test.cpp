@@ -1,4 +1,4 @@
-#include "data/row_reader.hpp"
+#include "data/text/row_reader.hpp"
 
 #include <deque>
 #include <utility>

@@ -1,8 +1,8 @@
 #include <zlib.h>
 
-#include "data/decoder.hpp"
 #include "data/limits.hpp"
 #include "data/reading.hpp"
+#include "data/text/decoder.hpp"
 
 namespace moot::test {
 namespace {

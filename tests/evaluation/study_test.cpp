@@ -1,11 +1,11 @@
-#include "evaluation/study.hpp"
+#include "studies/study.hpp"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
 
-#include "evaluation/study_json.hpp"
 #include "moot/sdk/random.hpp"
+#include "studies/study_json.hpp"
 
 namespace moot {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "data/cells.hpp"
 #include "data/labels.hpp"
-#include "data/row_reader.hpp"
+#include "data/text/row_reader.hpp"
 #include "input_file.hpp"
 #include "moot/host/runtime.hpp"
 #include "require.hpp"

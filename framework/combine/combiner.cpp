@@ -1,0 +1,146 @@
+#include "combine/combiner.hpp"
+
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "moot/sdk/random.hpp"
+
+namespace moot {
+namespace {
+
+void check_confidences(std::span<const double> confidences, const Instance& measure) {
+  const moot_confidence& table = measure.component().confidence;
+  const double slack = 1e-9 * (table.high - table.low);
+  const double low = table.low - slack;
+  const double high = table.high + slack;
+  for (const double value : confidences) {
+    if (value >= low && value <= high) continue;
+    measure.refuse(fmt::format("returned the confidence {}, outside its range of {} to {}",
+                               std::isnan(value) ? "NaN" : fmt::format("{}", value), table.low,
+                               table.high));
+  }
+}
+
+}  // namespace
+
+Combiner::Combiner(const SystemSpec& system, const Team& team) : team_(team) {
+  Surroundings around{&system, team.classes};
+  for (const std::string& name : team.preparer.feature_names()) {
+    around.input_names.push_back(name.c_str());
+  }
+  around.input_is_text.resize(around.input_names.size());
+  around.members = team.members.size();
+  around.neighbourhoods = &neighbourhoods_;
+  for (const ComponentSpec& measure : system.measures) {
+    measures_.push_back(std::make_unique<Instance>(
+        measure, around, Random(team.seed, Draw::measure, measures_.size()).next()));
+  }
+  for (const TeamEntry& entry : system.team) {
+    for (std::size_t i = 0; i < entry.members() && has_confidence(); ++i) {
+      measure_of_member_.push_back(entry.measure);
+      around.confidence_low.push_back(measures_[entry.measure]->component().confidence.low);
+      around.confidence_high.push_back(measures_[entry.measure]->component().confidence.high);
+    }
+  }
+  aggregator_ = std::make_unique<Instance>(system.aggregator, around,
+                                           Random(team.seed, Draw::aggregator).next());
+  has_online_measure_ = std::ranges::any_of(instances(), &Instance::has_online_measure);
+  learns_from_degrees_ =
+      has_online_measure_ || aggregator_->component().online_aggregator.size != 0;
+}
+
+void Combiner::fit(const Validation& validation) {
+  const RowNumbers numbers = first_rows(validation.labels.size());
+  LiveBlock live;
+  const moot_block& block =
+      live.open(*this, {numbers.size(), validation.features.data(), validation.votes.data(),
+                        validation.degrees.data(), validation.labels.data(), numbers.data()});
+  neighbourhoods_.build(block);
+  for (const auto& measure : measures_) {
+    if (const auto fit = measure->component().confidence.fit) measure->call(fit, &block);
+  }
+  if (const auto fit = aggregator_->component().aggregator.fit) aggregator_->call(fit, &block);
+}
+
+void Combiner::score(const moot_block& block, double* confidences) const {
+  const std::size_t cells = block.rows * block.members;
+  const auto score_all = [&](const Instance& measure, double* out) {
+    measure.call(measure.component().confidence.score, &block, out);
+    check_confidences({out, cells}, measure);
+  };
+  score_all(*measures_[0], confidences);
+  for (std::size_t other = 1; other < measures_.size(); ++other) {
+    const Scratch<double> scores(cells, 0.0);
+    score_all(*measures_[other], scores.data());
+    for (std::size_t m = 0; m < block.members; ++m) {
+      if (measure_of_member_[m] != other) continue;
+      for (std::size_t i = m; i < cells; i += block.members) confidences[i] = scores[i];
+    }
+  }
+}
+
+void Combiner::finish(std::size_t rows, double* probabilities) const {
+  const Matrix<double> out(probabilities, rows, team_.classes.size());
+  for (std::size_t r = 0; r < rows; ++r) {
+    if (normalise(out.row(r), *aggregator_) == MOOT_NO_VOTE) {
+      std::ranges::fill(out.row(r), 1.0 / out.columns());
+    }
+  }
+}
+
+void Combiner::combine(const moot_block& block, double* probabilities, double* weights) const {
+  std::fill_n(probabilities, block.rows * block.classes, 0.0);
+  if (weights != nullptr) std::fill_n(weights, block.rows * block.members, 0.0);
+  aggregator_->call(aggregator_->component().aggregator.combine, &block, probabilities, weights);
+  finish(block.rows, probabilities);
+}
+
+void Combiner::observe(const moot_block& row, std::uint64_t step, double* probabilities,
+                       std::string& payload) {
+  payload.clear();
+  const moot_online_aggregator& online = aggregator_->component().online_aggregator;
+  if (online.size == 0) return combine(row, probabilities, nullptr);
+  std::fill_n(probabilities, row.classes, 0.0);
+  const moot_writer writer = Archive::appender(payload);
+  aggregator_->call(online.observe, &row, step, probabilities, &writer);
+  finish(1, probabilities);
+}
+
+void Combiner::learn(const moot_block& row, moot_time time, const std::string& payload) {
+  if (has_online_measure_) {
+    for (const auto& measure : measures_) measure->teach_measures(row, time);
+    aggregator_->teach_measures(row, time);
+  }
+  const moot_online_aggregator& online = aggregator_->component().online_aggregator;
+  if (online.size != 0) {
+    aggregator_->call(online.learn, &row, time, moot_bytes{payload.data(), payload.size()});
+  }
+  neighbourhoods_.learn(row);
+}
+
+std::vector<Instance*> Combiner::instances() const {
+  std::vector<Instance*> all;
+  all.reserve(measures_.size() + 1);
+  for (const auto& measure : measures_) all.push_back(measure.get());
+  all.push_back(aggregator_.get());
+  return all;
+}
+
+std::vector<Figure> Combiner::figures() const {
+  std::vector<Figure> figures;
+  const moot_figures sink{
+      &figures, [](void* context, const char* name, double value, double deviation) noexcept {
+        static_cast<std::vector<Figure>*>(context)->push_back({name, value, deviation});
+      }};
+  const moot_diagnostics& table = aggregator_->component().diagnostics;
+  if (table.size != 0) aggregator_->call(table.report, &sink);
+  return figures;
+}
+
+void Combiner::state(Archive& archive) {
+  neighbourhoods_.state(archive, team_.preparer.features(), team_.members.size(),
+                        team_.classes.size());
+  for (Instance* instance : instances()) archive(*instance);
+}
+
+}  // namespace moot

@@ -1,0 +1,85 @@
+// All that follows the team: neighbourhoods, confidence measures and the aggregator.
+#pragma once
+
+#include "combine/neighbourhoods.hpp"
+#include "moot/host/model.hpp"
+#include "team/team_fit.hpp"
+
+namespace moot {
+
+class Combiner;
+
+/// The parts of a moot_block that differ from one to the next.
+struct BlockRows {
+  std::size_t count;
+  const double* features;
+  const std::int32_t* votes;
+  const double* const* degrees;
+  const std::int32_t* labels = nullptr;
+  const std::uint32_t* numbers = nullptr;
+};
+
+/// A moot_block, with the neighbours and confidences that it computes on first use.
+class LiveBlock {
+ public:
+  LiveBlock() = default;
+  /// Copies nothing: the pools that hold blocks only move idle ones.
+  LiveBlock(const LiveBlock& /*idle*/) {}
+  LiveBlock& operator=(const LiveBlock&) = delete;
+
+  /// Forgets the last block.
+  const moot_block& open(const Combiner& combiner, const BlockRows& rows);
+  [[nodiscard]] const moot_block& abi() const { return abi_; }
+  /// Takes the results of the combiner's searches, made elsewhere for these rows.
+  void adopt(std::vector<FoundNeighbours> found) { neighbours_ = std::move(found); }
+  /// Null in a confidence-free system.
+  const double* confidences();
+
+ private:
+  const Combiner* combiner_ = nullptr;
+  moot_block abi_{};
+  std::vector<FoundNeighbours> neighbours_;
+  std::vector<double> confidences_;
+  bool scored_ = false;
+};
+
+/// The team and the system's spec must outlive it.
+class Combiner {
+ public:
+  /// Then either fit() or load.
+  Combiner(const SystemSpec& system, const Team& team);
+  void fit(const Validation& validation);
+
+  [[nodiscard]] const Team& team() const { return team_; }
+  [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return neighbourhoods_; }
+  [[nodiscard]] bool has_confidence() const { return !measures_.empty(); }
+  void score(const moot_block& block, double* confidences) const;
+  /// Writes normalised probabilities, and the members' weights unless that is null.
+  void combine(const moot_block& block, double* probabilities, double* weights) const;
+
+  void observe(const moot_block& row, std::uint64_t step, double* probabilities,
+               std::string& payload);
+  /// True if learn() changes anything.
+  [[nodiscard]] bool learns() const { return learns_from_degrees_ || neighbourhoods_.has_window(); }
+  /// True if learn() reads the members' degrees.
+  [[nodiscard]] bool learns_from_degrees() const { return learns_from_degrees_; }
+  void learn(const moot_block& row, moot_time time, const std::string& payload);
+
+  /// The measures, then the aggregator.
+  [[nodiscard]] std::vector<Instance*> instances() const;
+  [[nodiscard]] std::vector<Figure> figures() const;
+  void state(Archive& archive);
+
+ private:
+  void finish(std::size_t rows, double* probabilities) const;
+
+  const Team& team_;
+  Neighbourhoods neighbourhoods_;
+  std::vector<std::unique_ptr<Instance>> measures_;
+  std::vector<std::size_t> measure_of_member_;
+  std::unique_ptr<Instance> aggregator_;
+  bool has_online_measure_ = false;
+  bool learns_from_degrees_ = false;
+};
+
+}  // namespace moot

@@ -1,0 +1,220 @@
+// Records come in batches. Threads parse a batch by runs of rows, then append it by columns, so
+// beyond the table itself memory holds one batch, and the result never depends on the threads.
+#include "data/text/collect.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+#include "data/column_choices.hpp"
+#include "data/labels.hpp"
+#include "data/limits.hpp"
+#include "data/text/census.hpp"
+#include "data/text/column_builder.hpp"
+#include "data/text/joined_rows.hpp"
+
+namespace moot {
+namespace {
+
+constexpr std::size_t batch_bytes = std::size_t{4} << 20;
+constexpr std::size_t batch_cells = std::size_t{1} << 19;
+
+class Collector {
+ public:
+  Collector(Table& table, const std::function<void(const RowError&)>& on_bad_row)
+      : table_(table), on_bad_row_(on_bad_row), target_(*table.target()) {}
+
+  void read(std::size_t rows) {
+    Records& records = table_.records();
+    // A continuous target is refused without reading on. Spellings can make several levels a class.
+    while (rows_ + unlabelled_ < rows && target_levels() <= 10 * limits::classes) {
+      const std::size_t most = std::max<std::size_t>(batch_cells / table_.fields().size(), 16);
+      const auto batch = records.next(std::min(most, rows - rows_ - unlabelled_), batch_bytes);
+      if (batch.empty()) break;
+      const bool first = columns_.empty();
+      add_columns(batch);
+      if (first && rows == all_rows) reserve(batch);
+      append(parse_batch(table_, batch, modes_, on_bad_row_ != nullptr));
+    }
+    add_columns({});
+  }
+
+  void read_joined(std::size_t rows, std::size_t id_column) {
+    const JoinedRows joined(table_, rows, id_column);
+    add_columns(joined.records());
+    append(parse_batch(table_, joined.records(), modes_, on_bad_row_ != nullptr));
+  }
+
+  /// Types the columns by the next row, which stays unread.
+  void peek() {
+    const std::vector<Record> first = table_.records().next(1, batch_bytes);
+    add_columns(first);
+    if (!first.empty()) table_.records().rewind(first[0]);
+  }
+
+  Dataset finish(bool whole_file) {
+    Dataset data{.source = table_.records().source(),
+                 .target = table_.fields()[target_].name,
+                 .target_position = target_,
+                 .unlabelled = unlabelled_,
+                 .format = table_.description(),
+                 .missing_markers = table_.markers()};
+    finish_labels(data);
+    std::vector<std::string> keep;
+
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (i == target_) continue;
+      const Field& field = table_.fields()[i];
+      data.columns.push_back(i == table_.group() ? finish_groups(data) : finish_column(i));
+
+      // The start of a stream cannot show that a column will stay empty.
+      if (field.kind == Field::Kind::category || field.kind == Field::Kind::lenient_number ||
+          (!whole_file && data.columns.back().missing == rows_)) {
+        keep.push_back(field.name);
+      }
+    }
+    // Among the first few rows of a stream, most labels may well differ.
+    if (table_.fields()[target_].kind != Field::Kind::category && (whole_file || rows_ >= 200)) {
+      refuse_continuous_target(data);
+    }
+    refuse_too_many_classes(data);
+    if (rows_ > 0) choose_columns(data, keep);
+    return data;
+  }
+
+ private:
+  [[nodiscard]] std::size_t target_levels() const {
+    return columns_.empty() ? 0 : columns_[target_].levels();
+  }
+
+  [[nodiscard]] std::vector<Census> take_census(std::span<const Record> batch) const {
+    const std::vector<Field>& fields = table_.fields();
+    std::vector<Census> census(fields.size());
+    Cells cells;
+    for (const Record& record : batch) {
+      try {
+        if (!table_.split(record, cells)) continue;
+      } catch (const RowError&) {
+        continue;  // It is reported in its turn, when the batch is parsed.
+      }
+      if (batch.size() > 1 && record.late_label.empty() &&
+          table_.missing(cells.views[target_], target_))
+        continue;
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        if (fields[i].kind != Field::Kind::open || table_.missing(cells.views[i], i)) continue;
+        census[i].add(cells.views[i], fields[i].decimal);
+      }
+    }
+    return census;
+  }
+
+  /// The first batch decides which columns are parsed as numbers straight away.
+  void add_columns(std::span<const Record> batch) {
+    table_.widen(batch);
+    const std::vector<Field>& fields = table_.fields();
+    if ((rows_ + batch.size()) * fields.size() > limits::cells) {
+      fail("{}: {} rows of {} columns pass the limit of {} cells", table_.records().source(),
+           rows_ + batch.size(), fields.size(), limits::cells);
+    }
+    if (columns_.size() == fields.size()) return;
+    const std::vector<Census> census = take_census(columns_.empty() ? batch : batch.first(0));
+    for (std::size_t i = columns_.size(); i < fields.size(); ++i) {
+      const Field::Kind kind = fields[i].kind;
+      const bool text = kind == Field::Kind::text || kind == Field::Kind::category ||
+                        (kind == Field::Kind::open && !census[i].holds_numbers());
+      const bool label = i == target_ || i == table_.group();
+      modes_.push_back(label             ? Parsing::texts
+                       : !fields[i].used ? Parsing::skipped
+                       : text            ? Parsing::texts
+                                         : Parsing::numbers);
+      columns_.emplace_back(modes_.back(), rows_);
+      if (census[i].words() > 0) columns_.back().note_words();
+    }
+  }
+
+  /// Growing by doubling would copy every column, and leave holes in memory.
+  void reserve(std::span<const Record> batch) {
+    std::size_t bytes = 0;
+    for (const Record& record : batch) bytes += record.text.size() + 1;
+    const std::size_t rows = table_.records().size() / (bytes / batch.size());
+    for (ColumnBuilder& column : columns_) {
+      column.reserve(std::min(rows + rows / 16, limits::cells / columns_.size()));
+    }
+  }
+
+  void append(const std::vector<ParsedRun>& runs) {
+    for (const ParsedRun& run : runs) {
+      for (const RowError& error : run.errors) on_bad_row_(error);
+      rows_ += run.lines.size();
+      unlabelled_ += run.unlabelled;
+    }
+    // Eight doubles share a cache line.
+    parallel_chunks(columns_.size(), 8, [&](std::size_t first, std::size_t count) {
+      for (const ParsedRun& run : runs) {
+        for (std::size_t i = first; i < first + count; ++i) columns_[i].append(run, i);
+      }
+    });
+  }
+
+  void finish_labels(Dataset& data) {
+    const Column column = columns_[target_].release();
+    data.classes = sorted_classes(column.levels);
+    data.labels.resize(rows_);
+    if (data.classes.size() > limits::classes) return;  // To be refused.
+    std::vector<std::int32_t> class_of;
+    class_of.reserve(column.levels.size());
+    for (const std::string& level : column.levels)
+      class_of.push_back(find_class(data.classes, level));
+    for (std::size_t row = 0; row < rows_; ++row) {
+      data.labels[row] = class_of[static_cast<std::size_t>(column.values[row])];
+    }
+  }
+
+  Column finish_groups(Dataset& data) {
+    const Column column = columns_[*table_.group()].release();
+    data.groups.assign(column.values.begin(), column.values.end());
+    return {.name = table_.fields()[*table_.group()].name,
+            .type = ColumnType::text,
+            .used = false,
+            .reason = fmt::format("it names {} groups of rows", column.levels.size())};
+  }
+
+  Column finish_column(std::size_t index) {
+    Column column = columns_[index].finish(table_, index);
+    if (!column.used && !table_.fields()[index].ignored) {
+      warn(fmt::format("{}: column {} is left out: {}", table_.records().source(),
+                       shown(column.name), column.reason));
+    }
+    return column;
+  }
+
+  Table& table_;
+  const std::function<void(const RowError&)>& on_bad_row_;
+  std::size_t target_;
+  std::vector<Parsing> modes_;
+  std::vector<ColumnBuilder> columns_;
+  std::size_t rows_ = 0;
+  std::size_t unlabelled_ = 0;
+};
+
+}  // namespace
+
+Dataset collect(Table& table, std::size_t rows,
+                const std::function<void(const RowError&)>& on_bad_row,
+                std::optional<std::size_t> id_column) {
+  if (!table.target()) {
+    fail("{}: the target column is absent; name it with {}", table.records().source(),
+         option("target"));
+  }
+  Collector collector(table, on_bad_row);
+  if (rows == 0) {
+    collector.peek();
+  } else {
+    if (id_column) collector.read_joined(rows, *id_column);
+    collector.read(rows);
+  }
+  return collector.finish(rows == all_rows);
+}
+
+}  // namespace moot

@@ -1,0 +1,19 @@
+// Collects the rows of an open file into a Dataset.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "data/text/row_reader.hpp"
+#include "data/text/table.hpp"
+
+namespace moot {
+
+inline constexpr std::size_t all_rows = static_cast<std::size_t>(-1);
+
+/// Reads the next `rows` rows, as RowReader::take() describes.
+Dataset collect(Table& table, std::size_t rows,
+                const std::function<void(const RowError&)>& on_bad_row = {},
+                std::optional<std::size_t> id_column = {});
+
+}  // namespace moot

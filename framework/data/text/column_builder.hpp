@@ -1,0 +1,45 @@
+// One column of a table while its rows are read.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "data/text/parse_batch.hpp"
+#include "data/text/table.hpp"
+#include "moot/host/dataset.hpp"
+
+namespace moot {
+
+class ColumnBuilder {
+ public:
+  /// Only a sparse format adds a column after some rows, and those `zeros` it had left out.
+  ColumnBuilder(Parsing mode, std::size_t zeros);
+
+  [[nodiscard]] std::size_t levels() const { return column_.levels.size(); }
+  void reserve(std::size_t rows);
+  /// Makes it text rather than numbers if it ends without a value, as when a row is only peeked at.
+  void note_words() { has_words_ = true; }
+
+  void append(const ParsedRun& run, std::size_t index);
+
+  /// The column as it was collected.
+  Column release();
+  /// The column as a feature, with its type settled.
+  Column finish(const Table& table, std::size_t index);
+
+ private:
+  double level_of(const std::string& text, std::size_t line);
+  void settle_type(const Table& table, std::size_t index);
+
+  Parsing mode_;
+  bool has_words_ = false;
+  Column column_;
+  std::unordered_map<std::string, std::size_t> indices_;
+  /// Where each level first occurs, and how often.
+  std::vector<std::size_t> lines_;
+  std::vector<std::size_t> counts_;
+};
+
+}  // namespace moot

@@ -1,0 +1,74 @@
+// What a file format supplies: the columns that a file declares, and the cells of each record.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/cells.hpp"
+#include "data/numbers.hpp"
+#include "data/text/records.hpp"
+#include "moot/host/read.hpp"
+
+namespace moot {
+
+/// A column as the file and the flags describe it, before any row is read.
+struct Field {
+  enum class Kind : std::uint8_t {
+    /// The cells decide between numbers and text.
+    open,
+    number,
+    /// Numbers, where a word is a missing cell.
+    lenient_number,
+    date,
+    /// Text that may yet turn out to be an identifier.
+    text,
+    /// Text that is a feature whatever it looks like.
+    category
+  };
+
+  std::string name;
+  Kind kind = Kind::open;
+  Decimal decimal = Decimal::point;
+  std::string date_pattern;
+  /// Whether "NA" and its like mean a missing cell. They don't among declared values.
+  bool markers = true;
+  bool used = true;
+  /// Whether the user, rather than the file, left it out.
+  bool ignored = false;
+  /// Why it has this kind, or is not used.
+  std::string reason;
+};
+
+class Format {
+ public:
+  virtual ~Format() = default;
+
+  /// Gives one cell per field, empty if missing. False for a record that is no row, such as a
+  /// comment. Throws an Error with the cause alone. Called from several threads at once.
+  virtual bool split(std::string_view record, Cells& cells) const = 0;
+  /// Adds the fields that these records need, in a format that doesn't declare them.
+  virtual void widen(std::span<const Record> /*records*/) {}
+
+  std::string description;
+  std::vector<Field> fields;
+  /// The target unless the user or a model names another.
+  std::size_t target = 0;
+  /// False if the fields are known only by position, and have no names yet.
+  bool named = true;
+};
+
+// Each of these leaves `records` at the first row. The first two give null for other formats.
+
+/// Weka's ARFF, and KEEL's dialect of it.
+std::unique_ptr<Format> open_arff(Records& records);
+std::unique_ptr<Format> open_libsvm(Records& records, const Schema* trained);
+/// Also null, with nothing consumed, if too little of a pipe has arrived to tell its layout.
+std::unique_ptr<Format> open_delimited(Records& records, const ReadOptions& options,
+                                       const Schema* trained);
+
+}  // namespace moot

@@ -1,0 +1,135 @@
+#include "data/text/layout/header_vote.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "data/cells.hpp"
+#include "data/numbers.hpp"
+
+namespace moot {
+namespace {
+
+/// Fewer rows than this say nothing by lacking a value.
+constexpr std::size_t telling_rows = 10;
+
+/// Counts of columns, by how the row's cell compares with those below it.
+struct HeaderEvidence {
+  std::size_t words_above_numbers = 0;
+  /// Words that come again below.
+  std::size_t recurring = 0;
+  /// Cells that never come again in a column of few values.
+  std::size_t novel_words = 0;
+  std::size_t novel_numbers = 0;
+  /// Whole numbers above columns that hold none.
+  std::size_t whole_above_fractions = 0;
+  /// Whether a word that never comes again is one of the usual names of a target.
+  bool names_target = false;
+  /// The numbers of the row, from the left.
+  std::vector<double> numbers;
+
+  void add(std::string_view top, const std::vector<std::string_view>& column) {
+    const std::unordered_set<std::string_view> distinct(column.begin(), column.end());
+    const bool recurs = distinct.contains(top);
+    const bool novel =
+        !recurs && column.size() >= telling_rows && distinct.size() * 4 <= column.size();
+    const std::string lower = lower_case(top);
+    names_target |= !recurs && (lower == "class" || lower == "label" || lower == "target");
+    double value = 0;
+    if (read_number(top, Decimal::likely_point, value) != Reading::word) {
+      numbers.push_back(value);
+      novel_numbers += novel ? 1 : 0;
+      const auto has_mark = [](std::string_view cell) {
+        return cell.find_first_of(".,") != cell.npos;
+      };
+      const bool fractions = !column.empty() && std::ranges::all_of(column, has_mark);
+      whole_above_fractions += fractions && !has_mark(top) ? 1 : 0;
+    } else if (recurs) {
+      ++recurring;
+    } else if (2 * static_cast<std::size_t>(std::ranges::count_if(column, looks_like_number)) >
+               column.size()) {
+      ++words_above_numbers;
+    } else {
+      novel_words += novel ? 1 : 0;
+    }
+  }
+
+  /// As years and wavelengths do.
+  [[nodiscard]] bool numbers_run_one_way() const {
+    return std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end() ||
+           std::ranges::adjacent_find(numbers, std::less_equal()) == numbers.end();
+  }
+
+  /// As the default names of a data frame do.
+  [[nodiscard]] bool numbers_count_up() const {
+    const auto gap = [](double a, double b) { return b != a + 1; };
+    return numbers.size() > 1 && (numbers[0] == 0 || numbers[0] == 1) &&
+           std::ranges::adjacent_find(numbers, gap) == numbers.end();
+  }
+};
+
+HeaderEvidence weigh_row(const SampleRow& row, SampleRows below) {
+  // Joined files repeat their header, which must not pass for recurring values.
+  std::vector<const SampleRow*> others;
+  for (const SampleRow& other : below) {
+    if (row.numbers > 0 || other.cells != row.cells) others.push_back(&other);
+  }
+  HeaderEvidence evidence;
+  std::vector<std::string_view> column;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    if (marks_missing(row.cells[i])) continue;
+    column.clear();
+    std::erase_if(others, [&](const SampleRow* other) { return other->extent <= i; });
+    for (const SampleRow* other : others) {
+      if (!marks_missing(other->cell(i))) column.push_back(other->cell(i));
+    }
+    evidence.add(row.cells[i], column);
+  }
+  return evidence;
+}
+
+HeaderVote vote_on_words(const HeaderEvidence& seen, const SampleRow& row, const Schema* trained) {
+  if (seen.words_above_numbers > 0) return HeaderVote::header;
+  if (seen.recurring > seen.novel_words) return HeaderVote::data;
+  if (seen.recurring > 0) return HeaderVote::unsure;
+  // A header for a model would have named some of its inputs.
+  if (!trained || seen.novel_words > 0) return HeaderVote::likely_header;
+  const auto number_inputs =
+      std::ranges::count(trained->inputs, ColumnType::number, &Schema::Input::type);
+  const bool could_be_data = std::ranges::count_if(row.cells, marks_missing) >= number_inputs;
+  return could_be_data ? HeaderVote::data : HeaderVote::likely_header;
+}
+
+HeaderVote vote_on_numbers(const HeaderEvidence& seen) {
+  if (seen.recurring > 0) return HeaderVote::data;
+  if (seen.words_above_numbers > 0) {
+    // Some columns are named by numbers, or the first row has a stray word.
+    const bool names = seen.words_above_numbers > seen.numbers.size() || seen.novel_words > 0 ||
+                       seen.numbers_count_up() ||
+                       (seen.numbers.size() > 4 && seen.numbers_run_one_way());
+    return names ? HeaderVote::header : HeaderVote::unsure;
+  }
+  if (seen.numbers_count_up()) {
+    const std::size_t odd = seen.novel_words + seen.novel_numbers + seen.whole_above_fractions;
+    if (odd > 0 || seen.numbers.size() > 5) return HeaderVote::header;
+    if (seen.numbers.size() > 2 && seen.numbers[0] == 0) return HeaderVote::unsure;
+  }
+  if (seen.novel_words == 0 || !seen.numbers_run_one_way()) return HeaderVote::data;
+  return seen.numbers.size() > 4 || seen.whole_above_fractions > 1 ? HeaderVote::header
+                                                                   : HeaderVote::unsure;
+}
+
+}  // namespace
+
+HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* trained) {
+  const HeaderEvidence seen = weigh_row(row, below);
+  const std::size_t matched = trained ? names_matched(row, *trained) : 0;
+  const int signs = (matched > 0 && matched == trained->inputs.size()) + (row.numbers == 0) +
+                    (seen.recurring == 0);
+  if (matched > 0 && signs >= 2) return HeaderVote::header;
+  if (seen.names_target && seen.recurring == 0) return HeaderVote::header;
+  if (std::ranges::all_of(row.cells, marks_missing)) return HeaderVote::data;
+  return seen.numbers.empty() ? vote_on_words(seen, row, trained) : vote_on_numbers(seen);
+}
+
+}  // namespace moot

@@ -1,0 +1,21 @@
+// Whether a row of delimited text names the columns or is the first of the data.
+#pragma once
+
+#include <cstdint>
+
+#include "data/text/layout/sample.hpp"
+
+namespace moot {
+
+enum class HeaderVote : std::uint8_t {
+  header,
+  /// In a table of words alone: nothing says that it is data.
+  likely_header,
+  data,
+  unsure
+};
+
+/// Compares each cell of `row` with the column below it.
+HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* trained);
+
+}  // namespace moot

@@ -1,0 +1,121 @@
+#include "data/text/layout/sample.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "data/numbers.hpp"
+#include "data/text/delimited.hpp"
+
+namespace moot {
+namespace {
+
+SampleRow sample_row(std::string_view record, char separator, std::size_t line) {
+  Cells cells;
+  SampleRow row{.line = line, .broken = !split_cells(record, separator, cells)};
+  if (row.broken) cells.views = {record};
+  double letters = 0;
+  for (const std::string_view cell : cells.views) {
+    row.cells.emplace_back(cell);
+    if (cell.empty()) continue;
+    row.extent = row.cells.size();
+    ++row.filled;
+    letters += static_cast<double>(cell.size());
+    if (!looks_like_number(cell)) continue;
+    ++row.numbers;
+    row.numeric_share += static_cast<double>(cell.size());
+  }
+  row.numeric_share /= std::max(letters, 1.0);
+  return row;
+}
+
+/// Cells too can start with '#': a column of that name, a colour, "#N/A".
+bool looks_like_comment(std::string_view record, char separator) {
+  if (!record.starts_with('#') && !record.starts_with('%')) return false;
+  return record.substr(1).starts_with(' ') || record.starts_with("## ") ||
+         (record.find(separator) == record.npos && !marks_missing(record));
+}
+
+/// The larger wins a tie.
+std::size_t commonest(const std::map<std::size_t, std::size_t>& counts) {
+  const auto best = std::max_element(counts.rbegin(), counts.rend(),
+                                     [](auto& a, auto& b) { return a.second < b.second; });
+  return best == counts.rend() ? 0 : best->first;
+}
+
+double table_score(const Sample& sample, const Schema* trained) {
+  constexpr double named_by_model = 10;
+  constexpr double starts_at_once = 0.3;
+  constexpr double blanks_occur_in_text = 0.1;
+  double score = 0;
+  if (trained && std::ranges::any_of(sample.rows, [&](const SampleRow& row) {
+        return row.numbers == 0 && names_matched(row, *trained) == trained->inputs.size();
+      })) {
+    score += named_by_model;
+    // A lone name above "1,5" says that the comma is no separator.
+    if (sample.rows[0].cells.size() == sample.width) score += named_by_model;
+  }
+  if (sample.width < 2) return score;
+  double fitting = 0;
+  double numbers = 0;
+  for (const SampleRow& row : sample.rows) {
+    if (!sample.fits(row) || row.cells.size() < 2) continue;
+    ++fitting;
+    numbers += row.numeric_share;
+  }
+  score += (fitting + numbers) / static_cast<double>(sample.rows.size());
+  if (fitting > 1 && sample.rows[0].cells.size() == sample.width) score += starts_at_once;
+  return sample.separator == blank_runs ? score - blanks_occur_in_text : score;
+}
+
+}  // namespace
+
+Sample::Sample(std::string_view text, char split_at, std::size_t most_rows) : separator(split_at) {
+  constexpr std::size_t most_cells = 500'000;
+  std::size_t cells = 0;
+  std::map<std::size_t, std::size_t> widths;
+  for (std::size_t line = 0;
+       !text.empty() && rows.size() < most_rows && (cells < most_cells || rows.size() < 5);) {
+    const std::string_view record = text.substr(0, record_end(text, separator, true));
+    const bool is_comment = looks_like_comment(record, separator);
+    SampleRow row = sample_row(is_comment ? record.substr(1) : record, separator, line);
+    text.remove_prefix(record.size() + 1);
+    line += 1 + std::ranges::count(record, '\n');
+    if (row.filled == 0) continue;
+    if (is_comment) {
+      if (rows.empty()) comment = std::move(row);
+      continue;
+    }
+    cells += row.cells.size();
+    if (!row.broken) ++widths[row.cells.size()];
+    rows.push_back(std::move(row));
+  }
+  width = commonest(widths);
+  std::map<std::size_t, std::size_t> extents;
+  for (const SampleRow& row : rows) {
+    if (!row.broken && row.cells.size() == width) ++extents[row.extent];
+  }
+  extent = commonest(extents);
+}
+
+char choose_separator(std::string_view text, const Schema* trained) {
+  // Ties go to the letter that is least likely to stand inside a cell.
+  char best = ',';
+  double best_score = 0;
+  for (const char separator : {'\t', ';', ',', '|', blank_runs}) {
+    const double score = table_score(Sample(text, separator, 200), trained);
+    if (score > best_score) {
+      best = separator;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+std::size_t names_matched(const SampleRow& row, const Schema& trained) {
+  const std::unordered_set<std::string_view> cells(row.cells.begin(), row.cells.end());
+  return std::ranges::count_if(
+      trained.inputs, [&](const Schema::Input& input) { return cells.contains(input.name); });
+}
+
+}  // namespace moot

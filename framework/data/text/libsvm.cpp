@@ -1,0 +1,126 @@
+// LIBSVM: a label, then index:value for each feature that is not zero.
+#include <algorithm>
+#include <charconv>
+
+#include "base/fail.hpp"
+#include "data/limits.hpp"
+#include "data/text/format.hpp"
+
+namespace moot {
+namespace {
+
+std::string_view before_comment(std::string_view line) { return line.substr(0, line.find('#')); }
+
+/// The index of "index:value". One too large for the type comes out past every limit.
+std::optional<std::size_t> pair_index(std::string_view pair) {
+  std::size_t index = SIZE_MAX;
+  const char* end = pair.data() + pair.size();
+  const char* colon = std::from_chars(pair.data(), end, index).ptr;
+  if (colon == pair.data() || end - colon < 2 || *colon != ':') return std::nullopt;
+  return index;
+}
+
+/// Takes the label off a line. Rows to predict may have none.
+std::string_view take_label(std::string_view& line) {
+  std::string_view rest = line;
+  const std::string_view label = take_word(rest);
+  if (pair_index(label)) return {};
+  line = rest;
+  // The query id of ranking data is no feature.
+  if (take_word(rest).starts_with("qid:")) line = rest;
+  return label;
+}
+
+class Libsvm : public Format {
+ public:
+  explicit Libsvm(const Schema* trained) : fixed_(trained != nullptr) {
+    description = "LIBSVM";
+    fields.push_back({.name = trained ? trained->target : "class"});
+    if (!trained) return;
+    // A model from a LIBSVM file has an index in each name. Any other's columns count from 1.
+    std::vector<std::string> names = trained->header;
+    std::erase(names, trained->target);
+    const auto zero = std::ranges::find(names, "x0");
+    const bool from_zero = zero != names.end();
+    if (from_zero) std::rotate(names.begin(), zero, zero + 1);
+    for (std::size_t i = 0; i < names.size(); ++i) add(from_zero ? i : i + 1, names[i]);
+  }
+
+  void widen(std::span<const Record> records) override {
+    if (fixed_) return;
+    std::size_t largest = 0;
+    for (const Record& record : records) {
+      for (std::string_view line = before_comment(record.text); !line.empty();) {
+        const std::optional<std::size_t> index = pair_index(take_word(line));
+        if (index == 0U && field_of_[0] == 0) add(0, "x0");
+        if (index && *index <= limits::columns) largest = std::max(largest, *index);
+      }
+    }
+    for (std::size_t i = field_of_.size(); i <= largest; ++i) add(i, fmt::format("x{}", i));
+  }
+
+  bool split(std::string_view record, Cells& cells) const override {
+    static constexpr std::string_view absent = "0";
+    std::string_view line = trimmed(before_comment(record));
+    if (line.empty()) return false;
+    cells.views.assign(fields.size(), absent);
+    cells.views[0] = take_label(line);
+    if (cells.views[0].find(',') != line.npos) fail("the row has several labels");
+    while (!line.empty()) {
+      const std::string_view pair = take_word(line);
+      const std::optional<std::size_t> index = pair_index(pair);
+      if (!index) fail("expected index:value, found {}", shown(pair));
+      if (*index > limits::columns) {
+        fail("the index in {} is past the limit of {}", shown(pair), limits::columns);
+      }
+      if (*index == 0 && field_of_[0] == 0 && fixed_) {
+        fail("found the index 0, but the model's features count from 1");
+      }
+      // A feature that was zero in every training row means nothing to the model.
+      if (*index >= field_of_.size() || field_of_[*index] == 0) continue;
+      std::string_view& cell = cells.views[field_of_[*index]];
+      if (cell.data() != absent.data()) fail("the index {} comes twice", *index);
+      cell = pair.substr(pair.find(':') + 1);
+    }
+    return true;
+  }
+
+ private:
+  void add(std::size_t index, std::string name) {
+    if (index >= field_of_.size()) field_of_.resize(index + 1);
+    field_of_[index] = fields.size();
+    fields.push_back({.name = std::move(name), .kind = Field::Kind::number, .reason = "LIBSVM"});
+  }
+
+  /// By index; 0 where there is no field.
+  std::vector<std::size_t> field_of_ = {0};
+  bool fixed_;
+};
+
+/// The first line with more than a label decides.
+bool starts_like_libsvm(std::span<const Record> lines) {
+  for (const Record& record : lines) {
+    std::string_view line = before_comment(record.text);
+    const std::string_view label = take_label(line);
+    const std::string_view pair = take_word(line);
+    if (pair.empty() && (label.empty() || plain_number(label))) continue;
+    if (label.find_first_of(";|") != label.npos || label.ends_with(',')) return false;
+    return pair_index(pair) && pair.find_first_of(",;|:", pair.find(':') + 1) == pair.npos;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::unique_ptr<Format> open_libsvm(Records& records, const Schema* trained) {
+  std::vector<Record> lines;
+  for (auto text = records.ahead(); !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
+    if (text[0] != '\n') lines.push_back({text.substr(0, text.find('\n'))});
+  }
+  if (!starts_like_libsvm(lines)) return nullptr;
+  auto libsvm = std::make_unique<Libsvm>(trained);
+  libsvm->widen(lines);
+  return libsvm;
+}
+
+}  // namespace moot

@@ -1,0 +1,39 @@
+// Parses a batch of records on all threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/text/row_reader.hpp"
+#include "data/text/table.hpp"
+
+namespace moot {
+
+/// How the cells of a column are parsed.
+enum class Parsing : std::uint8_t {
+  numbers,
+  /// Kept as written, so that the type can still be chosen at the end.
+  texts,
+  /// Only told from missing cells.
+  skipped
+};
+
+/// The labelled rows among some consecutive records.
+struct ParsedRun {
+  std::size_t width = 0;
+  /// Row-major: a number, an index into `texts`, or NaN for a missing cell.
+  std::vector<double> values;
+  std::vector<std::string> texts;
+  std::vector<std::size_t> lines;
+  std::size_t unlabelled = 0;
+  std::vector<RowError> errors;
+};
+
+/// Unless `keep_errors`, throws for the first row that cannot be read.
+std::vector<ParsedRun> parse_batch(const Table& table, std::span<const Record> batch,
+                                   std::span<const Parsing> columns, bool keep_errors);
+
+}  // namespace moot

@@ -1,0 +1,41 @@
+#include "moot/host/read.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "data/text/collect.hpp"
+
+namespace moot {
+
+Dataset read_dataset(const std::string& path, const ReadOptions& options) {
+  Table table(path, options, nullptr, true);
+  if (table.fields().size() < 2) {
+    fail(
+        "{}: found one column, but a target and a feature need two; if there are more, name what "
+        "separates them with {}",
+        table.records().source(), option("separator"));
+  }
+  Dataset data = collect(table, all_rows);
+  if (data.rows() == 0 && data.unlabelled == 0) fail("{}: there are no rows", data.source);
+  if (data.classes.size() < 2) {
+    fail(
+        "{}: the target {} has {}, but at least two classes are needed; {} names another "
+        "column",
+        data.source, shown(data.target),
+        data.classes.empty() ? "no labels" : "only the class " + shown(data.classes[0]),
+        option("target"));
+  }
+  if (data.unlabelled > 0) {
+    warn(fmt::format("{}: skipped {} row{} with no label in {}", data.source, data.unlabelled,
+                     data.unlabelled == 1 ? "" : "s", shown(data.target)));
+  }
+  if (data.rows() > 10 * data.classes.size() &&
+      std::ranges::count(data.labels, data.labels.back()) == 1) {
+    warn(fmt::format(
+        "{}: only the last row has the class {}; is it a total, or is the file cut short?",
+        data.source, shown(data.classes[data.labels.back()])));
+  }
+  return data;
+}
+
+}  // namespace moot

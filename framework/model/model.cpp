@@ -1,0 +1,115 @@
+// Fitting and prediction.
+#include "moot/host/model.hpp"
+
+#include <atomic>
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "model/model_state.hpp"
+
+namespace moot {
+
+std::size_t Workspace::answer(const Team& team, const Rows& rows) {
+  std::size_t unseen = 0;
+  team.answer(team.prepare(rows, features, unseen), outputs);
+  return unseen;
+}
+
+const moot_block& Workspace::open(const Combiner& combiner) {
+  const std::size_t rows = outputs.votes.size() / combiner.team().members.size();
+  return block.open(combiner,
+                    {rows, features.data(), outputs.votes.data(), outputs.degrees.data()});
+}
+
+void combine_block(const Model::State& model, LiveBlock& live, const Outputs& outputs,
+                   std::size_t first) {
+  const moot_block& block = live.abi();
+  const std::size_t members = block.members;
+  const std::size_t classes = block.classes;
+  const std::size_t cells = block.rows * members;
+  // Scored here, not on the aggregator's demand, so that a measure's failure is reported as its
+  // own.
+  const bool wanted = outputs.confidences != nullptr ||
+                      model.system.spec().aggregator.component->aggregator.flags != 0;
+  const double* confidences = wanted ? live.confidences() : nullptr;
+
+  if (outputs.probabilities != nullptr || outputs.weights != nullptr) {
+    const Scratch<double> unwanted(outputs.probabilities == nullptr ? block.rows * classes : 0);
+    model.combiner.combine(
+        block, outputs.probabilities ? outputs.probabilities + first * classes : unwanted.data(),
+        outputs.weights ? outputs.weights + first * members : nullptr);
+  }
+  if (outputs.votes != nullptr) std::copy_n(block.votes, cells, outputs.votes + first * members);
+  for (std::size_t i = 0; i < cells && outputs.confidences != nullptr; ++i) {
+    outputs.confidences[first * members + i] = confidences ? confidences[i] : std::nan("");
+  }
+  for (std::size_t i = 0; i < cells && outputs.degrees != nullptr; ++i) {
+    std::copy_n(block.degrees[i], classes, outputs.degrees + (first * members + i) * classes);
+  }
+}
+
+Model::Model(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Model::Model(Model&& other) noexcept = default;
+Model& Model::operator=(Model&& other) noexcept = default;
+Model::~Model() = default;
+
+Model fit_model(const System& system, const FittedTeam& fitted) {
+  auto state = std::make_unique<Model::State>(system, fitted.team);
+  state->combiner.fit(fitted.validation);
+  if (system.spec().needs_validation() && fitted.validation.labels.empty() &&
+      !state->combiner.learns()) {
+    warn(
+        fmt::format("{}: has no validation rows to learn its weights from; in a stream, give it "
+                    "some with --warmup",
+                    system.spec().source));
+  }
+  return Model(std::move(state));
+}
+
+Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
+  const RowNumbers rows = first_rows(data.rows());
+  return fit_model(system, fit_team(system, {.data = data,
+                                             .rows = rows,
+                                             .seed = options.seed,
+                                             .classes = options.classes,
+                                             .validate = system.spec().needs_validation()}));
+}
+
+const System& Model::system() const { return state_->system; }
+const Schema& Model::schema() const { return state_->team->schema; }
+const std::vector<std::string>& Model::classes() const { return state_->team->classes; }
+std::size_t Model::members() const { return state_->team->members.size(); }
+std::vector<Figure> Model::figures() const { return state_->combiner.figures(); }
+
+std::string Model::member_name(std::size_t member) const {
+  const Member& found = state_->team->members.at(member);
+  return found.instance().component().name + (found.is_twin() ? " (swapped)" : "");
+}
+
+void Model::predict(const Rows& rows, const Outputs& outputs) const {
+  const std::size_t width = schema().inputs.size();
+  std::atomic<std::size_t> unseen{0};
+  parallel_chunks(rows.count, state_->team->block_rows(),
+                  [&](std::size_t first, std::size_t count) {
+                    const Scratch<Workspace> work(1);
+                    unseen += work[0].answer(*state_->team, slice(rows, width, first, count));
+                    work[0].open(state_->combiner);
+                    combine_block(*state_, work[0].block, outputs, first);
+                  });
+  if (outputs.unseen != nullptr) *outputs.unseen += unseen;
+}
+
+std::vector<double> Model::predict(const Rows& rows) const {
+  std::vector<double> probabilities(rows.count * classes().size());
+  predict(rows, {.probabilities = probabilities.data()});
+  return probabilities;
+}
+
+std::vector<double> Model::predict(const Dataset& data) const {
+  std::size_t count = data.rows();
+  for (const Column& column : data.columns) count = std::max(count, column.values.size());
+  return predict(RowBuffer(data, schema(), first_rows(count)).rows());
+}
+
+}  // namespace moot

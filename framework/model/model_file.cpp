@@ -1,0 +1,174 @@
+// The model file; docs/models.md describes it.
+#include <zlib.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "loading/registry.hpp"
+#include "model/model_state.hpp"
+
+namespace moot {
+namespace {
+
+constexpr std::string_view model_magic{"\x89MOOT\r\n\x1a", 8};
+constexpr std::uint32_t format_version = 1;
+
+struct FileHeader {
+  char magic[8];
+  std::uint32_t version;
+  std::uint32_t checksum;
+  std::uint64_t body_bytes;
+};
+
+std::uint32_t checksum_of(std::string_view body) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size());
+}
+
+/// A component that the model cannot do without.
+struct Need {
+  std::uint32_t kind = 0;
+  std::string name;
+  /// The file name only: it is for the message, and is never opened.
+  std::string plugin;
+  std::uint32_t state_version = 0;
+
+  void state(Archive& archive) { archive(kind, name, plugin, state_version); }
+  bool operator==(const Need&) const = default;
+};
+
+void collect_needs(const ComponentSpec& spec, std::vector<Need>& needs) {
+  const Component& component = *spec.component;
+  const Need need{component.abi.kind, component.name,
+                  std::filesystem::path(component.plugin).filename(), component.state.version};
+  if (std::ranges::count(needs, need) == 0) needs.push_back(need);
+  for (const auto& [name, child] : spec.children) collect_needs(*child, needs);
+}
+
+/// What comes before the learnt state, and is enough to create the components.
+struct Preamble {
+  std::vector<Need> needs;
+  std::string json;
+  std::vector<std::string> file_places;
+  std::vector<std::string> file_bytes;
+
+  void state(Archive& archive) {
+    archive(needs, json, file_places, file_bytes);
+    archive.require(file_places.size() == file_bytes.size());
+  }
+};
+
+void check_need(const Need& need, const Registry& registry, const std::string& source) {
+  const auto found = registry.state().find(need.kind, need.name);
+  const std::string origin = need.plugin.empty() ? "registered by the program that saved it"
+                                                 : "from the plugin " + need.plugin;
+  if (!found) {
+    fail("{}: needs the {} '{}', {}, which is not loaded; add its directory with --plugin-path",
+         source, kind_name(need.kind), need.name, origin);
+  }
+  if (found->state.version < need.state_version) {
+    fail("{}: needs a newer {} than {}: its state has version {}, and that plugin reads up to {}",
+         source, found->title(), found->plugin, need.state_version, found->state.version);
+  }
+}
+
+void learnt_state(Archive& archive, Model::State& model) {
+  const Team& team = *model.team;
+  archive(model.combiner);
+  model.tickets.state(archive, team.preparer.features(), team.members.size(), team.classes.size());
+  archive(model.stream_notes);
+}
+
+std::string_view checked_body(std::string_view bytes, const std::string& source) {
+  if (bytes.empty() || !model_magic.starts_with(bytes.substr(0, model_magic.size()))) {
+    fail("{}: not a Moot model file", source);
+  }
+  FileHeader header{};
+  if (bytes.size() < sizeof header) fail("{}: the model file is truncated", source);
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.version == 0 || header.version > format_version) {
+    fail(
+        "{}: has format version {}, and this release reads up to {}; it is damaged or needs a "
+        "newer Moot",
+        source, header.version, format_version);
+  }
+  const std::string_view body = bytes.substr(sizeof header);
+  if (body.size() < header.body_bytes) fail("{}: the model file is truncated or damaged", source);
+  if (body.size() > header.body_bytes || checksum_of(body) != header.checksum) {
+    fail("{}: the model file is damaged: its checksum does not match", source);
+  }
+  return body;
+}
+
+Model read_model(std::string_view bytes, const Registry& registry, const std::string& source) {
+  const std::string_view body = checked_body(bytes, source);
+  try {
+    Archive archive(moot_bytes{body.data(), body.size()});
+    Preamble preamble;
+    archive(preamble);
+    for (const Need& need : preamble.needs) check_need(need, registry, source);
+    std::map<std::string, std::string> files;
+    for (std::size_t i = 0; i < preamble.file_places.size(); ++i) {
+      files[preamble.file_places[i]] = std::move(preamble.file_bytes[i]);
+    }
+    const System system = restore_system(preamble.json, files, registry, source);
+    auto team = std::make_shared<Team>(system);
+    archive(*team);
+    auto model = std::make_unique<Model::State>(system, std::move(team));
+    learnt_state(archive, *model);
+    archive.require(archive.rest().count == 0);
+    return Model(std::move(model));
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& problem) {
+    if (std::string_view(problem.what()).starts_with(source + ':')) throw;
+    fail("{}: {}", source, problem.what());
+  }
+}
+
+}  // namespace
+
+std::string Model::bytes() const {
+  const SystemSpec& spec = system().spec();
+  Preamble preamble{{}, spec.json};
+  for (const TeamEntry& entry : spec.team) collect_needs(entry.classifier, preamble.needs);
+  for (const ComponentSpec& measure : spec.measures) collect_needs(measure, preamble.needs);
+  collect_needs(spec.aggregator, preamble.needs);
+  for (const auto& [place, content] : spec.files) {
+    preamble.file_places.push_back(place);
+    preamble.file_bytes.push_back(content);
+  }
+
+  std::string file(sizeof(FileHeader), '\0');
+  const moot_writer writer = Archive::appender(file);
+  Archive archive(&writer);
+  archive(preamble, *state_->team);
+  learnt_state(archive, *state_);
+
+  const std::string_view body = std::string_view(file).substr(sizeof(FileHeader));
+  FileHeader header{{}, format_version, checksum_of(body), body.size()};
+  model_magic.copy(header.magic, sizeof header.magic);
+  std::memcpy(file.data(), &header, sizeof header);
+  return file;
+}
+
+void Model::save(const std::string& path) const { write_file(path, bytes()); }
+
+Model Model::load(const std::string& path, const Registry& registry) {
+  return read_model(read_file(path), registry, path);
+}
+
+Model Model::from_bytes(std::string_view bytes, const Registry& registry) {
+  return read_model(bytes, registry, "model");
+}
+
+bool is_model_file(const std::string& path) {
+  std::error_code failure;
+  if (!std::filesystem::is_regular_file(path, failure)) return false;
+  std::string start(5, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), 5);
+  return model_magic.starts_with(start);
+}
+
+}  // namespace moot

@@ -1,0 +1,49 @@
+// The inside of a Model.
+#pragma once
+
+#include "combine/combiner.hpp"
+#include "model/tickets.hpp"
+#include "moot/host/model.hpp"
+
+namespace moot {
+
+/// The memory that one block of rows needs on its way through a model.
+struct Workspace {
+  std::vector<double> features;
+  TeamOutputs outputs;
+  LiveBlock block;
+
+  /// Prepares the rows and has the team answer them. Returns the count of unseen categories.
+  std::size_t answer(const Team& team, const Rows& rows);
+  /// Opens `block` on those answers.
+  const moot_block& open(const Combiner& combiner);
+};
+
+struct Model::State {
+  State(System described, std::shared_ptr<Team> fitted)
+      : system(std::move(described)), team(std::move(fitted)), combiner(system.spec(), *team) {}
+
+  System system;
+  /// Shared only between the models of a comparison, which never learn.
+  std::shared_ptr<Team> team;
+  Combiner combiner;
+  Tickets tickets;
+  Workspace stream;
+  /// Saved with the model for whoever drives its stream.
+  std::string stream_notes;
+};
+
+/// Writes the outputs of an open block, whose rows are the caller's from `first` on.
+void combine_block(const Model::State& model, LiveBlock& live, const Outputs& outputs,
+                   std::size_t first);
+
+/// Completes a system over a team that was fitted for it, or for one with the same team key.
+Model fit_model(const System& system, const FittedTeam& fitted);
+
+/// Throws unless every component can take one more class.
+void require_room_for_class(const Model::State& model, std::string_view label);
+
+/// True if the file starts as a model does.
+bool is_model_file(const std::string& path);
+
+}  // namespace moot

@@ -1,0 +1,84 @@
+#include "stream/stream_score.hpp"
+
+#include <cmath>
+
+#include "statistics/losses.hpp"
+
+namespace moot {
+
+void StreamScore::Tally::add(const Tally& more) {
+  rows += more.rows;
+  errors += more.errors;
+  no_change_errors += more.no_change_errors;
+}
+
+void StreamScore::add(const Verdict& verdict, const Model& model) {
+  constexpr std::size_t most_runs = 400;
+  const Tally one{1, verdict.right ? 0U : 1U, verdict.no_change_right ? 0U : 1U};
+  total_.add(one);
+  open_run_.add(one);
+  log_loss_sum_ += log_loss_of(verdict.probability);
+  if (open_run_.rows < run_rows_) return;
+  open_run_.figures = model.figures();
+  runs_.push_back(std::exchange(open_run_, {}));
+  if (runs_.size() < most_runs) return;
+  for (std::size_t i = 0; i < most_runs / 2; ++i) {
+    runs_[2 * i + 1].add(runs_[2 * i]);
+    runs_[i] = std::move(runs_[2 * i + 1]);
+  }
+  runs_.resize(most_runs / 2);
+  run_rows_ *= 2;
+}
+
+double StreamScore::accuracy() const {
+  return 1 - static_cast<double>(total_.errors) / total_.rows;
+}
+
+double StreamScore::no_change_accuracy() const {
+  return 1 - static_cast<double>(total_.no_change_errors) / total_.rows;
+}
+
+double StreamScore::log_loss() const { return log_loss_sum_ / total_.rows; }
+
+double StreamScore::kappa_temporal() const {
+  if (total_.no_change_errors == 0) return std::nan("");
+  return 1 - static_cast<double>(total_.errors) / total_.no_change_errors;
+}
+
+Json StreamScore::trace(const Model& model) const {
+  std::vector<Tally> runs = runs_;
+  if (open_run_.rows > 0) runs.push_back(open_run_), runs.back().figures = model.figures();
+  std::vector<std::uint64_t> steps;
+  std::vector<double> errors;
+  std::vector<double> no_change_errors;
+  std::vector<std::vector<Figure>> figures;
+  for (Tally& run : runs) {
+    steps.push_back((steps.empty() ? 0 : steps.back()) + run.rows);
+    errors.push_back(static_cast<double>(run.errors) / run.rows);
+    no_change_errors.push_back(static_cast<double>(run.no_change_errors) / run.rows);
+    figures.push_back(std::move(run.figures));
+  }
+  return {{"steps", steps},
+          {"error", errors},
+          {"no_change_error", no_change_errors},
+          {"figures", figure_traces(figures)}};
+}
+
+Json figure_traces(const std::vector<std::vector<Figure>>& moments) {
+  Json traces = Json::array();
+  std::map<std::string, std::size_t> place;
+  for (std::size_t t = 0; t < moments.size(); ++t) {
+    for (const Figure& figure : moments[t]) {
+      if (place.emplace(figure.name, traces.size()).second) {
+        const Json unknown(moments.size(), nullptr);
+        traces.push_back({{"name", figure.name}, {"value", unknown}, {"deviation", unknown}});
+      }
+      Json& trace = traces[place[figure.name]];
+      trace["value"][t] = figure.value;
+      if (!std::isnan(figure.deviation)) trace["deviation"][t] = figure.deviation;
+    }
+  }
+  return traces;
+}
+
+}  // namespace moot

@@ -1,0 +1,53 @@
+#include "studies/fold.hpp"
+
+#include "base/stopwatch.hpp"
+#include "data/labels.hpp"
+#include "studies/shared_answers.hpp"
+
+namespace moot {
+
+double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs& outputs) const {
+  if (shared != nullptr && count == test_rows.count) return shared->predict(model, outputs);
+  const Stopwatch clock;
+  model.predict(slice(test_rows, model.schema().inputs.size(), first, count), outputs);
+  return clock.seconds();
+}
+
+void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
+                 const std::function<void(const FittedSystem&)>& visit) {
+  TeamJob job{data, split.training, split.seed, split.test_data->classes};
+  job.pool_claims(systems);
+  std::vector<std::vector<std::size_t>> by_team;
+  for (std::size_t s = 0; s < systems.size(); ++s) {
+    auto group = std::ranges::find(by_team, systems[s].spec().team_key, [&](const auto& sharing) {
+      return systems[sharing[0]].spec().team_key;
+    });
+    (group == by_team.end() ? by_team.emplace_back() : *group).push_back(s);
+  }
+
+  for (const std::vector<std::size_t>& sharing : by_team) {
+    job.validate = std::ranges::any_of(
+        sharing, [&](std::size_t s) { return systems[s].spec().needs_validation(); });
+    const Stopwatch team_clock;
+    const FittedTeam fitted = fit_team(systems[sharing[0]], job);
+    const double team_seconds = team_clock.seconds();
+
+    const RowBuffer test(*split.test_data, fitted.team->schema, split.test);
+    std::vector<std::int32_t> labels;
+    for (const std::uint32_t row : split.test) {
+      labels.push_back(
+          find_class(fitted.team->classes, split.test_data->classes[split.test_data->labels[row]]));
+    }
+    std::optional<SharedAnswers> shared;
+    for (const std::size_t s : sharing) {
+      const Stopwatch clock;
+      const Model model = fit_model(systems[s], fitted);
+      const double seconds = team_seconds + clock.seconds();
+      const bool shares = sharing.size() > 1 && SharedAnswers::suits(model, labels.size());
+      if (shares && !shared) shared.emplace(*fitted.team, test.rows());
+      visit({s, model, seconds, test.rows(), labels, shares ? &*shared : nullptr});
+    }
+  }
+}
+
+}  // namespace moot

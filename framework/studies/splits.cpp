@@ -1,0 +1,50 @@
+#include "studies/splits.hpp"
+
+#include <set>
+
+#include "base/fail.hpp"
+#include "data/sampling.hpp"
+
+namespace moot {
+
+Splits::Splits(const Dataset& data, const Protocol& protocol)
+    : data_(data), protocol_(protocol), folds_(protocol.test != nullptr ? 1 : protocol.folds) {
+  if (protocol.repeats == 0) fail<WrongCall>("repeats must be at least 1");
+  if (protocol.test != nullptr) {
+    if (protocol.test->rows() == 0) fail("{}: has no labelled rows", protocol.test->source);
+    return;
+  }
+  if (folds_ < 2) fail<WrongCall>("folds must be at least 2");
+  if (data.rows() < folds_ + (protocol.time_ordered ? 1 : 0)) {
+    fail("{}: {} rows are too few for {} folds; lower {}", data.source, data.rows(), folds_,
+         option("folds"));
+  }
+  const std::size_t groups = std::set(data.groups.begin(), data.groups.end()).size();
+  if (groups > 0 && groups < folds_) {
+    fail("{}: {} groups are too few for {} folds; lower {}", data.source, groups, folds_,
+         option("folds"));
+  }
+}
+
+Split Splits::at(std::size_t index) const {
+  const std::size_t repeat = index / folds_;
+  const std::size_t fold = index % folds_;
+  const std::size_t rows = data_.rows();
+  const std::uint64_t seed = Random(protocol_.seed, repeat, fold).next();
+  if (protocol_.test != nullptr) {
+    // The first repeat gives the model that fitting with this seed would.
+    return {first_rows(rows), protocol_.test, first_rows(protocol_.test->rows()),
+            repeat == 0 ? protocol_.seed : seed};
+  }
+  if (protocol_.time_ordered) {
+    const std::size_t run = rows / (folds_ + 1);
+    const std::size_t start = rows - (folds_ - fold) * run;
+    const RowNumbers so_far = first_rows(start + run);
+    return {first_rows(start), &data_, {so_far.begin() + start, so_far.end()}, seed};
+  }
+  const auto parts =
+      assign_folds(data_.labels, data_.groups, folds_, Random(protocol_.seed, repeat));
+  return {rows_outside(parts, fold), &data_, rows_in(parts, fold), seed};
+}
+
+}  // namespace moot

@@ -1,0 +1,34 @@
+// The training and test rows of every fold of a protocol.
+#pragma once
+
+#include "data/row_buffer.hpp"
+#include "moot/host/compare.hpp"
+
+namespace moot {
+
+struct Split {
+  RowNumbers training;
+  /// The data that `test` indexes: the data itself, or the protocol's test set.
+  const Dataset* test_data;
+  RowNumbers test;
+  /// For the systems fitted on it.
+  std::uint64_t seed;
+};
+
+/// Borrows the data and the protocol's test set.
+class Splits {
+ public:
+  /// Throws if the data has too few rows or groups.
+  Splits(const Dataset& data, const Protocol& protocol);
+
+  /// Folds x repeats.
+  [[nodiscard]] std::size_t count() const { return folds_ * protocol_.repeats; }
+  [[nodiscard]] Split at(std::size_t index) const;
+
+ private:
+  const Dataset& data_;
+  Protocol protocol_;
+  std::size_t folds_;
+};
+
+}  // namespace moot
