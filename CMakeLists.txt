@@ -37,9 +37,9 @@ add_subdirectory(plugins)
 add_custom_target(moot_layers
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
           -P ${PROJECT_SOURCE_DIR}/framework/packaging/check-layers.cmake
-  COMMENT "Checking that plugins and the host share only the SDK" VERBATIM)
+  COMMENT "Checking that each folder includes only what it may" VERBATIM)
 add_dependencies(moot_plugins_common moot_layers)
-add_dependencies(moot_host moot_layers)
+add_dependencies(moot_objects moot_layers)
 if(PROJECT_IS_TOP_LEVEL)
   include(framework/packaging/install.cmake)
   if(SKBUILD)

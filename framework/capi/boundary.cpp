@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "moot/host/runtime.hpp"
 
 namespace moot::capi {
 namespace {
 
 struct OwnedFailure : moot_failure {
-  OwnedFailure(std::int32_t of_kind, const char* what) : moot_failure{of_kind}, text(what) {
+  OwnedFailure(std::int32_t of_kind, std::int32_t of_cause, const char* what)
+      : moot_failure{of_kind, nullptr, of_cause}, text(what) {
     message = text.c_str();
   }
   std::string text;
@@ -26,15 +28,28 @@ moot_failure* current_failure() noexcept {
     } catch (const std::bad_alloc&) {
       return &out_of_memory;
     } catch (const Interrupted& problem) {
-      return new OwnedFailure(MOOT_INTERRUPTED, problem.what());
+      return new OwnedFailure(MOOT_INTERRUPTED, 0, problem.what());
+    } catch (const BadInput& problem) {
+      return new OwnedFailure(MOOT_BAD_INPUT, MOOT_CAUSE_INPUT, problem.what());
+    } catch (const WrongCall& problem) {
+      return new OwnedFailure(MOOT_BAD_INPUT, MOOT_CAUSE_CALL, problem.what());
     } catch (const std::exception& problem) {
-      return new OwnedFailure(MOOT_BAD_INPUT, problem.what());
+      return new OwnedFailure(MOOT_BAD_INPUT, MOOT_CAUSE_OPERATION, problem.what());
     } catch (...) {
-      return new OwnedFailure(MOOT_BAD_INPUT, "the reader of the output has gone");
+      return new OwnedFailure(MOOT_BAD_INPUT, MOOT_CAUSE_OPERATION, "an exception of unknown type");
     }
   } catch (const std::bad_alloc&) {
     return &out_of_memory;
   }
+}
+
+void require_size(std::size_t size, std::size_t least, const char* type) {
+  if (size < least) fail<WrongCall>("{0}.size is {1}; set it to sizeof({0})", type, size);
+}
+
+void put_figures(const std::vector<Figure>& figures, const moot_figures& out) {
+  for (const Figure& figure : figures)
+    out.put(out.context, figure.name.c_str(), figure.value, figure.deviation);
 }
 
 std::vector<std::string> strings_of(moot_texts texts) {

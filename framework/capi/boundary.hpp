@@ -2,11 +2,14 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/current_call.hpp"
+#include "base/sized.hpp"
 #include "moot/host.h"
 #include "moot/host/model.hpp"
 
@@ -32,6 +35,8 @@ moot_failure* current_failure() noexcept;
 template <class Body>
 moot_failure* attempt(const Body& body) noexcept {
   try {
+    std::optional<CallScope> without_call;
+    if (CurrentCall::scope() == nullptr) without_call.emplace(Call{.spell_option = spell_as_flag});
     body();
     return nullptr;
   } catch (...) {
@@ -57,6 +62,9 @@ moot_failure* changing(moot_model* handle, const Body& body) noexcept {
   });
 }
 
+/// Refuses a struct that is too short to hold the fields that have no default.
+void require_size(std::size_t size, std::size_t least, const char* type);
+void put_figures(const std::vector<Figure>& figures, const moot_figures& out);
 std::vector<std::string> strings_of(moot_texts texts);
 moot_buffer buffer_of(std::string_view bytes);
 moot_buffer list_buffer(const std::vector<std::string>& items);

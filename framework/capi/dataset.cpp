@@ -1,93 +1,100 @@
-// Training data, from memory or from a file.
-#include <algorithm>
-#include <set>
-
-#include "base/fail.hpp"
+// Training data, from memory or from a file, and finding columns by name.
 #include "capi/boundary.hpp"
-#include "data/column_choices.hpp"
-#include "data/labels.hpp"
-#include "data/text/test_set.hpp"
+#include "moot/host/binding.hpp"
+#include "moot/host/read.hpp"
 
 namespace moot::capi {
 namespace {
 
-void copy_columns(const moot_table& table, Dataset& data) {
-  std::set<std::string> names{data.target};
-  for (const moot_column& given : std::span(table.columns, table.column_count)) {
-    if (!names.insert(given.name).second) {
-      fail("{}: two columns are named '{}'", data.source, given.name);
-    }
-    data.columns.push_back({given.name, given.is_text ? ColumnType::text : ColumnType::number,
-                            std::vector<double>(table.rows), strings_of(given.levels)});
-  }
+void copy_cells(const moot_table& table, Dataset& data) {
   // In runs of rows, so that a row-major source is read from memory once.
   constexpr std::size_t run = 512;
   for (std::size_t first = 0; first < table.rows; first += run) {
     for (std::size_t c = 0; c < table.column_count; ++c) {
       const moot_column& given = table.columns[c];
       for (std::size_t r = first; r < std::min(table.rows, first + run); ++r) {
-        const double cell = data.columns[c].values[r] = given.values[r * given.stride];
-        if (given.is_text && (cell < 0 || cell >= given.levels.count)) {
-          fail("{}: row {} of column '{}' is none of its levels", data.source, r + 1, given.name);
-        }
+        data.columns[c].values[r] = given.values[r * given.stride];
       }
     }
   }
 }
 
-void copy_labels(const moot_table& table, Dataset& data) {
-  const std::vector<std::string> given = strings_of(table.classes);
-  if (std::ranges::count(given, "") > 0) fail("{}: a label cannot be empty", data.source);
-  data.classes = sorted_classes(given);
-  refuse_too_many_classes(data);
-  std::vector<std::int32_t> class_of;
-  for (const std::string& label : given) {
-    const std::int32_t k = find_class(data.classes, label);
-    if (const auto twin = std::ranges::find(class_of, k); twin != class_of.end()) {
-      fail("{}: the labels '{}' and '{}' are spellings of one class", data.source,
-           given[twin - class_of.begin()], label);
-    }
-    class_of.push_back(k);
+Dataset dataset_of(const moot_table& table) {
+  require_size(table.size, offsetof(moot_table, groups), "moot_table");
+  Dataset data{.source = table.source,
+               .target = table.target,
+               .target_position = table.column_count,
+               .classes = strings_of(table.classes)};
+  std::vector<std::string> kept;
+  for (std::size_t c = 0; c < table.column_count; ++c) {
+    const moot_column& given = table.columns[c];
+    data.columns.push_back({given.name, given.is_text ? ColumnType::text : ColumnType::number,
+                            std::vector<double>(table.rows), strings_of(given.levels)});
+    data.columns.back().is_date =
+        MOOT_HAS(moot_table, &table, is_date) && table.is_date && table.is_date[c] != 0;
+    if (given.keep != 0) kept.emplace_back(given.name);
   }
-  for (std::size_t r = 0; r < table.rows; ++r) {
-    const auto label = static_cast<std::size_t>(table.labels[r]);
-    if (label >= class_of.size()) fail("{}: row {} has no class", data.source, r + 1);
-    data.labels.push_back(class_of[label]);
+  copy_cells(table, data);
+  data.labels.assign(table.labels, table.labels + table.rows);
+  if (MOOT_HAS(moot_table, &table, groups) && table.groups)
+    data.groups.assign(table.groups, table.groups + table.rows);
+  if (MOOT_HAS(moot_table, &table, row_weights) && table.row_weights) {
+    data.weights.assign(table.row_weights, table.row_weights + table.rows);
   }
+  settle(data, kept);
+  return data;
 }
 
-Dataset dataset_of(const moot_table& table) {
-  if (table.size < sizeof table) fail("moot_table.size must be sizeof(moot_table)");
-  Dataset data{.source = table.source, .target = table.target};
-  data.target_position = table.column_count;
-  copy_columns(table, data);
-  copy_labels(table, data);
-  if (table.groups != nullptr) data.groups.assign(table.groups, table.groups + table.rows);
-  std::vector<std::string> kept;
-  for (const moot_column& column : std::span(table.columns, table.column_count)) {
-    if (column.keep != 0) kept.emplace_back(column.name);
-  }
-  choose_columns(data, kept);
-  return data;
+ReadOptions read_options_of(const moot_read_options& given) {
+  const auto text = [](const char* letters) { return letters != nullptr ? letters : ""; };
+  ReadOptions options{text(given.target),        strings_of(given.ignore),
+                      text(given.group),         strings_of(given.text),
+                      strings_of(given.numbers), strings_of(given.missing),
+                      given.separator,           given.decimal};
+  if (given.header != nullptr) options.header = *given.header != 0;
+  if (given.skip != nullptr) options.skip = *given.skip;
+  options.encoding = text(given.encoding);
+  return options;
 }
 
 }  // namespace
 }  // namespace moot::capi
 
+using moot::capi::attempt;
+using moot::capi::strings_of;
+
 moot_failure* moot_dataset_create(const moot_table* table, moot_dataset** out) {
-  return moot::capi::attempt([&] { *out = new moot_dataset{moot::capi::dataset_of(*table)}; });
+  return attempt([&] { *out = new moot_dataset{moot::capi::dataset_of(*table)}; });
 }
 
 moot_failure* moot_dataset_read(const char* path, const char* source, const char* target,
                                 moot_texts ignore, const char* group, const moot_dataset* training,
                                 moot_dataset** out) {
-  return moot::capi::attempt([&] {
-    const moot::ReadOptions options{target, moot::capi::strings_of(ignore), group};
-    moot::Dataset data = training != nullptr ? moot::read_test_set(path, options, training->data)
-                                             : moot::read_dataset(path, options);
+  const moot_read_options options{sizeof options, target, ignore, group};
+  return moot_dataset_read_with(path, source, &options, training, out);
+}
+
+moot_failure* moot_dataset_read_with(const char* path, const char* source,
+                                     const moot_read_options* options, const moot_dataset* training,
+                                     moot_dataset** out) {
+  return attempt([&] {
+    const moot::ReadOptions read =
+        moot::capi::read_options_of(moot::copy_sized<moot_read_options>(options));
+    moot::Dataset data = training != nullptr ? moot::read_test_set(path, read, training->data)
+                                             : moot::read_dataset(path, read);
     data.source = source;
     *out = new moot_dataset{std::move(data)};
   });
 }
 
 void moot_dataset_free(moot_dataset* data) { delete data; }
+
+moot_failure* moot_match_columns(moot_texts wanted, moot_texts trained, moot_texts names,
+                                 const char* source, size_t* places) {
+  return attempt([&] {
+    moot::Schema schema{.header = strings_of(trained)};
+    for (std::string& name : strings_of(wanted)) schema.inputs.push_back({std::move(name)});
+    for (const auto& place : moot::match_columns(schema, strings_of(names), source))
+      *places++ = *place;
+  });
+}

@@ -1,7 +1,6 @@
 // Making, saving and describing models.
 #include "base/fail.hpp"
 #include "capi/boundary.hpp"
-#include "data/labels.hpp"
 
 namespace moot::capi {
 namespace {
@@ -25,7 +24,7 @@ std::vector<std::string> list_of(const Model& model, std::int32_t list) {
     case MOOT_LIST_SYSTEM:
       return {model.system().json()};
     default:
-      fail("a model has no list {}", list);
+      fail<WrongCall>("a model has no list {}", list);
   }
 }
 
@@ -73,14 +72,10 @@ moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer
 }
 
 moot_failure* moot_model_find_class(const moot_model* model, const char* label, int32_t* out) {
-  return reading(model,
-                 [&](const moot::Model& held) { *out = moot::find_class(held.classes(), label); });
+  return reading(model, [&](const moot::Model& held) { *out = held.find_class(label); });
 }
 
 moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out) {
-  return reading(model, [&](const moot::Model& held) {
-    for (const moot::Figure& figure : held.figures()) {
-      out->put(out->context, figure.name.c_str(), figure.value, figure.deviation);
-    }
-  });
+  return reading(model,
+                 [&](const moot::Model& held) { moot::capi::put_figures(held.figures(), *out); });
 }

@@ -12,6 +12,10 @@ moot_failure* moot_registry_add(moot_registry* registry, const moot_component* c
   return attempt([&] { registry->registry.add(component); });
 }
 
+moot_failure* moot_registry_schema(const moot_registry* registry, moot_buffer* out) {
+  return attempt([&] { *out = moot::capi::buffer_of(moot::json_schema(registry->registry)); });
+}
+
 void moot_registry_free(moot_registry* registry) { delete registry; }
 
 moot_failure* moot_system_load(const moot_registry* registry, const char* name_or_path,

@@ -1,9 +1,11 @@
-#include "base/fail.hpp"
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "cli/commands.hpp"
+#include "cli/common_flags.hpp"
 #include "cli/progress.hpp"
 #include "cli/study_flags.hpp"
-#include "cli/sweep.hpp"
-#include "config/spec.hpp"
 
 namespace moot::cli {
 namespace {
@@ -11,36 +13,25 @@ namespace {
 /// The list that was given to `compare` can be given here too. If no system has a measure, all are
 /// kept for the library to refuse.
 NamedSystems with_measures(const NamedSystems& all) {
-  const auto has_measure = [](const System& system) { return !system.spec().measures.empty(); };
-  if (std::ranges::none_of(all.systems, has_measure)) return all;
+  if (std::ranges::none_of(all.systems, &System::has_confidence)) return all;
   NamedSystems kept;
   for (std::size_t s = 0; s < all.systems.size(); ++s) {
-    if (has_measure(all.systems[s])) {
+    if (all.systems[s].has_confidence()) {
       kept.systems.push_back(all.systems[s]);
       kept.names.push_back(all.names[s]);
     } else {
-      warn(fmt::format("{}: has no confidence measure, and is left out", all.names[s]));
+      fmt::print(stderr, "moot: warning: {}: has no confidence measure, and is left out\n",
+                 all.names[s]);
     }
   }
   return kept;
 }
 
-std::string assess_trials(const NamedSystems& named, const Trials& trials) {
-  std::size_t steps = 0;
-  double work = 0;
-  for (std::size_t t = 0; t < trials.all().size(); ++t) {
-    steps += trials.splits(t);
-    work += trials.splits(t) * trials.split_size(t);
-  }
-  Progress progress("folds", steps, work);
-  return assessment_json(named.systems, named.names, trials.all(),
-                         [&](std::size_t t) { progress.step(trials.split_size(t)); });
-}
-
 int run_assess(const Arguments& arguments) {
   arguments.require("data");
-  const NamedSystems named = with_measures(swept_systems(arguments.operands, arguments));
-  show_study(arguments, assess_trials(named, Trials(arguments)), reports::assessment_summary);
+  const NamedSystems named = with_measures(systems_of(arguments.operands, arguments));
+  const Experiments experiments(arguments);
+  show_results(arguments, with_progress([&] { return run_assessment(named, experiments.all); }));
   return 0;
 }
 
@@ -53,7 +44,7 @@ Command assess_command() {
           "moot assess qda-ga qda-ela qda-elm --data data.csv --report report.html",
           1,
           Command::any,
-          trial_flags() + study_flags(),
+          experiment_flags() + study_flags(),
           run_assess};
 }
 

@@ -1,67 +1,52 @@
 // `moot check-plugin`: does a plugin keep the rules that the host relies on?
-#include <algorithm>
-#include <array>
+#include <fmt/core.h>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include <nlohmann/json.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
-#include "conformance/inspection.hpp"
-#include "loading/component.hpp"
+#include "moot/host/plugin_tools.hpp"
 
 namespace moot::cli {
 namespace {
 
-constexpr std::array verdict_names{"pass", "fail", "crash", "skip"};
-
-std::vector<std::string> wanted_checks(const Arguments& arguments) {
-  std::vector<std::string> known = conformance::check_names();
-  for (const std::string& name : arguments.list("check")) {
-    if (std::ranges::count(known, name) > 0) continue;
-    throw UsageError(fmt::format("no check '{}'; there are {}", name, listed(known, SIZE_MAX)));
-  }
-  return arguments.has("check") ? arguments.list("check") : known;
-}
-
 int run_check_plugin(const Arguments& arguments) {
-  if (arguments.text("data") == "-")
-    throw UsageError("--data is read many times, so it needs a file");
-  const conformance::Inspection inspection{
-      arguments.operands[0],         arguments.list("only"),
-      arguments.list("set"),         arguments.text("data"),
-      arguments.text("target"),      arguments.number("time-limit", 30, 0, 1e6),
-      arguments.list("plugin-path"), seed_of(arguments)};
-  const std::vector<std::string> wanted = wanted_checks(arguments);
-  check_outputs(arguments, {"json"}, {inspection.plugin, inspection.data});
+  using Json = nlohmann::ordered_json;
+  const std::string& plugin = arguments.operands[0];
+  CheckOptions options{arguments.list("only"), arguments.list("check"), arguments.list("set"),
+                       arguments.text("data"), arguments.text("target")};
+  options.time_limit = arguments.number("time-limit", options.time_limit, 0, 1e6);
+  options.plugin_paths = arguments.list("plugin-path");
+  options.seed = seed_of(arguments);
+  check_outputs(arguments, {"json"}, {plugin, options.data});
   const auto show = [&](const std::string& line) {
     if (arguments.text("json") != "-") print(printable(line) + '\n');
   };
 
   Json results = Json::array();
-  std::array<std::size_t, verdict_names.size()> counts{};
-  for (const conformance::Subject& subject : inspection.subjects()) {
-    show(fmt::format("{} {}", kind_name(subject.kind), subject.name));
-    std::string last_detail;
-    for (const std::string& check : subject.checks) {
-      if (std::ranges::count(wanted, check) == 0) continue;
-      const auto [verdict, detail] = inspection.run(subject, check);
-      const char* word = verdict_names.at(static_cast<std::size_t>(verdict));
-      ++counts.at(static_cast<std::size_t>(verdict));
-      const std::string shown = detail == std::exchange(last_detail, detail) ? "likewise" : detail;
-      show(fmt::format("  {:<6}{}{}", word, check, detail.empty() ? "" : ": " + shown));
-      results.push_back({{"kind", kind_name(subject.kind)},
-                         {"component", subject.name},
-                         {"check", check},
-                         {"verdict", word},
-                         {"detail", detail}});
-    }
-  }
-  const auto [passed, failed, crashed, skipped] = counts;
-  show_results(arguments, {{"plugin", inspection.plugin}, {"results", results}},
-               fmt::format("\n{} passed, {} failed, {} crashed, {} skipped\n", passed, failed,
-                           crashed, skipped));
-  return failed + crashed > 0 ? 1 : 0;
+  std::map<std::string, std::size_t> counts;
+  CheckResult last;
+  check_plugin(plugin, options, [&](const CheckResult& result) {
+    const auto& [kind, component, check, verdict, detail] = result;
+    const bool same_component = kind == last.kind && component == last.component;
+    if (!same_component) show(kind + ' ' + component);
+    const std::string shown = same_component && detail == last.detail ? "likewise" : detail;
+    show(fmt::format("  {:<6}{}{}", verdict, check, detail.empty() ? "" : ": " + shown));
+    results.push_back({{"kind", kind},
+                       {"component", component},
+                       {"check", check},
+                       {"verdict", verdict},
+                       {"detail", detail}});
+    ++counts[verdict];
+    last = result;
+  });
+  const Json json = {{"plugin", plugin}, {"results", results}};
+  show_overview(arguments,
+                {json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n',
+                 fmt::format("\n{} passed, {} failed, {} crashed, {} skipped\n", counts["pass"],
+                             counts["fail"], counts["crash"], counts["skip"])});
+  return counts["fail"] + counts["crash"] > 0 ? 1 : 0;
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <boost/program_options.hpp>
 #include <charconv>
 
-#include "base/text.hpp"
+#include "moot/host/text.hpp"
 
 namespace moot::cli {
 namespace {
@@ -47,9 +47,9 @@ std::vector<po::option> parse_words(const Flags& flags, const std::vector<std::s
         .run()
         .options;
   } catch (const po::unknown_option& problem) {
-    throw UsageError(problem.what() + suggestion(problem.get_option_name(), names));
+    throw WrongCall(problem.what() + suggestion(problem.get_option_name(), names));
   } catch (const po::error& problem) {
-    throw UsageError(problem.what());
+    throw WrongCall(problem.what());
   }
 }
 
@@ -67,7 +67,7 @@ std::uint64_t Arguments::integer(const std::string& flag, std::uint64_t fallback
                                  std::uint64_t high) const {
   std::uint64_t value = fallback;
   if (has(flag) && (!parse_whole(text(flag), value) || value < low || value > high)) {
-    throw UsageError(
+    throw WrongCall(
         fmt::format("--{} takes an integer from {} to {}, not '{}'", flag, low, high, text(flag)));
   }
   return value;
@@ -78,14 +78,14 @@ double Arguments::number(const std::string& flag, double fallback, double low, d
   const bool sound =
       !has(flag) || (parse_whole(text(flag), value) && value >= low && value <= high);
   if (!sound) {
-    throw UsageError(
+    throw WrongCall(
         fmt::format("--{} takes a number from {} to {}, not '{}'", flag, low, high, text(flag)));
   }
   return value;
 }
 
 void Arguments::require(const std::string& flag) const {
-  if (!has(flag)) throw UsageError(fmt::format("--{} is required", flag));
+  if (!has(flag)) throw WrongCall(fmt::format("--{} is required", flag));
 }
 
 void Arguments::exclude(const std::vector<std::string>& alternatives) const {
@@ -94,7 +94,7 @@ void Arguments::exclude(const std::vector<std::string>& alternatives) const {
     if (has(flag)) given.push_back(flag);
   }
   if (given.size() > 1)
-    throw UsageError(fmt::format("--{} does not go with --{}", given[0], given[1]));
+    throw WrongCall(fmt::format("--{} does not go with --{}", given[0], given[1]));
 }
 
 Flags Command::all_flags() const {
@@ -109,10 +109,10 @@ std::string Command::help() const {
   std::string text = fmt::format("Usage: moot {}{}{} [flags]\n\n{}.\n\nFlags:\n", name,
                                  usage.empty() ? "" : " ", usage, summary);
   for (const Flag& flag : all_flags()) {
-    const std::vector<std::string> names = split(flag.name, ',');
+    const bool has_short_form = flag.name != flag.long_name();
     const std::string form =
-        fmt::format("{}--{} {}{}", names.size() > 1 ? '-' + names[1] + ", " : "", names[0],
-                    flag.value, flag.takes == Flag::Takes::list ? "..." : "");
+        fmt::format("{}--{} {}{}", has_short_form ? fmt::format("-{}, ", flag.name.back()) : "",
+                    flag.long_name(), flag.value, flag.takes == Flag::Takes::list ? "..." : "");
     text += fmt::format("  {:<26} {}\n", form, flag.help);
   }
   return text + fmt::format("\nExample:\n  {}\n", example);
@@ -126,7 +126,7 @@ Arguments Command::parse(const std::vector<std::string>& words) const {
     const auto flag = std::ranges::find(known, option.string_key, &Flag::long_name);
     if (flag != known.end() && flag->takes == Flag::Takes::one &&
         arguments.has(option.string_key)) {
-      throw UsageError(fmt::format("--{} is given twice", option.string_key));
+      throw WrongCall(fmt::format("--{} is given twice", option.string_key));
     }
     if (option.value.size() > 1) greedy = option.string_key;
     auto& values = flag == known.end() ? arguments.operands : arguments.flags[option.string_key];
@@ -134,10 +134,10 @@ Arguments Command::parse(const std::vector<std::string>& words) const {
   }
   if (arguments.has("help")) return arguments;
   if (arguments.operands.size() > most_operands) {
-    throw UsageError(fmt::format("unexpected argument '{}'", arguments.operands[most_operands]));
+    throw WrongCall(fmt::format("unexpected argument '{}'", arguments.operands[most_operands]));
   }
   if (arguments.operands.size() < least_operands) {
-    throw UsageError(fmt::format(
+    throw WrongCall(fmt::format(
         "expected: moot {} {}{}", name, usage,
         greedy.empty() ? "" : "; --" + greedy + " takes every word after it, so put it last"));
   }

@@ -3,17 +3,12 @@
 
 #include <cstdint>
 #include <map>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
-namespace moot::cli {
+#include "moot/host/error.hpp"
 
-/// A wrong call: exit status 2.
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+namespace moot::cli {
 
 struct Flag {
   enum class Takes { one, repeated, list };

@@ -1,12 +1,12 @@
 #include "cli/common_flags.hpp"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <map>
 
-#include "base/fail.hpp"
-#include "base/files.hpp"
 #include "cli/terminal.hpp"
-#include "studies/study.hpp"
+#include "moot/host/report.hpp"
 
 namespace moot::cli {
 
@@ -34,24 +34,36 @@ void check_outputs(const Arguments& arguments, const std::vector<std::string>& f
     const auto [first, is_new] =
         writers.emplace(std::filesystem::path(path).lexically_normal(), flag);
     if (!is_new && path != "/dev/null") {
-      throw UsageError(fmt::format("--{} and --{} both write to {}", first->second, flag, path));
+      throw WrongCall(fmt::format("--{} and --{} both write to {}", first->second, flag, path));
     }
     std::error_code failure;
     if (path == "-" || std::filesystem::is_other(path, failure)) continue;
     for (const std::string& input : inputs) {
       if (std::filesystem::equivalent(path, input, failure)) {
-        fail("{}: is an input, and --{} would overwrite it", path, flag);
+        throw BadInput(fmt::format("{}: is an input, and --{} would overwrite it", path, flag));
       }
     }
-    const OutputFile never_committed(path);
+    require_writable(path);
   }
 }
 
-void show_results(const Arguments& arguments, const Json& json, const std::string& text) {
-  if (arguments.has("json")) write_file(arguments.text("json"), dump_json(json, 2) + '\n');
-  if (arguments.has("report")) write_file(arguments.text("report"), report_html(dump_json(json)));
+void show_overview(const Arguments& arguments, const Overview& overview) {
+  if (arguments.has("json")) write_file(arguments.text("json"), overview.json);
+  if (arguments.text("json") != "-") print(overview.text);
+}
+
+void show_results(const Arguments& arguments, const std::string& results, bool prints) {
+  using enum ReportFormat;
+  for (const auto& [flag, format] : {std::pair("csv", csv),
+                                     {"markdown", markdown},
+                                     {"latex", latex},
+                                     {"json", json},
+                                     {"report", html}}) {
+    if (arguments.has(flag)) write_file(arguments.text(flag), render_report(results, format));
+    prints = prints && arguments.text(flag) != "-";
+  }
   // Last, since a reader that stops early ends the program.
-  if (arguments.text("json") != "-" && arguments.text("report") != "-") print(text);
+  if (prints) print(render_report(results, text));
 }
 
 }  // namespace moot::cli

@@ -1,9 +1,8 @@
 // Flags that several commands share, and what they mean.
 #pragma once
 
-#include "base/json.hpp"
 #include "cli/command.hpp"
-#include "moot/host/system.hpp"
+#include "moot/host/inspect.hpp"
 
 namespace moot::cli {
 
@@ -19,7 +18,11 @@ std::uint64_t seed_of(const Arguments& arguments);
 void check_outputs(const Arguments& arguments, const std::vector<std::string>& flags,
                    const std::vector<std::string>& inputs = {});
 
-/// Writes what --json and --report ask for, and prints the text unless one of them took its place.
-void show_results(const Arguments& arguments, const Json& json, const std::string& text);
+/// Writes the JSON if --json asks for it, and prints the text unless the JSON took its place.
+void show_overview(const Arguments& arguments, const Overview& overview);
+
+/// Writes results in each format that a flag asks for. Prints their tables too, unless `prints` is
+/// false or a format took their place.
+void show_results(const Arguments& arguments, const std::string& results, bool prints = true);
 
 }  // namespace moot::cli

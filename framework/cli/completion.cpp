@@ -6,10 +6,9 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "loading/component.hpp"
+#include "moot/host/plugin_tools.hpp"
 #include "moot/host/system.hpp"
 
 namespace moot::cli {
@@ -76,14 +75,13 @@ Words candidates(const Words& before, const std::string& current) {
   if (expects_value(*command, before)) return {};
 
   // Operands go by their names in the usage line.
-  const std::string operand = split(command->usage + ' ', ' ')[0];
+  const std::string operand = command->usage.substr(0, command->usage.find(' '));
   if (before.size() > 1 && operand.find("...") == std::string::npos) return {};
   if (operand.find("SYSTEM") != std::string::npos) {
     found = System::shipped();
     found.emplace_back(files_too);
   } else if (operand.find("KIND") != std::string::npos) {
-    for (int kind = MOOT_CLASSIFIER; kind <= MOOT_UPDATER; ++kind)
-      found.emplace_back(kind_name(kind));
+    found = kind_names();
   } else if (operand == "SHELL") {
     found = {"bash", "zsh"};
   }
@@ -93,7 +91,7 @@ Words candidates(const Words& before, const std::string& current) {
 int run_completion(const Arguments& arguments) {
   const Words& words = arguments.operands;
   if (words[0] != "bash" && words[0] != "zsh") {
-    throw UsageError(fmt::format("no completion for '{}'; there are bash and zsh", words[0]));
+    throw WrongCall(fmt::format("no completion for '{}'; there are bash and zsh", words[0]));
   }
   if (words.size() == 1) {
     print(words[0] == "bash" ? bash_script : zsh_script);

@@ -2,7 +2,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/common_flags.hpp"
-#include "cli/inspect_model.hpp"
 #include "cli/read_flags.hpp"
 #include "cli/terminal.hpp"
 
@@ -19,12 +18,14 @@ int run_fit(const Arguments& arguments) {
   const Model model = Model::fit(system, data, options);
   const std::string path = arguments.text("output");
   model.save(path);
-  show_results(arguments, model_json(model),
-               path == "-" ? ""
-                           : printable(fmt::format(
-                                 "Saved {} to {}: {} members, {} rows, {} classes.", system.name(),
-                                 path, model.members(), data.rows(), model.classes().size())) +
-                                 '\n');
+  show_overview(
+      arguments,
+      {describe(model).json,
+       path == "-" ? ""
+                   : printable(fmt::format("Saved {} to {}: {} members, {} rows, {} classes.",
+                                           system.name(), path, model.members(), data.rows(),
+                                           model.classes().size())) +
+                         '\n'});
   return 0;
 }
 

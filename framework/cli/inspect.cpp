@@ -1,9 +1,8 @@
+#include "moot/host/inspect.hpp"
+
 #include "cli/commands.hpp"
 #include "cli/common_flags.hpp"
-#include "cli/inspect_data.hpp"
-#include "cli/inspect_model.hpp"
 #include "cli/read_flags.hpp"
-#include "model/model_state.hpp"
 
 namespace moot::cli {
 namespace {
@@ -11,12 +10,9 @@ namespace {
 int run_inspect(const Arguments& arguments) {
   const std::string& path = arguments.operands[0];
   check_outputs(arguments, {"json"}, {path});
-  if (is_model_file(path)) {
-    const Model model = Model::load(path, registry_of(arguments));
-    show_results(arguments, model_json(model), model_text(model));
-  } else {
-    inspect_data(path, arguments);
-  }
+  show_overview(arguments, is_model_file(path)
+                               ? describe(Model::load(path, registry_of(arguments)))
+                               : describe(read_dataset(path, read_options(arguments))));
   return 0;
 }
 

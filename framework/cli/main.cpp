@@ -4,8 +4,6 @@
 #include <csignal>
 #include <cstdio>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "moot/host/call.hpp"
@@ -27,7 +25,7 @@ std::string overview() {
 
 /// Sets `hint` to where help on a wrong call is found.
 int dispatch(std::vector<std::string> words, std::string& hint) {
-  if (words.empty()) throw UsageError("no command given\n\n" + overview());
+  if (words.empty()) throw WrongCall("no command given\n\n" + overview());
   if (words[0] == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");
@@ -45,7 +43,7 @@ int dispatch(std::vector<std::string> words, std::string& hint) {
   const std::string name = word == words.end() ? words[0] : *word;
   const auto command = std::ranges::find(all, name, &Command::name);
   if (command == all.end()) {
-    throw UsageError(fmt::format("unknown command '{}'{}", name, suggestion(name, names)));
+    throw WrongCall(fmt::format("unknown command '{}'{}", name, suggestion(name, names)));
   }
   hint = "moot " + name + " --help";
   words.erase(word);
@@ -71,7 +69,7 @@ int main(int argc, char** argv) {
   try {
     hint = "moot --help";
     return moot::cli::dispatch({argv + 1, argv + argc}, hint);
-  } catch (const moot::cli::UsageError& problem) {
+  } catch (const moot::WrongCall& problem) {
     std::fprintf(stderr, "moot: %s\nSee `%s`.\n", problem.what(), hint.c_str());
     return 2;
   } catch (const moot::PipeClosed&) {

@@ -18,29 +18,24 @@ std::string duration_in_words(double seconds) {
 
 }  // namespace
 
-Progress::Progress(std::string unit, std::size_t steps, double work)
-    : unit_(std::move(unit)), steps_(steps), work_(work), visible_(isatty(STDERR_FILENO) == 1) {
-  show();
-}
+ProgressLine::ProgressLine()
+    : visible_(isatty(STDERR_FILENO) == 1),
+      scope_({.on_progress = [this](const Progress& progress) { show(progress); }}) {}
 
-Progress::~Progress() {
+ProgressLine::~ProgressLine() {
   if (visible_) std::fputs(clear_line, stderr);
 }
 
-void Progress::step(double size) {
-  const std::scoped_lock lock(mutex_);
-  ++steps_done_;
-  work_done_ += size;
-  if (steps_done_ == 1 || clock_.seconds() > shown_at_ + 0.1) show();
-}
-
-void Progress::show() {
-  if (!visible_) return;
-  shown_at_ = clock_.seconds();
-  std::string line = fmt::format("{} of {} {}", steps_done_, steps_, unit_);
-  if (work_done_ > 0) {
-    const double left = shown_at_ * std::max(0.0, work_ / work_done_ - 1);
-    line += fmt::format(", about {} left", duration_in_words(left));
+void ProgressLine::show(const Progress& progress) {
+  constexpr double least_pause = 0.1;
+  if (progress.done == 0) start_ = std::chrono::steady_clock::now();
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  if (!visible_ || (progress.done > 1 && seconds < shown_at_ + least_pause)) return;
+  shown_at_ = seconds;
+  std::string line = fmt::format("{} of {} {}", progress.done, progress.steps, progress.unit);
+  if (progress.share > 0) {
+    line += fmt::format(", about {} left", duration_in_words(seconds * (1 / progress.share - 1)));
   }
   // The cursor waits at the start of the line, so that a warning writes over it.
   std::fprintf(stderr, "%s%s\r", clear_line, line.c_str());

@@ -1,37 +1,34 @@
 // How far a long run is, and how long it has left. Shown only on a terminal.
 #pragma once
 
-#include <mutex>
-#include <string>
+#include <chrono>
 
-#include "base/stopwatch.hpp"
+#include "moot/host/call.hpp"
 
 namespace moot::cli {
 
-class Progress {
+/// Shows the progress of the calls that are made while it lives, and then clears its line.
+class ProgressLine {
  public:
-  /// `unit` names the steps, such as "folds". `work` is the sum of their sizes, in any measure.
-  Progress(std::string unit, std::size_t steps, double work);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  /// Clears its line.
-  ~Progress();
-
-  /// One step of this size is done. Any thread may call it.
-  void step(double size);
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
 
  private:
-  void show();
+  void show(const Progress& progress);
 
-  std::string unit_;
-  std::size_t steps_;
-  double work_;
-  std::size_t steps_done_ = 0;
-  double work_done_ = 0;
   bool visible_;
+  std::chrono::steady_clock::time_point start_;
   double shown_at_ = 0;
-  Stopwatch clock_;
-  std::mutex mutex_;
+  CallScope scope_;
 };
+
+/// Runs a long call under a progress line, and returns its result once the line is cleared.
+template <class Run>
+auto with_progress(const Run& run) {
+  const ProgressLine line;
+  return run();
+}
 
 }  // namespace moot::cli

@@ -13,7 +13,7 @@ char separator_of(const std::string& word) {
   if (named.contains(word)) return named.at(word);
   const auto letter = static_cast<unsigned char>(word.size() == 1 ? word[0] : '\0');
   if (letter != '"' && (std::ispunct(letter) || std::isblank(letter))) return word[0];
-  throw UsageError(fmt::format(
+  throw WrongCall(fmt::format(
       "--separator takes comma, semicolon, tab, pipe, blank or one punctuation mark, not '{}'",
       word));
 }
@@ -21,12 +21,12 @@ char separator_of(const std::string& word) {
 char decimal_of(const std::string& word) {
   if (word == "point" || word == ".") return '.';
   if (word == "comma" || word == ",") return ',';
-  throw UsageError(fmt::format("--decimal takes point or comma, not '{}'", word));
+  throw WrongCall(fmt::format("--decimal takes point or comma, not '{}'", word));
 }
 
 bool header_wanted(const std::string& word) {
   if (word == "yes" || word == "no") return word == "yes";
-  throw UsageError(fmt::format("--header takes yes or no, not '{}'", word));
+  throw WrongCall(fmt::format("--header takes yes or no, not '{}'", word));
 }
 
 }  // namespace

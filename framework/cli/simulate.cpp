@@ -2,31 +2,22 @@
 #include "cli/common_flags.hpp"
 #include "cli/progress.hpp"
 #include "cli/study_flags.hpp"
-#include "cli/sweep.hpp"
-#include "studies/simulation.hpp"
-#include "studies/study_json.hpp"
 
 namespace moot::cli {
 namespace {
 
 int run_simulate(const Arguments& arguments) {
   arguments.require("scenario");
-  SimulationPlan plan;
-  plan = {arguments.integer("steps", plan.steps, 1), arguments.integer("runs", plan.runs, 1),
-          arguments.integer("train-rows", plan.training_rows, 0, 10'000'000), seed_of(arguments)};
-  const auto [systems, names] = swept_systems(arguments.operands, arguments);
-  const Scenario scenario(arguments.text("scenario"));
+  const SimulationPlan defaults;
+  const SimulationPlan plan{
+      arguments.text("scenario"), arguments.integer("steps", defaults.steps, 1),
+      arguments.integer("runs", defaults.runs, 1),
+      arguments.integer("train-rows", defaults.training_rows, 0, 10'000'000), seed_of(arguments)};
+  const NamedSystems named = systems_of(arguments.operands, arguments);
   std::vector<std::string> inputs = arguments.operands;
-  inputs.push_back(scenario.name());
+  inputs.push_back(plan.scenario);
   check_outputs(arguments, {"json", "report"}, inputs);
-  Json json = run_record("simulate", plan.seed, systems, names);
-  {
-    Progress progress("runs", systems.size() * plan.runs, systems.size() * plan.runs);
-    plan.run_done = [&] { progress.step(1); };
-    json.update(simulate(systems, scenario, plan));
-  }
-  for (std::size_t s = 0; s < names.size(); ++s) json["results"][s]["system"] = names[s];
-  show_results(arguments, json, terminal_text(reports::simulation_summary(json)));
+  show_results(arguments, with_progress([&] { return run_simulation(named, plan); }));
   return 0;
 }
 

@@ -2,38 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
-#include "base/files.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/read_flags.hpp"
-#include "cli/sweep.hpp"
-#include "cli/terminal.hpp"
-#include "data/text/test_set.hpp"
-#include "reports/escape.hpp"
-#include "studies/study_json.hpp"
 
 namespace moot::cli {
-namespace {
 
-std::vector<std::string> format_flags() { return {"json", "report", "csv", "markdown", "latex"}; }
-
-}  // namespace
-
-std::string terminal_text(const reports::Summary& summary) {
-  std::string text;
-  for (const reports::Table& table : summary.tables) {
-    std::string alignment(table.name_columns, 'l');
-    alignment.resize(table.header.size(), 'r');
-    TextTable shown(table.header, alignment);
-    for (const std::vector<std::string>& row : table.rows) shown.add(row);
-    text += fmt::format("{}\n{}\n", printable(table.title), shown.text());
-  }
-  return fmt::format("{}{}\n{}\n", text, printable(summary.verdict.sentence),
-                     printable(summary.verdict.detail));
+Flag sweep_flag() {
+  return {"sweep", "KEY=A,B,C", "try each value of a setting; repeat it for a grid",
+          Flag::Takes::repeated};
 }
 
-Flags trial_flags() {
+Flags experiment_flags() {
   return {{"data", "DATA", "the data sets", Flag::Takes::list},
           {"folds", "N", "folds of stratified cross-validation (10)"},
           {"test", "DATA", "in place of folds, test on this; once, or once for each data set",
@@ -53,7 +35,12 @@ Flags study_flags() {
          read_flags();
 }
 
-Trials::Trials(const Arguments& arguments) {
+NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& arguments) {
+  return load_systems(names, registry_of(arguments), arguments.list("set"),
+                      arguments.list("sweep"));
+}
+
+Experiments::Experiments(const Arguments& arguments) {
   arguments.require("data");
   arguments.exclude({"test", "time-ordered", "group"});
   arguments.exclude({"test", "folds"});
@@ -61,13 +48,13 @@ Trials::Trials(const Arguments& arguments) {
   const std::vector<std::string> tests = arguments.list("test");
   for (const std::string& path : std::span(paths).subspan(1)) {
     std::error_code failure;
-    if (std::ranges::count(System::shipped(), path) > 0 &&
-        !std::filesystem::exists(path, failure)) {
-      throw UsageError(fmt::format("'{}' is a system; name the systems before --data", path));
+    if (!std::filesystem::exists(path, failure) &&
+        std::ranges::count(System::shipped(), path) > 0) {
+      throw WrongCall(fmt::format("'{}' is a system; name the systems before --data", path));
     }
   }
   if (tests.size() > 1 && tests.size() != paths.size()) {
-    throw UsageError(
+    throw WrongCall(
         fmt::format("--test is given {} times, for {} data sets", tests.size(), paths.size()));
   }
   Protocol protocol{arguments.integer("folds", 10, 2), arguments.integer("repeats", 1, 1, 10'000),
@@ -75,48 +62,16 @@ Trials::Trials(const Arguments& arguments) {
   std::vector<std::string> inputs = arguments.operands;
   inputs.insert(inputs.end(), paths.begin(), paths.end());
   inputs.insert(inputs.end(), tests.begin(), tests.end());
-  std::vector<std::string> outputs = format_flags();
-  outputs.emplace_back("resume");
-  check_outputs(arguments, outputs, inputs);
+  check_outputs(arguments, {"json", "report", "csv", "markdown", "latex", "resume"}, inputs);
 
   for (std::size_t d = 0; d < paths.size(); ++d) {
-    const Dataset& data = data_.emplace_back(read_dataset(paths[d], read_options(arguments)));
+    const Dataset& data = data_sets.emplace_back(read_dataset(paths[d], read_options(arguments)));
     if (!tests.empty()) {
-      protocol.test = &data_.emplace_back(
+      protocol.test = &data_sets.emplace_back(
           read_test_set(tests[d % tests.size()], read_options(arguments), data));
     }
-    trials_.push_back({&data, protocol});
-    count_splits(data, protocol);
+    count_splits(all.emplace_back(Experiment{&data, protocol}));
   }
-}
-
-std::size_t Trials::splits(std::size_t trial) const {
-  return count_splits(*trials_[trial].data, trials_[trial].protocol);
-}
-
-double Trials::split_size(std::size_t trial) const {
-  const Dataset& data = *trials_[trial].data;
-  return data.rows() * std::sqrt(1.0 * data.columns.size() * data.classes.size());
-}
-
-void show_study(const Arguments& arguments, const std::string& results,
-                reports::Summary (*summarise)(const Json&)) {
-  const Json json = parse_results(results);
-  const reports::Summary summary = summarise(json);
-  std::string markdown =
-      fmt::format("**{}** {}\n\n", reports::as_markdown(summary.verdict.sentence),
-                  reports::as_markdown(summary.verdict.detail));
-  std::string latex;
-  for (const reports::Table& table : summary.tables) {
-    markdown += reports::markdown_of(table);
-    latex += reports::latex_of(table);
-  }
-  if (arguments.has("csv")) write_file(arguments.text("csv"), reports::results_csv(json));
-  if (arguments.has("markdown")) write_file(arguments.text("markdown"), markdown);
-  if (arguments.has("latex")) write_file(arguments.text("latex"), latex);
-  const bool replaced = std::ranges::any_of(
-      format_flags(), [&](const std::string& flag) { return arguments.text(flag) == "-"; });
-  show_results(arguments, json, replaced ? "" : terminal_text(summary));
 }
 
 }  // namespace moot::cli

@@ -1,28 +1,12 @@
 // Text for a person to read.
 #pragma once
 
+#include "moot/host/output.hpp"
 #include "moot/host/text.hpp"
-
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace moot::cli {
 
 /// To standard output; throws if that fails.
-void print(std::string_view text);
-
-class TextTable {
- public:
-  /// `alignment` has 'l' or 'r' for each column.
-  TextTable(std::vector<std::string> header, std::string alignment);
-  /// May have fewer cells than there are columns.
-  void add(std::vector<std::string> row);
-  [[nodiscard]] std::string text() const;
-
- private:
-  std::string alignment_;
-  std::vector<std::vector<std::string>> rows_;
-};
+inline void print(std::string_view text) { write_file("-", text); }
 
 }  // namespace moot::cli

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "moot/sdk/random.hpp"
+#include "team/draws.hpp"
 
 namespace moot {
 namespace {
@@ -15,34 +15,34 @@ void check_confidences(std::span<const double> confidences, const Instance& meas
   const double high = table.high + slack;
   for (const double value : confidences) {
     if (value >= low && value <= high) continue;
-    measure.refuse(fmt::format("returned the confidence {}, outside its range of {} to {}",
-                               std::isnan(value) ? "NaN" : fmt::format("{}", value), table.low,
-                               table.high));
+    measure.blame(fmt::format("returned the confidence {}, outside its range of {} to {}",
+                              std::isnan(value) ? "NaN" : fmt::format("{}", value), table.low,
+                              table.high));
   }
 }
 
 }  // namespace
 
-Combiner::Combiner(const SystemSpec& system, const Team& team) : team_(team) {
-  Surroundings around{&system, team.classes};
-  for (const std::string& name : team.preparer.feature_names()) {
-    around.input_names.push_back(name.c_str());
-  }
-  around.input_is_text.resize(around.input_names.size());
-  around.members = team.members.size();
-  around.neighbourhoods = &neighbourhoods_;
+Combiner::Combiner(const SystemSpec& system, const Team& team)
+    : system_(system), team_(team), features_(team.features()) {
+  InstanceSetup setup{&system, team.classes};
+  for (const ColumnInfo& feature : team.columns_of(Team::features_frame))
+    setup.inputs.push_back(&feature);
+  setup.request_neighbourhood = [this](const moot_neighbourhood& wanted) {
+    return neighbourhoods_.request(wanted);
+  };
   for (const ComponentSpec& measure : system.measures) {
     measures_.push_back(std::make_unique<Instance>(
-        measure, around, Random(team.seed, Draw::measure, measures_.size()).next()));
+        measure, setup, Random(team.seed, Draw::measure, measures_.size()).next()));
   }
   for (const TeamEntry& entry : system.team) {
     for (std::size_t i = 0; i < entry.members() && has_confidence(); ++i) {
       measure_of_member_.push_back(entry.measure);
-      around.confidence_low.push_back(measures_[entry.measure]->component().confidence.low);
-      around.confidence_high.push_back(measures_[entry.measure]->component().confidence.high);
+      setup.confidence_low.push_back(measures_[entry.measure]->component().confidence.low);
+      setup.confidence_high.push_back(measures_[entry.measure]->component().confidence.high);
     }
   }
-  aggregator_ = std::make_unique<Instance>(system.aggregator, around,
+  aggregator_ = std::make_unique<Instance>(system.aggregator, setup,
                                            Random(team.seed, Draw::aggregator).next());
   has_online_measure_ = std::ranges::any_of(instances(), &Instance::has_online_measure);
   learns_from_degrees_ =
@@ -54,12 +54,26 @@ void Combiner::fit(const Validation& validation) {
   LiveBlock live;
   const moot_block& block =
       live.open(*this, {numbers.size(), validation.features.data(), validation.votes.data(),
-                        validation.degrees.data(), validation.labels.data(), numbers.data()});
+                        validation.degrees.data(), validation.labels.data(), numbers.data(),
+                        validation.row_weights.empty() ? nullptr : validation.row_weights.data()});
+  if (block.row_weights != nullptr) warn_of_ignored_weights();
   neighbourhoods_.build(block);
   for (const auto& measure : measures_) {
-    if (const auto fit = measure->component().confidence.fit) measure->call(fit, &block);
+    if (const auto fit = measure->component().confidence.fit) measure->fit(fit, &block);
   }
-  if (const auto fit = aggregator_->component().aggregator.fit) aggregator_->call(fit, &block);
+  if (const auto fit = aggregator_->component().aggregator.fit)
+    aggregator_->fit(fit, &live.for_aggregator());
+}
+
+void Combiner::warn_of_ignored_weights() const {
+  for (const Instance* instance : instances()) {
+    const Component& component = instance->component();
+    const bool counts_rows = component.has_memory() || component.abi.kind == MOOT_CONFIDENCE;
+    if (counts_rows &&
+        ((component.confidence.flags | component.aggregator.flags) & MOOT_USES_ROW_WEIGHTS) == 0) {
+      warn(instance->located("counts each row once, whatever its weight"));
+    }
+  }
 }
 
 void Combiner::score(const moot_block& block, double* confidences) const {
@@ -82,38 +96,42 @@ void Combiner::score(const moot_block& block, double* confidences) const {
 void Combiner::finish(std::size_t rows, double* probabilities) const {
   const Matrix<double> out(probabilities, rows, team_.classes.size());
   for (std::size_t r = 0; r < rows; ++r) {
-    if (normalise(out.row(r), *aggregator_) == MOOT_NO_VOTE) {
+    if (normalise(out.row(r), aggregator_.get()) == MOOT_NO_VOTE) {
       std::ranges::fill(out.row(r), 1.0 / out.columns());
     }
   }
 }
 
-void Combiner::combine(const moot_block& block, double* probabilities, double* weights) const {
+void Combiner::combine(const LiveBlock& live, double* probabilities, double* weights) const {
+  const moot_block& block = live.for_aggregator();
   std::fill_n(probabilities, block.rows * block.classes, 0.0);
   if (weights != nullptr) std::fill_n(weights, block.rows * block.members, 0.0);
   aggregator_->call(aggregator_->component().aggregator.combine, &block, probabilities, weights);
   finish(block.rows, probabilities);
 }
 
-void Combiner::observe(const moot_block& row, std::uint64_t step, double* probabilities,
+void Combiner::observe(const LiveBlock& row, std::uint64_t step, double* probabilities,
                        std::string& payload) {
   payload.clear();
   const moot_online_aggregator& online = aggregator_->component().online_aggregator;
   if (online.size == 0) return combine(row, probabilities, nullptr);
-  std::fill_n(probabilities, row.classes, 0.0);
+  std::fill_n(probabilities, row.abi().classes, 0.0);
   const moot_writer writer = Archive::appender(payload);
-  aggregator_->call(online.observe, &row, step, probabilities, &writer);
+  aggregator_->call(online.observe, &row.for_aggregator(), step, probabilities, &writer);
   finish(1, probabilities);
 }
 
-void Combiner::learn(const moot_block& row, moot_time time, const std::string& payload) {
+void Combiner::learn(const LiveBlock& live, moot_time time, const std::string& payload) {
+  const moot_block& row = live.abi();
+  if (row.row_weights != nullptr && learns()) warn_of_ignored_weights();
   if (has_online_measure_) {
     for (const auto& measure : measures_) measure->teach_measures(row, time);
     aggregator_->teach_measures(row, time);
   }
   const moot_online_aggregator& online = aggregator_->component().online_aggregator;
   if (online.size != 0) {
-    aggregator_->call(online.learn, &row, time, moot_bytes{payload.data(), payload.size()});
+    aggregator_->call(online.learn, &live.for_aggregator(), time,
+                      moot_bytes{payload.data(), payload.size()});
   }
   neighbourhoods_.learn(row);
 }
@@ -138,8 +156,7 @@ std::vector<Figure> Combiner::figures() const {
 }
 
 void Combiner::state(Archive& archive) {
-  neighbourhoods_.state(archive, team_.preparer.features(), team_.members.size(),
-                        team_.classes.size());
+  neighbourhoods_.state(archive, features_, team_.members(), team_.classes.size());
   for (Instance* instance : instances()) archive(*instance);
 }
 

@@ -17,27 +17,35 @@ struct BlockRows {
   const double* const* degrees;
   const std::int32_t* labels = nullptr;
   const std::uint32_t* numbers = nullptr;
+  const double* row_weights = nullptr;
 };
 
 /// A moot_block, with the neighbours and confidences that it computes on first use.
 class LiveBlock {
  public:
-  LiveBlock() = default;
+  LiveBlock();
   /// Copies nothing: the pools that hold blocks only move idle ones.
-  LiveBlock(const LiveBlock& /*idle*/) {}
+  LiveBlock(const LiveBlock& /*idle*/) : LiveBlock() {}
   LiveBlock& operator=(const LiveBlock&) = delete;
 
   /// Forgets the last block.
   const moot_block& open(const Combiner& combiner, const BlockRows& rows);
   [[nodiscard]] const moot_block& abi() const { return abi_; }
-  /// Takes the results of the combiner's searches, made elsewhere for these rows.
-  void adopt(std::vector<FoundNeighbours> found) { neighbours_ = std::move(found); }
+  /// The same block, but under "normalise": false with the degrees as they were given.
+  [[nodiscard]] const moot_block& for_aggregator() const;
+  /// Borrows the results of all the combiner's searches, made elsewhere for these rows.
+  void borrow(std::span<const FoundNeighbours* const> found) { searched_ = found; }
   /// Null in a confidence-free system.
   const double* confidences();
 
  private:
+  void point_at_given_degrees();
+
   const Combiner* combiner_ = nullptr;
   moot_block abi_{};
+  moot_block unnormalised_{};
+  std::vector<const double*> given_degrees_;
+  std::span<const FoundNeighbours* const> searched_;
   std::vector<FoundNeighbours> neighbours_;
   std::vector<double> confidences_;
   bool scored_ = false;
@@ -50,20 +58,22 @@ class Combiner {
   Combiner(const SystemSpec& system, const Team& team);
   void fit(const Validation& validation);
 
+  [[nodiscard]] const SystemSpec& system() const { return system_; }
+  [[nodiscard]] std::size_t features() const { return features_; }
   [[nodiscard]] const Team& team() const { return team_; }
   [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return neighbourhoods_; }
   [[nodiscard]] bool has_confidence() const { return !measures_.empty(); }
   void score(const moot_block& block, double* confidences) const;
   /// Writes normalised probabilities, and the members' weights unless that is null.
-  void combine(const moot_block& block, double* probabilities, double* weights) const;
+  void combine(const LiveBlock& live, double* probabilities, double* weights) const;
 
-  void observe(const moot_block& row, std::uint64_t step, double* probabilities,
+  void observe(const LiveBlock& row, std::uint64_t step, double* probabilities,
                std::string& payload);
   /// True if learn() changes anything.
   [[nodiscard]] bool learns() const { return learns_from_degrees_ || neighbourhoods_.has_window(); }
   /// True if learn() reads the members' degrees.
   [[nodiscard]] bool learns_from_degrees() const { return learns_from_degrees_; }
-  void learn(const moot_block& row, moot_time time, const std::string& payload);
+  void learn(const LiveBlock& live, moot_time time, const std::string& payload);
 
   /// The measures, then the aggregator.
   [[nodiscard]] std::vector<Instance*> instances() const;
@@ -72,8 +82,11 @@ class Combiner {
 
  private:
   void finish(std::size_t rows, double* probabilities) const;
+  void warn_of_ignored_weights() const;
 
+  const SystemSpec& system_;
   const Team& team_;
+  std::size_t features_;
   Neighbourhoods neighbourhoods_;
   std::vector<std::unique_ptr<Instance>> measures_;
   std::vector<std::size_t> measure_of_member_;

@@ -29,12 +29,18 @@ void Neighbourhoods::Record::put(std::size_t slot, const moot_block& block, std:
   std::copy_n(block.labels + first, count, labels.data() + slot);
   std::copy_n(block.votes + first * block.members, count * block.members,
               votes.data() + slot * block.members);
+  if (block.row_weights != nullptr || !row_weights.empty()) {
+    row_weights.resize(labels.size(), 1);
+    for (std::size_t i = 0; i < count; ++i)
+      row_weights[slot + i] = block.row_weights ? block.row_weights[first + i] : 1;
+  }
   mark(slot, count, block.members);
 }
 
 void Neighbourhoods::Record::state(Archive& archive, std::size_t members, std::size_t classes) {
   std::vector<std::int16_t> short_votes(votes.begin(), votes.end());
   archive(labels, short_votes);
+  if (archive.version() > 1) archive(row_weights);
   if (!archive.loading()) return;
   votes.assign(short_votes.begin(), short_votes.end());
   const auto within = [&](const std::vector<std::int32_t>& values, std::int32_t low) {
@@ -43,7 +49,8 @@ void Neighbourhoods::Record::state(Archive& archive, std::size_t members, std::s
     });
   };
   archive.require(votes.size() == labels.size() * members && within(labels, 0) &&
-                  within(votes, MOOT_NO_VOTE));
+                  within(votes, MOOT_NO_VOTE) &&
+                  (row_weights.empty() || row_weights.size() == labels.size()));
   mark(0, labels.size(), members);
 }
 
@@ -57,8 +64,10 @@ std::uint32_t Neighbourhoods::request(const moot_neighbourhood& wanted) {
   });
   if (search == searches_.end()) search = searches_.insert(search, Search{wanted});
   search->how.k = std::max(search->how.k, wanted.k);
-  requests_.push_back({static_cast<std::size_t>(search - searches_.begin()), wanted.k});
-  return requests_.size() - 1;
+  const Request request{static_cast<std::size_t>(search - searches_.begin()), wanted.k};
+  const std::size_t id = std::ranges::find(requests_, request) - requests_.begin();
+  if (id == requests_.size()) requests_.push_back(request);
+  return id;
 }
 
 void Neighbourhoods::build(const moot_block& validation) {
@@ -171,13 +180,15 @@ void Neighbourhoods::run_search(std::size_t number, const moot_block& block,
 }
 
 moot_neighbours Neighbourhoods::find(const moot_block& block, std::uint32_t id,
-                                     std::vector<FoundNeighbours>& cache) const {
+                                     std::vector<FoundNeighbours>& cache,
+                                     std::span<const FoundNeighbours* const> searched) const {
   if (id >= requests_.size()) fail("no neighbourhood has the id {}", id);
   if (cache.size() < searches_.size()) cache.resize(searches_.size());
   const Search& search = searches_[requests_[id].search];
   const Record& record = search.how.window != 0 ? search.recent : record_;
-  FoundNeighbours& found = cache[requests_[id].search];
-  if (!found.searched) run_search(requests_[id].search, block, found);
+  const std::size_t number = requests_[id].search;
+  if (searched.empty() && !cache[number].searched) run_search(number, block, cache[number]);
+  const FoundNeighbours& found = searched.empty() ? cache[number] : *searched[number];
   return {sizeof(moot_neighbours),
           std::min(requests_[id].k, found.k),
           found.k,
@@ -186,7 +197,8 @@ moot_neighbours Neighbourhoods::find(const moot_block& block, std::uint32_t id,
           record.labels.data(),
           record.votes.data(),
           record.hits.data(),
-          record.complete ? 1U : 0U};
+          record.complete ? 1U : 0U,
+          record.row_weights.empty() ? nullptr : record.row_weights.data()};
 }
 
 void Neighbourhoods::learn(const moot_block& row) {

@@ -20,7 +20,8 @@ struct FoundNeighbours {
 
 class Neighbourhoods {
  public:
-  /// Returns the id of the neighbourhood. All requests come before build() or loading.
+  /// Returns the id of the neighbourhood. After build() or loading, only earlier requests may be
+  /// repeated.
   std::uint32_t request(const moot_neighbourhood& wanted);
   void build(const moot_block& validation);
 
@@ -29,9 +30,11 @@ class Neighbourhoods {
     return searches_[search].how;
   }
   void run_search(std::size_t number, const moot_block& block, FoundNeighbours& found) const;
-  /// `cache` belongs to the block, and starts with nothing searched.
+  /// `cache` belongs to the block, and starts with nothing searched. `searched` is empty, or has
+  /// the result of every search for this block.
   moot_neighbours find(const moot_block& block, std::uint32_t id,
-                       std::vector<FoundNeighbours>& cache) const;
+                       std::vector<FoundNeighbours>& cache,
+                       std::span<const FoundNeighbours* const> searched) const;
   /// Moves the windows on by one labelled row.
   void learn(const moot_block& row);
   [[nodiscard]] bool has_window() const {
@@ -47,6 +50,8 @@ class Neighbourhoods {
     std::vector<std::int32_t> labels;
     std::vector<std::int32_t> votes;
     std::vector<std::uint8_t> hits;
+    /// Empty while every row counts once.
+    std::vector<double> row_weights;
     bool complete = true;
 
     /// Stores rows of a block from `slot` on.
@@ -67,6 +72,7 @@ class Neighbourhoods {
   struct Request {
     std::size_t search;
     std::size_t k;
+    bool operator==(const Request&) const = default;
   };
 
   void index_validation(Search& search, std::size_t features) const;

@@ -97,8 +97,8 @@ Value Resolver::value(const JsonPlace& place, const Declaration& declared) {
 }
 
 ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Json& resolved,
-                                  const std::string& default_type, std::size_t depth) {
-  if (depth > limits::json_depth / 4) place.refuse("components are nested too deeply");
+                                  const std::string& default_type, std::size_t nesting) {
+  if (nesting > limits::json_depth / 4) place.refuse("components are nested too deeply");
   if (!place.value.is_string() && !place.value.is_object()) {
     place.expected(fmt::format("the name of any {}, or an object with its type", kind_name(kind)));
   }
@@ -115,7 +115,9 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
     std::string problem = fmt::format(
         "no plugin provides the {}; without further plugins in {} there are {}{}", title,
         option("plugin-path"), names.empty() ? "none" : listed(names, 40), suggestion(type, names));
-    if (!registry.broken.empty()) problem += " (not loaded: " + listed(registry.broken, 3) + ")";
+    std::vector<std::string> unusable = registry.broken;
+    unusable.insert(unusable.end(), registry.passed_over.begin(), registry.passed_over.end());
+    if (!unusable.empty()) problem += " (not loaded: " + listed(unusable, 3) + ")";
     place.refuse(problem);
   }
   if (place.value.is_object()) check_parameter_keys(place, *made.component, "");
@@ -134,7 +136,7 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
     if (declared.allows(MOOT_CHILD) && !(at.value.is_null() && declared.allows(MOOT_NULL))) {
       made.values[declared.name] = {MOOT_CHILD};
       made.children[declared.name] = std::make_shared<ComponentSpec>(
-          component(at, declared.child_kind, filled, type_named_in(fallback), depth + 1));
+          component(at, declared.child_kind, filled, type_named_in(fallback), nesting + 1));
     } else {
       made.values[declared.name] = value(at, declared);
     }

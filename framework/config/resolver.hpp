@@ -9,6 +9,10 @@
 
 namespace moot {
 
+/// Copies the object's key, or its declared default, to `resolved`, and returns it.
+Json filled_in(const JsonPlace& object, const Json& declaration, const std::string& key,
+               Json& resolved);
+
 class Resolver {
  public:
   const Registry::State& registry;
@@ -16,18 +20,25 @@ class Resolver {
   std::vector<std::filesystem::path> directories;
   /// In place of the file system, for a saved system.
   const std::map<std::string, std::string>* embedded = nullptr;
+  /// How many systems this one lies within.
+  std::size_t depth = 0;
   SystemSpec spec;
 
-  System resolve(const Json& description, const std::string& source) &&;
+  System resolve(const JsonPlace& root, const std::string& default_name) &&;
 
  private:
   // Each writes the value with its defaults to `resolved`.
+  void resolve_team(const JsonPlace& team, Json& resolved);
   TeamEntry entry(const JsonPlace& place, Json& resolved);
-  ComponentSpec component(const JsonPlace& place, std::uint32_t kind, Json& resolved,
-                          const std::string& default_type = "", std::size_t depth = 0);
-  Value value(const JsonPlace& place, const Declaration& declaration);
-
+  System nested_system(const JsonPlace& place, Json& resolved);
+  void resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved);
   void resolve_measures(const JsonPlace& root, Json& resolved);
+  ComponentSpec component(const JsonPlace& place, std::uint32_t kind, Json& resolved,
+                          const std::string& default_type = "", std::size_t nesting = 0);
+
+  Value value(const JsonPlace& place, const Declaration& declaration);
+  TransformStep bundled_transform(const JsonPlace& owner, const char* name);
+  void describe_team(const Json& resolved);
   void check_fit_together(const JsonPlace& root) const;
   [[nodiscard]] std::string find_file(const JsonPlace& place) const;
 };

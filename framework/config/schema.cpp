@@ -1,53 +1,12 @@
 // The JSON Schema (draft-07), from the same declarations as the validation.
 #include "base/json.hpp"
-#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "config/system_keys.hpp"
 #include "loading/registry.hpp"
 #include "moot/host/system.hpp"
 
 namespace moot {
 namespace {
-
-constexpr const char* system_schema = R"({
-  "$schema": "http://json-schema.org/draft-07/schema#",
-  "title": "Moot system",
-  "type": "object",
-  "required": ["team", "aggregator"],
-  "additionalProperties": false,
-  "properties": {
-    "$schema": {"type": "string"},
-    "name": {"type": "string"},
-    "team": {"type": "array", "minItems": 1, "items": {
-      "type": "object",
-      "required": ["classifier"],
-      "additionalProperties": false,
-      "properties": {
-        "classifier": {"$ref": "#/definitions/classifier"},
-        "count": {"description": "members made from this entry", "type": "integer", "minimum": 1},
-        "rows": {"description": "each member's training rows", "anyOf": [
-          {"enum": ["all", "bootstrap"]},
-          {"type": "integer", "minimum": 1},
-          {"type": "object", "additionalProperties": false, "minProperties": 1, "maxProperties": 1,
-           "properties": {"fraction": {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
-                          "per_class": {"type": "integer", "minimum": 1}}}]},
-        "features": {"description": "each member's columns", "anyOf": [
-          {"enum": ["all", "sqrt"]},
-          {"type": "integer", "minimum": 1},
-          {"type": "array", "minItems": 1, "items": {"type": "string"}}]},
-        "boost": {"description": "build the members in sequence by AdaBoost", "type": "boolean"},
-        "data": {"description": "a training file for this entry alone", "type": ["string", "null"]},
-        "swap_labels": {"description": "add each member's label-swapped twin", "type": "boolean"},
-        "confidence": {"anyOf": [{"$ref": "#/definitions/confidence"}, {"type": "null"}]}}}},
-    "validation": {"description": "the rows that measures and aggregators learn from", "anyOf": [
-      {"enum": ["training", "out_of_bag"]},
-      {"type": "object", "additionalProperties": false, "minProperties": 1, "maxProperties": 1,
-       "properties": {"holdout": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1},
-                      "folds": {"type": "integer", "minimum": 2}}}]},
-    "scale": {"enum": ["standard", "none"]},
-    "confidence": {"anyOf": [{"$ref": "#/definitions/confidence"}, {"type": "null"}]},
-    "aggregator": {"$ref": "#/definitions/aggregator"}
-  }
-})";
 
 Json bounded(const char* type, const Declaration& declared) {
   Json schema = {{"type", type}};
@@ -100,9 +59,8 @@ Json component_schema(const Component& component) {
 }  // namespace
 
 std::string json_schema(const Registry& registry) {
-  Json schema = Json::parse(system_schema);
-  schema["properties"]["team"]["items"]["properties"]["count"]["maximum"] = limits::members;
-  for (std::uint32_t kind = MOOT_CLASSIFIER; kind <= MOOT_UPDATER; ++kind) {
+  Json schema = system_keys();
+  for (const auto& [kind, kind_title, can_be_child] : component_kinds) {
     Json names = Json::array();
     Json forms = Json::array();
     for (const std::string& name : registry.state().names(kind)) {
@@ -111,7 +69,7 @@ std::string json_schema(const Registry& registry) {
       if (forms.back()["required"].size() == 1) names.push_back(name);
     }
     forms.insert(forms.begin(), Json{{"enum", names}});
-    schema["definitions"][kind_name(kind)]["anyOf"] = forms;
+    schema["definitions"][kind_title]["anyOf"] = forms;
   }
   return dump_json(schema, 2) + '\n';
 }

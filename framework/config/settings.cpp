@@ -19,7 +19,8 @@ Json setting_value(const std::string& text, const std::string& setting) {
 
 }  // namespace
 
-void apply_setting(Json& description, const std::string& setting, const std::string& source) {
+void apply_setting(Json& description, const std::string& setting, const std::string& source,
+                   const std::function<Json(const std::string&)>& open_nested) {
   const std::size_t equals = setting.find('=');
   const std::string path = setting.substr(0, equals);
   const std::vector<std::string> keys = split(path, '.');
@@ -41,8 +42,11 @@ void apply_setting(Json& description, const std::string& setting, const std::str
       }
       node = &(*node)[index];
     } else {
-      // These two hold one rule at a time; elsewhere a name is short for {"type": name}.
-      if (parent == "validation" || parent == "rows") *node = Json::object();
+      // These two hold one rule at a time, and "keep" is part of the rule "folds".
+      const bool same_rule = node->contains("folds") && (key == "folds" || key == "keep");
+      if ((parent == "validation" || parent == "rows") && !same_rule) *node = Json::object();
+      if (parent == "system" && node->is_string() && open_nested) *node = open_nested(*node);
+      // Elsewhere a name is short for {"type": name}.
       if (node->is_string()) *node = {{"type", *node}};
       if (!node->is_object()) *node = Json::object();
       node = &(*node)[key];

@@ -1,11 +1,15 @@
 // Changing a description from the command line.
 #pragma once
 
+#include <functional>
+
 #include "base/json.hpp"
 
 namespace moot {
 
 /// Applies "key.path=VALUE", where VALUE is JSON, or else a string, and a number indexes a list.
-void apply_setting(Json& description, const std::string& setting, const std::string& source);
+/// A path that leads into a nested system has `open_nested` give the description for its name.
+void apply_setting(Json& description, const std::string& setting, const std::string& source,
+                   const std::function<Json(const std::string&)>& open_nested = {});
 
 }  // namespace moot

@@ -1,6 +1,7 @@
 // A system description after validation.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -19,6 +20,8 @@ struct Value {
   std::string text;
   std::vector<double> numbers;
   std::vector<std::string> texts;
+
+  bool operator==(const Value&) const = default;
 };
 
 struct ComponentSpec {
@@ -43,25 +46,56 @@ struct FeatureRule {
   std::vector<std::string> names;
 };
 
+struct TransformStep {
+  ComponentSpec transform;
+  /// It is given only the columns that may have missing cells.
+  bool only_gaps = false;
+};
+
 struct TeamEntry {
+  /// Its place in the description: "team.0".
+  std::string path;
+  /// Empty if its members go by their numbers.
+  std::string name;
+  /// It has one of these two.
   ComponentSpec classifier;
+  std::optional<System> system;
+
   std::size_t count = 1;
+  /// The place of its first member in the team.
+  std::size_t first_member = 0;
   RowRule rows;
   FeatureRule features;
   bool boost = false;
   bool swap_labels = false;
+  /// True if its members are bags of their fold copies.
+  bool keep = false;
   /// The path of a training file for this entry alone; empty if it has none.
   std::string data;
   /// An index into SystemSpec::measures, unless there are none.
   std::size_t measure = 0;
 
+  /// False if the default preparation serves.
+  bool has_transforms = false;
+  /// The start of its list, which is fitted once, without labels, for all who share it.
+  std::vector<TransformStep> shared_transforms;
+  /// The rest, from the first that uses labels or learns online, which each member fits for itself.
+  std::vector<TransformStep> own_transforms;
+
   [[nodiscard]] std::size_t members() const { return swap_labels ? 2 * count : count; }
+  /// The form in which it reads columns, as in moot_classifier.input.
+  [[nodiscard]] std::uint32_t input() const;
+  /// "classifier 'knn'".
+  [[nodiscard]] std::string title() const;
+  [[nodiscard]] bool is_trained_here() const;
+  [[nodiscard]] bool trains_on_main_data() const { return data.empty() && is_trained_here(); }
 };
 
 struct ValidationRule {
   enum class Kind { training, holdout, folds, out_of_bag };
   Kind kind = Kind::training;
   double amount = 0;
+  bool keep = false;
 };
 
 struct SystemSpec {
@@ -69,8 +103,15 @@ struct SystemSpec {
   std::string source;
   std::string name;
   std::vector<TeamEntry> team;
+  std::size_t members = 0;
+  /// The same, with a nested system counting as its members.
+  std::size_t nested_members = 0;
   ValidationRule validation;
-  bool standardise = true;
+  /// The default one, which also gives the features that measures and aggregators see.
+  std::vector<TransformStep> preparation;
+  bool normalise = true;
+  /// True if anything reads the members' degrees as they gave them.
+  bool keeps_given_degrees = false;
   std::vector<ComponentSpec> measures;
   ComponentSpec aggregator;
 
@@ -80,16 +121,19 @@ struct SystemSpec {
   /// The bytes of file parameters, by their place in the description.
   std::map<std::string, std::string> files;
 
+  [[nodiscard]] const TeamEntry& entry_of(std::size_t member) const;
+  /// True if any classifier is fitted on the data that the system is given.
+  [[nodiscard]] bool trains_on_main_data() const;
   /// True if anything learns from the validation rows.
   [[nodiscard]] bool needs_validation() const {
     return !measures.empty() || aggregator.component->aggregator.fit != nullptr;
   }
 };
 
-/// Loads several systems. A setting is left out, with a warning, of those that lack its key, as
-/// long as one has it: confidence.k=5 can then be tried beside a confidence-free system.
-std::vector<System> load_systems(const std::vector<std::string>& names, const Registry& registry,
-                                 const std::vector<std::string>& settings);
+/// These two also go through nested systems, and the second through children and transforms.
+void each_entry(const SystemSpec& system, const std::function<void(const TeamEntry&)>& visit);
+void each_component(const SystemSpec& system,
+                    const std::function<void(const ComponentSpec&)>& visit);
 
 /// The system of a model file. It opens no file: `files` holds their bytes.
 System restore_system(const std::string& json, const std::map<std::string, std::string>& files,

@@ -29,7 +29,9 @@ void require_valid(const Model& model, const Dataset& data) {
   for (const double weight : answers_of(model, data).weights) {
     if (!std::isfinite(weight)) fail("gave a member the weight {}", weight);
   }
-  for (const Member& member : model.state().team->members) require_valid_figures(member.instance());
+  const Team& team = *model.state().team;
+  for (const auto& learner : team.learners) learner->each_instance(require_valid_figures);
+  for (const auto& shared : team.preparations) shared.fitted->each_instance(require_valid_figures);
   for (const Instance* part : model.state().combiner.instances()) require_valid_figures(*part);
 }
 
@@ -42,10 +44,10 @@ Answers answers_of(const Model& model, const Dataset& data, std::size_t block) {
   Answers answers{std::vector<double>(rows * members * classes),
                   std::vector<double>(rows * members), std::vector<double>(rows * classes),
                   std::vector<double>(rows * members)};
-  const RowBuffer buffer(data, model.schema(), first_rows(rows));
+  const BoundRows buffer(data, model.schema());
   for (std::size_t first = 0, count = 0; first < rows; first += count) {
     count = std::min(block, rows - first);
-    model.predict(slice(buffer.rows(), model.schema().inputs.size(), first, count),
+    model.predict(buffer.rows(first, count),
                   {.probabilities = &answers.probabilities[first * classes],
                    .confidences = &answers.confidences[first * members],
                    .weights = &answers.weights[first * members],
@@ -75,14 +77,13 @@ void require_same(const Answers& before, const Answers& after, std::string_view 
 
 std::vector<double> play(Model& model, const Dataset& data, std::size_t steps) {
   constexpr Ticket delay = 5;
-  const RowBuffer buffer(data, model.schema(), first_rows(data.rows()));
+  const BoundRows buffer(data, model.schema());
   const auto reveal = [&](Ticket ticket) {
     model.learn(ticket, data.classes[data.labels[(ticket - 1) % data.rows()]]);
   };
   std::vector<double> issued;
   for (std::size_t i = 0; i < steps; ++i) {
-    const auto [ticket, probabilities] = model.observe(
-        slice(buffer.rows(), model.schema().inputs.size(), model.steps() % data.rows(), 1));
+    const auto [ticket, probabilities] = model.observe(buffer.rows(model.steps() % data.rows(), 1));
     issued.insert(issued.end(), probabilities.begin(), probabilities.end());
     if (ticket % 2 == 0) reveal(ticket);
     if (ticket > delay && (ticket - delay) % 4 == 1) reveal(ticket - delay);

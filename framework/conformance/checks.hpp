@@ -3,38 +3,45 @@
 
 #include <span>
 
-#include "conformance/trial.hpp"
+#include "conformance/harness.hpp"
 
 namespace moot::conformance {
 
 // prediction_checks.cpp
-void check_valid_output(const Trial& trial);
-void check_block_size(const Trial& trial);
-void check_determinism(const Trial& trial);
-void check_concurrency(const Trial& trial);
-void check_static(const Trial& trial);
-void check_lookup(const Trial& trial);
+void check_valid_output(const Harness& harness);
+void check_block_size(const Harness& harness);
+void check_determinism(const Harness& harness);
+void check_concurrency(const Harness& harness);
+void check_static(const Harness& harness);
+void check_lookup(const Harness& harness);
 
 // state_checks.cpp
-void check_save_load(const Trial& trial);
-void check_damaged_state(const Trial& trial);
+void check_save_load(const Harness& harness);
+void check_damaged_state(const Harness& harness);
 
 // training_checks.cpp
-void check_absent_class(const Trial& trial);
-void check_one_row(const Trial& trial);
-void check_no_rows(const Trial& trial);
-void check_constant_features(const Trial& trial);
-void check_row_weights(const Trial& trial);
-void check_abstentions(const Trial& trial);
+void check_absent_class(const Harness& harness);
+void check_one_row(const Harness& harness);
+void check_no_rows(const Harness& harness);
+void check_constant_features(const Harness& harness);
+void check_row_weights(const Harness& harness);
+void check_abstentions(const Harness& harness);
 
 // stream_checks.cpp
-void check_stream(const Trial& trial);
-void check_new_class(const Trial& trial);
-void check_nonnegative(const Trial& trial);
+void check_stream(const Harness& harness);
+void check_new_class(const Harness& harness);
+void check_nonnegative(const Harness& harness);
+
+// growth_checks.cpp
+void check_reset_member(const Harness& harness);
+void check_wider_inputs(const Harness& harness);
+
+// transform_checks.cpp
+void check_own_label(const Harness& harness);
 
 struct Check {
   const char* name;
-  void (*run)(const Trial&);
+  void (*run)(const Harness&);
   /// Null if it applies to every component.
   bool (*applies)(const Component&) = nullptr;
 };
@@ -55,14 +62,22 @@ inline constexpr Check all_checks[] = {
      [](const Component& c) { return !c.classifier.fit || c.online_classifier.size != 0; }},
     {"constant-features", check_constant_features},
     {"row-weights", check_row_weights,
-     [](const Component& c) { return c.classifier.fit != nullptr; }},
-    {"abstentions", check_abstentions, [](const Component& c) { return c.classifier.size == 0; }},
+     [](const Component& c) { return c.classifier.fit != nullptr || c.transform.fit != nullptr; }},
+    {"abstentions", check_abstentions,
+     [](const Component& c) { return c.classifier.size == 0 && c.transform.size == 0; }},
     {"stream", check_stream},
     {"new-class", check_new_class,
      [](const Component& c) {
-       return c.classes.size != 0 || (c.classifier.size == 0 && !c.has_memory());
+       return c.classes.size != 0 || c.transform.size != 0 ||
+              (c.classifier.size == 0 && !c.has_memory());
      }},
     {"nonnegative", check_nonnegative, [](const Component& c) { return c.updater.size != 0; }},
+    {"reset-member", check_reset_member,
+     [](const Component& c) { return c.members.size != 0 || c.updater.reset_weights != nullptr; }},
+    {"wider-inputs", check_wider_inputs,
+     [](const Component& c) { return c.classifier.size != 0 && c.inputs.size != 0; }},
+    {"own-label", check_own_label,
+     [](const Component& c) { return (c.transform.flags & MOOT_USES_LABELS) != 0; }},
 };
 
 }  // namespace moot::conformance

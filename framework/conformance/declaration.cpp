@@ -21,23 +21,23 @@ void require_described(const std::string& name, const std::string& help) {
 
 }  // namespace
 
-void check_declaration(const Trial& trial) {
-  const Component& subject = trial.subject;
+void check_declaration(const Harness& harness) {
+  const Component& subject = harness.subject;
   require_described(subject.name, subject.help);
   for (const Declaration& parameter : subject.parameters) {
     require_described(parameter.name, parameter.help);
   }
-  const auto namesakes = std::ranges::count_if(load_plugin(subject.plugin), [&](const auto& other) {
-    return other->title() == subject.title();
-  });
+  const auto namesakes =
+      std::ranges::count_if(load_plugin(subject.plugin).components,
+                            [&](const auto& other) { return other->title() == subject.title(); });
   if (namesakes > 1) fail("the plugin has {} components of this kind and name", namesakes);
   // Resolving a system validates every default.
-  if (missing_parameter(trial).empty()) (void)trial.system();
+  if (missing_parameter(harness).empty()) (void)harness.system();
 }
 
-std::string missing_parameter(const Trial& trial) {
-  if (!trial.parameters.empty()) return "";  // they have been resolved once already
-  const auto& declared = trial.subject.parameters;
+std::string missing_parameter(const Harness& harness) {
+  if (!harness.parameters.empty()) return "";  // they have been resolved once already
+  const auto& declared = harness.subject.parameters;
   const auto required =
       std::ranges::find_if(declared, [](const auto& one) { return !one.fallback; });
   return required == declared.end() ? "" : required->name;

@@ -6,8 +6,30 @@
 #include "data/sampling.hpp"
 
 namespace moot::conformance {
+namespace {
 
-Sample made_up_sample(std::size_t classes) {
+/// Some categories are so rare that only the training rows or only the queries have them.
+void add_typed_columns(Dataset& data) {
+  constexpr double first_date = 1.6e9;
+  constexpr double seconds_per_day = 86'400;
+  Column categories{"c1", ColumnType::text};
+  Column dates{.name = "d1", .is_date = true};
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    Random random(r, 1);
+    categories.levels.push_back(fmt::format("level {}", r));
+    categories.values.push_back(r % 13 == 5 ? r : data.labels[r] + random.below(3));
+    dates.values.push_back(first_date + std::round(1000 * random.uniform() * seconds_per_day));
+  }
+  data.columns.push_back(std::move(categories));
+  data.columns.push_back(std::move(dates));
+  data.target_position = data.columns.size();
+  for (std::size_t r = 3; r < data.rows(); r += 7)
+    data.columns[r % data.columns.size()].values[r] = std::nan("");
+}
+
+}  // namespace
+
+CheckData made_up_sample(std::size_t classes, bool typed) {
   Dataset data{.source = "the sample"};
   for (const char* name : {"x1", "x2", "x3", "x4"}) data.columns.push_back({name});
   data.target_position = data.columns.size();
@@ -22,10 +44,11 @@ Sample made_up_sample(std::size_t classes) {
       data.columns[j].values.push_back(j == 3 ? std::round(value) : value);
     }
   }
+  if (typed) add_typed_columns(data);
   return sample_of(data);
 }
 
-Sample sample_of(const Dataset& data) {
+CheckData sample_of(const Dataset& data) {
   if (data.rows() < 2) fail("{}: needs at least two labelled rows", data.source);
   RowNumbers rows = first_rows(data.rows());
   Random(0).shuffle(rows);
@@ -39,6 +62,7 @@ Dataset subset(const Dataset& data, const RowNumbers& rows) {
   for (Column& column : some.columns) column.values = picked(column.values, rows);
   some.labels = picked(data.labels, rows);
   some.groups.clear();
+  some.weights.clear();
   return some;
 }
 

@@ -1,22 +1,23 @@
 // The data that components are checked on.
 #pragma once
 
-#include "data/row_buffer.hpp"
+#include "data/rows.hpp"
 #include "moot/host/dataset.hpp"
 
 namespace moot::conformance {
 
-struct Sample {
+struct CheckData {
   Dataset training;
   /// Predicted, and played as a stream.
   Dataset query;
 };
 
-/// Overlapping classes a, b, ... in the features x1 to x4, with ties and a repeated row.
-Sample made_up_sample(std::size_t classes);
+/// Overlapping classes a, b, ... in the features x1 to x4, with ties and a repeated row. `typed`
+/// adds the categories c1 and the dates d1, and leaves some cells missing.
+CheckData made_up_sample(std::size_t classes, bool typed);
 
 /// A few hundred rows of a file.
-Sample sample_of(const Dataset& data);
+CheckData sample_of(const Dataset& data);
 
 /// It keeps all the classes, with or without rows.
 Dataset subset(const Dataset& data, const RowNumbers& rows);

@@ -68,32 +68,32 @@ std::vector<Damage> damages(std::size_t size) {
 
 }  // namespace
 
-void check_save_load(const Trial& trial) {
-  const Dataset& query = trial.sample.query;
-  Model model = trial.fit(trial.sample.training);
+void check_save_load(const Harness& harness) {
+  const Dataset& query = harness.sample.query;
+  Model model = harness.fit(harness.sample.training);
   const Answers fitted = answers_of(model, query);
-  Model copy = reloaded(model, trial.registry);
+  Model copy = reloaded(model, harness.registry);
   require_same(fitted, answers_of(model, query), "after saving");
   require_same(fitted, answers_of(copy, query), "after loading");
 
   // From here the file is a checkpoint, with tickets open.
   require_same(play(model, query, 30), play(copy, query, 30), "a probability in a stream",
                "after loading");
-  copy = reloaded(copy, trial.registry);
+  copy = reloaded(copy, harness.registry);
   require_same(play(model, query, 30), play(copy, query, 30), "a probability in a stream",
                "after a checkpoint");
   require_same(answers_of(model, query), answers_of(copy, query), "after a checkpoint");
 }
 
-void check_damaged_state(const Trial& trial) {
-  const std::string file = trial.seasoned().bytes();
-  const Dataset& query = trial.sample.query;
+void check_damaged_state(const Harness& harness) {
+  const std::string file = harness.seasoned().bytes();
+  const Dataset& query = harness.sample.query;
   const Dataset few = subset(query, first_rows(std::min<std::size_t>(query.rows(), 16)));
-  true_state = &trial.subject.state;
-  moot_state tampering = trial.subject.state;
+  true_state = &harness.subject.state;
+  moot_state tampering = harness.subject.state;
   tampering.load = load_damaged;
-  const Proxy proxy(trial.subject, MOOT_STATE_TABLE, &tampering);
-  Registry registry = trial.registry;
+  const Proxy proxy(harness.subject, MOOT_STATE_TABLE, &tampering);
+  Registry registry = harness.registry;
   registry.add(&proxy);
 
   std::size_t size = 0;

@@ -5,9 +5,9 @@
 
 namespace moot::conformance {
 
-void check_stream(const Trial& trial) {
-  const Dataset& query = trial.sample.query;
-  Model model = trial.fit(trial.sample.training);
+void check_stream(const Harness& harness) {
+  const Dataset& query = harness.sample.query;
+  Model model = harness.fit(harness.sample.training);
   for (std::size_t step = 0; step < 150; ++step) {
     const std::vector<double> predicted =
         model.predict(subset(query, {static_cast<std::uint32_t>(step % query.rows())}));
@@ -17,33 +17,34 @@ void check_stream(const Trial& trial) {
   exercise(model, query);
 }
 
-void check_new_class(const Trial& trial) {
-  Model model = trial.seasoned();
-  const Model::State& state = model.state();
-  const bool refuses = state.team->members.front().instance().refuses_class() ||
-                       std::ranges::any_of(state.combiner.instances(), &Instance::refuses_class);
-  if (refuses) throw Skipped("as set up, it takes no new class");
+void check_new_class(const Harness& harness) {
+  Model model = harness.seasoned();
+  try {
+    require_room_for_class(model.state(), "a new class");
+  } catch (const BadInput&) {
+    throw Skipped("as set up, it takes no new class");
+  }
 
   // The tickets that are open now were issued before the class existed.
-  Dataset wider = trial.sample.query;
+  Dataset wider = harness.sample.query;
   wider.classes.emplace_back("a new class");
   for (std::size_t r = 0; r < wider.rows(); ++r) {
     if (r % 3 != 2) wider.labels[r] = static_cast<std::int32_t>(wider.classes.size() - 1);
   }
   exercise(model, wider);
-  if (trial.subject.state.size == 0 && trial.subject.has_memory()) return;
-  require_same(answers_of(model, wider), answers_of(reloaded(model, trial.registry), wider),
+  if (harness.subject.state.size == 0 && harness.subject.has_memory()) return;
+  require_same(answers_of(model, wider), answers_of(reloaded(model, harness.registry), wider),
                "after loading");
 }
 
-void check_nonnegative(const Trial& trial) {
+void check_nonnegative(const Harness& harness) {
   std::optional<Model> model;
   try {
-    model = trial.fit(trial.sample.training, {"aggregator.nonnegative=true"});
+    model = harness.fit(harness.sample.training, {"aggregator.nonnegative=true"});
   } catch (const Error&) {
     return;  // an updater that cannot keep the constraint must refuse it
   }
-  exercise(*model, trial.sample.query);
+  exercise(*model, harness.sample.query);
 }
 
 }  // namespace moot::conformance

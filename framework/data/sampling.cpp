@@ -100,51 +100,34 @@ RowNumbers rows_outside(std::span<const std::uint32_t> parts, std::uint32_t part
   return rows;
 }
 
-std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
-                              std::span<const std::int32_t> labels, Random random) {
-  using enum RowRule::Kind;
-  std::vector<double> counts(labels.size());
-  const std::size_t n = available.size();
-  if (rule.kind == bootstrap) {
-    for (std::size_t i = 0; i < n; ++i) ++counts[available[random.below(n)]];
-    return counts;
-  }
-  if (rule.kind != all) random.shuffle(available);
-  double most = n;
-  if (rule.kind == at_most) most = rule.amount;
-  if (rule.kind == fraction) most = std::max(1.0, std::round(rule.amount * n));
-  std::map<std::int32_t, std::size_t> of_class;
-  for (std::size_t i = 0; i < n && i < most; ++i) {
-    if (rule.kind == per_class && ++of_class[labels[available[i]]] > rule.amount) continue;
-    counts[available[i]] = 1;
-  }
-  return counts;
+RowNumbers rows_with_weight(std::span<const double> weights) {
+  RowNumbers rows = first_rows(weights.size());
+  std::erase_if(rows, [&](std::uint32_t r) { return !(weights[r] > 0); });
+  return rows;
 }
 
-std::vector<double> resample(const std::vector<double>& weights, Random random) {
+RowNumbers repeated_rows(std::span<const double> weights, Random random) {
+  // Past this many copies of the average row, more would only cost time and memory.
+  constexpr double most_copies = 10;
   std::vector<double> running(weights.size());
   std::partial_sum(weights.begin(), weights.end(), running.begin());
-  std::vector<double> counts(weights.size());
-  for (auto left = std::llround(running.back()); left > 0; --left) {
-    const auto drawn = std::ranges::upper_bound(running, random.uniform() * running.back());
-    ++counts[std::min<std::size_t>(drawn - running.begin(), counts.size() - 1)];
-  }
-  return counts;
-}
+  const double total = running.empty() ? 0 : running.back();
+  const double used = std::ranges::count_if(weights, [](double w) { return w > 0; });
+  const double draws = total > most_copies * used ? used : std::max(used, std::round(total));
 
-std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,
-                                        Random random) {
-  const std::size_t d = columns.size();
-  std::size_t count = d;
-  if (rule.kind == FeatureRule::Kind::at_most) count = rule.count;
-  if (rule.kind == FeatureRule::Kind::sqrt && d > 1) {
-    count = std::clamp<std::size_t>(std::lround(std::sqrt(d)), 1, d - 1);
+  std::vector<double> counts(weights.begin(), weights.end());
+  if (draws != total ||
+      !std::ranges::all_of(weights, [](double w) { return w == std::floor(w); })) {
+    std::ranges::fill(counts, 0.0);
+    for (auto left = static_cast<std::size_t>(draws); left > 0; --left) {
+      const auto drawn = std::ranges::upper_bound(running, random.uniform() * total);
+      ++counts[std::min<std::size_t>(drawn - running.begin(), counts.size() - 1)];
+    }
   }
-  if (count >= d) return columns;
-  random.shuffle(columns);
-  columns.resize(count);
-  std::ranges::sort(columns);
-  return columns;
+  RowNumbers rows;
+  for (std::uint32_t r = 0; r < counts.size(); ++r)
+    rows.insert(rows.end(), static_cast<std::size_t>(counts[r]), r);
+  return rows;
 }
 
 }  // namespace moot

@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "config/spec.hpp"
-#include "data/row_buffer.hpp"
+#include "data/rows.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot {
@@ -26,24 +25,10 @@ std::vector<std::uint32_t> assign_holdout(std::span<const std::int32_t> labels,
 RowNumbers rows_in(std::span<const std::uint32_t> parts, std::uint32_t part);
 RowNumbers rows_outside(std::span<const std::uint32_t> parts, std::uint32_t part);
 
-/// How many times a member trains on each row, drawing from `available`.
-std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
-                              std::span<const std::int32_t> labels, Random random);
+RowNumbers rows_with_weight(std::span<const double> weights);
 
-/// Whole counts in place of weights, drawn with replacement.
-std::vector<double> resample(const std::vector<double>& weights, Random random);
-
-/// The columns that a member sees, in order, for any rule but a list of names.
-std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,
-                                        Random random);
-
-template <class T>
-std::vector<T> picked(const std::vector<T>& values, std::span<const std::uint32_t> rows) {
-  std::vector<T> chosen;
-  if (values.empty()) return chosen;
-  chosen.reserve(rows.size());
-  for (const std::uint32_t row : rows) chosen.push_back(values[row]);
-  return chosen;
-}
+/// Rows in order, repeated in place of their weights: exactly if those are small whole numbers, and
+/// otherwise drawn with replacement.
+RowNumbers repeated_rows(std::span<const double> weights, Random random);
 
 }  // namespace moot

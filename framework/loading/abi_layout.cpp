@@ -97,6 +97,29 @@ static_assert(AT(moot_figures, context, 0) && AT(moot_figures, put, 8) &&
               sizeof(moot_figures) == 16);
 static_assert(AT(moot_diagnostics, report, 8) && sizeof(moot_diagnostics) >= 16);
 
+// Added in release 1.1.
+static_assert(AT(moot_column_info, name, 8) && AT(moot_column_info, type, 16) &&
+              AT(moot_column_info, has_gaps, 20) && AT(moot_column_info, level_count, 24) &&
+              AT(moot_column_info, levels, 32) && AT(moot_column_info, source, 40) &&
+              sizeof(moot_column_info) >= 48);
+static_assert(AT(moot_rows, row_weights, 48) && AT(moot_training, groups, 48) &&
+              AT(moot_training, stopping, 56) && AT(moot_neighbours, row_weights, 72) &&
+              AT(moot_block, row_weights, 112) && AT(moot_block, given_degrees, 120));
+static_assert(AT(moot_host, should_stop, 80) && AT(moot_setup, input_columns, 120) &&
+              AT(moot_plugin, version, 32) && AT(moot_classifier, stopping_share, 40));
+static_assert(AT(moot_terms, row_weight, 32) && AT(moot_updater, flags, 48) &&
+              AT(moot_updater, reset_weights, 56));
+static_assert(AT(moot_column_list, context, 0) && AT(moot_column_list, add, 8) &&
+              sizeof(moot_column_list) == 16);
+static_assert(AT(moot_transform, types, 8) && AT(moot_transform, flags, 12) &&
+              AT(moot_transform, outputs, 16) && AT(moot_transform, apply, 24) &&
+              AT(moot_transform, fit, 32) && AT(moot_transform, apply_training, 40) &&
+              sizeof(moot_transform) >= 48);
+static_assert(AT(moot_child_control, instance, 8) && AT(moot_child_control, reset, 16) &&
+              AT(moot_child_control, sibling, 24) && sizeof(moot_child_control) >= 32);
+static_assert(AT(moot_online_transform, learn, 8) && AT(moot_inputs, widen, 8) &&
+              AT(moot_members, reset, 8));
+
 #undef AT
 
 static_assert(MOOT_ABI_VERSION == 1 && MOOT_OK == 0 && MOOT_FAILED == 1 && MOOT_NO_VOTE + 1 == 0);
@@ -111,3 +134,10 @@ static_assert(MOOT_UNBOUNDED == 0 && MOOT_INCLUSIVE == 1 && MOOT_EXCLUSIVE == 2)
 static_assert(MOOT_PREPARED_INPUT == 0 && MOOT_RAW_INPUT == 1 && MOOT_CLAIMED_INPUT == 2);
 static_assert(MOOT_TAKES_WEIGHTS == 1 && MOOT_STATIC == 1 && MOOT_NEEDS_CONFIDENCE == 1 &&
               MOOT_NEEDS_STATIC_CONFIDENCE == 2);
+
+// Added in release 1.1.
+static_assert(MOOT_TRANSFORM == 5 && MOOT_TYPED_INPUT == 3 && MOOT_UNSEEN + 1 == 0);
+static_assert(MOOT_NUMBER_COLUMN == 0 && MOOT_CATEGORY_COLUMN == 1 && MOOT_DATE_COLUMN == 2 &&
+              MOOT_TEXT_COLUMN == 3);
+static_assert(MOOT_LEARNS_WEIGHTS == 2 && MOOT_USES_ROW_WEIGHTS == 4 &&
+              MOOT_NEEDS_GIVEN_DEGREES == 8 && MOOT_USES_LABELS == 1 && MOOT_TAKES_GAPS == 2);

@@ -16,6 +16,10 @@ void each_table(Self& component, const Visit& visit) {
   visit(MOOT_CONFIDENCE_TABLE, component.confidence);
   visit(MOOT_AGGREGATOR_TABLE, component.aggregator);
   visit(MOOT_UPDATER_TABLE, component.updater);
+  visit(MOOT_TRANSFORM_TABLE, component.transform);
+  visit(MOOT_ONLINE_TRANSFORM_TABLE, component.online_transform);
+  visit(MOOT_INPUTS_TABLE, component.inputs);
+  visit(MOOT_MEMBERS_TABLE, component.members);
   visit(MOOT_STATE_TABLE, component.state);
   visit(MOOT_ONLINE_CLASSIFIER_TABLE, component.online_classifier);
   visit(MOOT_ONLINE_CONFIDENCE_TABLE, component.online_confidence);
@@ -24,8 +28,6 @@ void each_table(Self& component, const Visit& visit) {
   visit(MOOT_LOOKUP_TABLE, component.lookup);
   visit(MOOT_DIAGNOSTICS_TABLE, component.diagnostics);
 }
-
-bool is_kind(std::uint32_t kind) { return kind >= MOOT_CLASSIFIER && kind <= MOOT_UPDATER; }
 
 Declaration declared(const moot_parameter* source, const std::string& owner) {
   const auto given = copy_sized<moot_parameter>(source);
@@ -44,18 +46,17 @@ Declaration declared(const moot_parameter* source, const std::string& owner) {
   made.high_bound = given.high_bound;
   made.low = given.low;
   made.high = given.high;
-  if (made.allows(MOOT_CHILD) && !is_kind(made.child_kind)) {
+  if (made.allows(MOOT_CHILD) && made.child_kind == 0) {
     fail("{} gives its parameter '{}' no kind of child", owner, made.name);
+  }
+  if (made.allows(MOOT_CHILD) && !find_kind(made.child_kind).can_be_child) {
+    fail<NeedsLaterHost>("{} has a child of the kind {}, which needs a newer Moot", owner,
+                         made.child_kind);
   }
   return made;
 }
 
 }  // namespace
-
-const char* kind_name(std::uint32_t kind) {
-  static constexpr const char* names[] = {"classifier", "confidence", "aggregator", "updater"};
-  return is_kind(kind) ? names[kind - MOOT_CLASSIFIER] : "component";
-}
 
 bool Declaration::in_range(double number) const {
   return (low_bound == MOOT_UNBOUNDED || number > low ||
@@ -89,12 +90,19 @@ std::string Declaration::expected() const {
   return forms.empty() ? last : listed(forms) + " or " + last;
 }
 
-Component::Component(const moot_component* original, std::string plugin_path)
-    : source(original), plugin(std::move(plugin_path)), abi(copy_sized<moot_component>(original)) {
+Component::Component(const moot_component* original, std::string plugin_path, std::string version)
+    : source(original),
+      plugin(std::move(plugin_path)),
+      plugin_version(std::move(version)),
+      abi(copy_sized<moot_component>(original)) {
   if (abi.name == nullptr || *abi.name == '\0') fail("a component has no name");
   name = abi.name;
   help = abi.help != nullptr ? abi.help : "";
-  if (!is_kind(abi.kind)) fail("component '{}' is of the unknown kind {}", name, abi.kind);
+  if (abi.kind == 0) fail("component '{}' is of the unknown kind 0", name);
+  if (find_kind(abi.kind).number == 0) {
+    fail<NeedsLaterHost>("component '{}' is of the kind {}, which needs a newer Moot", name,
+                         abi.kind);
+  }
   if (!abi.create || !abi.destroy || !abi.table) fail("{} lacks create, destroy or table", title());
   if (abi.parameter_count > 0 && abi.parameters == nullptr)
     fail("{} lacks its parameters", title());
@@ -108,6 +116,10 @@ Component::Component(const moot_component* original, std::string plugin_path)
   each_table(*this, [&]<class Table>(const char* id, Table& copy) {
     copy = copy_sized<Table>(abi.table(source, id));
   });
+  if (classifier.input > MOOT_TYPED_INPUT) {
+    fail<NeedsLaterHost>("{} takes input of the form {}, which needs a newer Moot", title(),
+                         classifier.input);
+  }
   check_tables();
 }
 
@@ -116,8 +128,7 @@ void Component::check_tables() const {
     if (applies && !whole) fail("{} lacks all or part of the table {}", title(), id);
   };
   need(abi.kind == MOOT_CLASSIFIER,
-       classifier.predict && classifier.input <= MOOT_CLAIMED_INPUT &&
-           (classifier.input != MOOT_CLAIMED_INPUT || classifier.claim),
+       classifier.predict && (classifier.input != MOOT_CLAIMED_INPUT || classifier.claim),
        MOOT_CLASSIFIER_TABLE);
   need(abi.kind == MOOT_CONFIDENCE,
        confidence.score && confidence.low < confidence.high &&
@@ -127,6 +138,8 @@ void Component::check_tables() const {
   need(abi.kind == MOOT_UPDATER,
        updater.add_weights && updater.predict && updater.observe && updater.learn && updater.belief,
        MOOT_UPDATER_TABLE);
+  need(abi.kind == MOOT_TRANSFORM, transform.types != 0 && transform.outputs && transform.apply,
+       MOOT_TRANSFORM_TABLE);
   need(state.size, state.save && state.load && state.version > 0, MOOT_STATE_TABLE);
   need(online_classifier.size, online_classifier.learns && online_classifier.learn,
        MOOT_ONLINE_CLASSIFIER_TABLE);
@@ -136,22 +149,25 @@ void Component::check_tables() const {
   need(classes.size, classes.can_add && classes.add, MOOT_CLASSES_TABLE);
   need(lookup.size, lookup.answers && lookup.locate, MOOT_LOOKUP_TABLE);
   need(diagnostics.size, diagnostics.report, MOOT_DIAGNOSTICS_TABLE);
-  if (online_classifier.size && classifier.input != MOOT_PREPARED_INPUT) {
-    fail("{} learns online, so it must take prepared features", title());
-  }
+  need(online_transform.size, online_transform.learn, MOOT_ONLINE_TRANSFORM_TABLE);
+  need(inputs.size, inputs.widen, MOOT_INPUTS_TABLE);
+  need(members.size, members.reset, MOOT_MEMBERS_TABLE);
 }
 
 const void* Component::table(const char* id) const {
   const void* found = nullptr;
+  bool is_known = false;
   each_table(*this, [&](std::string_view known, const auto& copy) {
+    is_known = is_known || known == id;
     if (known == id && copy.size != 0) found = &copy;
   });
-  return found;
+  return is_known ? found : abi.table(source, id);
 }
 
 bool Component::has_memory() const {
-  return classifier.fit || confidence.fit || aggregator.fit || updater.size ||
-         online_classifier.size || online_confidence.size || online_aggregator.size;
+  return classifier.fit || confidence.fit || aggregator.fit || transform.fit || updater.size ||
+         online_transform.size || online_classifier.size || online_confidence.size ||
+         online_aggregator.size;
 }
 
 std::string Component::title() const { return fmt::format("{} '{}'", kind_name(abi.kind), name); }

@@ -3,29 +3,22 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/sized.hpp"
+#include "loading/kinds.hpp"
 #include "moot/abi.h"
+#include "moot/host/error.hpp"
 
 namespace moot {
 
-/// A copy of a sized struct from across the boundary: cut if longer, zero-filled if shorter.
-template <class Table>
-Table copy_sized(const void* source) {
-  Table table{};
-  if (source == nullptr) return table;
-  std::size_t size = 0;
-  std::memcpy(&size, source, sizeof size);
-  std::memcpy(&table, source, std::min(size, sizeof table));
-  table.size = sizeof table;
-  return table;
-}
-
-/// "classifier", "confidence", "aggregator" or "updater".
-const char* kind_name(std::uint32_t kind);
+/// Thrown for a component that only a later host can use. The rest of its plugin is sound.
+class NeedsLaterHost : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
 
 struct Declaration {
   std::string name;
@@ -48,9 +41,9 @@ struct Declaration {
 
 struct Component {
   /// Throws if a required part is missing.
-  Component(const moot_component* original, std::string plugin_path);
+  Component(const moot_component* original, std::string plugin_path, std::string version = "");
 
-  /// As moot_component.table, over the copies.
+  /// As moot_component.table: the copy of a table that the host knows, else the plugin's own.
   [[nodiscard]] const void* table(const char* id) const;
   /// True if it has anything to save: it is fitted or learns online.
   [[nodiscard]] bool has_memory() const;
@@ -60,6 +53,8 @@ struct Component {
   const moot_component* source;
   /// Empty for a component registered in process.
   std::string plugin;
+  /// Empty if the plugin states none.
+  std::string plugin_version;
   moot_component abi;
   std::string name;
   std::string help;
@@ -69,11 +64,15 @@ struct Component {
   moot_confidence confidence{};
   moot_aggregator aggregator{};
   moot_updater updater{};
+  moot_transform transform{};
   moot_state state{};
+  moot_online_transform online_transform{};
   moot_online_classifier online_classifier{};
   moot_online_confidence online_confidence{};
   moot_online_aggregator online_aggregator{};
   moot_classes classes{};
+  moot_inputs inputs{};
+  moot_members members{};
   moot_lookup lookup{};
   moot_diagnostics diagnostics{};
 

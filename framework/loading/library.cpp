@@ -6,6 +6,7 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <fstream>
+#include <span>
 
 #include "base/fail.hpp"
 
@@ -74,16 +75,19 @@ std::filesystem::path library_directory() {
 
 }  // namespace
 
-std::vector<std::shared_ptr<const Component>> load_plugin(const std::string& path) {
+Plugin load_plugin(const std::string& path) {
   try {
-    const moot_plugin plugin = open_plugin(path);
-    std::vector<std::shared_ptr<const Component>> components;
-    for (std::size_t i = 0; i < plugin.component_count; ++i) {
-      // A kind from a later release is of no use here, but its siblings are.
-      if (copy_sized<moot_component>(plugin.components[i]).kind > MOOT_UPDATER) continue;
-      components.push_back(std::make_shared<Component>(plugin.components[i], path));
+    const moot_plugin listing = open_plugin(path);
+    Plugin plugin;
+    for (const moot_component* component : std::span(listing.components, listing.component_count)) {
+      try {
+        plugin.components.push_back(
+            std::make_shared<Component>(component, path, listing.version ? listing.version : ""));
+      } catch (const NeedsLaterHost& reason) {
+        plugin.passed_over.push_back(fmt::format("plugin {}: {}", path, reason.what()));
+      }
     }
-    return components;
+    return plugin;
   } catch (const std::exception& problem) {
     fail("plugin {}: {}", path, problem.what());
   }

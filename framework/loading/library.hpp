@@ -10,9 +10,15 @@
 
 namespace moot {
 
-/// The components of one plugin file, which stays loaded for good: unloading crashes later, when
+struct Plugin {
+  std::vector<std::shared_ptr<const Component>> components;
+  /// For each component that needs a later host, why.
+  std::vector<std::string> passed_over;
+};
+
+/// Loads one plugin file, which stays loaded for good: unloading crashes later, when
 /// thread-local destructors run. Throws an Error that names the file.
-std::vector<std::shared_ptr<const Component>> load_plugin(const std::string& path);
+Plugin load_plugin(const std::string& path);
 
 std::filesystem::path bundled_plugins_directory();
 /// Holds configs/.

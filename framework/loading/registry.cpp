@@ -25,7 +25,9 @@ std::vector<std::filesystem::path> plugin_files(const std::filesystem::path& pat
 
 void add_plugin(Registry::State& registry, const std::string& path) {
   try {
-    for (auto& component : load_plugin(path)) {
+    Plugin plugin = load_plugin(path);
+    std::ranges::move(plugin.passed_over, std::back_inserter(registry.passed_over));
+    for (auto& component : plugin.components) {
       if (const auto first = registry.find(component->abi.kind, component->name)) {
         warn(fmt::format("{} is claimed by both {} and {}; using the first", component->title(),
                          first->plugin, path));
@@ -45,7 +47,6 @@ Registry::Registry(const std::vector<std::string>& paths) : state_(std::make_uni
   std::error_code failure;
   for (const std::string& path : paths) {
     if (!std::filesystem::exists(path, failure)) fail("plugin path {}: no such file", path);
-    if (plugin_files(path).empty()) warn(fmt::format("plugin path {}: holds no .so file", path));
   }
   std::vector<std::string> search = paths;
   if (const char* variable = std::getenv("MOOT_PLUGIN_PATH")) {
@@ -57,8 +58,12 @@ Registry::Registry(const std::vector<std::string>& paths) : state_(std::make_uni
   search.push_back(bundled_plugins_directory());
 
   std::set<std::filesystem::path> seen;
-  for (const std::string& path : search) {
-    for (const auto& file : plugin_files(path)) {
+  for (std::size_t i = 0; i < search.size(); ++i) {
+    const std::vector<std::filesystem::path> files = plugin_files(search[i]);
+    if (files.empty() && i < paths.size()) {
+      warn(fmt::format("plugin path {}: holds no .so file", search[i]));
+    }
+    for (const auto& file : files) {
       if (seen.insert(std::filesystem::weakly_canonical(file, failure)).second) {
         add_plugin(*state_, file);
       }

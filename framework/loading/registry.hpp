@@ -13,6 +13,8 @@ struct Registry::State {
   std::vector<std::shared_ptr<const Component>> components;
   /// Why plugin files could not be loaded.
   std::vector<std::string> broken;
+  /// Why single components of sound plugins were left out.
+  std::vector<std::string> passed_over;
 
   /// Null if absent.
   [[nodiscard]] std::shared_ptr<const Component> find(std::uint32_t kind,

@@ -7,19 +7,20 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "model/model_state.hpp"
+#include "model/nested_system.hpp"
 
 namespace moot {
 
 std::size_t Workspace::answer(const Team& team, const Rows& rows) {
   std::size_t unseen = 0;
-  team.answer(team.prepare(rows, features, unseen), outputs);
+  team.answer(team.prepare(rows, prepared, unseen), outputs);
   return unseen;
 }
 
 const moot_block& Workspace::open(const Combiner& combiner) {
-  const std::size_t rows = outputs.votes.size() / combiner.team().members.size();
-  return block.open(combiner,
-                    {rows, features.data(), outputs.votes.data(), outputs.degrees.data()});
+  const std::size_t rows = outputs.votes.size() / combiner.team().members();
+  return block.open(
+      combiner, {rows, prepared.features[0].data(), outputs.votes.data(), outputs.degrees.data()});
 }
 
 void combine_block(const Model::State& model, LiveBlock& live, const Outputs& outputs,
@@ -31,13 +32,14 @@ void combine_block(const Model::State& model, LiveBlock& live, const Outputs& ou
   // Scored here, not on the aggregator's demand, so that a measure's failure is reported as its
   // own.
   const bool wanted = outputs.confidences != nullptr ||
-                      model.system.spec().aggregator.component->aggregator.flags != 0;
+                      (model.system.spec().aggregator.component->aggregator.flags &
+                       (MOOT_NEEDS_CONFIDENCE | MOOT_NEEDS_STATIC_CONFIDENCE)) != 0;
   const double* confidences = wanted ? live.confidences() : nullptr;
 
   if (outputs.probabilities != nullptr || outputs.weights != nullptr) {
     const Scratch<double> unwanted(outputs.probabilities == nullptr ? block.rows * classes : 0);
     model.combiner.combine(
-        block, outputs.probabilities ? outputs.probabilities + first * classes : unwanted.data(),
+        live, outputs.probabilities ? outputs.probabilities + first * classes : unwanted.data(),
         outputs.weights ? outputs.weights + first * members : nullptr);
   }
   if (outputs.votes != nullptr) std::copy_n(block.votes, cells, outputs.votes + first * members);
@@ -54,6 +56,10 @@ Model::Model(Model&& other) noexcept = default;
 Model& Model::operator=(Model&& other) noexcept = default;
 Model::~Model() = default;
 
+FittedTeam fit_team(const System& system, const TeamJob& job) {
+  return fit_team(system, job, make_nested_system);
+}
+
 Model fit_model(const System& system, const FittedTeam& fitted) {
   auto state = std::make_unique<Model::State>(system, fitted.team);
   state->combiner.fit(fitted.validation);
@@ -61,31 +67,25 @@ Model fit_model(const System& system, const FittedTeam& fitted) {
       !state->combiner.learns()) {
     warn(
         fmt::format("{}: has no validation rows to learn its weights from; in a stream, give it "
-                    "some with --warmup",
-                    system.spec().source));
+                    "some with {}",
+                    system.spec().source, option("warmup")));
   }
   return Model(std::move(state));
 }
 
 Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
   const RowNumbers rows = first_rows(data.rows());
-  return fit_model(system, fit_team(system, {.data = data,
-                                             .rows = rows,
-                                             .seed = options.seed,
-                                             .classes = options.classes,
-                                             .validate = system.spec().needs_validation()}));
+  return fit_model(system, TeamJob{.data = data,
+                                   .rows = rows,
+                                   .seed = options.seed,
+                                   .classes = options.classes,
+                                   .validate = system.spec().needs_validation()});
 }
 
 const System& Model::system() const { return state_->system; }
 const Schema& Model::schema() const { return state_->team->schema; }
 const std::vector<std::string>& Model::classes() const { return state_->team->classes; }
-std::size_t Model::members() const { return state_->team->members.size(); }
-std::vector<Figure> Model::figures() const { return state_->combiner.figures(); }
-
-std::string Model::member_name(std::size_t member) const {
-  const Member& found = state_->team->members.at(member);
-  return found.instance().component().name + (found.is_twin() ? " (swapped)" : "");
-}
+std::size_t Model::members() const { return state_->team->members(); }
 
 void Model::predict(const Rows& rows, const Outputs& outputs) const {
   const std::size_t width = schema().inputs.size();
@@ -107,9 +107,7 @@ std::vector<double> Model::predict(const Rows& rows) const {
 }
 
 std::vector<double> Model::predict(const Dataset& data) const {
-  std::size_t count = data.rows();
-  for (const Column& column : data.columns) count = std::max(count, column.values.size());
-  return predict(RowBuffer(data, schema(), first_rows(count)).rows());
+  return predict(BoundRows(data, schema()).rows());
 }
 
 }  // namespace moot

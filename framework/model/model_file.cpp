@@ -7,13 +7,12 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "loading/registry.hpp"
-#include "model/model_state.hpp"
+#include "model/model_format.hpp"
 
 namespace moot {
 namespace {
 
 constexpr std::string_view model_magic{"\x89MOOT\r\n\x1a", 8};
-constexpr std::uint32_t format_version = 1;
 
 struct FileHeader {
   char magic[8];
@@ -33,18 +32,14 @@ struct Need {
   /// The file name only: it is for the message, and is never opened.
   std::string plugin;
   std::uint32_t state_version = 0;
+  std::string plugin_version;
 
-  void state(Archive& archive) { archive(kind, name, plugin, state_version); }
+  void state(Archive& archive) {
+    archive(kind, name, plugin, state_version);
+    if (archive.version() > 1) archive(plugin_version);
+  }
   bool operator==(const Need&) const = default;
 };
-
-void collect_needs(const ComponentSpec& spec, std::vector<Need>& needs) {
-  const Component& component = *spec.component;
-  const Need need{component.abi.kind, component.name,
-                  std::filesystem::path(component.plugin).filename(), component.state.version};
-  if (std::ranges::count(needs, need) == 0) needs.push_back(need);
-  for (const auto& [name, child] : spec.children) collect_needs(*child, needs);
-}
 
 /// What comes before the learnt state, and is enough to create the components.
 struct Preamble {
@@ -61,11 +56,13 @@ struct Preamble {
 
 void check_need(const Need& need, const Registry& registry, const std::string& source) {
   const auto found = registry.state().find(need.kind, need.name);
-  const std::string origin = need.plugin.empty() ? "registered by the program that saved it"
-                                                 : "from the plugin " + need.plugin;
+  const std::string origin =
+      need.plugin.empty() ? "registered by the program that saved it"
+                          : "from the plugin " + need.plugin +
+                                (need.plugin_version.empty() ? "" : " " + need.plugin_version);
   if (!found) {
-    fail("{}: needs the {} '{}', {}, which is not loaded; add its directory with --plugin-path",
-         source, kind_name(need.kind), need.name, origin);
+    fail("{}: needs the {} '{}', {}, which is not loaded; add its directory with {}", source,
+         kind_name(need.kind), need.name, origin, option("plugin-path"));
   }
   if (found->state.version < need.state_version) {
     fail("{}: needs a newer {} than {}: its state has version {}, and that plugin reads up to {}",
@@ -73,56 +70,71 @@ void check_need(const Need& need, const Registry& registry, const std::string& s
   }
 }
 
-void learnt_state(Archive& archive, Model::State& model) {
-  const Team& team = *model.team;
-  archive(model.combiner);
-  model.tickets.state(archive, team.preparer.features(), team.members.size(), team.classes.size());
-  archive(model.stream_notes);
+Preamble preamble_of(const SystemSpec& spec) {
+  Preamble preamble{{}, spec.json};
+  each_component(spec, [&](const ComponentSpec& used) {
+    const Component& component = *used.component;
+    const Need need{component.abi.kind, component.name,
+                    std::filesystem::path(component.plugin).filename(), component.state.version,
+                    component.plugin_version};
+    if (std::ranges::count(preamble.needs, need) == 0) preamble.needs.push_back(need);
+  });
+  for (const auto& [place, content] : spec.files) {
+    preamble.file_places.push_back(place);
+    preamble.file_bytes.push_back(content);
+  }
+  return preamble;
 }
 
-std::string_view checked_body(std::string_view bytes, const std::string& source) {
+System system_of(Preamble preamble, const Registry& registry, const std::string& source) {
+  for (const Need& need : preamble.needs) check_need(need, registry, source);
+  std::map<std::string, std::string> files;
+  for (std::size_t i = 0; i < preamble.file_places.size(); ++i) {
+    files[preamble.file_places[i]] = std::move(preamble.file_bytes[i]);
+  }
+  return restore_system(preamble.json, files, registry, source);
+}
+
+/// The format and the body.
+std::pair<std::uint32_t, std::string_view> checked_body(std::string_view bytes,
+                                                        const std::string& source) {
   if (bytes.empty() || !model_magic.starts_with(bytes.substr(0, model_magic.size()))) {
     fail("{}: not a Moot model file", source);
   }
   FileHeader header{};
   if (bytes.size() < sizeof header) fail("{}: the model file is truncated", source);
   std::memcpy(&header, bytes.data(), sizeof header);
-  if (header.version == 0 || header.version > format_version) {
+  if (header.version == 0 || header.version > model_format) {
     fail(
         "{}: has format version {}, and this release reads up to {}; it is damaged or needs a "
         "newer Moot",
-        source, header.version, format_version);
+        source, header.version, model_format);
   }
   const std::string_view body = bytes.substr(sizeof header);
   if (body.size() < header.body_bytes) fail("{}: the model file is truncated or damaged", source);
   if (body.size() > header.body_bytes || checksum_of(body) != header.checksum) {
     fail("{}: the model file is damaged: its checksum does not match", source);
   }
-  return body;
+  return {std::uint32_t{header.version}, body};
 }
 
 Model read_model(std::string_view bytes, const Registry& registry, const std::string& source) {
-  const std::string_view body = checked_body(bytes, source);
+  const auto [format, body] = checked_body(bytes, source);
   try {
-    Archive archive(moot_bytes{body.data(), body.size()});
     Preamble preamble;
-    archive(preamble);
-    for (const Need& need : preamble.needs) check_need(need, registry, source);
-    std::map<std::string, std::string> files;
-    for (std::size_t i = 0; i < preamble.file_places.size(); ++i) {
-      files[preamble.file_places[i]] = std::move(preamble.file_bytes[i]);
+    if (format == 1) {
+      Archive archive(moot_bytes{body.data(), body.size()}, format);
+      archive(preamble);
+      return load_format_1(system_of(std::move(preamble), registry, source), archive);
     }
-    const System system = restore_system(preamble.json, files, registry, source);
-    auto team = std::make_shared<Team>(system);
-    archive(*team);
-    auto model = std::make_unique<Model::State>(system, std::move(team));
-    learnt_state(archive, *model);
-    archive.require(archive.rest().count == 0);
-    return Model(std::move(model));
+    SectionReader sections(body, format);
+    sections.read("DESC", [&](Archive& archive) { archive(preamble); });
+    return load_sections(system_of(std::move(preamble), registry, source), sections);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::runtime_error& problem) {
-    if (std::string_view(problem.what()).starts_with(source + ':')) throw;
+    // Even what a component refuses to load is a fault of the file.
+    if (std::string_view(problem.what()).starts_with(source + ':')) throw BadInput(problem.what());
     fail("{}: {}", source, problem.what());
   }
 }
@@ -130,24 +142,14 @@ Model read_model(std::string_view bytes, const Registry& registry, const std::st
 }  // namespace
 
 std::string Model::bytes() const {
-  const SystemSpec& spec = system().spec();
-  Preamble preamble{{}, spec.json};
-  for (const TeamEntry& entry : spec.team) collect_needs(entry.classifier, preamble.needs);
-  for (const ComponentSpec& measure : spec.measures) collect_needs(measure, preamble.needs);
-  collect_needs(spec.aggregator, preamble.needs);
-  for (const auto& [place, content] : spec.files) {
-    preamble.file_places.push_back(place);
-    preamble.file_bytes.push_back(content);
-  }
-
   std::string file(sizeof(FileHeader), '\0');
-  const moot_writer writer = Archive::appender(file);
-  Archive archive(&writer);
-  archive(preamble, *state_->team);
-  learnt_state(archive, *state_);
+  SectionWriter sections(file, model_format);
+  Preamble preamble = preamble_of(system().spec());
+  sections.add("DESC", [&](Archive& archive) { archive(preamble); });
+  save_sections(*state_, sections);
 
   const std::string_view body = std::string_view(file).substr(sizeof(FileHeader));
-  FileHeader header{{}, format_version, checksum_of(body), body.size()};
+  FileHeader header{{}, model_format, checksum_of(body), body.size()};
   model_magic.copy(header.magic, sizeof header.magic);
   std::memcpy(file.data(), &header, sizeof header);
   return file;

@@ -9,7 +9,7 @@ namespace moot {
 
 /// The memory that one block of rows needs on its way through a model.
 struct Workspace {
-  std::vector<double> features;
+  PreparedRows prepared;
   TeamOutputs outputs;
   LiveBlock block;
 
@@ -23,13 +23,16 @@ struct Model::State {
   State(System described, std::shared_ptr<Team> fitted)
       : system(std::move(described)), team(std::move(fitted)), combiner(system.spec(), *team) {}
 
+  /// Throws, with `advice` as the cause, unless every component can take one more class.
+  void require_room_for_class(const std::string& advice) const;
+
   System system;
   /// Shared only between the models of a comparison, which never learn.
   std::shared_ptr<Team> team;
   Combiner combiner;
   Tickets tickets;
   Workspace stream;
-  /// Saved with the model for whoever drives its stream.
+  /// Saved with the model for the Stream that drives it.
   std::string stream_notes;
 };
 
@@ -37,13 +40,14 @@ struct Model::State {
 void combine_block(const Model::State& model, LiveBlock& live, const Outputs& outputs,
                    std::size_t first);
 
+FittedTeam fit_team(const System& system, const TeamJob& job);
 /// Completes a system over a team that was fitted for it, or for one with the same team key.
 Model fit_model(const System& system, const FittedTeam& fitted);
+inline Model fit_model(const System& system, const TeamJob& job) {
+  return fit_model(system, fit_team(system, job));
+}
 
-/// Throws unless every component can take one more class.
+/// Throws unless the model can take this label as a new class.
 void require_room_for_class(const Model::State& model, std::string_view label);
-
-/// True if the file starts as a model does.
-bool is_model_file(const std::string& path);
 
 }  // namespace moot

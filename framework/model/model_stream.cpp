@@ -1,4 +1,6 @@
 // Observing rows and learning their labels.
+#include <cmath>
+
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "data/labels.hpp"
@@ -7,114 +9,147 @@
 namespace moot {
 namespace {
 
-std::vector<Instance*> all_instances(const Model::State& model) {
-  std::vector<Instance*> instances = model.combiner.instances();
-  for (const Member& member : model.team->members) instances.push_back(&member.instance());
-  return instances;
-}
-
-/// Appends a class to every component, or to none.
-void append_class(Model::State& model, const std::string& label) {
-  require_room_for_class(model, label);
-  Team& team = *model.team;
-  for (Instance* instance : all_instances(model)) instance->add_class(label);
-  team.classes.push_back(label);
-  for (Member& member : team.members) member.ready(team.classes.size());
+/// Copies the members' degrees to the ticket. Where they already lie together, they are moved.
+void remember_degrees(TeamOutputs& outputs, std::size_t width, Pending& pending) {
+  if (outputs.storage.size() == outputs.degrees.size() * width)
+    return pending.degrees.swap(outputs.storage);
+  pending.degrees.clear();
+  for (const double* degrees : outputs.degrees)
+    pending.degrees.insert(pending.degrees.end(), degrees, degrees + width);
 }
 
 /// Points `outputs` at a ticket's degrees, padded for any classes added since.
-void recall_degrees(const Pending& row, std::size_t classes, TeamOutputs& outputs) {
-  const std::size_t members = row.votes.size();
+void recall_degrees(const Pending& row, const Team& team, TeamOutputs& outputs) {
+  const std::size_t classes = team.classes.size();
+  const std::size_t width = team.degree_width();
   const std::size_t known = row.probabilities.size();
   const double* degrees = row.degrees.data();
   if (known < classes && !row.degrees.empty()) {
-    outputs.storage.assign(members * classes, 0.0);
-    for (std::size_t m = 0; m < members; ++m) {
-      std::copy_n(degrees + m * known, known, &outputs.storage[m * classes]);
-    }
+    const std::size_t lists = row.degrees.size() / known;
+    outputs.storage.assign(lists * classes, 0.0);
+    for (std::size_t i = 0; i < lists; ++i)
+      std::copy_n(degrees + i * known, known, &outputs.storage[i * classes]);
     degrees = outputs.storage.data();
   }
-  outputs.degrees.resize(members);
-  for (std::size_t m = 0; m < members; ++m) {
-    outputs.degrees[m] = row.degrees.empty() ? zero_degrees() : degrees + m * classes;
+  outputs.degrees.resize(row.votes.size());
+  for (std::size_t m = 0; m < row.votes.size(); ++m) {
+    outputs.degrees[m] = row.degrees.empty() ? zero_degrees() : degrees + m * width;
   }
 }
 
+void remember_columns(const Frame& row, const TypedColumns& columns, Pending& pending) {
+  pending.values.assign(row.values, row.values + row.width);
+  pending.texts.resize(row.width);
+  for (std::size_t c = 0; c < row.width; ++c) {
+    const bool has_text =
+        row.texts != nullptr && columns.all()[c].holds_text() && row.texts[c] != nullptr;
+    pending.texts[c] = has_text ? row.texts[c] : "";
+  }
+}
+
+void teach_members(Model::State& model, const Pending& row, std::int32_t label, moot_time time,
+                   const double* row_weight) {
+  const Team& team = *model.team;
+  const Frame features_only[] = {{}, {row.features.data(), nullptr, row.features.size()}};
+  TeamInput input{features_only, {0, 1}};
+  const Scratch<const char*> texts(row.texts.size());
+  if (team.learns_from_columns()) {
+    for (std::size_t c = 0; c < texts.size(); ++c)
+      texts[c] = row.texts[c].empty() ? nullptr : row.texts[c].c_str();
+    std::size_t counted_before = 0;
+    input =
+        team.prepare({1, row.values.data(), texts.data()}, model.stream.prepared, counted_before);
+  }
+  for (Learner* learner : team.online_learners()) learner->learn(input, label, time, row_weight);
+}
+
 }  // namespace
+
+void Model::State::require_room_for_class(const std::string& advice) const {
+  const auto require = [&](const Instance& instance) {
+    if (const Instance* refusing = instance.refuses_class()) refusing->refuse(advice);
+  };
+  for (const auto& learner : team->learners) learner->require_room_for_class(advice);
+  for (const Team::SharedPreparation& preparation : team->preparations)
+    preparation.fitted->each_instance(require);
+  for (const Instance* instance : combiner.instances()) require(*instance);
+}
 
 void require_room_for_class(const Model::State& model, std::string_view label) {
   if (model.team->classes.size() >= limits::classes) {
     fail("the class '{}' is past the limit of {} classes", label, limits::classes);
   }
-  const std::string advice = fmt::format(
-      "cannot take the new class '{}'; name every class at the start with --classes", label);
-  for (const Member& member : model.team->members) {
-    if (member.is_twin()) member.instance().refuse("has a label-swapped twin, so it " + advice);
-  }
-  for (const Instance* instance : all_instances(model)) {
-    if (const Instance* refusing = instance->refuses_class()) refusing->refuse(advice);
-  }
+  model.require_room_for_class(
+      fmt::format("cannot take the new class '{}'; name every class at the start with {}", label,
+                  option("classes")));
 }
 
 Observation Model::observe(const Rows& row, std::size_t* unseen) {
-  if (row.count != 1) fail("observe takes one row, not {}", row.count);
+  if (row.count != 1) fail<WrongCall>("observe takes one row, not {}", row.count);
   const Team& team = *state_->team;
   Combiner& combiner = state_->combiner;
-  TeamOutputs& outputs = state_->stream.outputs;
+  auto& [prepared, outputs, block] = state_->stream;
   Pending& pending = state_->tickets.draft();
-  const std::size_t classes = team.classes.size();
 
   std::size_t uncounted = 0;
-  team.answer(team.prepare(row, pending.features, unseen != nullptr ? *unseen : uncounted),
-              outputs);
+  team.answer(team.prepare(row, prepared, unseen != nullptr ? *unseen : uncounted), outputs);
+  if (team.learns_from_columns())
+    remember_columns(prepared.frames[Team::columns_frame], team.columns, pending);
+  if (combiner.learns_from_degrees()) remember_degrees(outputs, team.degree_width(), pending);
+  pending.features.swap(prepared.features[0]);
   pending.votes.swap(outputs.votes);
-  if (combiner.learns_from_degrees()) {
-    if (outputs.storage.size() == team.members.size() * classes) {
-      pending.degrees.swap(outputs.storage);
-    } else {
-      pending.degrees.clear();
-      for (const double* degrees : outputs.degrees) {
-        pending.degrees.insert(pending.degrees.end(), degrees, degrees + classes);
-      }
-    }
-  }
-  pending.probabilities.resize(classes);
-  combiner.observe(
-      state_->stream.block.open(
-          combiner, {1, pending.features.data(), pending.votes.data(), outputs.degrees.data()}),
-      steps() + 1, pending.probabilities.data(), pending.payload);
+  pending.probabilities.resize(team.classes.size());
+  block.open(combiner, {1, pending.features.data(), pending.votes.data(), outputs.degrees.data()});
+  combiner.observe(block, steps() + 1, pending.probabilities.data(), pending.payload);
   return {state_->tickets.issue(), pending.probabilities};
 }
 
 bool Model::learn(Ticket ticket, std::string_view label) {
+  return learn_weighted(ticket, label, 1);
+}
+
+bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_weight) {
+  if (!(row_weight >= 0) || std::isinf(row_weight)) {
+    fail("a row cannot have the weight {}; it must be finite and not negative", row_weight);
+  }
   const Pending* pending = state_->tickets.find(ticket);
   if (pending == nullptr) return false;
-  Team& team = *state_->team;
   const auto truth = static_cast<std::int32_t>(add_class(label));
-
-  Combiner& combiner = state_->combiner;
-  TeamOutputs& outputs = state_->stream.outputs;
-  recall_degrees(*pending, team.classes.size(), outputs);
-  const BlockRows row{1, pending->features.data(), pending->votes.data(), outputs.degrees.data(),
-                      &truth};
-  const moot_time time{ticket, steps()};
-  combiner.learn(state_->stream.block.open(combiner, row), time, pending->payload);
-  for (Member& member : team.members) {
-    if (member.learns()) member.learn(pending->features, truth, time);
+  if (row_weight > 0) {
+    const double* weight = row_weight != 1 ? &row_weight : nullptr;
+    const moot_time time{ticket, steps()};
+    auto& [prepared, outputs, block] = state_->stream;
+    recall_degrees(*pending, *state_->team, outputs);
+    block.open(state_->combiner, {1, pending->features.data(), pending->votes.data(),
+                                  outputs.degrees.data(), &truth, nullptr, weight});
+    state_->combiner.learn(block, time, pending->payload);
+    if (!state_->team->online_learners().empty())
+      teach_members(*state_, *pending, truth, time, weight);
   }
   state_->tickets.close(ticket);
   return true;
+}
+
+bool Model::learns() const {
+  return state_->combiner.learns() || !state_->team->online_learners().empty();
 }
 
 void Model::discard(Ticket ticket) {
   if (state_->tickets.find(ticket) != nullptr) state_->tickets.close(ticket);
 }
 
+std::int32_t Model::find_class(std::string_view label) const {
+  return moot::find_class(classes(), label);
+}
+
 std::size_t Model::add_class(std::string_view label) {
-  const std::int32_t known = find_class(classes(), label);
+  const std::int32_t known = find_class(label);
   if (known >= 0) return known;
   if (label.empty()) fail("a label cannot be empty");
-  append_class(*state_, std::string(label));
+  // Every component is asked before any is changed.
+  require_room_for_class(*state_, label);
+  for (Instance* instance : state_->combiner.instances()) instance->add_class(std::string(label));
+  state_->team->add_class(std::string(label));
   return classes().size() - 1;
 }
 

@@ -49,13 +49,12 @@ void Tickets::expire() {
 }
 
 void Tickets::set_limit(std::size_t limit) {
-  if (limit == 0) fail("the limit on open tickets must be at least 1");
+  if (limit == 0) fail<WrongCall>("the limit on open tickets must be at least 1");
   limit_ = limit;
   expire();
 }
 
-void Tickets::state(Archive& archive, std::size_t features, std::size_t members,
-                    std::size_t classes) {
+void Tickets::state(Archive& archive, const Team& team) {
   std::uint64_t count = open_;
   archive(limit_, steps_, expired_, count);
   if (!archive.loading()) {
@@ -65,15 +64,21 @@ void Tickets::state(Archive& archive, std::size_t features, std::size_t members,
     return;
   }
   archive.require(limit_ > 0 && steps_ < std::uint64_t{1} << 62);
+  const std::size_t members = team.members();
+  const std::size_t classes = team.classes.size();
+  const std::size_t columns = team.learns_from_columns() ? team.schema.inputs.size() : 0;
   for (Ticket previous = 0; open_ < count; ++open_) {
     Entry& entry = entries_.emplace_back(Entry{0, std::make_unique<Pending>()});
     Pending& row = *entry.pending;
     archive(entry.ticket, row);
     const std::size_t known = row.probabilities.size();
     archive.require(
-        entry.ticket > previous && entry.ticket <= steps_ && row.features.size() == features &&
-        row.votes.size() == members && known >= 2 && known <= classes &&
-        (row.degrees.empty() || row.degrees.size() == members * known) &&
+        entry.ticket > previous && entry.ticket <= steps_ &&
+        row.features.size() == team.features() && row.values.size() == columns &&
+        row.texts.size() == columns && row.votes.size() == members && known >= 2 &&
+        known <= classes &&
+        (row.degrees.empty() ||
+         row.degrees.size() == members * known * team.degree_width() / classes) &&
         std::ranges::all_of(row.features, [](double value) { return std::isfinite(value); }) &&
         std::ranges::all_of(row.votes, [&](std::int32_t vote) {
           return vote >= -1 && vote < static_cast<std::int32_t>(known);

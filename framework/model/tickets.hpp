@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "moot/host/model.hpp"
-#include "moot/sdk/archive.hpp"
+#include "team/team.hpp"
 
 namespace moot {
 
@@ -14,12 +15,18 @@ namespace moot {
 struct Pending {
   std::vector<double> features;
   std::vector<std::int32_t> votes;
-  /// members x the classes of its time; empty if nothing learns from them.
+  /// members x the degree width of its time; empty if nothing learns from them.
   std::vector<double> degrees;
   std::vector<double> probabilities;
   std::string payload;
+  /// The row as it came, if a member learns from more than the features. An empty text is missing.
+  std::vector<double> values;
+  std::vector<std::string> texts;
 
-  void state(Archive& archive) { archive(features, votes, degrees, probabilities, payload); }
+  void state(Archive& archive) {
+    archive(features, votes, degrees, probabilities, payload);
+    if (archive.version() > 1) archive(values, texts);
+  }
 };
 
 class Tickets {
@@ -37,7 +44,7 @@ class Tickets {
   [[nodiscard]] std::size_t open() const { return open_; }
   [[nodiscard]] std::uint64_t expired() const { return expired_; }
 
-  void state(Archive& archive, std::size_t features, std::size_t members, std::size_t classes);
+  void state(Archive& archive, const Team& team);
 
  private:
   struct Entry {
@@ -56,7 +63,7 @@ class Tickets {
   std::size_t oldest_ = 0;
   std::vector<std::unique_ptr<Pending>> spare_;
   std::size_t open_ = 0;
-  std::uint64_t limit_ = 100'000;
+  std::uint64_t limit_ = limits::open_tickets;
   std::uint64_t steps_ = 0;
   std::uint64_t expired_ = 0;
 };

@@ -2,8 +2,10 @@
 #
 # Fails if plugins/ includes anything from framework/, or the reverse, or sdk/ from either. The
 # include paths already hide the layers from each other; this also catches a relative path, or a
-# path that someone has added.
+# path that someone has added. Within framework/, it fails if a folder includes a header of one that
+# layers.cmake does not allow it.
 cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/layers.cmake)
 
 set(sdk_paths ${ROOT}/sdk/include)
 set(plugins_paths ${ROOT}/plugins)
@@ -22,6 +24,25 @@ function(resolve result name)
   endforeach()
 endfunction()
 
+# The folder under framework/ that a file belongs to; all public headers are in "include".
+function(folder_of result file)
+  cmake_path(GET file PARENT_PATH folder)
+  string(REGEX REPLACE "^framework/" "" folder ${folder})
+  string(REGEX REPLACE "^include/.*" "include" folder ${folder})
+  set(${result} ${folder} PARENT_SCOPE)
+endfunction()
+
+function(check_folders file found)
+  file(RELATIVE_PATH file ${ROOT} ${file})
+  folder_of(user ${file})
+  folder_of(used ${found})
+  set(allowed ${user} include ${moot_uses_${user}})
+  if(NOT used IN_LIST allowed)
+    list(JOIN allowed ", " names)
+    message(SEND_ERROR "${file} includes ${found}, but layers.cmake allows it only: ${names}")
+  endif()
+endfunction()
+
 foreach(layer sdk plugins framework)
   file(GLOB_RECURSE files ${ROOT}/${layer}/*.[ch] ${ROOT}/${layer}/*.[ch]pp)
   foreach(file IN LISTS files)
@@ -32,6 +53,8 @@ foreach(layer sdk plugins framework)
       resolve(found "${name}" ${beside} ${${layer}_paths} ${plugins_paths} ${framework_paths} ${ROOT})
       if(found MATCHES "^(plugins|framework)/" AND NOT CMAKE_MATCH_1 STREQUAL layer)
         message(SEND_ERROR "${file} includes ${found}, but ${layer}/ may use only itself and the SDK")
+      elseif(found MATCHES "^framework/")
+        check_folders(${file} ${found})
       endif()
     endforeach()
   endforeach()

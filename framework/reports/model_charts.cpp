@@ -77,11 +77,15 @@ Chart diversity_chart(const Json& result) {
     grid.title += fmt::format(", first {} members", shares.size());
   }
   for (std::size_t i = 0; i < shares.size(); ++i) {
-    grid.names.push_back(std::to_string(i + 1));
+    grid.names.push_back(team.contains("labels") ? team["labels"].at(i).get<std::string>()
+                                                 : std::to_string(i + 1));
+  }
+  for (std::size_t i = 0; i < shares.size(); ++i) {
     std::vector<Grid::Cell>& row = grid.cells.emplace_back();
     for (std::size_t j = 0; j < shares.size(); ++j) {
-      row.push_back({shares[i][j] / highest, percent(shares[i][j], 0),
-                     fmt::format("{} and {}: {}%", i + 1, j + 1, percent(shares[i][j], 1))});
+      row.push_back(
+          {shares[i][j] / highest, percent(shares[i][j], 0),
+           fmt::format("{} and {}: {}%", grid.names[i], grid.names[j], percent(shares[i][j], 1))});
     }
   }
   return grid_chart(grid);

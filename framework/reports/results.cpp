@@ -2,24 +2,8 @@
 
 #include "base/fail.hpp"
 #include "data/text/csv_writer.hpp"
-#include "studies/study.hpp"
-#include "studies/study_json.hpp"
 
-namespace moot {
-
-std::string report_html(const std::string& json) try {
-  const Json results = parse_results(json);
-  const std::string command = results.at("command");
-  if (command == "compare") return reports::comparison_page(results);
-  if (command == "assess") return reports::assessment_page(results);
-  if (command == "stream") return reports::stream_page(results);
-  if (command == "simulate") return reports::simulation_page(results);
-  fail("there is no report for the results of '{}'", command);
-} catch (const Json::exception& problem) {
-  fail("the results are incomplete: {}", problem.what());
-}
-
-namespace reports {
+namespace moot::reports {
 
 Study::Study(const Json& results) : json(results) {
   for (const Json& system : json.at("systems")) systems.push_back(system.at("name"));
@@ -102,5 +86,4 @@ std::string results_csv(const Json& json) {
   return out;
 }
 
-}  // namespace reports
-}  // namespace moot
+}  // namespace moot::reports

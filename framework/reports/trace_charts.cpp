@@ -22,7 +22,7 @@ class FigureCharts {
         unit_(unit) {
     for (const Json& figure : result.at("trace").at("figures")) {
       const std::string name = figure.at("name");
-      (name.starts_with("member_") ? weights_ : others_).push_back(&figure);
+      (is_weight(name) ? weights_ : others_).push_back(&figure);
     }
   }
 
@@ -56,6 +56,15 @@ class FigureCharts {
 
   static double value(const Json* figure, const char* key, std::size_t t) {
     return number(figure->at(key).at(t));
+  }
+
+  /// A member's figure starts with its name if it has one, and otherwise with "member_".
+  [[nodiscard]] bool is_weight(const std::string& name) const {
+    const auto labels = result_.value("labels", std::vector<std::string>());
+    return name.starts_with("member_") ||
+           std::ranges::any_of(labels, [&](const std::string& label) {
+             return name == label || name.starts_with(label + '_');
+           });
   }
 
   /// "member_2" becomes "2 knn".

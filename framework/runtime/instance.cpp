@@ -1,10 +1,10 @@
 #include "runtime/instance.hpp"
 
+#include "base/current_call.hpp"
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
-#include "combine/neighbourhoods.hpp"
 #include "moot/sdk/random.hpp"
 #include "moot/sdk/status.hpp"
+#include "runtime/child.hpp"
 #include "runtime/services.hpp"
 
 namespace moot {
@@ -12,26 +12,33 @@ namespace moot {
 /// The moot_setup of one call to create, and all that it points to.
 class Instance::Creation {
  public:
-  Creation(Instance& instance, const Surroundings& surroundings, std::uint64_t seed)
-      : instance_(instance), surroundings_(surroundings) {
-    for (const std::string& label : surroundings.classes) labels_.push_back(label.c_str());
+  Creation(Instance& instance, const InstanceSetup& given, std::uint64_t seed)
+      : instance_(instance), given_(given) {
+    for (const std::string& label : given.classes) labels_.push_back(label.c_str());
     for (const auto& [name, value] : instance.spec_->values) expose(value, values_[name]);
-    const bool confident = !surroundings.confidence_low.empty();
+    columns_.reserve(given.inputs.size());
+    for (const ColumnInfo* input : given.inputs) {
+      names_.push_back(input->name.c_str());
+      is_text_.push_back(input->holds_text() ? 1 : 0);
+      column_pointers_.push_back(&columns_.emplace_back(input->abi()));
+    }
+    const bool confident = !given.confidence_low.empty();
     setup = {.size = sizeof setup,
              .host = &host_services(),
              .seed = seed,
              .classes = labels_.size(),
              .labels = labels_.data(),
-             .inputs = surroundings.input_names.size(),
-             .input_names = surroundings.input_names.data(),
-             .input_is_text = surroundings.input_is_text.data(),
-             .members = surroundings.members,
-             .confidence_low = confident ? surroundings.confidence_low.data() : nullptr,
-             .confidence_high = confident ? surroundings.confidence_high.data() : nullptr,
+             .inputs = names_.size(),
+             .input_names = names_.data(),
+             .input_is_text = is_text_.data(),
+             .members = given.system->members,
+             .confidence_low = confident ? given.confidence_low.data() : nullptr,
+             .confidence_high = confident ? given.confidence_high.data() : nullptr,
              .context = this,
              .parameter = parameter,
              .child = child,
-             .neighbourhood = neighbourhood};
+             .neighbourhood = neighbourhood,
+             .input_columns = column_pointers_.data()};
   }
 
   moot_setup setup{};
@@ -69,45 +76,36 @@ class Instance::Creation {
   static moot_status neighbourhood(const moot_setup* from, const moot_neighbourhood* wanted,
                                    std::uint32_t* id, moot_error* error) {
     return detail::guarded(error, [&] {
-      const Surroundings& around = of(from).surroundings_;
-      if (around.neighbourhoods == nullptr) fail("only measures and aggregators have neighbours");
-      if (around.input_names.empty()) fail("neighbours need features, and the data has none");
-      *id = around.neighbourhoods->request(copy_sized<moot_neighbourhood>(wanted));
+      const InstanceSetup& parent = of(from).given_;
+      if (!parent.request_neighbourhood) fail("only measures and aggregators have neighbours");
+      if (parent.inputs.empty()) fail("neighbours need features, and the data has none");
+      *id = parent.request_neighbourhood(copy_sized<moot_neighbourhood>(wanted));
     });
   }
 
   moot_child make_child(const std::string& name, std::size_t inputs) {
     const auto spec = instance_.spec_->children.find(name);
     if (spec == instance_.spec_->children.end()) fail("'{}' names no child component", name);
-    const Component& component = *spec->second->component;
-    Surroundings around = surroundings_;
-    std::vector<std::string> names;
-    if (component.abi.kind == MOOT_CLASSIFIER) {
-      if (component.classifier.input == MOOT_CLAIMED_INPUT) {
-        fail("{} reads columns of the data, so it cannot be a child", component.title());
-      }
-      for (std::size_t i = 1; i <= inputs; ++i) names.push_back(fmt::format("x{}", i));
-      around.input_names.clear();
-      for (const std::string& input : names) around.input_names.push_back(input.c_str());
-      around.input_is_text.assign(inputs, 0);
-    }
     std::uint64_t seed = setup.seed;
     for (const char letter : name) seed = Random(seed, letter).next();
-    instance_.children_.push_back(std::make_unique<Instance>(*spec->second, around, seed));
-    return {instance_.children_.back()->self_, &component, [](const void* context, const char* id) {
-              return static_cast<const Component*>(context)->table(id);
-            }};
+    return instance_.children_
+        .emplace_back(std::make_unique<Child>(*spec->second, given_, inputs, seed))
+        ->handle();
   }
 
   Instance& instance_;
-  const Surroundings& surroundings_;
+  const InstanceSetup& given_;
   std::vector<const char*> labels_;
+  std::vector<const char*> names_;
+  std::vector<std::uint8_t> is_text_;
+  std::vector<moot_column_info> columns_;
+  std::vector<const moot_column_info*> column_pointers_;
   std::map<std::string, Exposed, std::less<>> values_;
 };
 
-Instance::Instance(const ComponentSpec& spec, const Surroundings& surroundings, std::uint64_t seed)
-    : system_(surroundings.system), spec_(&spec), component_(spec.component.get()) {
-  const Creation creation(*this, surroundings, seed);
+Instance::Instance(const ComponentSpec& spec, const InstanceSetup& given, std::uint64_t seed)
+    : system_(given.system), spec_(&spec), component_(spec.component.get()) {
+  const Creation creation(*this, given, seed);
   moot_error error{};
   if (component_->abi.create(component_->source, &creation.setup, &self_, &error) != MOOT_OK) {
     failed(error);
@@ -116,38 +114,64 @@ Instance::Instance(const ComponentSpec& spec, const Surroundings& surroundings, 
 
 Instance::~Instance() { component_->abi.destroy(self_); }
 
-void Instance::refuse(const std::string& problem) const {
-  fail("{}: {}: {}: {}", system_->source, spec_->path, component_->title(), problem);
+std::string Instance::located(const std::string& problem) const {
+  return fmt::format("{}: {}: {}: {}", system_->source, spec_->path, component_->title(), problem);
 }
+
+void Instance::refuse(const std::string& problem) const { throw BadInput(located(problem)); }
+
+void Instance::blame(const std::string& problem) const { throw Failure(located(problem)); }
 
 void Instance::failed(moot_error& error) const {
   check_interrupt();
   error.message[sizeof error.message - 1] = '\0';
-  refuse(error.message[0] != '\0' ? error.message : "failed without a message");
+  blame(error.message[0] != '\0' ? error.message : "failed without a message");
+}
+
+void Instance::refuse_partial_fit() { check_interrupt(); }
+
+bool Instance::is_online_classifier() const {
+  const moot_online_classifier& online = component_->online_classifier;
+  return online.size != 0 && online.learns(self_) != 0;
+}
+
+void Instance::each_child(const std::function<void(Child&)>& visit) const {
+  for (const auto& child : children_) child->each(visit);
 }
 
 const Instance* Instance::refuses_class() const {
-  for (const auto& child : children_) {
-    if (const Instance* refusing = child->refuses_class()) return refusing;
-  }
+  const Instance* refusing = nullptr;
+  each_child([&](const Child& child) { refusing = refusing ? refusing : child.refuses_class(); });
+  if (refusing != nullptr) return refusing;
   if (component_->classes.size != 0) return component_->classes.can_add(self_) ? nullptr : this;
+  // A transform's outputs never change, so a new class matters only to one that would learn it.
+  if (component_->abi.kind == MOOT_TRANSFORM) {
+    const bool uses_labels = (component_->transform.flags & MOOT_USES_LABELS) != 0;
+    return uses_labels && component_->online_transform.size != 0 ? this : nullptr;
+  }
   return component_->has_memory() || component_->abi.kind == MOOT_CLASSIFIER ? this : nullptr;
 }
 
 void Instance::add_class(const std::string& label) {
-  for (const auto& child : children_) child->add_class(label);
+  each_child([&](Child& child) { child.add_class(label); });
   if (component_->classes.size != 0) call(component_->classes.add, label.c_str());
 }
 
 void Instance::teach_measures(const moot_block& row, moot_time time) {
-  for (const auto& child : children_) child->teach_measures(row, time);
+  each_child([&](const Child& child) { child.instance().teach_measures(row, time); });
   if (component_->online_confidence.size != 0)
     call(component_->online_confidence.learn, &row, time);
 }
 
 bool Instance::has_online_measure() const {
   return component_->online_confidence.size != 0 ||
-         std::ranges::any_of(children_, &Instance::has_online_measure);
+         std::ranges::any_of(
+             children_, [](const auto& child) { return child->instance().has_online_measure(); });
+}
+
+void Instance::reset_member(std::size_t member) {
+  each_child([&](const Child& child) { child.instance().reset_member(member); });
+  if (component_->members.size != 0) call(component_->members.reset, member);
 }
 
 void Instance::state(Archive& archive) {

@@ -65,7 +65,8 @@ const moot_host& host_services() {
               archive(index->points);
               *out = index.release();
             });
-          }};
+          },
+      .should_stop = []() -> std::int32_t { return CurrentCall::stopped() ? 1 : 0; }};
   return host;
 }
 

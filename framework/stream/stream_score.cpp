@@ -12,12 +12,12 @@ void StreamScore::Tally::add(const Tally& more) {
   no_change_errors += more.no_change_errors;
 }
 
-void StreamScore::add(const Verdict& verdict, const Model& model) {
+void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
   constexpr std::size_t most_runs = 400;
-  const Tally one{1, verdict.right ? 0U : 1U, verdict.no_change_right ? 0U : 1U};
+  const Tally one{1, answer.right ? 0U : 1U, answer.no_change_right ? 0U : 1U};
   total_.add(one);
   open_run_.add(one);
-  log_loss_sum_ += log_loss_of(verdict.probability);
+  log_loss_sum_ += log_loss_of(answer.probability);
   if (open_run_.rows < run_rows_) return;
   open_run_.figures = model.figures();
   runs_.push_back(std::exchange(open_run_, {}));
@@ -30,19 +30,11 @@ void StreamScore::add(const Verdict& verdict, const Model& model) {
   run_rows_ *= 2;
 }
 
-double StreamScore::accuracy() const {
-  return 1 - static_cast<double>(total_.errors) / total_.rows;
-}
-
-double StreamScore::no_change_accuracy() const {
-  return 1 - static_cast<double>(total_.no_change_errors) / total_.rows;
-}
-
-double StreamScore::log_loss() const { return log_loss_sum_ / total_.rows; }
-
-double StreamScore::kappa_temporal() const {
-  if (total_.no_change_errors == 0) return std::nan("");
-  return 1 - static_cast<double>(total_.errors) / total_.no_change_errors;
+StreamScores StreamScore::totals() const {
+  const auto rate = [](double count, double of) { return of > 0 ? count / of : std::nan(""); };
+  return {total_.rows, 1 - rate(total_.errors, total_.rows), rate(log_loss_sum_, total_.rows),
+          1 - rate(total_.no_change_errors, total_.rows),
+          1 - rate(total_.errors, total_.no_change_errors)};
 }
 
 Json StreamScore::trace(const Model& model) const {
@@ -62,6 +54,18 @@ Json StreamScore::trace(const Model& model) const {
           {"error", errors},
           {"no_change_error", no_change_errors},
           {"figures", figure_traces(figures)}};
+}
+
+Json members_record(const Model& model) {
+  std::vector<std::string> labels;
+  Json record;
+  bool has_names = false;
+  for (std::size_t m = 0; m < model.members(); ++m) {
+    record["members"].push_back(model.member_name(m));
+    has_names = labels.emplace_back(model.member_label(m)) != std::to_string(m + 1) || has_names;
+  }
+  if (has_names) record["labels"] = labels;
+  return record;
 }
 
 Json figure_traces(const std::vector<std::vector<Figure>>& moments) {

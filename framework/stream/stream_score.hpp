@@ -2,21 +2,25 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "stream/stream_runner.hpp"
+#include "moot/host/stream.hpp"
 
 namespace moot {
 
+/// How a prediction fared, once its label is known.
+struct ScoredAnswer {
+  bool right = false;
+  /// Whether repeating the latest label known at the time would have been right.
+  bool no_change_right = false;
+  /// That was given to the label.
+  double probability = 0;
+};
+
 class StreamScore {
  public:
-  /// Call when the model has learnt all that was due with this verdict.
-  void add(const Verdict& verdict, const Model& model);
+  /// Call when the model has learnt all that was due with this label.
+  void add(const ScoredAnswer& answer, const Model& model);
 
-  [[nodiscard]] std::uint64_t rows() const { return total_.rows; }
-  /// Each is NaN where it is undefined.
-  [[nodiscard]] double accuracy() const;
-  [[nodiscard]] double no_change_accuracy() const;
-  [[nodiscard]] double log_loss() const;
-  [[nodiscard]] double kappa_temporal() const;
+  [[nodiscard]] StreamScores totals() const;
 
   /// For a few hundred runs of scored rows: `steps` (the last row of each), `error`,
   /// `no_change_error`, and `figures` as figure_traces() gives them.
@@ -40,6 +44,9 @@ class StreamScore {
   /// Doubles, merging the runs in pairs, whenever there are too many.
   std::uint64_t run_rows_ = 1;
 };
+
+/// `members`, and if any has a name of its own `labels`: each member's name or number.
+Json members_record(const Model& model);
 
 /// A list of {name, value: [...], deviation: [...]}, one number per moment; null where unknown.
 Json figure_traces(const std::vector<std::vector<Figure>>& moments);

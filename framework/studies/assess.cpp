@@ -4,12 +4,12 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "config/spec.hpp"
+#include "moot/host/study.hpp"
 #include "moot/sdk/matrix.hpp"
 #include "statistics/separation.hpp"
 #include "statistics/significance.hpp"
 #include "studies/fold.hpp"
-#include "studies/study.hpp"
+#include "studies/split_loop.hpp"
 #include "studies/study_json.hpp"
 
 namespace moot {
@@ -129,35 +129,36 @@ Json across_data_sets(const Json& results, std::span<const std::string> names, s
 
 }  // namespace
 
-std::string assessment_json(std::span<const System> systems, std::span<const std::string> names,
-                            std::span<const Trial> trials,
-                            const std::function<void(std::size_t)>& split_done) {
-  if (trials.empty()) fail("an assessment needs at least one data set");
-  Json json = run_record("assess", trials[0].protocol.seed, systems, names);
+std::string run_assessment(const NamedSystems& named, std::span<const Experiment> experiments) {
+  if (experiments.empty()) fail<WrongCall>("an assessment needs at least one data set");
+  const std::vector<System>& systems = named.systems;
+  const std::vector<std::string>& names = named.names;
+  Json json = run_record("assess", experiments[0].protocol.seed, named);
   for (std::size_t s = 0; s < systems.size(); ++s) {
-    if (systems[s].spec().measures.empty()) {
-      fail("{}: has no confidence measure to assess; name one, as in {}", names[s],
-           option("set", "confidence=elm"));
-    }
+    if (systems[s].has_confidence()) continue;
+    fail("{}: has no confidence measure to assess; name one, as in {}", names[s],
+         option("set", "confidence=elm"));
   }
-  for (std::size_t t = 0; t < trials.size(); ++t) {
-    const Dataset& data = *trials[t].data;
-    const Splits splits(data, trials[t].protocol);
-    std::vector<std::vector<Evidence>> found(systems.size(), std::vector<Evidence>(splits.count()));
-    parallel_for(splits.count(), [&](std::size_t i) {
-      fit_systems(systems, data, splits.at(i),
-                  [&](const FittedSystem& fitted) { found[fitted.index][i] = gather(fitted); });
-      if (split_done) split_done(t);
+  // By experiment, system and split.
+  std::vector<std::vector<std::vector<Evidence>>> found;
+  for (const Experiment& experiment : experiments)
+    found.emplace_back(systems.size(), std::vector<Evidence>(count_splits(experiment)));
+  const auto assess_split = [&](SplitNumber at, const Split& split) {
+    fit_systems(systems, *experiments[at.experiment].data, split, [&](const FittedSystem& fitted) {
+      found[at.experiment][fitted.index][at.split] = gather(fitted);
     });
-    json["data"].push_back(trial_record(data, trials[t].protocol));
+  };
+  const auto add_results = [&](std::size_t e) {
+    json["data"].push_back(experiment_record(*experiments[e].data, experiments[e].protocol));
     for (std::size_t s = 0; s < systems.size(); ++s) {
       Evidence all;
-      for (const Evidence& evidence : std::exchange(found[s], {})) all.add(evidence);
-      Json result = {{"data", data.source}, {"system", names[s]}};
+      for (const Evidence& evidence : std::exchange(found[e][s], {})) all.add(evidence);
+      Json result = {{"data", experiments[e].data->source}, {"system", names[s]}};
       add_evidence(result, std::move(all));
       json["results"].push_back(std::move(result));
     }
-  }
+  };
+  each_split(experiments, assess_split, {}, add_results);
   for (std::size_t s = 0; s < systems.size(); ++s) {
     Json average = across_data_sets(json["results"], names, s);
     json["averages"].push_back(std::move(average));

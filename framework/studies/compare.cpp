@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "config/spec.hpp"
 #include "studies/fold_score.hpp"
+#include "studies/split_loop.hpp"
 
 namespace moot {
 
@@ -46,10 +46,11 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
 
 std::vector<Result> compare(std::span<const System> systems, const Dataset& data,
                             const Protocol& protocol) {
-  const Splits splits(data, protocol);
-  std::vector<SplitScore> scores(splits.count());
-  parallel_for(scores.size(),
-               [&](std::size_t i) { scores[i] = score_fold(systems, data, splits.at(i)); });
+  const Experiment experiment{&data, protocol};
+  std::vector<SplitScore> scores(count_splits(experiment));
+  each_split({&experiment, 1}, [&](SplitNumber at, const Split& split) {
+    scores[at.split] = score_fold(systems, data, split);
+  });
   std::vector<Result> results;
   for (std::size_t s = 0; s < systems.size(); ++s) {
     Result& result = results.emplace_back(summarise(scores, s));

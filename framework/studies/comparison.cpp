@@ -1,16 +1,16 @@
 // From the scores of every split to the results, tests and ranks of a comparison.
 #include "base/fail.hpp"
+#include "moot/host/study.hpp"
 #include "statistics/significance.hpp"
-#include "studies/study.hpp"
 #include "studies/study_json.hpp"
 
 namespace moot {
 namespace {
 
-double test_ratio_of(const ScoredTrial& trial) {
+double test_ratio_of(const ScoredExperiment& experiment) {
   double test = 0;
   double training = 0;
-  for (const SplitScore& split : trial.splits) {
+  for (const SplitScore& split : experiment.splits) {
     test += split.systems[0].predictions.rows;
     training += split.training_rows;
   }
@@ -53,6 +53,7 @@ Json team_json(const FoldScore& all) {
       {"error_outside", (all.predictions.errors - team.disputed_errors) / (rows - disputed)},
       {"disagreement", team.differing_pairs / pairs},
       {"double_fault", team.failing_pairs / pairs}};
+  if (!all.member_labels.empty()) json["labels"] = all.member_labels;
   for (const std::size_t errors : team.member_errors) {
     json["member_accuracy"].push_back(1 - errors / rows);
   }
@@ -67,17 +68,17 @@ Json team_json(const FoldScore& all) {
   return json;
 }
 
-Json result_json(const ScoredTrial& trial, std::size_t system, const std::string& name,
+Json result_json(const ScoredExperiment& experiment, std::size_t system, const std::string& name,
                  const Result& result) {
-  const FoldScore& first = trial.splits[0].systems[system];
-  const FoldScore all = pooled(trial.splits, system);
+  const FoldScore& first = experiment.splits[0].systems[system];
+  const FoldScore all = pooled(experiment.splits, system);
   Json json = {
-      {"data", trial.record["name"]},
+      {"data", experiment.record["name"]},
       {"system", name},
       {"error", result.error},
-      {"error_interval", trial.record.contains("test")
+      {"error_interval", experiment.record.contains("test")
                              ? wilson_interval(result.error, first.predictions.rows)
-                             : corrected_interval(result.fold_errors, test_ratio_of(trial))},
+                             : corrected_interval(result.fold_errors, test_ratio_of(experiment))},
       {"log_loss", result.log_loss},
       {"balanced_accuracy", result.balanced_accuracy},
       {"macro_f1", result.macro_f1},
@@ -128,19 +129,19 @@ Json test_pairs(std::span<const std::string> names, const std::vector<std::vecto
   return pairs;
 }
 
-Json tests_within(const ScoredTrial& trial, std::span<const std::string> names,
+Json tests_within(const ScoredExperiment& experiment, std::span<const std::string> names,
                   const std::vector<Result>& results) {
-  std::vector<std::vector<double>> by_fold(trial.splits.size());
+  std::vector<std::vector<double>> by_fold(experiment.splits.size());
   for (const Result& result : results) {
     for (std::size_t f = 0; f < by_fold.size(); ++f) by_fold[f].push_back(result.fold_errors[f]);
   }
   // Repeats on one test set reuse its rows, so they add no evidence.
-  const bool one_test_set = trial.record.contains("test");
+  const bool one_test_set = experiment.record.contains("test");
   if (one_test_set) by_fold.resize(1);
-  const std::vector<FoldScore>& first = trial.splits[0].systems;
+  const std::vector<FoldScore>& first = experiment.splits[0].systems;
   const auto test = [&](std::span<const double> differences, std::size_t a, std::size_t b) {
     return one_test_set ? mcnemar_test(first[a].lost_to.at(b), first[b].lost_to.at(a))
-                        : corrected_t_test(differences, test_ratio_of(trial));
+                        : corrected_t_test(differences, test_ratio_of(experiment));
   };
   return {{"test", one_test_set ? "mcnemar" : "corrected_t"},
           {"pairs", test_pairs(names, by_fold, test)}};
@@ -170,23 +171,24 @@ Json averages_json(const Json& results, std::span<const std::string> names,
 
 }  // namespace
 
-std::string comparison_json(std::span<const System> systems, std::span<const std::string> names,
-                            const std::vector<std::vector<std::string>>& scores) {
-  if (scores.empty()) fail("a comparison needs at least one data set");
-  Json json = run_record("compare", 0, systems, names);
+std::string combine_scores(const NamedSystems& named,
+                           const std::vector<std::vector<std::string>>& scores) {
+  if (scores.empty()) fail<WrongCall>("a comparison needs at least one data set");
+  const auto& [systems, names] = named;
+  Json json = run_record("compare", 0, named);
   std::vector<std::vector<double>> errors;
   for (const std::vector<std::string>& pieces : scores) {
-    ScoredTrial trial = read_scores(pieces, systems.size());
+    ScoredExperiment experiment = read_scores(pieces, systems.size());
     std::vector<Result> results;
     errors.emplace_back();
     for (std::size_t s = 0; s < systems.size(); ++s) {
-      errors.back().push_back(results.emplace_back(summarise(trial.splits, s)).error);
-      json["results"].push_back(result_json(trial, s, names[s], results[s]));
+      errors.back().push_back(results.emplace_back(summarise(experiment.splits, s)).error);
+      json["results"].push_back(result_json(experiment, s, names[s], results[s]));
     }
-    Json tests = tests_within(trial, names, results);
-    trial.record["significance"] = std::move(tests);
-    json["seed"] = trial.record["seed"];
-    json["data"].push_back(std::move(trial.record));
+    Json tests = tests_within(experiment, names, results);
+    experiment.record["significance"] = std::move(tests);
+    json["seed"] = experiment.record["seed"];
+    json["data"].push_back(std::move(experiment.record));
   }
   Json averages = averages_json(json["results"], names, errors);
   json["averages"] = std::move(averages);

@@ -14,12 +14,6 @@ void add_counts(std::vector<std::size_t>& sums, const std::vector<std::size_t>& 
 
 }  // namespace
 
-std::vector<std::string> member_names(const Model& model) {
-  std::vector<std::string> names(model.members());
-  for (std::size_t m = 0; m < names.size(); ++m) names[m] = model.member_name(m);
-  return names;
-}
-
 Consensus consensus_of(std::span<const std::int32_t> votes, std::size_t classes) {
   thread_local std::vector<std::size_t> counts;
   counts.assign(classes, 0);

@@ -5,11 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "moot/host/model.hpp"
-
 namespace moot {
-
-std::vector<std::string> member_names(const Model& model);
 
 /// The votes of one row. Members that abstain count in neither figure.
 struct Consensus {

@@ -2,12 +2,14 @@
 
 #include "base/stopwatch.hpp"
 #include "data/labels.hpp"
-#include "studies/shared_answers.hpp"
 
 namespace moot {
 
 double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs& outputs) const {
-  if (shared != nullptr && count == test_rows.count) return shared->predict(model, outputs);
+  if (shared != nullptr && count == test_rows.count) {
+    if (!*shared) shared->emplace(*model.state().team, test_rows);
+    return (*shared)->predict(model, outputs);
+  }
   const Stopwatch clock;
   model.predict(slice(test_rows, model.schema().inputs.size(), first, count), outputs);
   return clock.seconds();
@@ -32,7 +34,7 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
     const FittedTeam fitted = fit_team(systems[sharing[0]], job);
     const double team_seconds = team_clock.seconds();
 
-    const RowBuffer test(*split.test_data, fitted.team->schema, split.test);
+    const BoundRows test(*split.test_data, fitted.team->schema, split.test);
     std::vector<std::int32_t> labels;
     for (const std::uint32_t row : split.test) {
       labels.push_back(
@@ -44,8 +46,7 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
       const Model model = fit_model(systems[s], fitted);
       const double seconds = team_seconds + clock.seconds();
       const bool shares = sharing.size() > 1 && SharedAnswers::suits(model, labels.size());
-      if (shares && !shared) shared.emplace(*fitted.team, test.rows());
-      visit({s, model, seconds, test.rows(), labels, shares ? &*shared : nullptr});
+      visit({s, model, seconds, test.rows(), labels, shares ? &shared : nullptr});
     }
   }
 }

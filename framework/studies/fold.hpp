@@ -4,11 +4,10 @@
 #include <functional>
 
 #include "moot/host/model.hpp"
+#include "studies/shared_answers.hpp"
 #include "studies/splits.hpp"
 
 namespace moot {
-
-class SharedAnswers;
 
 /// A fitted system, with the test rows as it reads them.
 struct FittedSystem {
@@ -18,8 +17,9 @@ struct FittedSystem {
   Rows test_rows;
   /// Indices into the model's classes, which are the same for all the systems.
   const std::vector<std::int32_t>& test_labels;
-  /// Null unless other systems have the same team, and the test rows are few enough.
-  SharedAnswers* shared;
+  /// Null unless other systems have the same team, and the test rows are few enough. It is filled
+  /// by the first of them that predicts all the rows in one call.
+  std::optional<SharedAnswers>* shared;
 
   /// Predicts some of the test rows, and returns the seconds that it takes this system alone.
   double predict(std::size_t first, std::size_t count, const Outputs& outputs) const;

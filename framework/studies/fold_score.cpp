@@ -2,6 +2,7 @@
 
 #include "data/labels.hpp"
 #include "moot/sdk/matrix.hpp"
+#include "stream/stream_score.hpp"
 #include "studies/fold.hpp"
 
 namespace moot {
@@ -23,7 +24,9 @@ FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
   const std::size_t members = model.members();
   const std::int32_t commonest = find_class(model.classes(), majority);
   FoldScore score{.fit_seconds = fitted.fit_seconds};
-  score.member_names = member_names(model);
+  const Json named = members_record(model);
+  named["members"].get_to(score.member_names);
+  score.member_labels = named.value("labels", score.member_labels);
   std::vector<double> probabilities(std::min(batch, rows) * classes);
   std::vector<std::int32_t> votes(std::min(batch, rows) * members);
   for (std::size_t first = 0; first < rows; first += batch) {

@@ -19,6 +19,8 @@ struct FoldScore {
   std::vector<std::size_t> lost_to;
   std::vector<std::string> classes;
   std::vector<std::string> member_names;
+  /// Empty unless a member has a name of its own.
+  std::vector<std::string> member_labels;
   Boundaries boundaries;
 };
 

@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::string_view journal_header = "moot journal 1\n";
 
+/// Raise it when score_as_text() changes, so that earlier scores are not taken up.
+constexpr int score_layout = 2;
+
 std::uint64_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
 /// The hashes of many parts, which cannot run into one another as their bytes could.
@@ -31,6 +34,7 @@ struct Digest {
     for (const std::string& label : data.classes) add(label);
     add_numbers(data.labels);
     add_numbers(data.groups);
+    add_numbers(data.weights);
     for (const Column& column : data.columns) {
       add(fmt::format("{} {}", column.used, column.name));
       add_numbers(column.values);
@@ -52,14 +56,14 @@ std::string checksum_of(const std::string& key, const std::string& score) {
 std::uint64_t fingerprint(std::span<const System> systems, const Dataset& data,
                           const Protocol& protocol) {
   Digest digest;
-  digest.add(fmt::format("{} {} {} {} {}", version(), protocol.folds, protocol.repeats,
-                         protocol.seed, protocol.time_ordered));
+  digest.add(fmt::format("{} {} {} {} {} {}", version(), score_layout, protocol.folds,
+                         protocol.repeats, protocol.seed, protocol.time_ordered));
   for (const System& system : systems) {
     digest.add(system.json());
     for (const auto& [place, bytes] : system.spec().files) digest.add(bytes);
-    for (const TeamEntry& entry : system.spec().team) {
+    each_entry(system.spec(), [&](const TeamEntry& entry) {
       if (!entry.data.empty()) digest.add(read_file(entry.data));
-    }
+    });
   }
   digest.add_data(data);
   if (protocol.test != nullptr) digest.add_data(*protocol.test);

@@ -42,16 +42,16 @@ const SharedAnswers::Searched& SharedAnswers::searched(const Combiner& combiner,
 double SharedAnswers::predict(const Model& model, const Outputs& outputs) {
   const Combiner& combiner = model.state().combiner;
   double shared_seconds = answer_seconds_;
-  std::vector<std::vector<FoundNeighbours>> found(blocks_.size());
+  std::vector<std::vector<const FoundNeighbours*>> found(blocks_.size());
   for (std::size_t search = 0; search < combiner.neighbourhoods().searches(); ++search) {
     const Searched& result = searched(combiner, search);
     shared_seconds += result.seconds;
-    for (std::size_t b = 0; b < blocks_.size(); ++b) found[b].push_back(result.by_block[b]);
+    for (std::size_t b = 0; b < blocks_.size(); ++b) found[b].push_back(&result.by_block[b]);
   }
   const Stopwatch clock;
   parallel_for(blocks_.size(), [&](std::size_t b) {
     blocks_[b].open(combiner);
-    blocks_[b].block.adopt(std::move(found[b]));
+    blocks_[b].block.borrow(found[b]);
     combine_block(model.state(), blocks_[b].block, outputs, b * block_rows_);
   });
   return shared_seconds + clock.seconds();

@@ -1,5 +1,9 @@
-#include "studies/simulation.hpp"
-
+// Repeated runs of systems on a scenario.
+//
+// Besides the means over all steps and runs, the JSON's `trace` has `steps` (the last of each of at
+// most 200 spans) and `bayes_error`, and each result's `trace` has `error` and `figures`, as means
+// over the runs. A member's weight has `optimal` values too, where the members are the same in
+// every run and optimal_weights() finds them.
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -63,7 +67,8 @@ class Simulation {
     return {{"steps", ends_}, {"bayes_error", errors}};
   }
 
-  [[nodiscard]] Json result(const System& system) const {
+  [[nodiscard]] Json result(const System& system, const std::string& name,
+                            ProgressCounter& progress) const {
     constexpr std::size_t runs_at_once = 64;
     RunTotals mean;
     double error_squares = 0;
@@ -74,7 +79,7 @@ class Simulation {
         Model model = fit(system, first + i);
         runs[i] = run(model, first + i);
         if (first + i == 0) ending = describe(model);
-        if (plan_.run_done) plan_.run_done();
+        progress.step(1);
       });
       for (const RunTotals& one : runs) {
         mean.add(one, 1.0 / plan_.runs);
@@ -85,7 +90,7 @@ class Simulation {
     for (std::size_t span = 0; span < ends_.size(); ++span) mean.errors[span] /= length(span);
     Json figures = figure_traces(mean.figures);
     add_optimal(system, figures);
-    Json json = {{"system", system.spec().source},
+    Json json = {{"system", name},
                  {"error", error},
                  {"standard_error",
                   std::sqrt(std::max(0.0, error_squares - error * error) / (plan_.runs - 1.0))},
@@ -121,7 +126,8 @@ class Simulation {
 
   /// A model as a run left it.
   [[nodiscard]] Json describe(const Model& model) const {
-    Json json = {{"members", member_names(model)}, {"classes", model.classes()}};
+    Json json = members_record(model);
+    json["classes"] = model.classes();
     const Population last = at(plan_.steps);
     if (last.features != 2) return json;
     const auto class_of = [&](std::size_t label) {
@@ -172,9 +178,11 @@ class Simulation {
     std::vector<Population> populations;
     populations.reserve(ends_.size());
     for (const std::size_t end : ends_) populations.push_back(at(end));
-    const auto weights = optimal_weights(fit(system, 0), scenario_, populations);
+    const Model model = fit(system, 0);
+    const auto weights = optimal_weights(model, scenario_, populations);
     for (std::size_t m = 0; weights && m < std::min(weights->front().size(), figures.size()); ++m) {
-      if (figures[m]["name"] != "member_" + std::to_string(m + 1)) continue;
+      const Json& name = figures[m]["name"];
+      if (name != "member_" + std::to_string(m + 1) && name != model.member_label(m)) continue;
       for (const std::vector<double>& then : *weights) figures[m]["optimal"].push_back(then[m]);
     }
   }
@@ -186,17 +194,28 @@ class Simulation {
 
 }  // namespace
 
-Json simulate(std::span<const System> systems, const Scenario& scenario,
-              const SimulationPlan& plan) {
+std::string run_simulation(const NamedSystems& named, const SimulationPlan& plan) {
+  if (plan.steps == 0 || plan.runs == 0)
+    fail<WrongCall>("a simulation needs at least one step and one run");
+  Json json = run_record("simulate", plan.seed, named);
+  const Scenario scenario(plan.scenario);
   const Simulation simulation(scenario, plan);
+  const std::size_t runs = named.systems.size() * plan.runs;
+  ProgressCounter progress("runs", runs, runs);
   double bayes_error = 0;
   const Json trace = simulation.bayes_trace(bayes_error);
   Json results = Json::array();
-  for (const System& system : systems) results.push_back(simulation.result(system));
-  return {{"scenario", scenario.name()}, {"steps", plan.steps},
-          {"runs", plan.runs},           {"training_rows", plan.training_rows},
-          {"seed", plan.seed},           {"bayes_error", bayes_error},
-          {"results", results},          {"trace", trace}};
+  for (std::size_t s = 0; s < named.systems.size(); ++s) {
+    results.push_back(simulation.result(named.systems[s], named.names[s], progress));
+  }
+  json.update({{"scenario", scenario.name()},
+               {"steps", plan.steps},
+               {"runs", plan.runs},
+               {"training_rows", plan.training_rows},
+               {"bayes_error", bayes_error},
+               {"results", results},
+               {"trace", trace}});
+  return dump_json(json);
 }
 
 }  // namespace moot

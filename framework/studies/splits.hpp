@@ -1,7 +1,7 @@
 // The training and test rows of every fold of a protocol.
 #pragma once
 
-#include "data/row_buffer.hpp"
+#include "data/rows.hpp"
 #include "moot/host/compare.hpp"
 
 namespace moot {

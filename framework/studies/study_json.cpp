@@ -1,8 +1,6 @@
 #include "studies/study_json.hpp"
 
 #include "base/fail.hpp"
-#include "moot/host/runtime.hpp"
-#include "studies/study.hpp"
 
 // The library's own macro serves only its unordered type.
 #define MOOT_JSON_FIELDS(Type, ...)                                            \
@@ -22,28 +20,13 @@ MOOT_JSON_FIELDS(TeamTally, member_errors, oracle_errors, disputed_rows, dispute
                  differing_pairs, failing_pairs, pair_differences)
 MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, members, bayes, points)
 MOOT_JSON_FIELDS(FoldScore, predictions, team, fit_seconds, predict_seconds, majority_errors,
-                 lost_to, classes, member_names, boundaries)
+                 lost_to, classes, member_names, member_labels, boundaries)
 MOOT_JSON_FIELDS(SplitScore, training_rows, systems)
 // NOLINTEND(bugprone-macro-parentheses)
 
-Json parse_results(const std::string& json) { return Json::parse(json); }
-
 Json boundaries_json(const Boundaries& boundaries) { return boundaries; }
 
-Json run_record(const std::string& command, std::uint64_t seed, std::span<const System> systems,
-                std::span<const std::string> names) {
-  if (systems.empty() || names.size() != systems.size()) {
-    fail("{} needs at least one system, and a name for each", command);
-  }
-  Json record = {{"command", command}, {"version", version()}, {"seed", seed}};
-  for (std::size_t s = 0; s < systems.size(); ++s) {
-    record["systems"].push_back(
-        {{"name", names[s]}, {"config", parse_json(systems[s].json(), names[s])}});
-  }
-  return record;
-}
-
-Json trial_record(const Dataset& data, const Protocol& protocol) {
+Json experiment_record(const Dataset& data, const Protocol& protocol) {
   const bool tested = protocol.test != nullptr;
   Json record = {{"name", data.source},
                  {"rows", data.rows()},
@@ -61,40 +44,33 @@ Json trial_record(const Dataset& data, const Protocol& protocol) {
   return record;
 }
 
-std::size_t count_splits(const Dataset& data, const Protocol& protocol) {
-  return Splits(data, protocol).count();
+std::string score_as_text(std::span<const System> systems, const Experiment& experiment,
+                          std::size_t number, const Split& split) {
+  return dump_json({{"trial", experiment_record(*experiment.data, experiment.protocol)},
+                    {"split", number},
+                    {"score", score_fold(systems, *experiment.data, split, number == 0)}});
 }
 
-std::string score_split(std::span<const System> systems, const Dataset& data,
-                        const Protocol& protocol, std::size_t split) {
-  const Splits splits(data, protocol);
-  if (split >= splits.count()) {
-    fail("{}: has {} splits, so none is number {}", data.source, splits.count(), split);
-  }
-  return dump_json({{"trial", trial_record(data, protocol)},
-                    {"split", split},
-                    {"score", score_fold(systems, data, splits.at(split), split == 0)}});
-}
-
-ScoredTrial read_scores(const std::vector<std::string>& scores, std::size_t systems) try {
+ScoredExperiment read_scores(const std::vector<std::string>& scores, std::size_t systems) try {
   if (scores.empty()) fail("a data set has no scores");
-  ScoredTrial trial{{}, std::vector<SplitScore>(scores.size())};
+  ScoredExperiment experiment{{}, std::vector<SplitScore>(scores.size())};
   for (const std::string& text : scores) {
-    const Json piece = parse_results(text);
-    if (trial.record.is_null()) trial.record = piece.at("trial");
+    const Json piece = Json::parse(text);
+    if (experiment.record.is_null()) experiment.record = piece.at("trial");
     const std::size_t split = piece.at("split");
-    const std::size_t folds = trial.record.at("folds");
-    const std::size_t repeats = trial.record.at("repeats");
-    const bool belongs = piece.at("trial") == trial.record && scores.size() == folds * repeats &&
-                         split < scores.size() && trial.splits[split].systems.empty() &&
+    const std::size_t folds = experiment.record.at("folds");
+    const std::size_t repeats = experiment.record.at("repeats");
+    const bool belongs = piece.at("trial") == experiment.record &&
+                         scores.size() == folds * repeats && split < scores.size() &&
+                         experiment.splits[split].systems.empty() &&
                          piece.at("score").at("systems").size() == systems;
     if (!belongs) {
       fail("{}: expected one score of {} systems for each of its {} splits",
-           trial.record.at("name").get<std::string>(), systems, folds * repeats);
+           experiment.record.at("name").get<std::string>(), systems, folds * repeats);
     }
-    piece.at("score").get_to(trial.splits[split]);
+    piece.at("score").get_to(experiment.splits[split]);
   }
-  return trial;
+  return experiment;
 } catch (const Json::exception& problem) {
   fail("the score of a split is damaged: {}", problem.what());
 }

@@ -2,29 +2,28 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "config/run_record.hpp"
+#include "moot/host/study.hpp"
 #include "studies/fold_score.hpp"
 
 namespace moot {
 
-/// Results are larger than the limits that parse_json() sets for configs.
-Json parse_results(const std::string& json);
-
-/// What a reader needs to repeat a run: the command, the version, the seed and each config.
-Json run_record(const std::string& command, std::uint64_t seed, std::span<const System> systems,
-                std::span<const std::string> names);
-
 /// A data set and how it was split.
-Json trial_record(const Dataset& data, const Protocol& protocol);
+Json experiment_record(const Dataset& data, const Protocol& protocol);
 
 Json boundaries_json(const Boundaries& boundaries);
 
+/// All the systems on split `number`, as one line of JSON that loses nothing.
+std::string score_as_text(std::span<const System> systems, const Experiment& experiment,
+                          std::size_t number, const Split& split);
+
 /// One data set's splits, in order.
-struct ScoredTrial {
+struct ScoredExperiment {
   Json record;
   std::vector<SplitScore> splits;
 };
 
-/// From what score_split() wrote. Throws unless these are all the splits of one trial.
-ScoredTrial read_scores(const std::vector<std::string>& scores, std::size_t systems);
+/// From what score_as_text() wrote. Throws unless these are all the splits of one experiment.
+ScoredExperiment read_scores(const std::vector<std::string>& scores, std::size_t systems);
 
 }  // namespace moot

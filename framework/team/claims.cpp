@@ -11,9 +11,16 @@ Claims find_claims(const SystemSpec& system, const Dataset& data) {
   Claims claims;
   for (const TeamEntry& entry : system.team) {
     std::vector<std::size_t>& claimed = claims.by_entry.emplace_back();
+    if (entry.system) {
+      const Claims nested = find_claims(entry.system->spec(), data);
+      claimed.assign(nested.columns.begin(), nested.columns.end());
+      claims.columns.insert(claimed.begin(), claimed.end());
+      claims.classes.insert(claims.classes.end(), nested.classes.begin(), nested.classes.end());
+      continue;
+    }
     const moot_classifier& table = entry.classifier.component->classifier;
     if (table.input != MOOT_CLAIMED_INPUT) continue;
-    const Instance probe(entry.classifier, Surroundings{&system}, 0);
+    const Instance probe(entry.classifier, InstanceSetup{&system}, 0);
     std::vector<std::string> names;
     std::vector<std::string> named;
     for (std::size_t c = 0; c < data.columns.size(); ++c) {

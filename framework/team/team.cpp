@@ -1,109 +1,79 @@
 #include "team/team.hpp"
 
-#include "base/limits.hpp"
-#include "moot/sdk/random.hpp"
+#include "team/classifier_learner.hpp"
 
 namespace moot {
-namespace {
 
-std::size_t inputs_on_offer(const Team& team, const TeamEntry& entry) {
-  const bool prepared = entry.classifier.component->classifier.input == MOOT_PREPARED_INPUT;
-  return prepared ? team.preparer.features() : team.schema.inputs.size();
+Preparation& Team::add_preparation(std::size_t entry, std::vector<std::uint32_t> inputs) {
+  const std::vector<TransformStep>& steps =
+      preparations.empty() ? spec().preparation : spec().team[entry].shared_transforms;
+  // Members number their own transforms' seeds from 0, so these count on past them.
+  const std::uint64_t own_seed =
+      Random(seed, Draw::transforms, members() + preparations.size()).next();
+  auto made =
+      std::make_shared<Preparation>(steps, instance_setup(), own_seed, columns.all(), inputs);
+  preparations.push_back({entry, std::move(inputs), std::move(made)});
+  return *preparations.back().fitted;
 }
 
-void schema_state(Archive& archive, Schema& schema) {
-  std::vector<std::string> names;
-  std::vector<ColumnType> types;
-  for (const Schema::Input& input : schema.inputs) {
-    names.push_back(input.name);
-    types.push_back(input.type);
-  }
-  archive(names, types, schema.target, schema.header, schema.missing_markers);
-  if (!archive.loading()) return;
-  archive.require(names.size() == types.size());
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    archive.require(types[i] <= ColumnType::text);
-    schema.inputs.push_back({names[i], types[i]});
-  }
+std::unique_ptr<Learner> Team::make_single(const LearnerPlace& place,
+                                           std::vector<std::uint32_t> inputs) const {
+  if (spec().entry_of(place.member).system) return make_nested(place, std::move(inputs));
+  return std::make_unique<ClassifierLearner>(place, std::move(inputs));
 }
 
-}  // namespace
-
-Member Team::make_member(const TeamEntry& entry, std::size_t number,
-                         std::vector<std::uint32_t> inputs) const {
-  const bool prepared = entry.classifier.component->classifier.input == MOOT_PREPARED_INPUT;
-  Surroundings around{&system.spec(), classes};
-  for (const std::uint32_t input : inputs) {
-    around.input_names.push_back(
-        (prepared ? preparer.feature_names()[input] : schema.inputs[input].name).c_str());
-    around.input_is_text.push_back(!prepared && schema.inputs[input].type == ColumnType::text);
+void Team::take_stock() {
+  stored_cells_ = 0;
+  online_learners_.clear();
+  std::size_t member = 0;
+  for (const auto& learner : learners) {
+    stored_cells_ += learner->stored_members() * degree_width();
+    if (learner->learns()) {
+      online_learners_.push_back(learner.get());
+      learns_from_columns_ =
+          learns_from_columns_ || frame_of(spec().entry_of(member)) != features_frame;
+    }
+    member += learner->members();
   }
-  for (const TeamEntry& other : system.spec().team) around.members += other.members();
-  return {std::make_shared<Instance>(entry.classifier, around,
-                                     Random(seed, Draw::instance, number).next()),
-          std::move(inputs), inputs_on_offer(*this, entry)};
+  // Each member has a vote, a pointer to its degrees and a confidence.
+  cells_per_row_ = stored_cells_ + 3 * members();
+  for (const SharedPreparation& preparation : preparations)
+    cells_per_row_ += preparation.fitted->width();
 }
 
-TeamInput Team::prepare(const Rows& rows, std::vector<double>& features,
-                        std::size_t& unseen) const {
-  features.resize(rows.count * preparer.features());
-  unseen += preparer.apply(rows, features.data());
-  return {rows, schema.inputs.size(), {features.data(), rows.count, preparer.features()}};
-}
-
-void Team::answer(const TeamInput& input, TeamOutputs& outputs) const {
-  const std::size_t per_member = input.count() * classes.size();
-  outputs.votes.resize(input.count() * members.size());
-  outputs.degrees.resize(outputs.votes.size());
-  outputs.storage.resize(per_member * std::ranges::count_if(members, &Member::needs_storage));
-  AnswerSink sink{outputs.votes.data(), outputs.degrees.data(), members.size(),
-                  outputs.storage.data()};
-  if (input.count() == 1) {
-    std::ranges::fill(outputs.storage, 0.0);
-    return Member::answer_one(members, input, sink);
+TeamInput Team::prepare(const Rows& rows, PreparedRows& prepared, std::size_t& unseen) const {
+  if (prepared.features.size() != preparations.size()) {
+    prepared.features.resize(preparations.size());
+    prepared.frames.resize(1 + preparations.size());
   }
-  for (const Member& member : members) {
-    member.answer(input, sink);
-    ++sink.votes;
-    ++sink.degrees;
-    if (member.needs_storage()) sink.storage += per_member;
+  const RowRange all{0, rows.count};
+  const Frame& source = prepared.frames[columns_frame] =
+      columns.encode(rows, prepared.codes, unseen);
+  for (std::size_t p = 0; p < preparations.size(); ++p) {
+    const Preparation& preparation = *preparations[p].fitted;
+    std::vector<double>& cells = prepared.features[p];
+    cells.resize(rows.count * preparation.width());
+    preparation.apply(source, all, classes.size(), cells.data());
+    prepared.frames[1 + p] = {cells.data(), nullptr, preparation.width()};
   }
-}
-
-std::size_t Team::cells_per_row() const {
-  return preparer.features() + 3 * members.size() +
-         classes.size() * std::ranges::count_if(members, &Member::needs_storage);
+  return {prepared.frames.data(), all};
 }
 
 std::size_t Team::block_rows() const {
-  constexpr std::size_t budget = 1 << 17;
-  return 48 * std::clamp<std::size_t>(budget / cells_per_row() / 48, 1, 8);
+  // A megabyte of doubles, in whole tiles of the classifiers' kernels.
+  constexpr std::size_t cached_cells = 1 << 17;
+  constexpr std::size_t tile = 48;
+  constexpr std::size_t most_tiles = 8;
+  return tile * std::clamp<std::size_t>(cached_cells / cells_per_row_ / tile, 1, most_tiles);
 }
 
-void Team::state(Archive& archive) {
-  archive(seed, classes, weights);
-  archive.require(classes.size() >= 2 && classes.size() <= limits::classes);
-  schema_state(archive, schema);
-  preparer.state(archive, schema);
-  std::size_t number = 0;
-  for (const TeamEntry& entry : system.spec().team) {
-    archive.require(!entry.swap_labels || classes.size() == 2);
-    for (std::size_t i = 0; i < entry.count; ++i, number += entry.swap_labels ? 2 : 1) {
-      std::vector<std::uint32_t> inputs;
-      if (!archive.loading()) inputs = members[number].inputs();
-      archive(inputs);
-      if (archive.loading()) {
-        archive.require(!inputs.empty() &&
-                        std::ranges::max(inputs) < inputs_on_offer(*this, entry));
-        members.push_back(make_member(entry, number, std::move(inputs)));
-      }
-      archive(members[number].instance());
-      if (!archive.loading()) continue;
-      members.back().ready(classes.size());
-      if (entry.swap_labels) members.push_back(members.back().twin());
-    }
+void Team::add_class(const std::string& label) {
+  classes.push_back(label);
+  for (const SharedPreparation& preparation : preparations) {
+    preparation.fitted->each_instance([&](Instance& transform) { transform.add_class(label); });
   }
-  archive.require(weights.size() == members.size());
+  for (const auto& learner : learners) learner->add_class(label);
+  take_stock();
 }
 
 }  // namespace moot

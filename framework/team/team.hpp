@@ -1,46 +1,105 @@
 // A fitted team, with all that turns a row into its members' outputs.
+//
+// A row reaches the members in several forms, called frames. Frame 0 holds the typed columns as
+// they were read. Frame 1 holds the features of the default preparation, which measures and
+// aggregators see too. Each later frame is what one list of `transforms` makes, for the entries
+// that share that list.
 #pragma once
 
-#include "features/preparer.hpp"
-#include "team/member.hpp"
+#include "data/typed_columns.hpp"
+#include "features/preparation.hpp"
+#include "team/learner.hpp"
 
 namespace moot {
 
-/// Members' outputs on some rows, as in moot_block.
-struct TeamOutputs {
-  std::vector<std::int32_t> votes;
-  std::vector<const double*> degrees;
-  std::vector<double> storage;
+/// The frames of some rows, and the memory behind them.
+struct PreparedRows {
+  std::vector<double> codes;
+  /// For each preparation.
+  std::vector<std::vector<double>> features;
+  std::vector<Frame> frames;
 };
 
+/// Makes the learner for a `system` entry, which only the layer that knows whole models can do.
+using NestedSystemMaker = std::unique_ptr<Learner> (*)(const LearnerPlace&,
+                                                       std::vector<std::uint32_t> inputs);
+
 struct Team {
-  explicit Team(System described) : system(std::move(described)) {}
+  static constexpr std::size_t columns_frame = 0;
+  static constexpr std::size_t features_frame = 1;
+
+  /// A preparation that is fitted once for the whole team, and what it was made from.
+  struct SharedPreparation {
+    /// The first entry that asked for it; unused for the default one.
+    std::size_t entry = 0;
+    std::vector<std::uint32_t> inputs;
+    std::shared_ptr<Preparation> fitted;
+  };
+
+  Team(System described, NestedSystemMaker maker)
+      : system(std::move(described)), make_nested(maker) {}
 
   /// The system that it was fitted for. Others with the same team key may share it.
   System system;
-  Schema schema;
-  std::vector<std::string> classes;
-  Preparer preparer;
-  std::vector<Member> members;
-  /// From boosting, else 1.
-  std::vector<double> weights;
+  NestedSystemMaker make_nested;
   std::uint64_t seed = 0;
+  std::vector<std::string> classes;
+  Schema schema;
+  TypedColumns columns;
+  /// Preparation p makes frame 1 + p.
+  std::vector<SharedPreparation> preparations;
+  /// For each entry, the frame that its members read.
+  std::vector<std::size_t> entry_frames;
+  /// Between them they stand for every member, in order.
+  std::vector<std::unique_ptr<Learner>> learners;
+  /// For each member: from boosting, else 1.
+  std::vector<double> member_weights;
 
-  /// A new, unfitted member of an entry. `number` is its place in the team.
-  [[nodiscard]] Member make_member(const TeamEntry& entry, std::size_t number,
-                                   std::vector<std::uint32_t> inputs) const;
-  /// Fills `features` and gives the rows in both forms. Adds to `unseen` as Preparer::apply counts.
-  TeamInput prepare(const Rows& rows, std::vector<double>& features, std::size_t& unseen) const;
-  void answer(const TeamInput& input, TeamOutputs& outputs) const;
+  [[nodiscard]] const SystemSpec& spec() const { return system.spec(); }
+  [[nodiscard]] std::size_t members() const { return spec().members; }
+  /// The numbers that one member's degrees for one row take; see degrees.hpp.
+  [[nodiscard]] std::size_t degree_width() const {
+    return classes.size() * (spec().keeps_given_degrees ? 2 : 1);
+  }
+  [[nodiscard]] std::size_t frame_of(const TeamEntry& entry) const {
+    return entry_frames[&entry - spec().team.data()];
+  }
+  [[nodiscard]] const std::vector<ColumnInfo>& columns_of(std::size_t frame) const {
+    return frame == columns_frame ? columns.all() : preparations[frame - 1].fitted->columns();
+  }
+  [[nodiscard]] std::size_t features() const { return preparations[0].fitted->width(); }
+  [[nodiscard]] InstanceSetup instance_setup() const { return {&spec(), classes}; }
+
+  /// Adds a preparation to be fitted or loaded: the default one first, then those of entries.
+  Preparation& add_preparation(std::size_t entry, std::vector<std::uint32_t> inputs);
+  /// The unfitted learner of one member, which reads these columns of its entry's frame.
+  [[nodiscard]] std::unique_ptr<Learner> make_single(const LearnerPlace& place,
+                                                     std::vector<std::uint32_t> inputs) const;
+  /// Call once the learners are fitted or loaded.
+  void take_stock();
+
+  /// Makes every frame. Adds the cells with an unseen category to `unseen`.
+  TeamInput prepare(const Rows& rows, PreparedRows& prepared, std::size_t& unseen) const;
+  void answer(const TeamInput& input, TeamOutputs& outputs) const {
+    AnswerSink sink = outputs.open(input.rows.count, member_weights.size(), stored_cells_);
+    for (const auto& learner : learners) learner->answer(input, sink);
+  }
   /// About how many numbers a row takes on its way through a model.
-  [[nodiscard]] std::size_t cells_per_row() const;
+  [[nodiscard]] std::size_t cells_per_row() const { return cells_per_row_; }
   /// Rows to a block, such that a block's outputs stay in the cache.
   [[nodiscard]] std::size_t block_rows() const;
 
-  void state(Archive& archive);
-};
+  /// Those that learn online.
+  [[nodiscard]] const std::vector<Learner*>& online_learners() const { return online_learners_; }
+  /// True if one of them reads another frame than the features.
+  [[nodiscard]] bool learns_from_columns() const { return learns_from_columns_; }
+  void add_class(const std::string& label);
 
-/// What each use of the team's seed is for.
-enum class Draw : std::uint8_t { instance, columns, rows, resample, split, measure, aggregator };
+ private:
+  std::size_t stored_cells_ = 0;
+  std::size_t cells_per_row_ = 0;
+  std::vector<Learner*> online_learners_;
+  bool learns_from_columns_ = false;
+};
 
 }  // namespace moot

@@ -3,20 +3,10 @@
 
 #include <set>
 
-#include "data/row_buffer.hpp"
 #include "team/team.hpp"
+#include "team/validation.hpp"
 
 namespace moot {
-
-/// The rows that measures and aggregators learn from, as in moot_block.
-struct Validation {
-  std::vector<double> features;
-  std::vector<std::int32_t> labels;
-  std::vector<std::int32_t> votes;
-  std::vector<const double*> degrees;
-  /// What `degrees` point into.
-  std::vector<std::shared_ptr<const void>> memory;
-};
 
 struct TeamJob {
   const Dataset& data;
@@ -24,10 +14,12 @@ struct TeamJob {
   std::uint64_t seed = 0;
   /// Classes to expect besides those of the data.
   std::vector<std::string> classes;
-  /// Columns that other systems of a comparison claim.
+  /// Columns that are no one's features, such as those that other systems of a comparison claim.
   std::set<std::size_t> hidden;
   /// False leaves the validation empty, which saves its time.
   bool validate = true;
+  /// Empty, or in place of the data's groups one for each of `rows`.
+  std::span<const std::int32_t> groups;
 
   /// Gives systems that run side by side the same features and classes.
   void pool_claims(std::span<const System> systems);
@@ -38,6 +30,6 @@ struct FittedTeam {
   Validation validation;
 };
 
-FittedTeam fit_team(const System& system, const TeamJob& job);
+FittedTeam fit_team(const System& system, const TeamJob& job, NestedSystemMaker make_nested);
 
 }  // namespace moot

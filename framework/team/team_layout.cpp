@@ -4,140 +4,210 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "data/labels.hpp"
-#include "data/sampling.hpp"
-#include "moot/host/read.hpp"
+#include "data/text/read.hpp"
+#include "team/draws.hpp"
 
 namespace moot {
 namespace {
-
-/// An entry's file has the main data's target if it has that column, else its own default.
-Dataset read_entry_data(const std::string& path, const std::string& target) {
-  try {
-    return read_dataset(path, {.target = target});
-  } catch (const Error&) {
-    return read_dataset(path);
-  }
-}
 
 bool all_among(const std::vector<std::string>& some, const std::vector<std::string>& classes) {
   return std::ranges::all_of(some,
                              [&](const auto& label) { return find_class(classes, label) >= 0; });
 }
 
-std::vector<std::string> feature_columns_of(const Dataset& data) {
-  std::vector<std::string> names;
-  for (const Column& column : data.columns) {
-    if (column.used) names.push_back(column.name);
-  }
-  return names;
+/// True if the two entries' shared transforms would give the same frame.
+bool prepare_alike(const TeamEntry& a, const TeamEntry& b) {
+  return std::ranges::equal(
+      a.shared_transforms, b.shared_transforms, [](const TransformStep& x, const TransformStep& y) {
+        return x.only_gaps == y.only_gaps && x.transform.component == y.transform.component &&
+               x.transform.values == y.transform.values && x.transform.children.empty();
+      });
 }
 
 }  // namespace
 
-TeamLayout::TeamLayout(const SystemSpec& system, const Dataset& data,
-                       const std::set<std::size_t>& hidden)
-    : system_(system), data_(data), claims_(find_claims(system, data)) {
-  schema_.target = data.target;
-  schema_.header = header_of(data);
-  schema_.missing_markers = data.missing_markers;
+TeamLayout::TeamLayout(Team& team, const TeamJob& job)
+    : team_(team), spec_(team.spec()), job_(job), entries_(spec_.team.size()) {
+  team.seed = job.seed;
+  const Claims claims = find_claims(spec_, job.data);
+  const std::size_t feature_columns = settle_schema(claims);
+  settle_choices(feature_columns);
+  settle_classes(claims);
+  fit_preparations(bind_sets(feature_columns));
+  group_features();
+}
+
+/// The feature columns come first, then the claimed ones. Returns the number of the first.
+std::size_t TeamLayout::settle_schema(const Claims& claims) {
+  const Dataset& data = job_.data;
+  Schema& schema = team_.schema = {{}, data.target, header_of(data), data.missing_markers};
   for (std::size_t c = 0; c < data.columns.size(); ++c) {
     const Column& column = data.columns[c];
-    if (column.used && !hidden.contains(c) && !claims_.columns.contains(c)) {
-      schema_.inputs.push_back({column.name, column.type});
+    if (column.used && !job_.hidden.contains(c) && !claims.columns.contains(c)) {
+      schema.inputs.push_back({column.name, column.type});
     }
   }
-  feature_columns_ = schema_.inputs.size();
+  const std::size_t feature_columns = schema.inputs.size();
   std::map<std::size_t, std::uint32_t> input_of_claimed;
-  for (const std::size_t c : claims_.columns) {
-    input_of_claimed[c] = schema_.inputs.size();
-    schema_.inputs.push_back({data.columns[c].name, data.columns[c].type});
+  for (const std::size_t c : claims.columns) {
+    input_of_claimed[c] = schema.inputs.size();
+    schema.inputs.push_back({data.columns[c].name, data.columns[c].type});
   }
-
-  for (std::size_t e = 0; e < system.team.size(); ++e) {
-    const TeamEntry& entry = system.team[e];
-    std::optional<Dataset>& own = own_data_.emplace_back();
-    std::vector<std::uint32_t>& choice = choices_.emplace_back();
-    if (!entry.data.empty()) own = read_entry_data(entry.data, data.target);
-    if (!claims_.by_entry[e].empty()) {
-      for (const std::size_t c : claims_.by_entry[e]) choice.push_back(input_of_claimed[c]);
-    } else if (entry.features.kind == FeatureRule::Kind::named) {
-      choice = find_features(entry.features.names, fmt::format("team.{}.features", e));
-    } else if (own) {
-      choice = find_features(feature_columns_of(*own), fmt::format("team.{}.data", e));
-    } else {
-      choice = first_rows(feature_columns_);
-    }
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    for (const std::size_t c : claims.by_entry[e])
+      entries_[e].claimed.push_back(input_of_claimed[c]);
   }
+  return feature_columns;
 }
 
-std::vector<std::uint32_t> TeamLayout::find_features(const std::vector<std::string>& names,
-                                                     const std::string& place) const {
+void TeamLayout::settle_choices(std::size_t feature_columns) {
   std::vector<std::string> known;
-  for (std::size_t i = 0; i < feature_columns_; ++i) known.push_back(schema_.inputs[i].name);
-  std::vector<std::uint32_t> found;
-  for (const std::string& name : names) {
-    found.push_back(std::ranges::find(known, name) - known.begin());
-    if (found.back() == known.size()) {
-      fail("{}: {}: needs the column '{}', but {} has the features {}{}", system_.source, place,
-           name, data_.source, listed(known), suggestion(name, known));
+  for (std::size_t i = 0; i < feature_columns; ++i) known.push_back(team_.schema.inputs[i].name);
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    const TeamEntry& entry = spec_.team[e];
+    EntryLayout& layout = entries_[e];
+    const auto choose = [&](const std::string& name, const char* key) {
+      layout.choices.push_back(std::ranges::find(known, name) - known.begin());
+      if (layout.choices.back() < known.size()) return;
+      fail("{}: {}.{}: needs the column '{}', but {} has the features {}{}", spec_.source,
+           entry.path, key, name, job_.data.source, listed(known), suggestion(name, known));
+    };
+    if (!entry.data.empty())
+      layout.own_data = read_dataset_preferring(entry.data, job_.data.target);
+    if (entry.input() == MOOT_CLAIMED_INPUT) continue;
+    if (entry.features.kind == FeatureRule::Kind::named) {
+      for (const std::string& name : entry.features.names) choose(name, "features");
+    } else if (layout.own_data) {
+      for (const Column& column : layout.own_data->columns) {
+        if (column.used) choose(column.name, "data");
+      }
+    } else {
+      layout.choices = first_rows(feature_columns);
     }
   }
-  return found;
 }
 
-std::vector<std::string> TeamLayout::classes(std::vector<std::string> expected) const {
+void TeamLayout::settle_classes(const Claims& claims) {
+  const Dataset& data = job_.data;
+  std::vector<std::string> labels = job_.classes;
   const auto include = [&](const std::vector<std::string>& more) {
-    expected.insert(expected.end(), more.begin(), more.end());
+    labels.insert(labels.end(), more.begin(), more.end());
   };
-  include(data_.classes);
-  include(claims_.classes);
-  for (std::size_t e = 0; e < own_data_.size(); ++e) {
-    if (!own_data_[e]) continue;
-    const std::vector<std::string>& own = own_data_[e]->classes;
-    if (!all_among(own, data_.classes) && !all_among(data_.classes, own)) {
-      fail("{}: team.{}.data: has the classes {}, but {} has {}", system_.source, e, listed(own),
-           data_.source, listed(data_.classes));
+  include(data.classes);
+  include(claims.classes);
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    if (!entries_[e].own_data) continue;
+    const std::vector<std::string>& own = entries_[e].own_data->classes;
+    if (!all_among(own, data.classes) && !all_among(data.classes, own)) {
+      fail("{}: {}.data: has the classes {}, but {} has {}", spec_.source, spec_.team[e].path,
+           listed(own), data.source, listed(data.classes));
     }
     include(own);
   }
-  std::vector<std::string> classes = sorted_classes(std::move(expected));
-  if (classes.size() < 2) {
+  const std::size_t count = (team_.classes = sorted_classes(std::move(labels))).size();
+  if (count < 2) {
     fail(
         "{}: a system needs two classes or more, but the training rows have {} class{}; in a "
-        "stream, name them as in --classes yes no",
-        data_.source, classes.size(), classes.size() == 1 ? "" : "es");
+        "stream, name them all with {}",
+        data.source, count, count == 1 ? "" : "es", option("classes"));
   }
-  if (classes.size() > limits::classes) {
-    fail("{}: more than the limit of {} classes", data_.source, limits::classes);
-  }
-  for (std::size_t e = 0; e < system_.team.size(); ++e) {
-    if (system_.team[e].swap_labels && classes.size() != 2) {
-      fail("{}: team.{}.swap_labels: is for two classes, but {} has {}", system_.source, e,
-           data_.source, classes.size());
+  if (count > limits::classes)
+    fail("{}: more than the limit of {} classes", data.source, limits::classes);
+  for (const TeamEntry& entry : spec_.team) {
+    if (entry.swap_labels && count != 2) {
+      fail("{}: {}.swap_labels: is for two classes, but {} has {}", spec_.source, entry.path,
+           data.source, count);
     }
   }
-  return classes;
 }
 
-std::vector<std::uint32_t> TeamLayout::inputs(const Team& team, std::size_t entry,
-                                              std::size_t number) const {
-  const TeamEntry& described = system_.team[entry];
-  const std::uint32_t kind = described.classifier.component->classifier.input;
-  if (kind == MOOT_CLAIMED_INPUT) return choices_[entry];
-  std::vector<std::uint32_t> chosen =
-      draw_columns(described.features, choices_[entry], Random(team.seed, Draw::columns, number));
-  if (kind == MOOT_PREPARED_INPUT) {
-    std::vector<std::uint32_t> features;
-    for (const std::uint32_t column : chosen) {
-      for (const std::uint32_t feature : team.preparer.features_of(column)) {
-        features.push_back(feature);
-      }
+/// Returns the set that the levels and the preparations are learnt from. That is the main one; but
+/// if it has no rows, as in a stream with no warm-up, it is the first file of an entry's own.
+TrainingSet& TeamLayout::bind_sets(std::size_t feature_columns) {
+  BoundRows main(job_.data, team_.schema, job_.rows);
+  std::vector<std::optional<BoundRows>> own(entries_.size());
+  std::optional<std::size_t> teacher;
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    const std::optional<Dataset>& data = entries_[e].own_data;
+    if (!data) continue;
+    own[e].emplace(*data, team_.schema, first_rows(data->rows()), Absent::missing);
+    if (job_.rows.empty() && !teacher) teacher = e;
+  }
+  team_.columns = TypedColumns(team_.schema, feature_columns, teacher ? *own[*teacher] : main);
+  main_set_ =
+      std::make_unique<TrainingSet>(team_, job_.data, job_.rows, std::move(main), job_.groups);
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    if (!own[e]) continue;
+    const Dataset& data = *entries_[e].own_data;
+    entries_[e].own_set =
+        std::make_unique<TrainingSet>(team_, data, first_rows(data.rows()), std::move(*own[e]));
+  }
+  return teacher ? *entries_[*teacher].own_set : *main_set_;
+}
+
+void TeamLayout::fit_preparations(TrainingSet& teacher) {
+  const auto add = [&](std::size_t entry, std::vector<std::uint32_t> inputs) {
+    Preparation& preparation = team_.add_preparation(entry, std::move(inputs));
+    teacher.fit_frame(preparation);
+    if (&teacher != main_set_.get()) main_set_->apply_frame(preparation);
+    for (const EntryLayout& layout : entries_) {
+      if (layout.own_set && layout.own_set.get() != &teacher)
+        layout.own_set->apply_frame(preparation);
     }
-    chosen = std::move(features);
+  };
+  add(0, first_rows(team_.columns.feature_columns()));
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    const TeamEntry& entry = spec_.team[e];
+    if (entry.shared_transforms.empty()) {
+      const bool by_default = entry.input() == MOOT_PREPARED_INPUT && !entry.has_transforms;
+      team_.entry_frames.push_back(by_default ? Team::features_frame : Team::columns_frame);
+      continue;
+    }
+    const auto serves = [&](const Team::SharedPreparation& earlier) {
+      return earlier.inputs == entries_[e].choices &&
+             prepare_alike(spec_.team[earlier.entry], entry);
+    };
+    const std::size_t p =
+        std::find_if(team_.preparations.begin() + 1, team_.preparations.end(), serves) -
+        team_.preparations.begin();
+    if (p == team_.preparations.size()) add(e, entries_[e].choices);
+    team_.entry_frames.push_back(1 + p);
   }
-  if (chosen.empty()) {
-    fail("{}: team.{}: {} has no feature for it to read", system_.source, entry, data_.source);
+}
+
+void TeamLayout::group_features() {
+  const std::size_t inputs = team_.schema.inputs.size();
+  derived_.resize(1 + team_.preparations.size(), std::vector<std::vector<std::uint32_t>>(inputs));
+  for (std::uint32_t c = 0; c < inputs; ++c) derived_[Team::columns_frame][c] = {c};
+  for (std::size_t p = 0; p < team_.preparations.size(); ++p) {
+    const std::vector<std::uint32_t>& origins = team_.preparations[p].fitted->origins();
+    for (std::uint32_t c = 0; c < origins.size(); ++c) {
+      auto& groups = derived_[1 + p];
+      (origins[c] == Preparation::many_origins ? groups.emplace_back() : groups[origins[c]])
+          .push_back(c);
+    }
   }
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    if (team_.entry_frames[e] <= Team::features_frame) continue;
+    const auto& groups = derived_[team_.entry_frames[e]];
+    std::vector<std::uint32_t>& choices = entries_[e].choices;
+    std::erase_if(choices, [&](std::uint32_t input) { return groups[input].empty(); });
+    for (std::size_t input = inputs; input < groups.size(); ++input) choices.push_back(input);
+  }
+}
+
+std::vector<std::uint32_t> TeamLayout::inputs(std::size_t member) const {
+  const TeamEntry& entry = spec_.entry_of(member);
+  const EntryLayout& layout = layout_of(entry);
+  std::vector<std::uint32_t> chosen;
+  for (const std::uint32_t input :
+       draw_columns(entry.features, layout.choices, Random(team_.seed, Draw::columns, member))) {
+    const std::vector<std::uint32_t>& columns = derived_[team_.frame_of(entry)][input];
+    chosen.insert(chosen.end(), columns.begin(), columns.end());
+  }
+  chosen.insert(chosen.end(), layout.claimed.begin(), layout.claimed.end());
+  if (chosen.empty())
+    fail("{}: {}: {} has no feature for it to read", spec_.source, entry.path, job_.data.source);
   return chosen;
 }
 

@@ -1,43 +1,56 @@
-// What must be settled before any member trains: the classes, the inputs, and who reads which.
+// What must be settled before any member trains: the classes, the columns, the shared preparations,
+// and who reads which.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "team/claims.hpp"
-#include "team/team.hpp"
+#include "team/team_fit.hpp"
 
 namespace moot {
 
 class TeamLayout {
  public:
-  /// Reads the entries' own training files. `hidden` columns are no one's features.
-  TeamLayout(const SystemSpec& system, const Dataset& data, const std::set<std::size_t>& hidden);
+  /// Reads the entries' own training files, and fills in all of the team but its learners.
+  TeamLayout(Team& team, const TeamJob& job);
 
-  /// Of the data, the claimed columns, the entries' files and `expected`.
-  [[nodiscard]] std::vector<std::string> classes(std::vector<std::string> expected) const;
-  /// The feature columns, then the claimed ones.
-  [[nodiscard]] const Schema& schema() const { return schema_; }
-  [[nodiscard]] std::size_t feature_columns() const { return feature_columns_; }
-  [[nodiscard]] const std::optional<Dataset>& own_data(std::size_t entry) const {
-    return own_data_[entry];
+  [[nodiscard]] const TrainingSet& main_set() const { return *main_set_; }
+  /// Null unless the entry has a training file.
+  [[nodiscard]] const TrainingSet* own_set(const TeamEntry& entry) const {
+    return layout_of(entry).own_set.get();
   }
-  /// The inputs of the team's member `number`. They depend on no fold, so that its validation
-  /// record describes the same classifier.
-  [[nodiscard]] std::vector<std::uint32_t> inputs(const Team& team, std::size_t entry,
-                                                  std::size_t number) const;
+  /// The columns of its entry's frame that a member reads. They depend on no fold, so that its
+  /// validation record describes the same classifier.
+  [[nodiscard]] std::vector<std::uint32_t> inputs(std::size_t member) const;
 
  private:
-  [[nodiscard]] std::vector<std::uint32_t> find_features(const std::vector<std::string>& names,
-                                                         const std::string& place) const;
+  struct EntryLayout {
+    std::optional<Dataset> own_data;
+    std::unique_ptr<TrainingSet> own_set;
+    /// The inputs of the schema that it claims, and those that its members draw from.
+    std::vector<std::uint32_t> claimed;
+    std::vector<std::uint32_t> choices;
+  };
 
-  const SystemSpec& system_;
-  const Dataset& data_;
-  Claims claims_;
-  Schema schema_;
-  std::size_t feature_columns_ = 0;
-  std::vector<std::optional<Dataset>> own_data_;
-  /// For each entry, the inputs of the schema that its members choose from.
-  std::vector<std::vector<std::uint32_t>> choices_;
+  [[nodiscard]] const EntryLayout& layout_of(const TeamEntry& entry) const {
+    return entries_[&entry - spec_.team.data()];
+  }
+  std::size_t settle_schema(const Claims& claims);
+  void settle_choices(std::size_t feature_columns);
+  void settle_classes(const Claims& claims);
+  TrainingSet& bind_sets(std::size_t feature_columns);
+  void fit_preparations(TrainingSet& teacher);
+  void group_features();
+
+  Team& team_;
+  const SystemSpec& spec_;
+  const TeamJob& job_;
+  std::vector<EntryLayout> entries_;
+  std::unique_ptr<TrainingSet> main_set_;
+  /// For each frame, the columns that each input of the schema has become. A column that is made
+  /// from several counts as an input of its own, numbered on past those of the schema.
+  std::vector<std::vector<std::vector<std::uint32_t>>> derived_;
 };
 
 }  // namespace moot

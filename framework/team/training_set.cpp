@@ -8,87 +8,76 @@
 #include "data/sampling.hpp"
 
 namespace moot {
-namespace {
-
-void fit_rows(const Member& member, const moot_rows& rows, const std::int32_t* labels,
-              const double* weights, SharedWork& shared) {
-  const moot_training training{
-      sizeof training,
-      &rows,
-      labels,
-      weights,
-      &shared,
-      [](const moot_training* from, const moot_shared_work* work) noexcept {
-        return static_cast<SharedWork*>(from->context)->get(*work);
-      }};
-  member.instance().call(member.instance().component().classifier.fit, &training);
-}
-
-}  // namespace
-
-const void* SharedWork::get(const moot_shared_work& work) {
-  const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const void>& made = made_[work.key];
-  if (!made) {
-    if (void* fresh = work.make(work.context)) made.reset(fresh, work.destroy);
-  }
-  return made.get();
-}
 
 TrainingSet::TrainingSet(const Team& team, const Dataset& data, std::span<const std::uint32_t> rows,
-                         RowBuffer raw)
-    : classes_(team.classes.size()),
-      raw_(std::move(raw)),
-      features_(rows.size() * team.preparer.features()),
-      input_{raw_.rows(),
-             team.schema.inputs.size(),
-             {features_.data(), rows.size(), team.preparer.features()}} {
-  parallel_chunks(rows.size(), 2048, [&](std::size_t first, std::size_t count) {
-    team.preparer.apply(input_.slice(first, count).raw,
-                        features_.data() + first * team.preparer.features());
-  });
+                         BoundRows bound, std::span<const std::int32_t> groups)
+    : team_(team),
+      data_(data),
+      data_rows_(rows.begin(), rows.end()),
+      bound_(std::move(bound)),
+      shared_work_(1) {
+  for (const std::size_t count : {data.groups.size(), data.weights.size()}) {
+    if (count == 0 || count == data.rows()) continue;
+    fail<WrongCall>("{}: has {} groups or weights, for {} rows", data.source, count, data.rows());
+  }
+  groups_ = groups.empty() ? picked(data.groups, rows) : std::vector(groups.begin(), groups.end());
+  row_weights_ = picked(data.weights, rows);
+  for (std::size_t r = 0; r < row_weights_.size(); ++r) {
+    if (row_weights_[r] >= 0 && std::isfinite(row_weights_[r])) continue;
+    fail("{}: row {} has the weight {}; it must be finite and not negative", data.source,
+         rows[r] + 1, row_weights_[r]);
+  }
+  if (std::ranges::all_of(row_weights_, [](double weight) { return weight == 1; }))
+    row_weights_.clear();
+
   std::vector<std::int32_t> class_of;
   class_of.reserve(data.classes.size());
   for (const std::string& label : data.classes) class_of.push_back(find_class(team.classes, label));
+  labels_.reserve(rows.size());
   for (const std::uint32_t row : rows) {
     const auto label = static_cast<std::size_t>(data.labels[row]);
     if (label >= class_of.size()) fail("{}: row {} has no class", data.source, row + 1);
     labels_.push_back(class_of[label]);
   }
+  frames_.push_back(team.columns.encode(bound_));
 }
 
-void TrainingSet::train(Member& member, const std::vector<double>& weights, Random random) const {
-  const moot_classifier& table = member.instance().component().classifier;
-  const auto used =
-      static_cast<std::size_t>(std::ranges::count_if(weights, [](double w) { return w > 0; }));
-  const bool weighted = (table.flags & MOOT_TAKES_WEIGHTS) != 0;
-  const bool plain = std::ranges::all_of(weights, [](double w) { return w == 1; });
-  if (table.fit == nullptr) {
-    // Trained elsewhere.
-  } else if (used == 0 && !member.learns()) {
-    member.instance().refuse("has no rows to train on; in a stream, give it some with --warmup");
-  } else if (member.reads_all() && (plain || (weighted && 4 * used >= rows()))) {
-    // Members that take the rows as they stand can share their preparations.
-    fit_rows(member, Member::View(member, input_, classes_).abi, labels_.data(), weights.data(),
-             shared_[table.input == MOOT_PREPARED_INPUT ? 0 : 1]);
-  } else if (plain) {
-    SharedWork alone;
-    fit_rows(member, Member::View(member, input_, classes_).abi, labels_.data(), weights.data(),
-             alone);
-  } else {
-    const bool whole = std::ranges::all_of(weights, [](double w) { return w == std::floor(w); });
-    const std::vector<double> counts = weighted || whole ? weights : resample(weights, random);
-    RowNumbers chosen;
-    for (std::uint32_t r = 0; r < counts.size(); ++r) {
-      chosen.insert(chosen.end(), weighted ? counts[r] > 0 : static_cast<std::size_t>(counts[r]),
-                    r);
-    }
-    SharedWork alone;
-    fit_rows(member, Member::View(member, input_, classes_, &chosen).abi,
-             picked(labels_, chosen).data(),
-             (weighted ? picked(counts, chosen) : std::vector(chosen.size(), 1.0)).data(), alone);
+void TrainingSet::add_frame(std::vector<double> cells, std::size_t width) {
+  frames_.push_back({features_.emplace_back(std::move(cells)).data(), nullptr, width});
+  shared_work_.emplace_back();
+}
+
+void TrainingSet::fit_frame(Preparation& preparation) {
+  const Frame source = frames_[Team::columns_frame];
+  const std::vector<double> weights = weighed(std::vector(rows(), 1.0));
+  if (std::ranges::count(weights, 0.0) == 0) {
+    std::vector<double> cells = preparation.fit(source, {0, rows()}, labels_, groups_, weights);
+    return add_frame(std::move(cells), preparation.width());
   }
-  member.ready(classes_);
+  const RowNumbers used = rows_with_weight(weights);
+  preparation.fit(source, RowRange::of(used), picked(labels_, used), picked(groups_, used),
+                  picked(weights, used));
+  apply_frame(preparation);
+}
+
+void TrainingSet::apply_frame(const Preparation& preparation) {
+  constexpr std::size_t rows_per_task = 512;
+  const std::size_t width = preparation.width();
+  std::vector<double> cells(rows() * width);
+  parallel_chunks(rows(), rows_per_task, [&](std::size_t first, std::size_t count) {
+    preparation.apply(frames_[Team::columns_frame], {first, count}, team_.classes.size(),
+                      cells.data() + first * width);
+  });
+  add_frame(std::move(cells), width);
+}
+
+std::vector<double> TrainingSet::weights_of(const RowNumbers& rows) const {
+  return row_weights_.empty() ? std::vector(rows.size(), 1.0) : picked(row_weights_, rows);
+}
+
+std::vector<double> TrainingSet::weighed(std::vector<double> counts) const {
+  for (std::size_t r = 0; r < row_weights_.size(); ++r) counts[r] *= row_weights_[r];
+  return counts;
 }
 
 }  // namespace moot

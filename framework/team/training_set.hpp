@@ -1,46 +1,60 @@
-// Labelled rows in the forms that members train on, and the training of one member.
+// Labelled rows in every form that the team's members train on.
 #pragma once
 
-#include <map>
-#include <mutex>
+#include <deque>
 
-#include "data/row_buffer.hpp"
-#include "moot/sdk/random.hpp"
 #include "team/team.hpp"
 
 namespace moot {
 
-/// Serves moot_training.share for one set of rows.
-class SharedWork {
- public:
-  const void* get(const moot_shared_work& work);
-
- private:
-  std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<const void>> made_;
-};
-
 class TrainingSet {
  public:
-  /// `raw` holds `rows` of `data`. The team's classes and preparer must be settled.
+  /// `bound` holds `rows` of `data`, which must outlive the set. The team's classes and columns
+  /// must be settled. `groups`, unless empty, has one number for each of `rows` and replaces the
+  /// data's.
   TrainingSet(const Team& team, const Dataset& data, std::span<const std::uint32_t> rows,
-              RowBuffer raw);
+              BoundRows bound, std::span<const std::int32_t> groups = {});
 
+  /// Each makes the next frame, which is that of this preparation.
+  void fit_frame(Preparation& preparation);
+  void apply_frame(const Preparation& preparation);
+
+  [[nodiscard]] const Team& team() const { return team_; }
+  [[nodiscard]] const Dataset& data() const { return data_; }
+  /// For each of its rows, the row of the data.
+  [[nodiscard]] const RowNumbers& data_rows() const { return data_rows_; }
   [[nodiscard]] std::size_t rows() const { return labels_.size(); }
   [[nodiscard]] const std::vector<std::int32_t>& labels() const { return labels_; }
-  [[nodiscard]] const TeamInput& input() const { return input_; }
+  /// These two are empty if the data has none.
+  [[nodiscard]] const std::vector<std::int32_t>& groups() const { return groups_; }
+  [[nodiscard]] const std::vector<double>& row_weights() const { return row_weights_; }
+  /// The row weights of some rows; 1 where the data has none.
+  [[nodiscard]] std::vector<double> weights_of(const RowNumbers& rows) const;
+  /// A count for each row, times its row weight.
+  [[nodiscard]] std::vector<double> weighed(std::vector<double> counts) const;
 
-  /// Fits a member that counts each row `weights` times. `random` serves if it must resample.
-  void train(Member& member, const std::vector<double>& weights, Random random) const;
+  [[nodiscard]] const Frame& frame(std::size_t number) const { return frames_[number]; }
+  [[nodiscard]] TeamInput input(RowRange rows) const { return {frames_.data(), rows}; }
+  [[nodiscard]] LabelledRows labelled(std::size_t frame, const ColumnSelection& columns) const {
+    return {frames_[frame], columns, team_.classes.size(), labels_, groups_};
+  }
+  /// For the members that train on the whole of a frame.
+  [[nodiscard]] SharedWork& shared_work(std::size_t frame) const { return shared_work_[frame]; }
 
  private:
-  std::size_t classes_;
-  RowBuffer raw_;
-  std::vector<double> features_;
-  TeamInput input_;
+  void add_frame(std::vector<double> cells, std::size_t width);
+
+  const Team& team_;
+  const Dataset& data_;
+  RowNumbers data_rows_;
   std::vector<std::int32_t> labels_;
-  /// For prepared and for raw input.
-  mutable SharedWork shared_[2];
+  std::vector<std::int32_t> groups_;
+  std::vector<double> row_weights_;
+
+  BoundRows bound_;
+  std::vector<std::vector<double>> features_;
+  std::vector<Frame> frames_;
+  mutable std::deque<SharedWork> shared_work_;
 };
 
 }  // namespace moot

@@ -49,13 +49,42 @@ Variant variant_of(const System& whole, const std::string& words, const Registry
   return {words, System::parse(description.dump(), registry, settings), members};
 }
 
-FittedTeam part_of(const FittedTeam& whole, const RowNumbers& members) {
-  FittedTeam part{std::make_shared<Team>(*whole.team),
+/// Answers as a learner of another team does.
+class BorrowedLearner final : public Learner {
+ public:
+  explicit BorrowedLearner(const Learner& lender) : lender_(lender) {}
+  [[nodiscard]] LearnerKind kind() const override { return lender_.kind(); }
+  [[nodiscard]] std::size_t members() const override { return lender_.members(); }
+  [[nodiscard]] std::size_t stored_members() const override { return lender_.stored_members(); }
+  void answer(const TeamInput& input, AnswerSink& sink) const override {
+    lender_.answer(input, sink);
+  }
+  std::vector<FittedMember> fit(const FitJob& /*job*/) override { throw WrongCall("it is fitted"); }
+  void state(Archive& /*archive*/) override { throw WrongCall("it cannot be saved"); }
+
+ private:
+  const Learner& lender_;
+};
+
+FittedTeam part_of(const FittedTeam& whole, const Variant& variant) {
+  const Team& team = *whole.team;
+  const RowNumbers& members = variant.members;
+  FittedTeam part{std::make_shared<Team>(variant.system, team.make_nested),
                   {whole.validation.features, whole.validation.labels}};
-  part.team->members = picked(whole.team->members, members);
-  part.team->weights = picked(whole.team->weights, members);
-  for (std::size_t row = 0; row < whole.validation.votes.size();
-       row += whole.team->members.size()) {
+  part.team->seed = team.seed;
+  part.team->classes = team.classes;
+  part.team->schema = team.schema;
+  part.team->columns = team.columns;
+  part.team->preparations = team.preparations;
+  part.team->member_weights = picked(team.member_weights, members);
+  std::size_t first = 0;
+  for (const auto& learner : team.learners) {
+    if (std::ranges::count(members, first) > 0)
+      part.team->learners.push_back(std::make_unique<BorrowedLearner>(*learner));
+    first += learner->members();
+  }
+  part.team->take_stock();
+  for (std::size_t row = 0; row < whole.validation.votes.size(); row += team.members()) {
     for (const std::uint32_t m : members) {
       part.validation.votes.push_back(whole.validation.votes[row + m]);
       part.validation.degrees.push_back(whole.validation.degrees[row + m]);
@@ -70,10 +99,10 @@ void report(const System& system, const std::vector<Variant>& variants, const Da
   parallel_for(splits.count(), [&](std::size_t fold) {
     const Split split = splits.at(fold);
     const FittedTeam fitted = fit_team(system, {data, split.training, split.seed});
-    const RowBuffer test(data, fitted.team->schema, split.test);
+    const BoundRows test(data, fitted.team->schema, split.test);
     for (std::size_t v = 0; v < variants.size(); ++v) {
       const std::vector<double> answers =
-          fit_model(variants[v].system, part_of(fitted, variants[v].members)).predict(test.rows());
+          fit_model(variants[v].system, part_of(fitted, variants[v])).predict(test.rows());
       const Matrix<const double> p(answers.data(), split.test.size(), data.classes.size());
       auto& [error, log_loss] = scores[v * splits.count() + fold];
       for (std::size_t r = 0; r < p.rows(); ++r) {

@@ -9,7 +9,7 @@
 
 #include "base/files.hpp"
 #include "base/stopwatch.hpp"
-#include "data/row_buffer.hpp"
+#include "data/rows.hpp"
 #include "moot/host/compare.hpp"
 #include "moot/host/model.hpp"
 #include "moot/host/read.hpp"
@@ -55,7 +55,7 @@ template <bool OneAtATime>
 double time_predict(const Words& words, Answers& answers) {
   const Batch job(words);
   const Model model = Model::fit(job.system, job.training);
-  const RowBuffer buffer(job.queries, model.schema(), first_rows(job.queries.rows()));
+  const BoundRows buffer(job.queries, model.schema(), first_rows(job.queries.rows()));
   const Rows rows = buffer.rows();
   const std::size_t step = OneAtATime ? 1 : rows.count;
   answers.resize(rows.count * model.classes().size());
@@ -110,7 +110,7 @@ double time_stream(const Words& words, Answers& answers) {
   const Batch job(words);
   const Dataset& stream = job.queries;
   const Schema schema = Model::fit(job.system, job.training).schema();
-  const RowBuffer buffer(stream, schema, first_rows(stream.rows()));
+  const BoundRows buffer(stream, schema, first_rows(stream.rows()));
   answers.resize(stream.rows() * job.training.classes.size());
   return time_call([&] {
     Model model = Model::fit(job.system, job.training);

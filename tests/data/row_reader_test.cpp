@@ -1,4 +1,4 @@
-#include "data/text/row_reader.hpp"
+#include "moot/host/row_reader.hpp"
 
 #include <deque>
 #include <utility>
@@ -76,7 +76,8 @@ TEST_CASE("inputs are found by name, or without a header by position") {
   CHECK(rows_of("1.5,red\n") == "1.5|red|");
   CHECK(rows_of("p,1.5,\n") == "1.5|?|p");
   CHECK(rows_of("size,colour\n").empty());
-  CHECK(said(error_of([] { rows_of("kind,weight\np,1\n"); })) == has("columns 'size', 'colour'"));
+  CHECK(said(error_of([] { rows_of("kind,weight\np,1\n"); })) ==
+        has("lacks the columns size, colour"));
   CHECK(said(error_of([] { rows_of("1,2,3,4\n"); })) == has("the model expects 2, or 3"));
 }
 

@@ -6,10 +6,10 @@ import shutil
 
 import numpy as np
 import pytest
-from building import PLUGIN_SOURCES, SDK_HEADERS, STRICT, TEMPLATES, c_plugin, call, cmake_build
-from program import BUILD, Table
+from building import SDK_HEADERS, STRICT, TEMPLATES, c_plugin, call, cmake_build
+from program import BUILD, ROOT, Table
 
-FROZEN = PLUGIN_SOURCES / "version1"
+FROZEN = ROOT / "tests" / "release" / "version1" / "include"
 
 
 def unequal_classes(moot, name="data.csv", rows=90, seed=0):

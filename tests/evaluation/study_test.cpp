@@ -1,11 +1,12 @@
-#include "studies/study.hpp"
+#include "moot/host/study.hpp"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
 
+#include "base/json.hpp"
+#include "moot/host/error.hpp"
 #include "moot/sdk/random.hpp"
-#include "studies/study_json.hpp"
 
 namespace moot {
 namespace {
@@ -18,8 +19,8 @@ struct ScoredStudy {
       for (Column& column : data.columns) column.values.push_back(random.normal() + r % 2);
     }
     for (const std::string& name : names) systems.push_back(System::load(name, registry));
-    for (std::size_t split = 0; split < count_splits(data, protocol); ++split) {
-      scores.push_back(score_split(systems, data, protocol, split));
+    for (std::size_t split = 0; split < count_splits({&data, protocol}); ++split) {
+      scores.push_back(score_splits(systems, {&data, protocol}, split, 1)[0]);
     }
   }
 
@@ -32,7 +33,7 @@ struct ScoredStudy {
 };
 
 TEST_CASE_FIXTURE(ScoredStudy, "scores as text give exactly the results of compare()") {
-  const Json json = parse_results(comparison_json(systems, names, {scores}));
+  const Json json = Json::parse(combine_scores({systems, names}, {scores}));
   const std::vector<Result> direct = compare(systems, data, protocol);
   for (std::size_t s = 0; s < systems.size(); ++s) {
     const Json& result = json["results"][s];
@@ -44,17 +45,19 @@ TEST_CASE_FIXTURE(ScoredStudy, "scores as text give exactly the results of compa
 }
 
 TEST_CASE_FIXTURE(ScoredStudy, "scores may come in any order") {
-  const std::string in_order = comparison_json(systems, names, {scores});
+  const std::string in_order = combine_scores({systems, names}, {scores});
   std::ranges::reverse(scores);
-  CHECK(comparison_json(systems, names, {scores}) == in_order);
+  CHECK(combine_scores({systems, names}, {scores}) == in_order);
 }
 
 TEST_CASE_FIXTURE(ScoredStudy, "scores that are not those of one trial are refused") {
   SUBCASE("one is missing") { scores.pop_back(); }
   SUBCASE("one comes twice") { scores[1] = scores[0]; }
   SUBCASE("one is cut short") { scores[1].resize(100); }
-  SUBCASE("one has another seed") { scores[1] = score_split(systems, data, {3, 2, 7}, 1); }
-  CHECK_THROWS_AS(comparison_json(systems, names, {scores}), Error);
+  SUBCASE("one has another seed") {
+    scores[1] = score_splits(systems, {&data, {3, 2, 7}}, 1, 1)[0];
+  }
+  CHECK_THROWS_AS(combine_scores({systems, names}, {scores}), Error);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 #include "data/cells.hpp"
 #include "data/labels.hpp"
-#include "data/text/row_reader.hpp"
 #include "input_file.hpp"
+#include "moot/host/row_reader.hpp"
 #include "moot/host/runtime.hpp"
 #include "require.hpp"
 

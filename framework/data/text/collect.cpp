@@ -182,6 +182,7 @@ class Collector {
 
   Column finish_column(std::size_t index) {
     Column column = columns_[index].finish(table_, index);
+    column.is_date = table_.fields()[index].kind == Field::Kind::date;
     if (!column.used && !table_.fields()[index].ignored) {
       warn(fmt::format("{}: column {} is left out: {}", table_.records().source(),
                        shown(column.name), column.reason));

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <functional>
 
-#include "data/text/row_reader.hpp"
 #include "data/text/table.hpp"
+#include "moot/host/row_reader.hpp"
 
 namespace moot {
 

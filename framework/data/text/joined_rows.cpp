@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/fail.hpp"
-#include "data/text/row_reader.hpp"
+#include "moot/host/row_reader.hpp"
 
 namespace moot {
 namespace {

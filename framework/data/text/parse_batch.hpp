@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "data/text/row_reader.hpp"
 #include "data/text/table.hpp"
+#include "moot/host/row_reader.hpp"
 
 namespace moot {
 

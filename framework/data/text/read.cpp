@@ -1,4 +1,4 @@
-#include "moot/host/read.hpp"
+#include "data/text/read.hpp"
 
 #include <algorithm>
 
@@ -6,9 +6,9 @@
 #include "data/text/collect.hpp"
 
 namespace moot {
+namespace {
 
-Dataset read_dataset(const std::string& path, const ReadOptions& options) {
-  Table table(path, options, nullptr, true);
+Dataset read_table(Table& table) {
   if (table.fields().size() < 2) {
     fail(
         "{}: found one column, but a target and a feature need two; if there are more, name what "
@@ -36,6 +36,19 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options) {
         data.source, shown(data.classes[data.labels.back()])));
   }
   return data;
+}
+
+}  // namespace
+
+Dataset read_dataset(const std::string& path, const ReadOptions& options) {
+  Table table(path, options, nullptr, true);
+  return read_table(table);
+}
+
+Dataset read_dataset_preferring(const std::string& path, const std::string& target) {
+  Table table(path, {}, nullptr, true);
+  if (const auto column = table.find_name(target)) table.set_target(*column);
+  return read_table(table);
 }
 
 }  // namespace moot

@@ -1,12 +1,9 @@
-#include "data/text/row_reader.hpp"
+#include "moot/host/row_reader.hpp"
 
 #include <cmath>
-#include <unordered_map>
-#include <unordered_set>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
 #include "data/text/collect.hpp"
+#include "moot/host/binding.hpp"
 
 namespace moot {
 
@@ -23,7 +20,9 @@ struct RowReader::State {
       : table(path, options, trained, false, std::move(on_wait)) {}
 
   Table table;
+  /// Those of all selections, one after another.
   std::vector<Input> inputs;
+  std::vector<std::size_t> selection_starts;
 
   Record record;
   Cells cells;
@@ -45,41 +44,19 @@ Dataset RowReader::take(std::size_t rows, const std::function<void(const RowErro
   return collect(state_->table, rows, on_bad_row, id_column);
 }
 
-void RowReader::select(const Schema& schema) {
+std::size_t RowReader::select(const Schema& schema) {
   const Table& table = state_->table;
-  std::unordered_map<std::string_view, std::size_t> exact;
-  for (std::size_t i = 0; i < table.fields().size(); ++i) exact[table.fields()[i].name] = i;
-  const std::unordered_set<std::string_view> known(schema.header.begin(), schema.header.end());
-
-  std::vector<State::Input> inputs;
-  std::vector<std::string> absent;
-  std::unordered_set<std::size_t> taken;
-  for (const Schema::Input& input : schema.inputs) {
-    const auto found = exact.find(input.name);
-    std::optional<std::size_t> column;
-    if (found != exact.end()) {
-      column = found->second;
-    } else if (absent.size() < 100) {
-      // "Age" can stand for "age", unless the training file had both.
-      column = table.find_name(input.name);
-      if (column && (known.contains(name(*column)) || !taken.insert(*column).second))
-        column.reset();
-    }
-    if (column) {
-      inputs.push_back({*column, input.type});
-    } else {
-      absent.push_back(shown(input.name));
-    }
+  const auto places = match_columns(schema, table.names(), table.records().source());
+  state_->selection_starts.push_back(state_->inputs.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    state_->inputs.push_back({*places[i], schema.inputs[i].type});
   }
-  if (!absent.empty()) {
-    fail("{}: the model needs the column{} {}, missing here; the file has {}",
-         table.records().source(), absent.size() == 1 ? "" : "s", listed(absent, 50),
-         listed(table.names()));
-  }
-  state_->values.assign(inputs.size(), NAN);
-  state_->texts.assign(inputs.size(), nullptr);
-  state_->inputs = std::move(inputs);
+  state_->values.assign(state_->inputs.size(), NAN);
+  state_->texts.assign(state_->inputs.size(), nullptr);
+  return state_->selection_starts.size() - 1;
 }
+
+std::size_t RowReader::columns() const { return state_->table.fields().size(); }
 
 std::size_t RowReader::find(const std::string& column) const { return state_->table.find(column); }
 
@@ -112,7 +89,10 @@ bool RowReader::next() {
   return true;
 }
 
-Rows RowReader::row() const { return {1, state_->values.data(), state_->texts.data()}; }
+Rows RowReader::row(std::size_t selection) const {
+  const std::size_t start = state_->selection_starts.at(selection);
+  return {1, state_->values.data() + start, state_->texts.data() + start};
+}
 
 bool RowReader::no_inputs() const { return state_->no_inputs; }
 

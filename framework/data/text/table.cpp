@@ -8,9 +8,10 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "data/column_names.hpp"
 #include "data/dates.hpp"
 #include "data/limits.hpp"
-#include "data/text/row_reader.hpp"
+#include "moot/host/row_reader.hpp"
 
 namespace moot {
 namespace {
@@ -181,12 +182,7 @@ std::vector<std::string> Table::names() const {
 std::optional<std::size_t> Table::find_name(const std::string& name) const {
   const auto exact = std::ranges::find(fields(), name, &Field::name);
   if (exact != fields().end()) return exact - fields().begin();
-  if (plain_number(name)) return std::nullopt;
-  const auto alike = [loose = loosely(name)](const Field& field) {
-    return loosely(field.name) == loose;
-  };
-  if (std::ranges::count_if(fields(), alike) != 1) return std::nullopt;
-  return std::ranges::find_if(fields(), alike) - fields().begin();
+  return ColumnNames(names()).find(name);
 }
 
 std::size_t Table::find(const std::string& column) const {

@@ -26,6 +26,7 @@ class Table {
   /// By name alone: the exact one, else the only one that differs just by case and punctuation.
   [[nodiscard]] std::optional<std::size_t> find_name(const std::string& name) const;
   [[nodiscard]] std::optional<std::size_t> target() const { return target_; }
+  void set_target(std::size_t column) { target_ = column; }
   [[nodiscard]] std::optional<std::size_t> group() const { return group_; }
   [[nodiscard]] std::string description() const;
   /// The user's own spellings of a missing cell.

@@ -1,12 +1,11 @@
-#include "data/text/test_set.hpp"
-
+// Reading a test file.
 #include <cmath>
 #include <map>
 
 #include "base/fail.hpp"
 #include "data/labels.hpp"
-#include "data/row_buffer.hpp"
-#include "data/text/row_reader.hpp"
+#include "data/rows.hpp"
+#include "moot/host/row_reader.hpp"
 
 namespace moot {
 namespace {

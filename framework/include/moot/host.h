@@ -2,7 +2,10 @@
  *
  * Texts are terminated and UTF-8. Arguments are borrowed until the call returns. What a function
  * makes belongs to the caller, who passes it to the matching _free; those accept null. Functions
- * may run on several threads at once, also on one object: a model that learns takes a lock. */
+ * may run on several threads at once, also on one object: a model that learns takes a lock.
+ *
+ * A struct that starts with `size` only ever grows at its end. Set `size` to its sizeof: the
+ * library reads no further, and takes what lies beyond as zero or as its default. */
 #ifndef MOOT_HOST_H
 #define MOOT_HOST_H
 
@@ -16,9 +19,13 @@ extern "C" {
 
 enum { MOOT_BAD_INPUT = 1, MOOT_INTERRUPTED = 2, MOOT_OUT_OF_MEMORY = 3 };
 
+/* Who is at fault; moot/host/error.hpp describes these. */
+enum { MOOT_CAUSE_INPUT = 1, MOOT_CAUSE_CALL = 2, MOOT_CAUSE_OPERATION = 3 };
+
 typedef struct moot_failure {
   int32_t kind;
-  const char* message; /* as the command line words it */
+  const char* message; /* it names options as flags, unless the moot_call spells them */
+  int32_t cause;       /* for the kind MOOT_BAD_INPUT; else 0 */
 } moot_failure;
 void moot_failure_free(moot_failure* failure);
 
@@ -41,6 +48,28 @@ void moot_set_threads(size_t threads);
 void moot_set_warning_handler(void (*handler)(const char* message));
 void moot_interrupt(int32_t set);
 
+/* ---- Calls; moot/host/call.hpp describes these. ---- */
+
+/* Each handler may be null. They run one at a time, on any thread. */
+typedef struct moot_call_options {
+  size_t size;
+  void* context;
+  void (*on_warning)(void* context, const char* message);
+  void (*on_progress)(void* context, size_t done, size_t steps, double share);
+  /* The result must last until it is called again. */
+  const char* (*spell_option)(void* context, const char* option, const char* value);
+} moot_call_options;
+
+typedef struct moot_call moot_call;
+moot_failure* moot_call_create(const moot_call_options* options, moot_call** out);
+/* Between these two, what this thread asks of the library belongs to `call`. One thread at a time
+ * may be within it. */
+void moot_call_enter(moot_call* call);
+void moot_call_leave(moot_call* call);
+/* From any thread or signal handler. Its long functions then end with MOOT_INTERRUPTED. */
+void moot_call_stop(moot_call* call);
+void moot_call_free(moot_call* call);
+
 /* ---- Components ---- */
 
 typedef struct moot_registry moot_registry;
@@ -48,6 +77,8 @@ typedef struct moot_registry moot_registry;
 moot_failure* moot_registry_create(moot_texts paths, moot_registry** out);
 /* Adds a component of the program's own. No other call may use the registry meanwhile. */
 moot_failure* moot_registry_add(moot_registry* registry, const moot_component* component);
+/* The JSON Schema of descriptions that use its components. */
+moot_failure* moot_registry_schema(const moot_registry* registry, moot_buffer* out);
 void moot_registry_free(moot_registry* registry);
 
 /* ---- Systems. `settings` are "key.path=VALUE". ---- */
@@ -80,9 +111,11 @@ typedef struct moot_table {
   size_t column_count;
   const moot_column* columns;
   const char* target;
-  moot_texts classes;    /* in any order */
-  const int32_t* labels; /* one index into `classes` per row */
-  const int32_t* groups; /* null, or one number per row: a group stays in one fold */
+  moot_texts classes;        /* in any order */
+  const int32_t* labels;     /* one index into `classes` per row */
+  const int32_t* groups;     /* null, or one number per row: a group stays in one fold */
+  const uint8_t* is_date;    /* null, or for each column 1 if its numbers are seconds since 1970 */
+  const double* row_weights; /* null, or how many times each row counts in training */
 } moot_table;
 
 typedef struct moot_dataset moot_dataset;
@@ -93,7 +126,33 @@ moot_failure* moot_dataset_create(const moot_table* table, moot_dataset** out);
 moot_failure* moot_dataset_read(const char* path, const char* source, const char* target,
                                 moot_texts ignore, const char* group, const moot_dataset* training,
                                 moot_dataset** out);
+
+/* ReadOptions in moot/host/read.hpp describes the fields. Zero or null leaves one to be inferred.
+ */
+typedef struct moot_read_options {
+  size_t size;
+  const char* target;
+  moot_texts ignore;
+  const char* group;
+  moot_texts text;
+  moot_texts numbers;
+  moot_texts missing;
+  char separator;
+  char decimal;
+  const int32_t* header;
+  const size_t* skip;
+  const char* encoding;
+} moot_read_options;
+/* As moot_dataset_read, with every option. */
+moot_failure* moot_dataset_read_with(const char* path, const char* source,
+                                     const moot_read_options* options, const moot_dataset* training,
+                                     moot_dataset** out);
 void moot_dataset_free(moot_dataset* data);
+
+/* Writes the place of each `wanted` column among `names`, or fails naming `source` and all that it
+ * lacks. `trained` has all the names of the training data; see moot/host/binding.hpp. */
+moot_failure* moot_match_columns(moot_texts wanted, moot_texts trained, moot_texts names,
+                                 const char* source, size_t* places);
 
 /* ---- Models ---- */
 
@@ -113,7 +172,7 @@ enum {
   MOOT_LIST_INPUTS = 2,      /* the columns that it reads, in the order of moot_rows */
   MOOT_LIST_TEXT_INPUTS = 3, /* those of them that hold text */
   MOOT_LIST_HEADER = 4,      /* all columns of the training data, the target too */
-  MOOT_LIST_MEMBERS = 5,     /* the type of each member's classifier */
+  MOOT_LIST_MEMBERS = 5,     /* each member's name, or the type of its classifier */
   MOOT_LIST_SYSTEM = 6       /* one item: the description, as JSON */
 };
 moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out);
@@ -133,6 +192,11 @@ moot_failure* moot_model_explain(const moot_model* model, const moot_rows* rows,
                                  double* probabilities, int32_t* votes, double* confidences,
                                  double* weights);
 
+/* For each row of probabilities, the class of least expected loss, or -1 if no class reaches
+ * `reject_below`. `loss` is null if all mistakes cost the same, or true classes x answers. */
+moot_failure* moot_decide(const double* probabilities, size_t rows, size_t classes,
+                          double reject_below, const double* loss, int32_t* answers);
+
 /* Predicts one row and takes one step of the stream. */
 moot_failure* moot_model_observe(moot_model* model, const moot_rows* row, double* probabilities,
                                  uint64_t* ticket);
@@ -148,7 +212,61 @@ int32_t moot_model_learns(const moot_model* model);
 /* Past this many open tickets the oldest expire. */
 moot_failure* moot_model_set_ticket_limit(moot_model* model, size_t limit);
 
-/* ---- Comparisons and assessments ---- */
+/* ---- Streams with a warm-up, ids and scores; moot/host/stream.hpp describes these. ---- */
+
+typedef struct moot_stream_options {
+  size_t size;
+  const size_t* warmup; /* these two are null for their defaults */
+  const uint64_t* delay;
+  size_t max_pending; /* 0 for its default */
+  moot_texts classes;
+  uint64_t seed;
+} moot_stream_options;
+
+typedef struct moot_named_row {
+  size_t size;
+  moot_texts names;
+  const double* values;
+  const char* const* texts;
+} moot_named_row;
+
+typedef struct moot_stream moot_stream;
+moot_failure* moot_stream_create(const moot_system* system, const moot_stream_options* options,
+                                 moot_stream** out);
+/* From the bytes of a stream or of a model. `system` may be null after the warm-up. */
+moot_failure* moot_stream_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
+                                     const moot_system* system, const moot_stream_options* options,
+                                     moot_stream** out);
+moot_failure* moot_stream_bytes(moot_stream* stream, moot_buffer* out);
+moot_failure* moot_stream_save(moot_stream* stream, const char* path);
+void moot_stream_free(moot_stream* stream);
+
+/* 0 during the warm-up. */
+int32_t moot_stream_has_model(moot_stream* stream);
+/* A list. The order changes when the warm-up ends. */
+moot_failure* moot_stream_classes(moot_stream* stream, moot_buffer* out);
+moot_failure* moot_stream_find_class(moot_stream* stream, const char* label, int32_t* out);
+/* The aggregator's figures, and the fields of StreamScores. `out` must not call the stream. */
+moot_failure* moot_stream_figures(moot_stream* stream, const moot_figures* out);
+moot_failure* moot_stream_scores(moot_stream* stream, const moot_figures* out);
+
+/* A stream can gain classes, so `probabilities` has room for this many, and *classes tells how many
+ * were written. */
+enum { MOOT_MOST_CLASSES = 1000 };
+moot_failure* moot_stream_predict(moot_stream* stream, const moot_named_row* row,
+                                  double* probabilities, size_t* classes);
+/* `id` is null, or lets moot_stream_deliver find the row. */
+moot_failure* moot_stream_observe(moot_stream* stream, const moot_named_row* row, const char* id,
+                                  double* probabilities, size_t* classes, int64_t* ticket);
+moot_failure* moot_stream_learn_row(moot_stream* stream, const moot_named_row* row,
+                                    const char* label);
+/* *learnt is 0 if no such row is waiting. */
+moot_failure* moot_stream_learn(moot_stream* stream, int64_t ticket, const char* label,
+                                int32_t* learnt);
+moot_failure* moot_stream_deliver(moot_stream* stream, const char* id, const char* label,
+                                  int32_t* learnt);
+
+/* ---- Comparisons, assessments and simulations ---- */
 
 /* Protocol in moot/host/compare.hpp describes the fields. */
 typedef struct moot_protocol {
@@ -175,6 +293,19 @@ moot_failure* moot_comparison_json(const moot_system* const* systems, moot_texts
 moot_failure* moot_assessment_json(const moot_system* const* systems, moot_texts names,
                                    const moot_dataset* const* data, const moot_protocol* protocols,
                                    size_t data_count, moot_buffer* out);
+
+/* SimulationPlan in moot/host/study.hpp describes the fields. */
+typedef struct moot_simulation {
+  size_t size;
+  const char* scenario;
+  size_t steps;
+  size_t runs;
+  size_t training_rows;
+  uint64_t seed;
+} moot_simulation;
+/* What `moot simulate --json` writes. */
+moot_failure* moot_simulation_json(const moot_system* const* systems, moot_texts names,
+                                   const moot_simulation* plan, moot_buffer* out);
 /* What --report writes for that JSON. */
 moot_failure* moot_report_html(const char* json, moot_buffer* out);
 

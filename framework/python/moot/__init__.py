@@ -6,34 +6,42 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ._classifier import Classifier
     from ._host import load_plugins, set_threads
-    from ._library import Error, MootWarning
+    from ._library import BadInput, Error, Failure, MootWarning, WrongCall
     from ._results import Results
     from ._stream import Stream
-    from ._study import assess, compare
+    from ._study import assess, compare, simulate
 
     __version__: str
 
 __all__ = [
+    "BadInput",
     "Classifier",
     "Error",
+    "Failure",
     "MootWarning",
     "Results",
     "Stream",
+    "WrongCall",
     "assess",
     "compare",
     "load_plugins",
     "set_threads",
+    "simulate",
 ]
 
 # Each name is imported on first use, so that the `moot` command does not wait for scikit-learn.
 _HOMES = {
     "Classifier": "_classifier",
+    "BadInput": "_library",
     "Error": "_library",
+    "Failure": "_library",
+    "WrongCall": "_library",
     "MootWarning": "_library",
     "Results": "_results",
     "Stream": "_stream",
     "assess": "_study",
     "compare": "_study",
+    "simulate": "_study",
     "load_plugins": "_host",
     "set_threads": "_host",
     "__version__": "_library",

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._library import Error, decode
+from ._library import BadInput, decode
 
 Doubles = NDArray[np.float64]
 
@@ -17,6 +17,7 @@ class Cells(NamedTuple):
 
     values: Doubles
     levels: list[str] | None = None
+    is_date: bool = False
 
 
 def is_missing(cell: Any) -> bool:
@@ -61,9 +62,9 @@ def as_text(name: str, column: Any) -> Cells:
 def as_numbers(name: str, column: Any) -> Cells:
     kind = column.dtype.kind
     if kind == "c":
-        raise Error(f"Complex data not supported: column {name!r}")
+        raise BadInput(f"Complex data not supported: column {name!r}")
     if kind in "mM":
-        return Cells(_seconds(column))
+        return Cells(_seconds(column), is_date=kind == "M")
     try:
         if not isinstance(column, np.ndarray) and kind in "biuf":
             return Cells(column.to_numpy(dtype=np.float64, na_value=np.nan))
@@ -71,7 +72,7 @@ def as_numbers(name: str, column: Any) -> Cells:
             column = [np.nan if is_missing(cell) or cell == "" else cell for cell in column]
         return Cells(np.asarray(column, dtype=np.float64).reshape(len(column)))
     except (TypeError, ValueError) as problem:
-        raise Error(f"column {name!r} must hold numbers: {problem}") from None
+        raise BadInput(f"column {name!r} must hold numbers: {problem}") from None
 
 
 def _seconds(column: Any) -> Doubles:
@@ -98,7 +99,7 @@ def infer(name: str, column: Any, typed: bool) -> Cells:
         return as_text(name, column)
     try:
         return as_numbers(name, column)
-    except Error:
+    except BadInput:
         return as_text(name, column)
 
 

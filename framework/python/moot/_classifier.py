@@ -11,18 +11,18 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
+from ._calls import call, warn
 from ._description import Description, Settings, copy_sharing_members, leaves, merged
 from ._fitted import Fitted
-from ._host import FilePath
+from ._host import FilePath, system_keys
 from ._labels import Labels, as_classes
-from ._library import Error, warn
+from ._library import BadInput, WrongCall, lib
 from ._table import as_table, is_frame
 
 if TYPE_CHECKING:
     import pandas
 
 Self = TypeVar("Self", bound="Classifier")
-_SYSTEM_KEYS = {"name", "team", "validation", "scale", "confidence", "aggregator"}
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -95,6 +95,32 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         return likeliest(probabilities, self.classes_)
 
+    def decide(
+        self, X: Any, *, reject_below: float = 0, loss: ArrayLike | None = None
+    ) -> NDArray[Any]:
+        """As ``moot predict --reject-below --loss``: the label of least expected loss, or None if
+        no class reaches `reject_below`. `loss` has a row for each true class and a column for each
+        answer, both in the order of ``classes_``."""
+        probabilities = np.ascontiguousarray(self.predict_proba(X))
+        rows, classes = probabilities.shape
+        costs = None if loss is None else np.ascontiguousarray(loss, dtype=np.float64)
+        if costs is not None and (
+            costs.shape != (classes, classes) or not np.isfinite(costs).all()
+        ):
+            raise WrongCall(f"loss must be {classes} x {classes} finite numbers")
+        answers = np.empty(rows, np.int32)
+        matrix = None if costs is None else costs.ctypes.data
+        call(
+            lib.moot_decide,
+            probabilities.ctypes.data,
+            rows,
+            classes,
+            reject_below,
+            matrix,
+            answers.ctypes.data,
+        )
+        return np.array([*self.classes_.tolist(), None], dtype=object)[answers]
+
     def explain(self, X: Any) -> "pandas.DataFrame":
         """The columns of ``moot predict --explain``: ``prediction``, ``p_<label>``, and each
         member's ``vote_<i>`` (missing if it abstained), ``confidence_<i>`` and ``weight_<i>``."""
@@ -142,10 +168,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             path = key.removeprefix("system__").split("__")
             if key in self._get_param_names():
                 setattr(self, key, value)
-            elif path[0] in _SYSTEM_KEYS:
+            elif path[0] in system_keys():
                 nested[".".join(path)] = value
             else:
-                valid = sorted({*self._get_param_names(), *_SYSTEM_KEYS})
+                valid = sorted({*self._get_param_names(), *system_keys()})
                 raise ValueError(f"Invalid parameter {key!r}. Valid parameters are: {valid}")
         if nested:
             self.settings = merged(self.settings, nested)
@@ -156,7 +182,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         shape = table.data.shape
         if 0 in shape:
             lacking = "sample" if shape[0] == 0 else "feature"
-            raise Error(f"X has 0 {lacking}(s) (shape={shape}) while a minimum of 1 is required.")
+            raise BadInput(
+                f"X has 0 {lacking}(s) (shape={shape}) while a minimum of 1 is required."
+            )
         seed = self.random_state
         if not isinstance(seed, numbers.Integral):
             seed = check_random_state(seed).randint(2**31)
@@ -202,7 +230,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _checked_labels(y: Any, rows: int) -> Labels:
     if y is None:
-        raise Error("Classifier requires y to be passed, but the target y is None")
+        raise BadInput("Classifier requires y to be passed, but the target y is None")
     if np.asarray(y).ndim != 1:
         y = column_or_1d(y, warn=True)
     return as_classes(y, rows)

@@ -16,7 +16,7 @@ import dask
 import pandas
 from numpy.typing import NDArray
 
-from ._trial import Trial
+from ._experiment import Experiment
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,18 @@ def _open(parcel: _Parcel) -> Any:
 
 
 def _score_split(parcel: _Parcel, split: int) -> str:
-    trial: Trial = _open(parcel)
-    return trial.score(split, 1)[0]
+    experiment: Experiment = _open(parcel)
+    return experiment.score(split, 1)[0]
 
 
-def score_on_cluster(client: Any, trials: list[Trial]) -> list[list[str]]:
-    """For each trial, the score of each split."""
+def score_on_cluster(client: Any, experiments: list[Experiment]) -> list[list[str]]:
+    """For each experiment, the score of each split."""
     score = dask.delayed(_score_split, pure=False)
     tasks = []
-    for trial in trials:
+    for experiment in experiments:
         # Files may have changed since an earlier study, so none reuses another's parcel.
-        parcel = _send(trial, salt=uuid.uuid4().bytes)
-        tasks.append([score(parcel, split) for split in range(trial.splits())])
+        parcel = _send(experiment, salt=uuid.uuid4().bytes)
+        tasks.append([score(parcel, split) for split in range(experiment.splits())])
     return list(dask.compute(*tasks, scheduler=client))
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library as c
+from ._calls import call_long
 from ._cells import Cells, as_numbers, as_text, infer
 from ._host import Dataset
-from ._interrupt import call_long
 from ._labels import Labels
 from ._members import Member, member_columns
 from ._table import Table
@@ -77,6 +77,7 @@ class MemoryDataset(Dataset):
             c.texts(labels.texts),
             labels.codes.ctypes.data,
             None if groups is None else groups.ctypes.data,
+            bytes(column.cells.is_date for column in columns.values()),
         )
         call_long(c.lib.moot_dataset_create, table, self.pointer)
 

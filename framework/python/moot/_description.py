@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._host import FilePath, System
-from ._library import Error
+from ._library import BadInput
 from ._members import Member
 
 Description = FilePath | Mapping[str, Any]
@@ -41,7 +41,7 @@ def _plain(value: Any, path: str, members: list[Member]) -> Any:
     if hasattr(value, "predict_proba"):
         members.append(Member(value, f"<python {len(members) + 1}> "))
         classifier = {"type": "columns", "prefix": members[-1].prefix}
-        is_entry = path.rpartition(".")[0] == "team"
+        is_entry = path.split(".")[-2:-1] == ["team"]
         return {"classifier": classifier} if is_entry else classifier
     if isinstance(value, Mapping):
         return {k: _plain(item, f"{path}.{k}".lstrip("."), members) for k, item in value.items()}
@@ -56,16 +56,18 @@ def _plain(value: Any, path: str, members: list[Member]) -> Any:
     raise TypeError(f"{path}: {type(value).__name__} is no JSON value, and has no predict_proba")
 
 
-def _place(members: list[Member], resolved: dict[str, Any]) -> Iterator[Member]:
+def _place(members: list[Member], resolved: dict[str, Any], path: str = "") -> Iterator[Member]:
     """Those that no setting has replaced, with what their entries say."""
     by_prefix = {member.prefix: member for member in members}
     for i, entry in enumerate(resolved["team"]):
-        if member := by_prefix.get(entry["classifier"].get("prefix")):
-            member.place = f"team.{i}"
+        if "system" in entry:
+            yield from _place(members, entry["system"], f"{path}team.{i}.system.")
+        elif member := by_prefix.get(entry["classifier"].get("prefix")):
+            member.place = f"{path}team.{i}"
             if isinstance(entry["features"], list):
                 member.features = entry["features"]
             elif entry["features"] != "all":
-                raise Error(f"{member} is fitted, so its 'features' can only be a list of names")
+                raise BadInput(f"{member} is fitted, so its 'features' can only be a list of names")
             yield member
 
 
@@ -78,7 +80,7 @@ def leaves(description: Description, settings: Settings) -> dict[str, Any]:
     def walk(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         if isinstance(value, dict) and value.get("prefix") in estimators:
             yield path, estimators[value["prefix"]]
-        elif isinstance(value, dict) or path == "team":
+        elif isinstance(value, dict) or path.rpartition(".")[2] == "team":
             for key, item in value.items() if isinstance(value, dict) else enumerate(value):
                 yield from walk(item, f"{path}.{key}".lstrip("."))
         else:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ._calls import warn
 from ._cells import as_numbers, as_text, text_of
-from ._dataset import Column, MemoryDataset, columns_of
+from ._dataset import MemoryDataset, columns_of
 from ._description import Description, Settings, make_system
 from ._host import FilePath
 from ._labels import Labels, as_labels, read_labels
-from ._library import Error, encode, warn
-from ._members import Member, member_columns
+from ._library import BadInput, encode
+from ._members import Member, member_columns, refuse_model_file
 from ._model import Block, Model
 from ._table import Table, as_table, conform, default_names
 
@@ -40,12 +41,9 @@ class Fitted:
         classes: Iterable[Any] = (),
         groups: Any = None,
     ) -> "Fitted":
-        """Without labels, the table only shows which columns there are."""
         members: list[Member] = []
         system = make_system(description, settings, members)
         columns = columns_of(table, members)
-        if len(labels.codes) == 0:
-            columns = {name: Column(column.cells, keep=True) for name, column in columns.items()}
         codes = None if groups is None else as_labels(groups, len(table), "groups").codes
         given = [*labels.distinct, *classes]
         check_classes(members, given)
@@ -53,7 +51,6 @@ class Fitted:
         fitted = Fitted(
             Model.fit(system, data, seed, map(text_of, given)), table.names, table.named, members
         )
-        given = given or [label for member in members for label in member.classes]
         if any(isinstance(label, str) for label in given):
             fitted.labels = list(fitted.model.classes)
         fitted.adopt(given)
@@ -67,11 +64,7 @@ class Fitted:
         return Fitted(model, features, features != default_names(len(features)), [])
 
     def save(self, path: FilePath) -> None:
-        if self.members:
-            raise Error(
-                f"{self.members[0]} is a Python object, which a model file cannot hold; "
-                "pickle the system, or export the member to ONNX"
-            )
+        refuse_model_file(self.members)
         self.model.save(path)
 
     def adopt(self, labels: Iterable[Any]) -> None:
@@ -105,7 +98,7 @@ class Fitted:
             if texts is None or name not in self.model.text_inputs:
                 values[:, i] = as_numbers(name, columns[name]).values
                 continue
-            codes, levels = as_text(name, columns[name])
+            codes, levels, _ = as_text(name, columns[name])
             # The last pointer is null, for the missing cells.
             encoded = [*map(encode, levels or ()), None]
             owners.append((ctypes.c_char_p * len(encoded))(*encoded))
@@ -120,6 +113,6 @@ def check_classes(members: list[Member], labels: list[Any]) -> None:
     for member in members if labels else ():
         extra = [label for label in member.classes if text_of(label) not in known]
         if len(extra) == len(member.classes):
-            raise Error(f"{member} has the classes {extra}, but y has {labels}")
+            raise BadInput(f"{member} has the classes {extra}, but y has {labels}")
         if extra:
             warn(f"{member} has classes that y lacks: {extra}")

@@ -7,11 +7,12 @@ import operator
 import os
 from collections.abc import Callable, Sequence
 from ctypes import c_void_p
+from dataclasses import dataclass, field
 from typing import Any
 
 from . import _library as c
-from ._interrupt import call_long
-from ._library import check, encode, lib
+from ._calls import call, call_long
+from ._library import encode, lib
 
 FilePath = str | os.PathLike[str]
 
@@ -20,7 +21,7 @@ def whole_number(name: str, value: Any, least: int, most: int = 2**63 - 1) -> in
     """ctypes would wrap a number that is out of range."""
     number = operator.index(value)
     if not least <= number <= most:
-        raise c.Error(f"{name} must be from {least} to {most}, not {number}")
+        raise c.WrongCall(f"{name} must be from {least} to {most}, not {number}")
     return number
 
 
@@ -40,7 +41,7 @@ _plugin_paths: list[str] = []
 
 def _make_registry(paths: Sequence[str]) -> Handle:
     made = Handle(lib.moot_registry_free)
-    check(lib.moot_registry_create(c.texts(paths), made.pointer))
+    call(lib.moot_registry_create, c.texts(paths), made.pointer)
     return made
 
 
@@ -70,13 +71,38 @@ if os.environ.get("OMP_NUM_THREADS", "").isdecimal():
     set_threads(min(int(os.environ["OMP_NUM_THREADS"]), 2**16))
 
 
+@functools.cache
+def system_keys() -> frozenset[str]:
+    """The keys that a description may have at its top."""
+    out = c.Buffer()
+    call(lib.moot_registry_schema, registry(), out)
+    return frozenset(json.loads(c.take(out))["properties"]) - {"$schema"}
+
+
+def read_figures(function: Any, owner: Handle) -> dict[str, tuple[float, float]]:
+    found = {}
+
+    def put(_: Any, name: bytes, value: float, deviation: float) -> None:
+        found[c.decode(name)] = (value, deviation)
+
+    call(function, owner, c.Figures(None, c.PutFigure(put)))
+    return found
+
+
+def match_columns(wanted: list[str], trained: list[str], names: list[str]) -> list[int]:
+    """The place of each wanted column among `names`, as the library finds it in a file."""
+    places = (ctypes.c_size_t * len(wanted))()
+    call(lib.moot_match_columns, c.texts(wanted), c.texts(trained), c.texts(names), b"X", places)
+    return list(places)
+
+
 class System(Handle):
     """`source` is JSON if `is_json`, else a name or a path."""
 
     def __init__(self, source: str, is_json: bool, settings: list[str]) -> None:
         super().__init__(lib.moot_system_free)
         make = lib.moot_system_parse if is_json else lib.moot_system_load
-        check(make(registry(), encode(source), c.texts(settings), self.pointer))
+        call(make, registry(), encode(source), c.texts(settings), self.pointer)
         # Another process may have another working directory.
         is_file = not is_json and os.path.isfile(source)
         self._recipe = (os.path.abspath(source) if is_file else source, is_json, settings)
@@ -87,7 +113,7 @@ class System(Handle):
     def description(self) -> dict[str, Any]:
         """With every default filled in."""
         out = c.Buffer()
-        check(lib.moot_system_json(self, out))
+        call(lib.moot_system_json, self, out)
         description: dict[str, Any] = json.loads(c.take(out))
         return description
 
@@ -97,23 +123,66 @@ class Dataset(Handle):
         super().__init__(lib.moot_dataset_free)
 
 
+_MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "blank": " ", "point": "."}
+
+
+@dataclass
+class FileOptions:
+    """How a file is read, where it does not tell by itself; as the command line's flags."""
+
+    text: Sequence[str] = field(default_factory=list)
+    numbers: Sequence[str] = field(default_factory=list)
+    missing: Sequence[str] = field(default_factory=list)
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    skip: int | None = None
+    encoding: str | None = None
+
+    def described(self, target: str, ignore: Sequence[str], group: str) -> c.ReadOptions:
+        separator, decimal = (
+            encode(_MARKS.get(m or "", m or "")) for m in (self.separator, self.decimal)
+        )
+        if len(separator) > 1 or decimal not in (b"", b".", b","):
+            raise c.WrongCall(
+                "separator is one character or its name, and decimal is 'point' or 'comma'"
+            )
+        lists = (
+            [given] if isinstance(given, str) else map(str, given)
+            for given in (self.text, self.numbers, self.missing)
+        )
+        return c.ReadOptions(
+            ctypes.sizeof(c.ReadOptions),
+            *(encode(target), c.texts(ignore), encode(group), *map(c.texts, lists)),
+            *(separator or b"\0", decimal or b"\0"),
+            None if self.header is None else ctypes.pointer(ctypes.c_int32(bool(self.header))),
+            None
+            if self.skip is None
+            else ctypes.pointer(ctypes.c_size_t(whole_number("skip", self.skip, 0))),
+            encode(self.encoding or ""),
+        )
+
+
 class FileDataset(Dataset):
     def __init__(
         self,
         path: str,
         source: str,
-        target: str,
-        ignore: Sequence[str],
-        group: str,
+        roles: tuple[str, Sequence[str], str],
+        options: FileOptions,
         training: Dataset | None = None,
     ) -> None:
+        """`roles` are the target, the columns to ignore and the group."""
         super().__init__()
-        self._recipe = (os.path.abspath(path), source, target, ignore, group, training)
-        call_long(
-            lib.moot_dataset_read,
-            *(encode(path), encode(source), encode(target), c.texts(ignore), encode(group)),
-            *(training, self.pointer),
+        self._recipe = (os.path.abspath(path), source, roles, options, training)
+        arguments = (
+            encode(path),
+            encode(source),
+            options.described(*roles),
+            training,
+            self.pointer,
         )
+        call_long(lib.moot_dataset_read_with, *arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FileDataset, self._recipe

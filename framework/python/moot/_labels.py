@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._cells import factorize, text_of
-from ._library import Error
+from ._library import BadInput
 
 
 class Labels(NamedTuple):
@@ -24,14 +24,14 @@ def as_labels(y: Any, rows: int, what: str = "y") -> Labels:
     name = getattr(y, "name", None)
     cells = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     if cells.shape != (rows,):
-        raise Error(f"X has {rows} rows, but the shape of {what} is {cells.shape}")
+        raise BadInput(f"X has {rows} rows, but the shape of {what} is {cells.shape}")
     if cells.dtype.kind in "biuU":
         distinct, codes = np.unique(cells, return_inverse=True)
     else:
         codes, found = factorize(cells)
         distinct = np.fromiter(found, dtype=cells.dtype)
     if (codes < 0).any():
-        raise Error(f"{what} is missing (NaN or None) in row {np.argmin(codes) + 1}")
+        raise BadInput(f"{what} is missing (NaN or None) in row {np.argmin(codes) + 1}")
     return Labels(distinct.tolist(), codes.astype(np.int32), "class" if name is None else str(name))
 
 
@@ -39,10 +39,10 @@ def as_classes(y: Any, rows: int) -> Labels:
     """Labels as scikit-learn allows them."""
     labels = as_labels(y, rows)
     if len({isinstance(label, str) for label in labels.distinct}) > 1:
-        raise Error("y mixes strings and numbers")
+        raise BadInput("y mixes strings and numbers")
     for label in labels.distinct:
         if isinstance(label, float | np.floating) and not float(label).is_integer():
-            raise Error(f"Unknown label type: y is continuous, with values such as {label}")
+            raise BadInput(f"Unknown label type: y is continuous, with values such as {label}")
     return labels
 
 

@@ -1,20 +1,44 @@
-"""The C API of moot/host.h: its types, its signatures, and its failures and warnings."""
+"""The C API of moot/host.h: its types, its signatures and its errors."""
 
-import contextlib
 import ctypes
 import os
-import sys
-import warnings
-from collections import deque
 from collections.abc import Iterable
-from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_uint64, c_void_p
+from ctypes import (
+    POINTER,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_int64,
+    c_size_t,
+    c_uint64,
+    c_void_p,
+)
 from typing import Any
 
 from ._prefix import LIBRARY, find_prefix
 
 
 class Error(ValueError):
-    """Bad input or a failed operation, worded as the command line words it."""
+    """The base of the library's errors."""
+
+    __module__ = "moot"
+
+
+class BadInput(Error):
+    """A table, a file, a description or a model is at fault."""
+
+    __module__ = "moot"
+
+
+class WrongCall(Error):
+    """The arguments contradict each other or the object."""
+
+    __module__ = "moot"
+
+
+class Failure(Error):
+    """An output could not be written, or a component reported an error."""
 
     __module__ = "moot"
 
@@ -25,13 +49,9 @@ class MootWarning(UserWarning):
     __module__ = "moot"
 
 
-class Interrupted(Error):
-    """The call was stopped by Ctrl-C, in this thread or another."""
-
-
 def encode(text: str) -> bytes:
     if "\0" in text:
-        raise Error(f"{text!r} holds a NUL character")
+        raise BadInput(f"{text!r} holds a NUL character")
     return text.encode("utf-8", "surrogateescape")
 
 
@@ -39,8 +59,8 @@ def decode(text: bytes) -> str:
     return text.decode("utf-8", "surrogateescape")
 
 
-class Failure(ctypes.Structure):
-    _fields_ = [("kind", c_int32), ("message", c_char_p)]
+class FailureRecord(ctypes.Structure):
+    _fields_ = [("kind", c_int32), ("message", c_char_p), ("cause", c_int32)]
 
 
 class Buffer(ctypes.Structure):
@@ -78,6 +98,7 @@ class Table(ctypes.Structure):
         ("classes", Texts),
         ("labels", c_void_p),
         ("groups", c_void_p),
+        ("is_date", c_char_p),
     ]
 
 
@@ -110,20 +131,88 @@ class Figures(ctypes.Structure):
     _fields_ = [("context", c_void_p), ("put", PutFigure)]
 
 
-WarningHandler = ctypes.CFUNCTYPE(None, c_char_p)
+class ReadOptions(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("target", c_char_p),
+        ("ignore", Texts),
+        ("group", c_char_p),
+        ("text", Texts),
+        ("numbers", Texts),
+        ("missing", Texts),
+        ("separator", c_char),
+        ("decimal", c_char),
+        ("header", POINTER(c_int32)),
+        ("skip", POINTER(c_size_t)),
+        ("encoding", c_char_p),
+    ]
+
+
+class StreamOptions(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("warmup", POINTER(c_size_t)),
+        ("delay", POINTER(c_uint64)),
+        ("max_pending", c_size_t),
+        ("classes", Texts),
+        ("seed", c_uint64),
+    ]
+
+
+class NamedRow(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("names", Texts),
+        ("values", POINTER(c_double)),
+        ("texts", POINTER(c_char_p)),
+    ]
+
+
+class Simulation(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("scenario", c_char_p),
+        ("steps", c_size_t),
+        ("runs", c_size_t),
+        ("training_rows", c_size_t),
+        ("seed", c_uint64),
+    ]
+
+
+OnWarning = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+SpellOption = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_char_p)
+
+
+class CallOptions(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("context", c_void_p),
+        ("on_warning", OnWarning),
+        ("on_progress", c_void_p),
+        ("spell_option", SpellOption),
+    ]
+
 
 _HANDLE = _ARRAY = c_void_p
 _NEW, _OUT, _ROWS = POINTER(c_void_p), POINTER(Buffer), POINTER(Rows)
-_HANDLES = POINTER(c_void_p)
+_HANDLES, _ROW, _COUNT, _FLAG = (
+    POINTER(c_void_p),
+    POINTER(NamedRow),
+    POINTER(c_size_t),
+    POINTER(c_int32),
+)
 
 # The arguments of the functions that return a moot_failure.
 _FALLIBLE: dict[str, list[Any]] = {
+    "call_create": [POINTER(CallOptions), _NEW],
     "registry_create": [Texts, _NEW],
+    "registry_schema": [_HANDLE, _OUT],
     "system_load": [_HANDLE, c_char_p, Texts, _NEW],
     "system_parse": [_HANDLE, c_char_p, Texts, _NEW],
     "system_json": [_HANDLE, _OUT],
     "dataset_create": [POINTER(Table), _NEW],
-    "dataset_read": [c_char_p, c_char_p, c_char_p, Texts, c_char_p, _HANDLE, _NEW],
+    "dataset_read_with": [c_char_p, c_char_p, POINTER(ReadOptions), _HANDLE, _NEW],
+    "match_columns": [Texts, Texts, Texts, c_char_p, _ARRAY],
     "model_fit": [_HANDLE, _HANDLE, c_uint64, Texts, _NEW],
     "model_load": [_HANDLE, c_char_p, _NEW],
     "model_from_bytes": [_HANDLE, c_char_p, c_size_t, _NEW],
@@ -134,27 +223,39 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_figures": [_HANDLE, POINTER(Figures)],
     "model_predict": [_HANDLE, _ROWS, _ARRAY, POINTER(c_size_t)],
     "model_explain": [_HANDLE, _ROWS, _ARRAY, _ARRAY, _ARRAY, _ARRAY],
-    "model_observe": [_HANDLE, _ROWS, _ARRAY, POINTER(c_uint64)],
-    "model_learn": [_HANDLE, c_uint64, c_char_p, POINTER(c_int32)],
+    "decide": [_ARRAY, c_size_t, c_size_t, c_double, _ARRAY, _ARRAY],
     "model_update": [_HANDLE, _ROWS, Texts, _ARRAY],
-    "model_set_ticket_limit": [_HANDLE, c_size_t],
+    "stream_create": [_HANDLE, POINTER(StreamOptions), _NEW],
+    "stream_from_bytes": [_HANDLE, c_char_p, c_size_t, _HANDLE, POINTER(StreamOptions), _NEW],
+    "stream_bytes": [_HANDLE, _OUT],
+    "stream_save": [_HANDLE, c_char_p],
+    "stream_classes": [_HANDLE, _OUT],
+    "stream_find_class": [_HANDLE, c_char_p, _FLAG],
+    "stream_figures": [_HANDLE, POINTER(Figures)],
+    "stream_scores": [_HANDLE, POINTER(Figures)],
+    "stream_predict": [_HANDLE, _ROW, _ARRAY, _COUNT],
+    "stream_observe": [_HANDLE, _ROW, c_char_p, _ARRAY, _COUNT, POINTER(c_int64)],
+    "stream_learn_row": [_HANDLE, _ROW, c_char_p],
+    "stream_learn": [_HANDLE, c_int64, c_char_p, _FLAG],
+    "stream_deliver": [_HANDLE, c_char_p, c_char_p, _FLAG],
     "count_splits": [_HANDLE, POINTER(Protocol), POINTER(c_size_t)],
     "score_splits": [_HANDLES, c_size_t, _HANDLE, POINTER(Protocol), c_size_t, c_size_t, _OUT],
     "comparison_json": [_HANDLES, Texts, POINTER(Texts), c_size_t, _OUT],
     "assessment_json": [_HANDLES, Texts, _HANDLES, POINTER(Protocol), c_size_t, _OUT],
+    "simulation_json": [_HANDLES, Texts, POINTER(Simulation), _OUT],
     "report_html": [c_char_p, _OUT],
 }
 # The result, then the arguments, of the others.
 _OTHERS: dict[str, list[Any]] = {
     "version": [c_char_p],
     "set_threads": [None, c_size_t],
-    "set_warning_handler": [None, WarningHandler],
-    "interrupt": [None, c_int32],
+    **{f"call_{verb}": [None, _HANDLE] for verb in ("enter", "leave", "stop")},
+    "stream_has_model": [c_int32, _HANDLE],
     "model_learns": [c_int32, _HANDLE],
     "buffer_free": [None, _OUT],
     **{
         f"{owner}_free": [None, _HANDLE]
-        for owner in ("failure", "registry", "system", "dataset", "model")
+        for owner in ("failure", "call", "registry", "system", "dataset", "model", "stream")
     },
 }
 
@@ -171,41 +272,6 @@ def _open() -> ctypes.CDLL:
 
 lib = _open()
 __version__: str = lib.moot_version().decode()
-
-# ctypes would swallow a warning that a filter turns into an exception, so the handler only keeps
-# it for the calling thread.
-_warnings: deque[bytes] = deque(maxlen=1000)
-_warning_handler = WarningHandler(_warnings.append)
-lib.moot_set_warning_handler(_warning_handler)
-
-_PACKAGE = os.path.dirname(__file__)
-_EXCEPTIONS: dict[int, type[Exception]] = {2: Interrupted, 3: MemoryError}
-
-
-def warn(message: str) -> None:
-    """Points at the first caller outside the package."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back is not None and os.path.dirname(frame.f_code.co_filename) == _PACKAGE:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, MootWarning, stacklevel=level)
-
-
-def check(failure: int | None) -> None:
-    """Gives the warnings of the call that has just returned, and raises its failure."""
-    problem = None
-    if failure is not None:
-        found = Failure.from_address(failure)
-        problem = _EXCEPTIONS.get(found.kind, Error)(decode(found.message))
-        lib.moot_failure_free(failure)
-    if _warnings:
-        messages: dict[bytes, None] = {}
-        with contextlib.suppress(IndexError):
-            while True:
-                messages[_warnings.popleft()] = None
-        for message in messages:
-            warn(decode(message))
-    if problem is not None:
-        raise problem
 
 
 def take(buffer: Buffer) -> bytes:

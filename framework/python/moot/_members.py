@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ._cells import Doubles, text_of
-from ._library import Error
+from ._library import BadInput
 from ._table import Table, is_frame
 
 
@@ -31,7 +31,7 @@ class Member:
     @property
     def classes(self) -> list[Any]:
         if not hasattr(self.estimator, "classes_"):
-            raise Error(
+            raise BadInput(
                 f"{self} has no classes_, so it is not fitted. A parameter grid clones its values: "
                 "wrap a member there in sklearn.frozen.FrozenEstimator"
             )
@@ -44,9 +44,9 @@ class Member:
             return np.empty(shape)
         degrees = np.asarray(self.estimator.predict_proba(self._input(table)), dtype=np.float64)
         if degrees.shape != shape:
-            raise Error(f"{self}: predict_proba gave the shape {degrees.shape}, not {shape}")
+            raise BadInput(f"{self}: predict_proba gave the shape {degrees.shape}, not {shape}")
         if not (np.isfinite(degrees) & (degrees >= 0)).all():
-            raise Error(f"{self}: probabilities must be finite and not negative")
+            raise BadInput(f"{self}: probabilities must be finite and not negative")
         return degrees
 
     def _input(self, table: Table) -> Any:
@@ -62,10 +62,18 @@ class Member:
         if is_frame(table.data) and list(table.data.columns) == list(own):
             return table.data
         if len(own) != len(table.names):
-            raise Error(f"{self} reads {len(own)} columns, but is given {len(table.names)}")
+            raise BadInput(f"{self} reads {len(own)} columns, but is given {len(table.names)}")
         import pandas
 
         return pandas.DataFrame(table.data).set_axis(list(own), axis=1).infer_objects()
+
+
+def refuse_model_file(members: list[Member]) -> None:
+    if members:
+        raise BadInput(
+            f"{members[0]} is a Python object, which a model file cannot hold; "
+            "pickle the system, or export the member to ONNX"
+        )
 
 
 def member_columns(members: list[Member], table: Table) -> dict[str, Doubles]:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library as c
+from ._calls import call, call_long, warn
 from ._cells import Doubles
 from ._host import Dataset, FilePath, Handle, System, registry, whole_number
-from ._interrupt import call, call_long
 from ._labels import Labels
-from ._library import check, encode, lib
+from ._library import encode, lib
 
 _CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
@@ -59,16 +59,19 @@ class Model(Handle):
         return Model(lib.moot_model_from_bytes, registry(), saved, len(saved))
 
     def save(self, path: FilePath) -> None:
-        check(lib.moot_model_save(self, encode(os.fspath(path))))
+        call(lib.moot_model_save, self, encode(os.fspath(path)))
+
+    def to_bytes(self) -> bytes:
+        out = c.Buffer()
+        call(lib.moot_model_bytes, self, out)
+        return c.take(out)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        out = c.Buffer()
-        check(lib.moot_model_bytes(self, out))
-        return Model.from_bytes, (c.take(out),)
+        return Model.from_bytes, (self.to_bytes(),)
 
     def _list(self, which: int) -> list[str]:
         out = c.Buffer()
-        check(lib.moot_model_list(self, which, out))
+        call(lib.moot_model_list, self, which, out)
         return c.take_list(out)
 
     def header(self) -> list[str]:
@@ -80,17 +83,8 @@ class Model(Handle):
 
     def find_class(self, label: str) -> int:
         found = ctypes.c_int32()
-        check(lib.moot_model_find_class(self, encode(label), found))
+        call(lib.moot_model_find_class, self, encode(label), found)
         return found.value
-
-    def figures(self) -> dict[str, tuple[float, float]]:
-        found = {}
-
-        def put(_: Any, name: bytes, value: float, deviation: float) -> None:
-            found[c.decode(name)] = (value, deviation)
-
-        check(lib.moot_model_figures(self, c.Figures(None, c.PutFigure(put))))
-        return found
 
     def _open(self, block: Block) -> tuple[c.Rows, Doubles]:
         """The rows, and room for their probabilities."""
@@ -107,7 +101,7 @@ class Model(Handle):
         run = call if len(out) < _MANY_ROWS else call_long
         run(lib.moot_model_predict, self.pointer, rows, out.ctypes.data, unseen)
         if unseen:
-            c.warn("X holds categories that were not seen in training")
+            warn("X holds categories that were not seen in training")
         return out
 
     def explain(self, block: Block) -> Explanation:
@@ -117,29 +111,13 @@ class Model(Handle):
         call_long(lib.moot_model_explain, self, rows, *(array.ctypes.data for array in made))
         return made
 
-    def observe(self, block: Block) -> tuple[int, Doubles]:
-        rows, out = self._open(block)
-        ticket = ctypes.c_uint64()
-        check(lib.moot_model_observe(self.pointer, rows, out.ctypes.data, ticket))
-        return ticket.value, out
-
-    def learn(self, ticket: int, label: str) -> bool:
-        learnt = ctypes.c_int32()
-        check(lib.moot_model_learn(self.pointer, ticket, encode(label), learnt))
-        if label not in self.classes:
-            self.classes = self._list(_CLASSES)
-        return bool(learnt)
-
     def update(self, block: Block, labels: Labels) -> None:
         rows, _ = self._open(block)
         arguments = (self, rows, c.texts(labels.texts), labels.codes.ctypes.data)
         try:
-            call_long(lib.moot_model_update, *arguments, repeatable=False)
+            call_long(lib.moot_model_update, *arguments)
         finally:
             self.classes = self._list(_CLASSES)
 
     def learns(self) -> bool:
         return bool(lib.moot_model_learns(self))
-
-    def set_ticket_limit(self, limit: int) -> None:
-        check(lib.moot_model_set_ticket_limit(self, limit))

@@ -8,12 +8,13 @@ from typing import Any
 import pandas
 
 from . import _library as c
+from ._calls import call
 from ._host import FilePath
 
 
 class Results(pandas.DataFrame):  # type: ignore[misc]
-    """A row per data set and system. A notebook shows the report; any frame that is derived from
-    this one is a plain data frame, and shows as a table."""
+    """A row per system, and per data set if there are any. A notebook shows the report; any frame
+    that is derived from this one is a plain data frame, and shows as a table."""
 
     _metadata = ["_json"]
     _json: str
@@ -33,7 +34,7 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
     def report(self, path: FilePath | None = None) -> str:
         """The self-contained page that ``--report`` writes; with `path` it is also saved."""
         out = c.Buffer()
-        c.check(c.lib.moot_report_html(c.encode(self._json), out))
+        call(c.lib.moot_report_html, c.encode(self._json), out)
         page = c.take(out).decode("utf-8", "replace")
         if path is not None:
             Path(path).write_text(page, encoding="utf-8")

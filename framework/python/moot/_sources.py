@@ -7,9 +7,9 @@ from typing import Any
 
 from ._dataset import MemoryDataset, columns_of
 from ._fitted import check_classes
-from ._host import Dataset, FileDataset
+from ._host import Dataset, FileDataset, FileOptions, match_columns
 from ._labels import Labels, as_classes, as_labels
-from ._library import Error
+from ._library import BadInput, WrongCall
 from ._members import Member
 from ._table import Table, as_table, conform, is_frame
 
@@ -24,6 +24,7 @@ class Reading:
     ignore: Sequence[str]
     group: Any
     test: Any
+    file_options: FileOptions
 
     def __post_init__(self) -> None:
         self.ignore = [self.ignore] if isinstance(self.ignore, str) else [*map(str, self.ignore)]
@@ -31,9 +32,13 @@ class Reading:
     def read(self, name: str, source: Any, members: list[Member]) -> tuple[Dataset, Dataset | None]:
         """The data, and the test rows if there are any."""
         if self.test is not None and is_path(self.test) != is_path(source):
-            raise Error(f"{name}: the data and the test set must both be files, or both in memory")
+            raise BadInput(
+                f"{name}: the data and the test set must both be files, or both in memory"
+            )
         if is_path(source):
             return self._read_files(name, os.fspath(source), members)
+        if self.file_options != FileOptions():
+            raise WrongCall(f"{name}: is in memory, so the options for reading files do not apply")
         table, labels, groups = self._split(name, source, self.target)
         check_classes(members, labels.distinct)
         columns = columns_of(table, members)
@@ -49,8 +54,8 @@ class Reading:
         self, name: str, path: str, members: list[Member]
     ) -> tuple[Dataset, Dataset | None]:
         if members or not (self.group is None or isinstance(self.group, str)):
-            raise Error(f"{path}: Python members and arrays of groups need the data in memory")
-        options = (str(self.target or ""), self.ignore, self.group or "")
+            raise BadInput(f"{path}: Python members and arrays of groups need the data in memory")
+        options = ((str(self.target or ""), self.ignore, self.group or ""), self.file_options)
         data = FileDataset(path, name, *options)
         if self.test is None:
             return data, None
@@ -63,7 +68,7 @@ class Reading:
         elif is_frame(source):
             by_name = {str(column): column for column in source.columns}
             if target is not None and str(target) not in by_name:
-                raise Error(f"{name}: has no column {target!r}, only {', '.join(by_name)}")
+                raise BadInput(f"{name}: has no column {target!r}, only {', '.join(by_name)}")
             column = source.columns[-1] if target is None else by_name[str(target)]
             X, y = source.drop(columns=column), source[column]
         else:
@@ -71,8 +76,9 @@ class Reading:
         table, groups = as_table(X), self.group
         dropped = [*self.ignore, groups] if isinstance(groups, str) else list(self.ignore)
         if source is not self.test:
-            table.select(dropped)  # refuses a name that the table lacks
+            places = match_columns(dropped, dropped, table.names)
+            dropped = [table.names[place] for place in places]
         if isinstance(groups, str):
-            groups = table.columns()[groups]
+            groups = table.columns()[dropped[-1]]
         kept = [column for column in table.names if column not in dropped]
         return table.select(kept), as_classes(y, len(table)), groups

@@ -1,9 +1,7 @@
 """A system that learns one row at a time, in River's manner."""
 
-import contextlib
 import copy
 import operator
-from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
@@ -11,11 +9,12 @@ import numpy as np
 
 from ._cells import is_missing, text_of
 from ._description import Description, Settings, make_system
-from ._fitted import Fitted
+from ._fitted import Fitted, check_classes
 from ._host import FilePath, whole_number
-from ._labels import as_labels
-from ._library import Error, warn
-from ._model import Block
+from ._labels import read_labels
+from ._library import BadInput, WrongCall
+from ._members import Member, member_columns, refuse_model_file
+from ._native_stream import NativeStream, Options
 from ._table import Table
 
 Row = Mapping[Any, Any]
@@ -48,29 +47,32 @@ class Stream:
         seed: int = 0,
         ticket_limit: int = 100_000,
     ) -> None:
-        self._system, self._settings, self._seed = system, settings, seed
-        self._warmup = whole_number("warmup", warmup, 0)
-        self._ticket_limit = whole_number("ticket_limit", ticket_limit, 1)
-        self._fitted: Fitted | None = None
-        # The warm-up. Its tickets count down from -1, since the model's count up from 1.
-        self._examples: list[tuple[Row, Hashable]] = []
-        self._counts: Counter[Hashable] = Counter(dict.fromkeys(classes, 0))
-        self._waiting: dict[int, Row] = {}
-        self._early_tickets = 0
+        # Python's label for each text that the library has been given.
+        self._given: dict[str, Any] = {}
+        # Those labels in the order of the probabilities, and whether a model had set that order.
+        self._order: tuple[list[Any], bool] = ([], False)
+        self._members: list[Member] = []
+        # The columns of the table that Python members are given.
+        self._features: list[str] = []
+        # Rows that a pickle of release 1.0 kept from its warm-up, by ticket.
+        self._unpickled: dict[int, Row] = {}
+        options = Options(
+            whole_number("warmup", warmup, 0),
+            whole_number("ticket_limit", ticket_limit, 1),
+            [],
+            whole_number("the seed", seed, 0, 2**64 - 1),
+        )
         if not hasattr(system, "predict_proba"):
-            make_system(system, settings, [])  # so that a mistake shows now, not after the warm-up
+            made = make_system(system, settings, self._members)
+            self._native = NativeStream(made, options._replace(classes=[*map(self._text, classes)]))
         elif fitted := getattr(system, "_fitted", None):
-            self._start(copy.deepcopy(fitted))
+            self._start(fitted, options)
         else:
             raise TypeError("a stream starts from a description or from a fitted moot.Classifier")
 
     def predict_proba_one(self, x: Row) -> Probabilities:
         """Changes nothing."""
-        if fitted := self._ready(x):
-            answer = fitted.model.predict(_block(fitted, x))
-            return dict(zip(fitted.labels, answer[0].tolist(), strict=True))
-        total = len(self._examples)
-        return {k: n / total if total else 1 / len(self._counts) for k, n in self._counts.items()}
+        return self._by_label(self._native.predict(self._with_members(x)))
 
     def predict_one(self, x: Row) -> Any:
         """None while no class is known."""
@@ -78,50 +80,45 @@ class Stream:
         return max(probabilities, key=probabilities.__getitem__, default=None)
 
     def learn_one(self, x: Row, y: Hashable) -> None:
-        text = _label_text(y)
-        if fitted := self._ready(x):
-            _learn(fitted, fitted.model.observe(_block(fitted, x))[0], y, text)
-            return
-        self._examples.append((_checked_copy(x), y))
-        self._counts[y] += 1
-        self._ready(x)
+        self._native.learn_row(self._with_members(x), self._text(y))
 
-    def observe(self, x: Row) -> tuple[int, Probabilities]:
-        """Predicts a row whose label may come later. Returns its ticket and the probabilities."""
-        if fitted := self._ready(x):
-            ticket, answer = fitted.model.observe(_block(fitted, x))
-            return ticket, dict(zip(fitted.labels, answer[0].tolist(), strict=True))
-        self._waiting[-self._early_tickets - 1] = _checked_copy(x)
-        self._early_tickets += 1
-        if len(self._waiting) > self._ticket_limit:
-            del self._waiting[next(iter(self._waiting))]
-        return -self._early_tickets, self.predict_proba_one(x)
+    def observe(self, x: Row, id: Hashable = None) -> tuple[int, Probabilities]:
+        """Predicts a row whose label may come later. Returns its ticket and the probabilities.
+        With an `id`, `deliver` can bring the label in place of `learn`."""
+        row_id = None if id is None else text_of(id)
+        ticket, answer = self._native.observe(self._with_members(x), row_id)
+        return ticket, self._by_label(answer)
 
     def learn(self, ticket: int, y: Hashable) -> bool:
         """Learns the label of an observed row, in any order. False if the ticket is not open."""
-        text = _label_text(y)
-        ticket = operator.index(ticket)
-        if ticket in self._waiting:
-            self.learn_one(self._waiting[ticket], y)
-            del self._waiting[ticket]
+        text, ticket = self._text(y), operator.index(ticket)
+        if ticket in self._unpickled:
+            self.learn_one(self._unpickled[ticket], y)
+            del self._unpickled[ticket]
             return True
-        return (
-            self._fitted is not None
-            and 0 < ticket < 2**64
-            and _learn(self._fitted, ticket, y, text)
-        )
+        return abs(ticket) < 2**63 and self._native.learn(ticket, text)
+
+    def deliver(self, id: Hashable, y: Hashable) -> bool:
+        """Learns the label of the latest row observed with this id. False if none is waiting."""
+        return self._native.deliver(text_of(id), self._text(y))
 
     def figures(self) -> dict[str, tuple[float, float]]:
         """What the aggregator reports, such as its weights, as (value, standard deviation)."""
-        return self._fitted.model.figures() if self._fitted else {}
+        return self._native.figures()
+
+    def scores(self) -> dict[str, float]:
+        """As ``moot stream`` reports them, over the labelled rows since the warm-up or loading:
+        ``rows``, ``accuracy``, ``log_loss``, ``no_change_accuracy`` and ``kappa_temporal``."""
+        return self._native.scores()
 
     def save(self, path: FilePath) -> None:
         """Writes a model file, with the open tickets: a checkpoint of ``moot stream``."""
-        if self._fitted is None:
-            raise Error("there is no model until the warm-up is over; pickle the stream instead")
-        if self._waiting:
-            warn(f"a model file lacks the {len(self._waiting)} open tickets of the warm-up")
-        self._fitted.save(path)
+        if not self._native.has_model():
+            raise WrongCall(
+                "there is no model until the warm-up is over; pickle the stream instead"
+            )
+        refuse_model_file(self._members)
+        self._native.save(path)
 
     @classmethod
     def load(cls, path: FilePath, *, ticket_limit: int = 100_000) -> "Stream":
@@ -131,60 +128,71 @@ class Stream:
         return cls(Classifier.load(path), ticket_limit=ticket_limit)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        if self._fitted is not None:
-            self._start(self._fitted)
+        if "_native" in state:
+            self.__dict__.update(state)
+            return
+        # Release 1.0 kept the warm-up here, so it is played again.
+        fitted, limit = state["_fitted"], state["_ticket_limit"]
+        keys = {"warmup": "_warmup", "classes": "_counts", "settings": "_settings", "seed": "_seed"}
+        if fitted is None:
+            Stream.__init__(
+                self, state["_system"], ticket_limit=limit, **{k: state[v] for k, v in keys.items()}
+            )
+            for _ in range(state["_early_tickets"]):  # so that no ticket is issued twice
+                self._native.observe({}, "unpickled")
+            for x, y in state["_examples"]:
+                self.learn_one(x, y)
+        else:
+            Stream.__init__(self, ticket_limit=limit)
+            self._start(fitted, Options(0, limit, [], 0))
+        self._unpickled = state["_waiting"]
 
-    def _start(self, fitted: Fitted) -> None:
-        fitted.model.set_ticket_limit(self._ticket_limit)
-        self._fitted = fitted
-        self._system, self._settings, self._examples = None, None, []
+    def _start(self, fitted: Fitted, options: Options) -> None:
+        self._native = NativeStream(None, options, fitted.model.to_bytes())
+        self._given = dict(zip(fitted.model.classes, fitted.labels, strict=True))
+        self._members, self._features = copy.deepcopy(fitted.members), list(fitted.features)
 
-    def _ready(self, x: Row) -> Fitted | None:
-        """Fits once the warm-up is over; with none, `x` shows which features there are."""
-        if self._fitted or len(self._examples) < self._warmup or len(self._counts) < 2:
-            return self._fitted
-        rows = [row for row, _ in self._examples] or [x]
-        keys = list({key: None for row in rows for key in row})
-        cells = np.array([[row.get(key) for key in keys] for row in rows], dtype=object)
-        table = Table(cells, [str(key) for key in keys], named=True)
-        labels = as_labels([label for _, label in self._examples], len(self._examples))
-        self._start(
-            Fitted.fit(self._system, self._settings, table, labels, self._seed, self._counts)
-        )
-        return self._fitted
+    def _text(self, y: Hashable) -> str:
+        if is_missing(y) or not (text := text_of(y)):
+            raise BadInput(f"a label cannot be {y!r}")
+        if text not in self._given:
+            self._given[text] = y
+            self._order = ([], False)
+        return text
 
+    def _by_label(self, probabilities: list[float]) -> Probabilities:
+        """The order of the classes changes only when one is added, or when the warm-up ends."""
+        has_model = self._native.has_model()
+        if len(self._order[0]) != len(probabilities) or self._order[1] != has_model:
+            if has_model and not self._order[1]:
+                check_classes(self._members, list(self._given.values()))
+            texts = self._native.classes()
+            as_written = any(isinstance(label, str) for label in self._given.values())
+            labels = list(texts) if as_written else read_labels(texts)
+            for text, label in self._given.items():
+                if (k := self._native.find_class(text)) >= 0:
+                    labels[k] = label
+            self._order = (labels, has_model)
+        return dict(zip(self._order[0], probabilities, strict=False))
 
-def _block(fitted: Fitted, x: Row) -> Block:
-    try:
-        cells = [x[name] for name in fitted.features]
-    except KeyError:
+    def _with_members(self, x: Row) -> Row:
+        """Adds the answers of the Python members, which the library reads as columns."""
+        if not self._members:
+            return x
         by_name = {str(key): cell for key, cell in x.items()}
-        if by_name and by_name.keys().isdisjoint(fitted.features):
-            raise Error(f"the row has none of the features {', '.join(fitted.features)}") from None
-        cells = [by_name.get(name) for name in fitted.features]
-    if not fitted.model.text_inputs:
-        with contextlib.suppress(TypeError, ValueError):
-            return fitted.block(np.array([cells], dtype=np.float64))
-    return fitted.block(np.array([cells], dtype=object))
+        if not self._native.has_model() or not self._features:
+            self._features += [name for name in by_name if name not in self._features]
+        cells = np.array([[by_name.get(name) for name in self._features]], dtype=object)
+        answers = member_columns(
+            self._members, Table(_as_floats(cells), self._features, named=True)
+        )
+        return by_name | {name: float(degrees[0]) for name, degrees in answers.items()}
 
 
-def _checked_copy(x: Row) -> Row:
-    """A bad row that got into the warm-up would fail every attempt to fit."""
-    for key, cell in x.items():
-        if not isinstance(cell, Hashable) or (not is_missing(cell) and cell in (np.inf, -np.inf)):
-            raise Error(f"column {str(key)!r} holds {cell!r}, which is no text or finite number")
-    return dict(x)
-
-
-def _label_text(y: Hashable) -> str:
-    if is_missing(y) or not (text := text_of(y)):
-        raise Error(f"a label cannot be {y!r}")
-    return text
-
-
-def _learn(fitted: Fitted, ticket: int, y: Hashable, text: str) -> bool:
-    learnt = fitted.model.learn(ticket, text)
-    if y not in fitted.labels:
-        fitted.adopt([y])
-    return learnt
+def _as_floats(cells: Any) -> Any:
+    """If they are all numbers or missing."""
+    is_numeric = not any(isinstance(cell, str | bytes) for cell in cells.flat)
+    try:
+        return cells.astype(np.float64) if is_numeric else cells
+    except (TypeError, ValueError):
+        return cells

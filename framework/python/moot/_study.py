@@ -1,18 +1,19 @@
 """Comparing systems and assessing their confidences. The library does the scoring."""
 
+import ctypes
 import itertools
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _library as c
+from ._calls import call_long
 from ._description import Settings, make_system, merged
-from ._host import System, pointers, whole_number
-from ._interrupt import call_long
+from ._experiment import Experiment
+from ._host import FileOptions, System, pointers, whole_number
 from ._members import Member
 from ._results import Results
 from ._sources import Reading, is_path
-from ._trial import Trial
 
 
 def compare(
@@ -29,6 +30,7 @@ def compare(
     settings: Settings = None,
     seed: int = 0,
     client: Any = None,
+    **file_options: Any,
 ) -> Results:
     """Cross-validates systems on the same folds, as ``moot compare`` does.
 
@@ -48,22 +50,25 @@ def compare(
         Changes to every system, by dotted path.
     client
         A ``distributed.Client``, to score each split on its cluster. The results are the same.
+    **file_options
+        For data in files, as the command line's flags: ``text``, ``numbers``, ``missing``,
+        ``separator``, ``decimal``, ``header``, ``skip`` and ``encoding``.
 
     Returns
     -------
     A data frame with a row per data set and system, which a notebook shows as the report.
     """
-    reading = Reading(target, ignore, group, test)
-    names, trials = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
+    reading = Reading(target, ignore, group, test, FileOptions(**file_options))
+    names, experiments = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
     if client is None:
-        scores = [trial.score(0, trial.splits()) for trial in trials]
+        scores = [experiment.score(0, experiment.splits()) for experiment in experiments]
     else:
         from ._dask import score_on_cluster
 
-        scores = score_on_cluster(client, trials)
+        scores = score_on_cluster(client, experiments)
     out = c.Buffer()
     lists = (c.Texts * len(scores))(*map(c.texts, scores))
-    handles = pointers(trials[0].systems)
+    handles = pointers(experiments[0].systems)
     call_long(c.lib.moot_comparison_json, handles, c.texts(names), lists, len(scores), out)
     return Results._from_json(c.decode(c.take(out)))
 
@@ -81,18 +86,55 @@ def assess(
     time_ordered: bool = False,
     settings: Settings = None,
     seed: int = 0,
+    **file_options: Any,
 ) -> Results:
     """Measures how good the systems' confidences are, as ``moot assess`` does.
 
     The parameters and the result are as for `compare`.
     """
-    reading = Reading(target, ignore, group, test)
-    names, trials = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
+    reading = Reading(target, ignore, group, test, FileOptions(**file_options))
+    names, experiments = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
     out = c.Buffer()
-    protocols = (c.Protocol * len(trials))(*(trial.protocol() for trial in trials))
-    handles, datasets = pointers(trials[0].systems), pointers([trial.data for trial in trials])
-    arguments = (handles, c.texts(names), datasets, protocols, len(trials), out)
+    protocols = (c.Protocol * len(experiments))(
+        *(experiment.protocol() for experiment in experiments)
+    )
+    handles, datasets = (
+        pointers(experiments[0].systems),
+        pointers([experiment.data for experiment in experiments]),
+    )
+    arguments = (handles, c.texts(names), datasets, protocols, len(experiments), out)
     call_long(c.lib.moot_assessment_json, *arguments)
+    return Results._from_json(c.decode(c.take(out)))
+
+
+def simulate(
+    systems: Any,
+    scenario: str | os.PathLike[str],
+    *,
+    steps: int = 1000,
+    runs: int = 100,
+    train_rows: int = 100,
+    settings: Settings = None,
+    seed: int = 0,
+) -> Results:
+    """Runs systems many times on a population with a known Bayes error, as ``moot simulate`` does.
+
+    `systems`, `settings` and the result are as for `compare`.
+    """
+    members: list[Member] = []
+    made = _systems(systems, settings, members)
+    if members:
+        raise c.WrongCall(f"{members[0]} is a Python object, which cannot answer simulated rows")
+    plan = c.Simulation(
+        ctypes.sizeof(c.Simulation),
+        c.encode(os.fspath(scenario)),
+        whole_number("steps", steps, 1, 2**32 - 1),
+        whole_number("runs", runs, 1, 2**32 - 1),
+        whole_number("train_rows", train_rows, 0, 10_000_000),
+        whole_number("seed", seed, 0, 2**64 - 1),
+    )
+    out = c.Buffer()
+    call_long(c.lib.moot_simulation_json, pointers(list(made.values())), c.texts(made), plan, out)
     return Results._from_json(c.decode(c.take(out)))
 
 
@@ -105,9 +147,9 @@ def _plan(
     repeats: int,
     seed: int,
     time_ordered: bool,
-) -> tuple[list[str], list[Trial]]:
+) -> tuple[list[str], list[Experiment]]:
     if sum([reading.test is not None, reading.group is not None, bool(time_ordered)]) > 1:
-        raise c.Error("test, group and time_ordered exclude each other")
+        raise c.WrongCall("test, group and time_ordered exclude each other")
     protocol = (
         whole_number("folds", folds, 2),
         whole_number("repeats", repeats, 1, 10_000),
@@ -116,13 +158,13 @@ def _plan(
     )
     members: list[Member] = []
     made = _systems(systems, settings, members)
-    trials = [
-        Trial(list(made.values()), *protocol, *reading.read(name, source, members))
+    experiments = [
+        Experiment(list(made.values()), *protocol, *reading.read(name, source, members))
         for name, source in _data_sets(data).items()
     ]
-    if not made or not trials:
-        raise c.Error("a study needs at least one system and one data set")
-    return list(made), trials
+    if not made or not experiments:
+        raise c.WrongCall("a study needs at least one system and one data set")
+    return list(made), experiments
 
 
 def _unique(name: str, taken: Mapping[str, Any]) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ._library import Error
+from ._host import match_columns
+from ._library import BadInput
 
 
 def is_frame(data: Any) -> bool:
@@ -40,14 +41,14 @@ class Table:
             return dict(zip(self.names, (cells for _, cells in self.data.items()), strict=True))
         return dict(zip(self.names, self.data.T, strict=True))
 
-    def select(self, names: list[str]) -> "Table":
+    def select(self, names: list[str], trained: list[str] | None = None) -> "Table":
+        """`trained` has all the columns of training, none of which can stand in for another."""
         if names == self.names:
             return self
-        place = {name: i for i, name in enumerate(self.names)}
-        if lacking := [name for name in names if name not in place]:
-            raise Error(f"X lacks the columns {', '.join(lacking)}")
         cells = self.data.iloc if is_frame(self.data) else self.data
-        return Table(cells[:, [place[name] for name in names]], names, self.named)
+        return Table(
+            cells[:, match_columns(names, trained or names, self.names)], names, self.named
+        )
 
 
 def as_table(X: Any) -> Table:
@@ -66,7 +67,7 @@ def as_table(X: Any) -> Table:
     elif any(isinstance(name, str) for name in X.columns):
         names = [str(name) for name in X.columns]
         if len(set(names)) < len(names):
-            raise Error(f"X has two columns named {max(names, key=names.count)!r}")
+            raise BadInput(f"X has two columns named {max(names, key=names.count)!r}")
         return Table(X, names, named=True)
     return Table(X, default_names(X.shape[1]), named=False)
 
@@ -79,7 +80,7 @@ def _as_array(X: Any) -> Any:
         # NumPy would turn the numbers beside a string, NaN among them, into strings.
         array = np.asarray(X, dtype=object)
     if array.ndim != 2:
-        raise Error(
+        raise BadInput(
             f"X must have rows and columns, but its shape is {array.shape}. Reshape your data: "
             "X.reshape(1, -1) is one row, and X.reshape(-1, 1) one feature"
         )
@@ -90,9 +91,9 @@ def conform(table: Table, names: list[str], named: bool, needed: Collection[str]
     """The columns of training: by name if both tables have names, else by position."""
     if named and table.named:
         wanted = {*needed, *table.names}
-        return table.select([name for name in names if name in wanted])
+        return table.select([name for name in names if name in wanted], names)
     if len(table.names) != len(names):
-        raise Error(
+        raise BadInput(
             f"X has {len(table.names)} features, but Classifier is expecting {len(names)} "
             "features as input"
         )

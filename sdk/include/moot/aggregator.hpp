@@ -4,6 +4,9 @@
 // or rows x members zeros for each member's say, which --explain shows. It may have
 //   void fit(const Block& validation);
 //   static constexpr Needs needs;
+//   void reset_member(std::size_t member);     to forget a member that has been replaced
+//   static constexpr bool takes_weights = true;         if it honours Block::row_weight()
+//   static constexpr bool needs_given_degrees = true;   if it reads Block::given_degrees()
 // and, to learn from a stream, both of
 //   void observe(const Block& row, std::uint64_t step, std::span<double> probabilities,
 //                Archive& payload);
@@ -39,8 +42,8 @@ struct AggregatorTables {
                 "an online aggregator needs both observe() and learn() as in moot/aggregator.hpp");
 
   static constexpr moot_aggregator main_table() {
-    moot_aggregator made{sizeof made, 0, nullptr, fit_on_block<T>()};
-    if constexpr (requires { T::needs; }) made.flags = static_cast<std::uint32_t>(T::needs);
+    moot_aggregator made{sizeof made, block_flags<T>(), nullptr, fit_on_block<T>()};
+    if constexpr (requires { T::needs; }) made.flags |= static_cast<std::uint32_t>(T::needs);
     made.combine = [](const void* self, const moot_block* block, double* probabilities,
                       double* weights, moot_error* error) {
       return guarded(error, [&] {
@@ -52,7 +55,7 @@ struct AggregatorTables {
     return made;
   }
 
-  static const void* table(const char* id) {
+  MOOT_LOCAL static const void* table(const char* id) {
     if constexpr (online) {
       static constexpr moot_online_aggregator learning{
           sizeof(moot_online_aggregator),

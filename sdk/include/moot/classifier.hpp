@@ -7,6 +7,9 @@
 //   std::optional<std::string_view> claim(std::string_view column) const;
 //       for claimed input: the class that ends the name, or an empty view, if the column is its own
 //   void learn(std::span<const double> row, std::int32_t label, Time);   to learn from a stream
+//   void learn(const Input& row, std::int32_t label, Time);   the same, with texts and a weight
+//   void widen_inputs(const std::vector<InputColumn>& all);   to take more inputs after its fit
+//   double stopping_share() const;                  to ask for Training::stopping_rows()
 //   bool learns() const;                            true if absent
 //   Matrix<const double> answers() const;           with locate(): every answer it can give,
 //   void locate(const Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
@@ -16,60 +19,16 @@
 #include <string_view>
 
 #include "moot/sdk/component.hpp"
+#include "moot/sdk/rows.hpp"
 
 namespace moot {
 
 enum class InputKind : std::uint32_t {
   prepared = MOOT_PREPARED_INPUT,
   raw = MOOT_RAW_INPUT,
-  claimed = MOOT_CLAIMED_INPUT
-};
-
-/// Rows x inputs. Prepared features are finite; in raw columns NaN is a missing or text cell.
-class Input : public Matrix<const double> {
- public:
-  explicit Input(const moot_rows* rows)
-      : Matrix(rows->values, rows->count, rows->columns), texts_(rows->texts) {}
-  /// Null for a number or a missing cell.
-  [[nodiscard]] const char* text(std::size_t row, std::size_t column) const {
-    return texts_ == nullptr ? nullptr : texts_[row * columns() + column];
-  }
-
- private:
-  const char* const* texts_;
-};
-
-class Training {
- public:
-  explicit Training(const moot_training* training) : training_(training) {}
-
-  [[nodiscard]] Input features() const { return Input(training_->rows); }
-  [[nodiscard]] std::size_t rows() const { return training_->rows->count; }
-  [[nodiscard]] std::span<const std::int32_t> labels() const { return {training_->labels, rows()}; }
-  /// How many times each row counts, possibly a fraction or 0. All 1 unless takes_weights.
-  [[nodiscard]] std::span<const double> weights() const { return {training_->weights, rows()}; }
-
-  /// Shared(features()), made once for all members that train on these features. It lasts until
-  /// fit() returns. `key` names the type among all plugins.
-  template <class Shared>
-  [[nodiscard]] const Shared& shared(const char* key) const {
-    Input input = features();
-    const moot_shared_work work{sizeof work, key, &input,
-                                [](void* context) -> void* {
-                                  try {
-                                    return new Shared(*static_cast<const Input*>(context));
-                                  } catch (...) {
-                                    return nullptr;
-                                  }
-                                },
-                                [](void* made) { delete static_cast<Shared*>(made); }};
-    const void* made = training_->share(training_, &work);
-    if (made == nullptr) throw std::runtime_error("could not prepare " + std::string(key));
-    return *static_cast<const Shared*>(made);
-  }
-
- private:
-  const moot_training* training_;
+  claimed = MOOT_CLAIMED_INPUT,
+  /// Numbers with their gaps, category codes and dates, as Setup::input_columns() describes them.
+  typed = MOOT_TYPED_INPUT
 };
 
 template <class T>
@@ -82,8 +41,10 @@ template <class T>
 struct ClassifierTables {
   static constexpr bool fits = requires(T t, const Training training) { t.fit(training); };
   static constexpr bool claims = requires(const T t) { t.claim(std::string_view()); };
-  static constexpr bool online =
+  static constexpr bool learns_values =
       requires(T t, std::span<const double> row) { t.learn(row, std::int32_t{}, Time{}); };
+  static constexpr bool online =
+      learns_values || requires(T t, const Input row) { t.learn(row, std::int32_t{}, Time{}); };
   static constexpr bool looks_up = requires(const T t) { t.answers(); };
   static_assert(fits || lacks_fit<T>, "expected a public: void fit(const moot::Training&);");
   static_assert(
@@ -95,7 +56,13 @@ struct ClassifierTables {
     made.size = sizeof made;
     if constexpr (requires { InputKind{T::input}; }) made.input = std::uint32_t(T::input);
     if constexpr (requires { T::takes_weights; }) {
-      made.flags = T::takes_weights ? std::uint32_t{MOOT_TAKES_WEIGHTS} : 0;
+      if (T::takes_weights) made.flags |= MOOT_TAKES_WEIGHTS;
+      if (T::takes_weights && online && !learns_values) made.flags |= MOOT_LEARNS_WEIGHTS;
+    }
+    if constexpr (requires(const T t) { double{t.stopping_share()}; }) {
+      made.stopping_share = [](const void* self) noexcept -> double {
+        return as<T>(self).stopping_share();
+      };
     }
     made.predict = [](const void* self, const moot_rows* rows, double* degrees, moot_error* error) {
       return guarded(error, [&] {
@@ -117,7 +84,7 @@ struct ClassifierTables {
     return made;
   }
 
-  static const void* table(const char* id) {
+  MOOT_LOCAL static const void* table(const char* id) {
     if constexpr (online) {
       static constexpr moot_online_classifier learning{
           sizeof(moot_online_classifier),
@@ -130,9 +97,23 @@ struct ClassifierTables {
             }
           },
           [](void* self, const moot_rows* row, std::int32_t label, Time time, moot_error* error) {
-            return guarded(error, [&] { as<T>(self).learn(Input(row).row(0), label, time); });
+            return guarded(error, [&] {
+              if constexpr (learns_values) {
+                as<T>(self).learn(Input(row).row(0), label, time);
+              } else {
+                as<T>(self).learn(Input(row), label, time);
+              }
+            });
           }};
       if (is_table(id, MOOT_ONLINE_CLASSIFIER_TABLE)) return &learning;
+    }
+    if constexpr (requires(T t, const std::vector<InputColumn> all) { t.widen_inputs(all); }) {
+      static constexpr moot_inputs inputs{
+          sizeof(moot_inputs),
+          [](void* self, std::size_t count, const moot_column_info* const* all, moot_error* error) {
+            return guarded(error, [&] { as<T>(self).widen_inputs(columns_of(all, count)); });
+          }};
+      if (is_table(id, MOOT_INPUTS_TABLE)) return &inputs;
     }
     if constexpr (looks_up) {
       static constexpr moot_lookup lookup{

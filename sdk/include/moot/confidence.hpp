@@ -5,6 +5,9 @@
 //   static constexpr bool is_static = true;    if the confidence does not depend on the row
 //   static constexpr double low, high;         its range; 0 and 1 if absent
 //   void learn(const Block& row, Time);        to learn from a stream
+//   void reset_member(std::size_t member);     to forget a member that has been replaced
+//   static constexpr bool takes_weights = true;         if it honours Block::row_weight()
+//   static constexpr bool needs_given_degrees = true;   if it reads Block::given_degrees()
 #pragma once
 
 #include "moot/sdk/block.hpp"
@@ -26,9 +29,9 @@ struct ConfidenceTables {
                 "expected a public: void learn(const moot::Block&, moot::Time);");
 
   static constexpr moot_confidence main_table() {
-    moot_confidence made{sizeof made, 0, 0.0, 1.0, nullptr, fit_on_block<T>()};
+    moot_confidence made{sizeof made, block_flags<T>(), 0.0, 1.0, nullptr, fit_on_block<T>()};
     if constexpr (requires { T::is_static; }) {
-      made.flags = T::is_static ? std::uint32_t{MOOT_STATIC} : 0;
+      made.flags |= T::is_static ? std::uint32_t{MOOT_STATIC} : 0;
     }
     if constexpr (requires { T::low; }) made.low = T::low;
     if constexpr (requires { T::high; }) made.high = T::high;
@@ -40,7 +43,7 @@ struct ConfidenceTables {
     return made;
   }
 
-  static const void* table(const char* id) {
+  MOOT_LOCAL static const void* table(const char* id) {
     if constexpr (online) {
       static constexpr moot_online_confidence learning{
           sizeof(moot_online_confidence),

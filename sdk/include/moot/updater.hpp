@@ -5,6 +5,9 @@
 //   void observe(Terms eta, std::span<double> probabilities, Archive& payload);   takes one step
 //   void learn(Terms eta, std::int32_t label, Time, Archive& payload);   loads what observe() saved
 //   void belief(std::span<double> mean, std::span<double> deviation) const;
+// It may have
+//   void reset_weights(std::size_t first, const Prior&);   starts afresh with some of its weights
+// and its learn() may take a last argument, `double row_weight`: how many times the row counts.
 #pragma once
 
 #include "moot/sdk/component.hpp"
@@ -21,13 +24,23 @@ struct Prior {
   std::size_t nonnegative = 0;
 };
 
+namespace detail {
+template <class T>
+concept LearnsWeighted = requires(T t, Terms eta, Archive payload) {
+  t.learn(eta, std::int32_t{}, Time{}, payload, 1.0);
+};
+template <class T>
+concept LearnsUnweighted =
+    requires(T t, Terms eta, Archive payload) { t.learn(eta, std::int32_t{}, Time{}, payload); };
+}  // namespace detail
+
 template <class T>
 concept Updater = requires(T t, const T fixed, const Prior prior, Terms eta, std::span<double> out,
                            Archive payload) {
   t.add_weights(prior);
   fixed.predict(eta, out);
   t.observe(eta, out, payload);
-  t.learn(eta, std::int32_t{}, Time{}, payload);
+  requires detail::LearnsWeighted<T> || detail::LearnsUnweighted<T>;
   fixed.belief(out, out);
 };
 
@@ -39,14 +52,25 @@ struct UpdaterTables {
     return {terms->eta, terms->classes, terms->weights};
   }
 
-  static const void* table(const char* id) {
+  static Prior view(const moot_prior* prior) {
+    return {{prior->mean, prior->weights}, prior->variance, prior->nonnegative};
+  }
+
+  static constexpr auto reset_weights() -> decltype(moot_updater::reset_weights) {
+    if constexpr (requires(T t, const Prior prior) { t.reset_weights(std::size_t{}, prior); }) {
+      return [](void* self, std::size_t first, const moot_prior* prior, moot_error* error) {
+        return guarded(error, [&] { as<T>(self).reset_weights(first, view(prior)); });
+      };
+    } else {
+      return nullptr;
+    }
+  }
+
+  MOOT_LOCAL static const void* table(const char* id) {
     static constexpr moot_updater main{
         sizeof(moot_updater),
         [](void* self, const moot_prior* prior, moot_error* error) {
-          return guarded(error, [&] {
-            as<T>(self).add_weights(
-                Prior{{prior->mean, prior->weights}, prior->variance, prior->nonnegative});
-          });
+          return guarded(error, [&] { as<T>(self).add_weights(view(prior)); });
         },
         [](const void* self, const moot_terms* terms, double* out, moot_error* error) {
           return guarded(error, [&] { as<T>(self).predict(view(terms), {out, terms->classes}); });
@@ -62,13 +86,22 @@ struct UpdaterTables {
            moot_error* error) {
           return guarded(error, [&] {
             Archive payload(bytes);
-            as<T>(self).learn(view(terms), label, time, payload);
+            if constexpr (LearnsUnweighted<T>) {
+              as<T>(self).learn(view(terms), label, time, payload);
+            } else {
+              const bool weighted =
+                  MOOT_HAS(moot_terms, terms, row_weight) && terms->row_weight > 0;
+              as<T>(self).learn(view(terms), label, time, payload,
+                                weighted ? terms->row_weight : 1);
+            }
           });
         },
         [](const void* self, std::size_t count, double* mean, double* deviation,
            moot_error* error) {
           return guarded(error, [&] { as<T>(self).belief({mean, count}, {deviation, count}); });
-        }};
+        },
+        LearnsUnweighted<T> ? 0 : std::uint32_t{MOOT_USES_ROW_WEIGHTS},
+        reset_weights()};
     return is_table(id, MOOT_UPDATER_TABLE) ? &main : nullptr;
   }
 };

@@ -23,6 +23,8 @@ struct Column {
   std::string reason;
   /// Missing cells, counted by the reader even where it keeps no values.
   std::size_t missing = 0;
+  /// Its numbers are dates: seconds since 1970 began in UTC.
+  bool is_date = false;
 };
 
 struct Dataset {
@@ -45,9 +47,15 @@ struct Dataset {
   std::string format;
   /// The cells that the user declared to mean "missing".
   std::vector<std::string> missing_markers;
+  /// Empty, or one number >= 0 per row: how many times the row counts in training.
+  std::vector<double> weights;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
 };
+
+/// Gives data from memory what reading gives a file: checks it, puts its classes and levels in
+/// order, and leaves out empty columns and identifiers with a warning, but for those in `keep`.
+void settle(Dataset& data, const std::vector<std::string>& keep = {});
 
 /// What a model remembers of its training table, to find its columns in another.
 struct Schema {

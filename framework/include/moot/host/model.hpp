@@ -68,8 +68,14 @@ class Model {
   [[nodiscard]] const Schema& schema() const;
   [[nodiscard]] const std::vector<std::string>& classes() const;
   [[nodiscard]] std::size_t members() const;
-  /// The type of its classifier, such as "qda".
+  /// The `name` of its entry, or else the type of its classifier, such as "qda".
   [[nodiscard]] std::string member_name(std::size_t member) const;
+  /// The `name` of its entry, or else its number from 1.
+  [[nodiscard]] std::string member_label(std::size_t member) const;
+  /// The index of the class that any spelling of a label names; -1 if there is none.
+  [[nodiscard]] std::int32_t find_class(std::string_view label) const;
+  /// False if no label can change its answers.
+  [[nodiscard]] bool learns() const;
   [[nodiscard]] std::vector<Figure> figures() const;
 
   void predict(const Rows& rows, const Outputs& outputs) const;
@@ -82,6 +88,8 @@ class Model {
   /// Learns the label of an observed row, at any later time. False if the ticket is not open. A new
   /// class is appended; if a component cannot do that, it throws and nothing has changed.
   bool learn(Ticket ticket, std::string_view label);
+  /// The same for a row that counts `row_weight` times. A component that cannot do that warns.
+  bool learn_weighted(Ticket ticket, std::string_view label, double row_weight);
   /// Closes a ticket whose label will never come.
   void discard(Ticket ticket);
   /// Appends a class unless it is known, as learn() would, and returns its index.
@@ -106,5 +114,8 @@ class Model {
  private:
   std::unique_ptr<State> state_;
 };
+
+/// True if the file starts as a model does.
+bool is_model_file(const std::string& path);
 
 }  // namespace moot

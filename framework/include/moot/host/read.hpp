@@ -40,4 +40,8 @@ struct ReadOptions {
 /// Reads a whole file; "-" is standard input.
 Dataset read_dataset(const std::string& path, const ReadOptions& options = {});
 
+/// Reads the columns that `training` uses, with the types they have there, as a model would. Rows
+/// without a label are skipped.
+Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training);
+
 }  // namespace moot

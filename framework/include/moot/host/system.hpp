@@ -27,12 +27,27 @@ class System {
   /// The description with every default filled in.
   [[nodiscard]] const std::string& json() const;
 
+  [[nodiscard]] bool has_confidence() const;
+
   explicit System(std::shared_ptr<const SystemSpec> spec) : spec_(std::move(spec)) {}
   [[nodiscard]] const SystemSpec& spec() const { return *spec_; }
 
  private:
   std::shared_ptr<const SystemSpec> spec_;
 };
+
+/// Systems, and what results call them.
+struct NamedSystems {
+  std::vector<System> systems;
+  std::vector<std::string> names;
+};
+
+/// Loads several systems, each under `settings` and under every combination of `sweeps`, which are
+/// "key.path=A,B,C". A setting is left out, with a warning, of systems that lack its key, as long
+/// as one has it. A name is as given, followed by the swept values that make a difference.
+NamedSystems load_systems(const std::vector<std::string>& names, const Registry& registry,
+                          const std::vector<std::string>& settings = {},
+                          const std::vector<std::string>& sweeps = {});
 
 /// The JSON Schema of descriptions that use this registry's components.
 std::string json_schema(const Registry& registry);

@@ -21,10 +21,20 @@ typedef struct moot_online_classifier {
   size_t size;
   /* [shared] 0 if its parameters make this instance frozen; it then gets no learn. */
   int32_t (*learns)(const void* self);
-  /* [exclusive] One row of prepared features. */
+  /* [exclusive] One row, in the form that predict gets. */
   moot_status (*learn)(void* self, const moot_rows* row, int32_t label, moot_time time,
                        moot_error* error);
 } moot_online_classifier;
+
+/* Since 1.1. A transform that keeps learning. Each member that learns has one of its own. */
+#define MOOT_ONLINE_TRANSFORM_TABLE "moot.online_transform"
+typedef struct moot_online_transform {
+  size_t size;
+  /* [exclusive] One row, which has already been applied. The label is -1 without MOOT_USES_LABELS.
+   */
+  moot_status (*learn)(void* self, const moot_rows* row, int32_t label, moot_time time,
+                       moot_error* error);
+} moot_online_transform;
 
 /* A measure that keeps learning. One that only reads a windowed neighbourhood needs no such table.
  */
@@ -58,6 +68,24 @@ typedef struct moot_classes {
   /* [exclusive] */
   moot_status (*add)(void* self, const char* label, moot_error* error);
 } moot_classes;
+
+/* Since 1.1. A classifier that can take more inputs after its fit. */
+#define MOOT_INPUTS_TABLE "moot.inputs"
+typedef struct moot_inputs {
+  size_t size;
+  /* [exclusive] Its inputs are now these: the earlier ones in their places, perhaps with more
+   * levels, and then new ones. Its state must then load into an instance created with them. */
+  moot_status (*widen)(void* self, size_t count, const moot_column_info* const* columns,
+                       moot_error* error);
+} moot_inputs;
+
+/* Since 1.1. A measure or aggregator that can forget what it has learnt about one member. */
+#define MOOT_MEMBERS_TABLE "moot.members"
+typedef struct moot_members {
+  size_t size;
+  /* [exclusive] Another classifier has taken this member's place. */
+  moot_status (*reset)(void* self, size_t member, moot_error* error);
+} moot_members;
 
 /* A classifier, such as a tree, whose every answer is a row of a fixed table. The host then
  * normalises the table once and copies no degrees. */

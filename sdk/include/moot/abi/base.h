@@ -7,6 +7,15 @@
 
 #define MOOT_ABI_VERSION 1
 
+/* Structs grow at their ends, and zero always means "as before". So source that lists a struct's
+ * fields in order stays right, and must not fail under -Wextra -Werror for the fields that it
+ * lacks. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+/* True if the writer of a sized struct knew this field. Ask it before reading any field that is
+ * marked "Since 1.1": an older host, or an older parent of a child, writes a shorter struct. */
+#define MOOT_HAS(type, pointer, field) ((pointer)->size > offsetof(type, field))
+
 typedef int32_t moot_status;
 enum { MOOT_OK = 0, MOOT_FAILED = 1 };
 

@@ -2,10 +2,17 @@
 #ifndef MOOT_ABI_COMPONENT_H
 #define MOOT_ABI_COMPONENT_H
 
+#include "moot/abi/data.h"
 #include "moot/abi/host.h"
 #include "moot/abi/parameter.h"
 
-enum { MOOT_CLASSIFIER = 1, MOOT_CONFIDENCE = 2, MOOT_AGGREGATOR = 3, MOOT_UPDATER = 4 };
+enum {
+  MOOT_CLASSIFIER = 1,
+  MOOT_CONFIDENCE = 2,
+  MOOT_AGGREGATOR = 3,
+  MOOT_UPDATER = 4,
+  MOOT_TRANSFORM = 5
+};
 
 /* Which validation rows count as near. Components that ask alike share one search. */
 typedef struct moot_neighbourhood {
@@ -18,13 +25,28 @@ typedef struct moot_neighbourhood {
 
 /* An instance that a component uses. The host creates, saves, loads and destroys it, tells it of
  * new classes and a measure of new labels, each time before its parent, and keeps it alive as long
- * as the parent. The parent makes every other call. */
+ * as the parent. The parent makes every other call. Each fit of a child classifier starts afresh,
+ * with the number of inputs and classes that its rows have. */
 typedef struct moot_child {
   void* self;
   const void* context;
-  /* As moot_component.table, but never shorter than this host's version of the table. */
+  /* As moot_component.table. A table that this host knows is never shorter than its version of it;
+   * any other is the child's own. */
   const void* (*table)(const void* context, const char* id);
 } moot_child;
+
+/* Since 1.1. The host's table for every child. Its functions take the child's `context`. */
+#define MOOT_CHILD_TABLE "moot.child"
+typedef struct moot_child_control {
+  size_t size;
+  /* [shared] The `self` for tables that the host does not know. A fit or a reset may change it. */
+  void* (*instance)(const void* context);
+  /* [exclusive] Makes the child as it was when created, and writes its new handle. */
+  moot_status (*reset)(const void* context, moot_child* out, moot_error* error);
+  /* [exclusive] Further children from the same parameter, each with a seed of its own. They count
+   * from 0 with no gaps: asking for the next one creates it. They are loaded before the parent. */
+  moot_status (*sibling)(const void* context, size_t number, moot_child* out, moot_error* error);
+} moot_child_control;
 
 /* Everything reached from here, but `host` and children, lasts only until create returns. */
 typedef struct moot_setup {
@@ -49,6 +71,8 @@ typedef struct moot_setup {
   /* For measures and aggregators: an id for moot_block.neighbours. */
   moot_status (*neighbourhood)(const struct moot_setup* setup, const moot_neighbourhood* wanted,
                                uint32_t* id, moot_error* error);
+  /* Since 1.1. The type and the levels of each of the `inputs`. */
+  const moot_column_info* const* input_columns;
 } moot_setup;
 
 /* Belongs to the plugin and never changes. Its functions may run on several threads at once. */
@@ -73,6 +97,7 @@ typedef struct moot_plugin {
   uint32_t abi_version; /* MOOT_ABI_VERSION */
   size_t component_count;
   const moot_component* const* components;
+  const char* version; /* Since 1.1. Null, or the plugin's own version, for people to read. */
 } moot_plugin;
 
 #ifdef __cplusplus

@@ -39,6 +39,10 @@ typedef struct moot_host {
   /* [shared] Every later host loads these bytes. */
   moot_status (*index_save)(const moot_index* index, const moot_writer* out, moot_error* error);
   moot_status (*index_load)(moot_bytes saved, moot_index** out, moot_error* error);
+
+  /* Since 1.1. Not 0 once the caller wants the running call to end. A long fit asks now and then,
+   * on the thread of its call or in parallel_for, and returns with what it has. */
+  int32_t (*should_stop)(void);
 } moot_host;
 
 #endif

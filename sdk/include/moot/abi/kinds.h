@@ -9,9 +9,13 @@
 enum {
   MOOT_PREPARED_INPUT = 0, /* encoded, imputed and scaled features */
   MOOT_RAW_INPUT = 1,      /* the columns as they were read */
-  MOOT_CLAIMED_INPUT = 2   /* the raw columns that it claims, which are then no one's features */
+  MOOT_CLAIMED_INPUT = 2,  /* the raw columns that it claims, which are then no one's features */
+  MOOT_TYPED_INPUT = 3     /* Since 1.1. Numbers with their gaps, category codes and dates. */
 };
-enum { MOOT_TAKES_WEIGHTS = 1 }; /* without it, the host resamples the rows instead */
+enum {
+  MOOT_TAKES_WEIGHTS = 1, /* without it, the host resamples the rows instead */
+  MOOT_LEARNS_WEIGHTS = 2 /* its online learning honours moot_rows.row_weights */
+};
 
 typedef struct moot_classifier {
   size_t size;
@@ -27,7 +31,47 @@ typedef struct moot_classifier {
   /* [shared] For claimed input, asked of an instance with no inputs and no classes: 1 if the column
    * is its own. If the name also names a class, points *label at that class, inside `column`. */
   int32_t (*claim)(const void* self, const char* column, const char** label);
+  /* [shared] Since 1.1; optional. The share of its rows, up to a half, that it wants as
+   * moot_training.stopping. With too few rows it gets none. */
+  double (*stopping_share)(const void* self);
 } moot_classifier;
+
+#define MOOT_TRANSFORM_TABLE "moot.transform"
+
+enum {
+  /* Without it, moot_training.labels is null. With it, the host fits the transform anew for each
+   * member and fold, on the rows that the member trains on. */
+  MOOT_USES_LABELS = 1,
+  MOOT_TAKES_GAPS = 2 /* without it, the host first fills the gaps of numbers and dates */
+};
+
+/* Use it only from the thread that received it. `add` copies the column. */
+typedef struct moot_column_list {
+  void* context;
+  moot_status (*add)(void* context, const moot_column_info* column, moot_error* error);
+} moot_column_list;
+
+/* Since 1.1. A transform is given the columns of the types that it takes, and its outputs replace
+ * them. An output is a finite number, a date or a category code, or NaN where gaps are allowed. */
+typedef struct moot_transform {
+  size_t size;
+  uint32_t types; /* the bit 1 << type for each type of column that it takes */
+  uint32_t flags;
+  /* [shared] After fit or load: lists its outputs, which never change from then on. */
+  moot_status (*outputs)(const void* self, const moot_column_list* out, moot_error* error);
+  /* [shared] Fills count x `outputs` cells, given as zeros. */
+  moot_status (*apply)(const void* self, const moot_rows* rows, size_t outputs, double* cells,
+                       moot_error* error);
+  /* [exclusive] Optional. There may be no rows. The weights may differ, and none is 0. */
+  moot_status (*fit)(void* self, const moot_training* training, moot_error* error);
+  /* [shared] Optional, with MOOT_USES_LABELS. In place of apply for the rows that fit was given, so
+   * that a row's outputs can leave its own label out. */
+  moot_status (*apply_training)(const void* self, const moot_training* training, size_t outputs,
+                                double* cells, moot_error* error);
+} moot_transform;
+
+/* Since 1.1. Flags of measures and aggregators alike; the first is for updaters too. */
+enum { MOOT_USES_ROW_WEIGHTS = 4, MOOT_NEEDS_GIVEN_DEGREES = 8 };
 
 #define MOOT_CONFIDENCE_TABLE "moot.confidence"
 
@@ -69,6 +113,7 @@ typedef struct moot_terms {
   size_t classes;
   size_t weights;
   const double* eta; /* classes x weights; the row of class 0 is zero */
+  double row_weight; /* Since 1.1. In learn, how many times the row counts; 0 means once. */
 } moot_terms;
 
 typedef struct moot_prior {
@@ -96,6 +141,10 @@ typedef struct moot_updater {
   /* [shared] The mean and standard deviation of each of the `weights` weights. */
   moot_status (*belief)(const void* self, size_t weights, double* mean, double* deviation,
                         moot_error* error);
+  uint32_t flags; /* Since 1.1. */
+  /* [exclusive] Since 1.1; optional. Starts afresh with prior->weights weights from `first` on. */
+  moot_status (*reset_weights)(void* self, size_t first, const moot_prior* prior,
+                               moot_error* error);
 } moot_updater;
 
 #endif

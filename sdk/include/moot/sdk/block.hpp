@@ -38,6 +38,13 @@ class Block {
   [[nodiscard]] std::span<const double> degrees(std::size_t row, std::size_t member) const {
     return {block_->degrees[row * members() + member], classes()};
   }
+  /// The degrees as the member gave them, before they were brought to sum 1.
+  [[nodiscard]] std::span<const double> given_degrees(std::size_t row, std::size_t member) const {
+    if (!MOOT_HAS(moot_block, block_, given_degrees) || block_->given_degrees == nullptr) {
+      throw std::logic_error("given degrees need Moot 1.1, and needs_given_degrees = true");
+    }
+    return {block_->given_degrees[row * members() + member], classes()};
+  }
   /// From boosting, else 1.
   [[nodiscard]] double member_weight(std::size_t member) const {
     return block_->member_weights[member];
@@ -53,6 +60,11 @@ class Block {
   [[nodiscard]] std::int32_t label(std::size_t row) const { return labels()[row]; }
   [[nodiscard]] bool hit(std::size_t row, std::size_t member) const {
     return vote(row, member) == label(row);
+  }
+  /// How many times the row counts.
+  [[nodiscard]] double row_weight(std::size_t row) const {
+    const bool weighted = MOOT_HAS(moot_block, block_, row_weights) && block_->row_weights;
+    return weighted ? block_->row_weights[row] : 1;
   }
   /// For validation rows their numbers, to leave them out of a search; else null.
   [[nodiscard]] const std::uint32_t* numbers() const { return block_->numbers; }

@@ -1,4 +1,4 @@
-// Turns a C++ class into a moot_component: the part that all four kinds share.
+// Turns a C++ class into a moot_component: the part that all kinds share.
 //
 // Every component has
 //   static constexpr const char* name;   what configs call it
@@ -24,6 +24,10 @@
 #include "moot/sdk/block.hpp"
 #include "moot/sdk/parameter.hpp"
 #include "moot/sdk/setup.hpp"
+
+// Marks a function whose static variables belong to one plugin. Without it, plugins that are built
+// with default visibility would share those of any two classes of the same name.
+#define MOOT_LOCAL [[gnu::visibility("hidden")]]
 
 namespace moot {
 
@@ -97,7 +101,7 @@ constexpr std::uint32_t state_version() {
 }
 
 template <class T>
-const void* state_table() {
+MOOT_LOCAL const void* state_table() {
   static constexpr moot_state table{
       sizeof(moot_state), state_version<T>(),
       [](const void* self, const moot_writer* out, moot_error* error) {
@@ -117,7 +121,7 @@ const void* state_table() {
 }
 
 template <class T>
-const void* classes_table() {
+MOOT_LOCAL const void* classes_table() {
   static constexpr moot_classes table{
       sizeof(moot_classes),
       []([[maybe_unused]] const void* self) noexcept -> std::int32_t {
@@ -135,12 +139,37 @@ const void* classes_table() {
 }
 
 template <class T>
-const void* diagnostics_table() {
+MOOT_LOCAL const void* diagnostics_table() {
   static constexpr moot_diagnostics table{
       sizeof(moot_diagnostics), [](const void* self, const moot_figures* out, moot_error* error) {
         return guarded(error, [&] { as<T>(self).report(Figures(out)); });
       }};
   return &table;
+}
+
+template <class T>
+concept ResetsMembers = requires(T t) { t.reset_member(std::size_t{}); };
+
+template <class T>
+MOOT_LOCAL const void* members_table() {
+  static constexpr moot_members table{
+      sizeof(moot_members), [](void* self, std::size_t member, moot_error* error) {
+        return guarded(error, [&] { as<T>(self).reset_member(member); });
+      }};
+  return &table;
+}
+
+/// The flags that measures and aggregators have in common.
+template <class T>
+constexpr std::uint32_t block_flags() {
+  std::uint32_t flags = 0;
+  if constexpr (requires { bool{T::takes_weights}; }) {
+    if (T::takes_weights) flags |= MOOT_USES_ROW_WEIGHTS;
+  }
+  if constexpr (requires { bool{T::needs_given_degrees}; }) {
+    if (T::needs_given_degrees) flags |= MOOT_NEEDS_GIVEN_DEGREES;
+  }
+  return flags;
 }
 
 /// The fit of a measure or an aggregator; null if it has none.
@@ -167,6 +196,9 @@ const void* table_of(const moot_component* /*component*/, const char* id) {
   if constexpr (Reports<T>) {
     if (is_table(id, MOOT_DIAGNOSTICS_TABLE)) return diagnostics_table<T>();
   }
+  if constexpr (ResetsMembers<T>) {
+    if (is_table(id, MOOT_MEMBERS_TABLE)) return members_table<T>();
+  }
   return Kind::table(id);
 }
 
@@ -183,7 +215,7 @@ moot_status create(const moot_component* /*component*/, [[maybe_unused]] const m
 }
 
 template <class T, class Kind>
-const moot_component* component(std::uint32_t kind) {
+MOOT_LOCAL const moot_component* component(std::uint32_t kind) {
   static_assert(
       requires { std::string(T::name); },
       "a component needs: static constexpr const char* name = \"...\";");
@@ -226,13 +258,18 @@ const moot_component* component(std::uint32_t kind) {
 }  // namespace detail
 }  // namespace moot
 
+/// The plugin's own version, as a string literal. Define it before including any header of Moot's.
+#ifndef MOOT_PLUGIN_VERSION
+#define MOOT_PLUGIN_VERSION nullptr
+#endif
+
 /// Lists a plugin's components, once per library:
 ///   MOOT_PLUGIN(moot::confidence<Mine>(), moot::aggregator<Other>())
 #define MOOT_PLUGIN(...)                                                                          \
   extern "C" const moot_plugin* moot_plugin_entry() try {                                         \
     static const moot_component* const components[] = {__VA_ARGS__};                              \
     static const moot_plugin plugin{sizeof(moot_plugin), MOOT_ABI_VERSION, std::size(components), \
-                                    components};                                                  \
+                                    components, MOOT_PLUGIN_VERSION};                             \
     return &plugin;                                                                               \
   } catch (...) {                                                                                 \
     return nullptr;                                                                               \

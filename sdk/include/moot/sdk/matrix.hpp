@@ -77,7 +77,8 @@ class Scratch {
     std::vector<std::vector<T>> buffers;
     std::size_t used = 0;
   };
-  static Pool& thread_pool() {
+  // Hidden, so that each library has its own pool however it was linked.
+  [[gnu::visibility("hidden")]] static Pool& thread_pool() {
     thread_local Pool pool;
     return pool;
   }

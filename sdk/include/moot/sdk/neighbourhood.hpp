@@ -23,6 +23,9 @@ class Neighbours {
   }
 
   [[nodiscard]] std::int32_t label(std::size_t j) const { return found_.labels[j]; }
+  [[nodiscard]] double row_weight(std::size_t j) const {
+    return found_.row_weights == nullptr ? 1 : found_.row_weights[j];
+  }
   /// One per member; no_vote where it did not answer.
   [[nodiscard]] std::span<const std::int32_t> votes(std::size_t j) const {
     return {found_.votes + j * members_, members_};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "moot/abi/component.h"
+#include "moot/sdk/column.hpp"
 #include "moot/sdk/status.hpp"
 
 namespace moot {
@@ -24,6 +25,10 @@ class Host {
     detail::call(host_->parallel_for, count, +run, static_cast<void*>(&body));
   }
   void warn(const std::string& message) const { host_->warn(message.c_str()); }
+  /// True once the caller wants the running call to end. A long fit asks now and then, and returns.
+  [[nodiscard]] bool should_stop() const {
+    return MOOT_HAS(moot_host, host_, should_stop) && host_->should_stop() != 0;
+  }
   [[nodiscard]] const moot_host& abi() const { return *host_; }
 
  private:
@@ -48,6 +53,13 @@ class Setup {
   }
   [[nodiscard]] bool input_is_text(std::size_t input) const {
     return setup_->input_is_text[input] != 0;
+  }
+  /// The name, the type and the levels of each input.
+  [[nodiscard]] std::vector<InputColumn> input_columns() const {
+    if (!MOOT_HAS(moot_setup, setup_, input_columns)) {
+      throw std::runtime_error("needs Moot 1.1 or later, for the types of its inputs");
+    }
+    return detail::columns_of(setup_->input_columns, setup_->inputs);
   }
 
   // For aggregators.

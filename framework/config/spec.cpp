@@ -1,0 +1,62 @@
+#include "config/spec.hpp"
+
+#include <fmt/core.h>
+
+namespace moot {
+namespace {
+
+void visit_with_children(const ComponentSpec& spec,
+                         const std::function<void(const ComponentSpec&)>& visit) {
+  if (!spec.component) return;
+  visit(spec);
+  for (const auto& [name, child] : spec.children) visit_with_children(*child, visit);
+}
+
+}  // namespace
+
+std::uint32_t TeamEntry::input() const {
+  return system ? std::uint32_t{MOOT_RAW_INPUT} : classifier.component->classifier.input;
+}
+
+std::string TeamEntry::title() const {
+  return system ? fmt::format("the system '{}'", system->name()) : classifier.component->title();
+}
+
+bool TeamEntry::is_trained_here() const {
+  return system || classifier.component->classifier.fit != nullptr || !own_transforms.empty();
+}
+
+const TeamEntry& SystemSpec::entry_of(std::size_t member) const {
+  return *(std::ranges::upper_bound(team, member, {}, &TeamEntry::first_member) - 1);
+}
+
+bool SystemSpec::trains_on_main_data() const {
+  return std::ranges::any_of(team, [](const TeamEntry& entry) {
+    return entry.trains_on_main_data() &&
+           (!entry.system || entry.system->spec().trains_on_main_data());
+  });
+}
+
+void each_entry(const SystemSpec& system, const std::function<void(const TeamEntry&)>& visit) {
+  for (const TeamEntry& entry : system.team) {
+    visit(entry);
+    if (entry.system) each_entry(entry.system->spec(), visit);
+  }
+}
+
+void each_component(const SystemSpec& system,
+                    const std::function<void(const ComponentSpec&)>& visit) {
+  for (const TeamEntry& entry : system.team) {
+    if (entry.system) each_component(entry.system->spec(), visit);
+    visit_with_children(entry.classifier, visit);
+    for (const TransformStep& step : entry.shared_transforms)
+      visit_with_children(step.transform, visit);
+    for (const TransformStep& step : entry.own_transforms)
+      visit_with_children(step.transform, visit);
+  }
+  for (const TransformStep& step : system.preparation) visit_with_children(step.transform, visit);
+  for (const ComponentSpec& measure : system.measures) visit_with_children(measure, visit);
+  visit_with_children(system.aggregator, visit);
+}
+
+}  // namespace moot

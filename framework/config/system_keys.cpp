@@ -1,0 +1,155 @@
+#include "config/system_keys.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+
+namespace moot {
+namespace {
+
+// A "title" is what a message says was expected.
+constexpr const char* declared_keys = R"json({
+  "$schema": "http://json-schema.org/draft-07/schema#",
+  "title": "Moot system",
+  "type": "object",
+  "required": ["team", "aggregator"],
+  "additionalProperties": false,
+  "properties": {
+    "name": {"type": "string"},
+    "team": {"title": "a list of at least one entry", "type": "array", "minItems": 1, "items": {
+      "type": "object",
+      "oneOf": [{"required": ["classifier"]}, {"required": ["system"]}],
+      "additionalProperties": false,
+      "properties": {
+        "classifier": {"$ref": "#/definitions/classifier"},
+        "system": {"description": "a whole system as one member: a shipped name, a file or a description",
+                   "title": "a shipped name, a file name or a description",
+                   "anyOf": [{"type": "string"}, {"$ref": "#"}]},
+        "name": {"description": "shown in place of the member's number",
+                 "title": "a text", "anyOf": [{"type": "string"}, {"type": "null"}]},
+        "count": {"description": "members made from this entry",
+                  "type": "integer", "minimum": 1, "default": 1},
+        "rows": {"description": "each member's training rows", "default": "all",
+                 "title": "\"all\", \"bootstrap\", a count, {\"fraction\": f} or {\"per_class\": n}",
+                 "anyOf": [
+          {"enum": ["all", "bootstrap"]},
+          {"type": "integer", "minimum": 1, "maximum": 4294967295},
+          {"type": "object", "additionalProperties": false, "required": ["fraction"], "properties": {
+            "fraction": {"title": "a number > 0 and <= 1",
+                         "type": "number", "exclusiveMinimum": 0, "maximum": 1}}},
+          {"type": "object", "additionalProperties": false, "required": ["per_class"], "properties": {
+            "per_class": {"type": "integer", "minimum": 1, "maximum": 4294967295}}}]},
+        "features": {"description": "each member's columns", "default": "all",
+                     "title": "\"all\", \"sqrt\", a count or a list of names", "anyOf": [
+          {"enum": ["all", "sqrt"]},
+          {"type": "integer", "minimum": 1, "maximum": 4294967295},
+          {"title": "a list of at least one name",
+           "type": "array", "minItems": 1, "items": {"type": "string"}}]},
+        "transforms": {"description": "in place of the default preparation",
+                       "title": "a list of transforms", "anyOf": [
+          {"type": "array", "items": {"$ref": "#/definitions/transform"}}, {"type": "null"}]},
+        "boost": {"description": "build the members in sequence by AdaBoost",
+                  "type": "boolean", "default": false},
+        "data": {"description": "a training file for this entry alone",
+                 "title": "a text", "anyOf": [{"type": "string"}, {"type": "null"}]},
+        "swap_labels": {"description": "add each member's label-swapped twin",
+                        "type": "boolean", "default": false},
+        "keep": {"description": "keep the fold copies as a bag, whatever the validation says",
+                 "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
+        "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]}}}},
+    "validation": {"description": "the rows that measures and aggregators learn from",
+                   "default": "training",
+                   "title": "\"training\", \"out_of_bag\", {\"holdout\": f} or {\"folds\": n}",
+                   "anyOf": [
+      {"enum": ["training", "out_of_bag"]},
+      {"type": "object", "additionalProperties": false, "required": ["holdout"], "properties": {
+        "holdout": {"title": "a number > 0 and < 1",
+                    "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}}},
+      {"type": "object", "additionalProperties": false, "required": ["folds"], "properties": {
+        "folds": {"type": "integer", "minimum": 2, "maximum": 1000},
+        "keep": {"description": "keep the fold copies as a bag, in place of a refit",
+                 "type": "boolean"}}}]},
+    "scale": {"title": "\"standard\" or \"none\"", "enum": ["standard", "none"], "default": "standard"},
+    "normalise": {"description": "false hands the aggregator the members' degrees as given",
+                  "type": "boolean", "default": true},
+    "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]},
+    "aggregator": {"$ref": "#/definitions/aggregator"},
+    "$schema": {}
+  }
+})json";
+
+std::vector<std::string> keys_of(const Json& declaration) {
+  std::vector<std::string> keys;
+  for (const auto& item : declaration["properties"].items()) keys.push_back(item.key());
+  return keys;
+}
+
+/// Whether the value was meant as this form, rightly or not.
+bool is_meant_as(const JsonPlace& place, const Json& form) {
+  const Json& value = place.value;
+  if (form.contains("enum")) return std::ranges::count(form["enum"], value) > 0;
+  if (!form.contains("type")) return true;
+  if (form["type"] == "integer") return place.is_integer();
+  if (form["type"] != value.type_name()) return false;
+  return !form.contains("required") || value.contains(form["required"][0]);
+}
+
+void check_forms(const JsonPlace& place, const Json& declaration) {
+  std::vector<std::string> names;
+  std::vector<std::string> keys;
+  for (const Json& form : declaration["anyOf"]) {
+    if (is_meant_as(place, form)) return check_keys(place, form);
+    if (form.contains("enum")) form["enum"].get_to(names);
+    if (form.contains("properties")) std::ranges::copy(keys_of(form), std::back_inserter(keys));
+  }
+  if (place.value.is_object() && !keys.empty()) place.allow_keys(keys);
+  place.expected(declaration["title"], names);
+}
+
+void check_object(const JsonPlace& place, const Json& declaration) {
+  place.allow_keys(keys_of(declaration));
+  for (const auto& item : declaration["properties"].items()) {
+    if (place.value.contains(item.key())) check_keys(place.at(item.key()), item.value());
+  }
+}
+
+bool in_bounds(double number, const Json& declaration) {
+  return number > declaration.value("exclusiveMinimum", -HUGE_VAL) &&
+         number < declaration.value("exclusiveMaximum", HUGE_VAL) &&
+         number <= declaration.value("maximum", HUGE_VAL);
+}
+
+}  // namespace
+
+const Json& system_keys() {
+  static const Json keys = [] {
+    Json parsed = Json::parse(declared_keys);
+    parsed["properties"]["team"]["items"]["properties"]["count"]["maximum"] = limits::members;
+    return parsed;
+  }();
+  return keys;
+}
+
+void check_keys(const JsonPlace& place, const Json& declaration) {
+  if (declaration.contains("anyOf")) return check_forms(place, declaration);
+  if (declaration.contains("enum") && !is_meant_as(place, declaration)) {
+    place.expected(declaration["title"], declaration["enum"]);
+  }
+  const std::string type = declaration.value("type", "");
+  if (type == "object") check_object(place, declaration);
+  if (type == "string") (void)place.text();
+  if (type == "boolean") (void)place.boolean();
+  if (type == "integer") (void)place.integer(declaration["minimum"], declaration["maximum"]);
+  if (type == "number" && !(place.value.is_number() && in_bounds(place.value, declaration))) {
+    place.expected(declaration["title"]);
+  }
+  if (type != "array") return;
+  if (!place.value.is_array() || place.value.size() < declaration.value("minItems", 0U)) {
+    place.expected(declaration["title"]);
+  }
+  for (std::size_t i = 0; i < place.value.size(); ++i)
+    check_keys(place.at(i), declaration["items"]);
+}
+
+}  // namespace moot

@@ -1,0 +1,100 @@
+#include "moot/host/binding.hpp"
+
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "data/column_names.hpp"
+#include "data/rows.hpp"
+
+namespace moot {
+namespace {
+
+/// Data for prediction may have no labels, so the columns count too.
+std::size_t row_count(const Dataset& data) {
+  std::size_t count = data.rows();
+  for (const Column& column : data.columns) count = std::max(count, column.values.size());
+  return count;
+}
+
+std::vector<const Column*> matching_columns(const Dataset& data, const Schema& schema,
+                                            Absent absent) {
+  std::vector<const Column*> offered;
+  std::vector<std::string> names;
+  for (const Column& column : data.columns) {
+    if (!column.used && column.values.empty()) continue;
+    offered.push_back(&column);
+    names.push_back(column.name);
+  }
+  std::vector<const Column*> columns;
+  for (const auto& place : match_columns(schema, names, data.source, absent)) {
+    columns.push_back(place ? offered[*place] : nullptr);
+  }
+  return columns;
+}
+
+}  // namespace
+
+std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
+                                                      std::span<const std::string> names,
+                                                      const std::string& source, Absent absent) {
+  constexpr std::size_t most_listed = 50;
+  const ColumnNames offered(names);
+  const std::unordered_set<std::string_view> trained(schema.header.begin(), schema.header.end());
+  std::unordered_set<std::size_t> stand_ins;
+  std::vector<std::optional<std::size_t>> places;
+  std::vector<std::string> lacking;
+  for (const Schema::Input& input : schema.inputs) {
+    std::optional<std::size_t>& place = places.emplace_back(offered.find(input.name));
+    // "Age" can stand for "age", unless the training data had both.
+    if (place && names[*place] != input.name &&
+        (trained.contains(names[*place]) || !stand_ins.insert(*place).second)) {
+      place.reset();
+    }
+    if (!place) lacking.push_back(input.name);
+  }
+  if (!lacking.empty() && absent == Absent::refuse) {
+    fail("{}: lacks the columns {}; it has {}", source, printable(listed(lacking, most_listed)),
+         printable(listed({names.begin(), names.end()})));
+  }
+  return places;
+}
+
+BoundRows::BoundRows(const Dataset& data, const Schema& schema)
+    : BoundRows(data, schema, first_rows(row_count(data))) {}
+
+BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const std::uint32_t> rows,
+                     Absent absent)
+    : count_(rows.size()),
+      columns_(matching_columns(data, schema, absent)),
+      values_(rows.size() * columns_.size(), std::nan("")) {
+  const std::size_t width = columns_.size();
+  // The columns are turned into rows in runs, so that the rows being written stay in the cache.
+  constexpr std::size_t run = 512;
+  for (std::size_t first = 0; first < count_; first += run) {
+    for (std::size_t c = 0; c < width; ++c) {
+      const Column* column = columns_[c];
+      if (column == nullptr) continue;
+      const bool text = schema.inputs[c].type == ColumnType::text;
+      if (text) texts_.resize(values_.size());
+      for (std::size_t r = first; r < std::min(count_, first + run); ++r) {
+        const double cell = rows[r] < column->values.size() ? column->values[rows[r]] : HUGE_VAL;
+        if (std::isnan(cell)) continue;
+        if (column->type != schema.inputs[c].type) {
+          fail("{}: column '{}' must hold {}, as it did in training", data.source, column->name,
+               text ? "text" : "numbers");
+        }
+        if (text ? !(cell >= 0 && cell < column->levels.size()) : std::isinf(cell)) {
+          fail("{}: row {} of column '{}' is infinite or out of range", data.source, rows[r] + 1,
+               column->name);
+        }
+        values_[r * width + c] = cell;
+        if (text) texts_[r * width + c] = column->levels[static_cast<std::size_t>(cell)].c_str();
+      }
+    }
+  }
+}
+
+}  // namespace moot

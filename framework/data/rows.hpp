@@ -1,0 +1,46 @@
+// Lists of row numbers, and parts of rows.
+#pragma once
+
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "moot/host/binding.hpp"
+
+namespace moot {
+
+using RowNumbers = std::vector<std::uint32_t>;
+
+/// 0 to count - 1.
+inline RowNumbers first_rows(std::size_t count) {
+  RowNumbers rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+/// The values at `rows`; none if there are no values, as for data without groups.
+template <class Values>
+auto picked(const Values& values, std::span<const std::uint32_t> rows) {
+  std::vector<typename Values::value_type> chosen;
+  if (values.empty()) return chosen;
+  chosen.reserve(rows.size());
+  for (const std::uint32_t row : rows) chosen.push_back(values[row]);
+  return chosen;
+}
+
+/// Some consecutive rows of `width` cells each.
+inline Rows slice(const Rows& rows, std::size_t width, std::size_t first, std::size_t count) {
+  return {count, rows.values != nullptr ? rows.values + first * width : nullptr,
+          rows.texts != nullptr ? rows.texts + first * width : nullptr};
+}
+
+/// The names of all columns in the order of the file, the target among them.
+inline std::vector<std::string> header_of(const Dataset& data) {
+  std::vector<std::string> names;
+  names.reserve(data.columns.size() + 1);
+  for (const Column& column : data.columns) names.push_back(column.name);
+  names.insert(names.begin() + std::min(data.target_position, names.size()), data.target);
+  return names;
+}
+
+}  // namespace moot

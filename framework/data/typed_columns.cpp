@@ -1,0 +1,134 @@
+#include "data/typed_columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/fail.hpp"
+
+namespace moot {
+namespace {
+
+/// The levels that occur in a column of bound rows, in byte order. An empty text is a missing cell.
+std::vector<std::string> levels_in_use(const Column* column, const Rows& rows, std::size_t place,
+                                       std::size_t width) {
+  if (column == nullptr) return {};
+  std::vector<bool> occurs(column->levels.size());
+  for (std::size_t r = 0; r < rows.count; ++r) {
+    const double level = rows.values[r * width + place];
+    if (!std::isnan(level)) occurs[static_cast<std::size_t>(level)] = true;
+  }
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < occurs.size(); ++i) {
+    if (occurs[i] && !column->levels[i].empty()) names.insert(column->levels[i]);
+  }
+  return {names.begin(), names.end()};
+}
+
+double code_of(const ColumnInfo& column, const char* text) {
+  if (!column.levels || text == nullptr || *text == '\0') return std::nan("");
+  return column.levels->code_of(text);
+}
+
+}  // namespace
+
+TypedColumns::TypedColumns(std::vector<ColumnInfo> columns, std::size_t feature_columns)
+    : columns_(std::move(columns)),
+      feature_columns_(feature_columns),
+      has_text_(std::ranges::any_of(columns_, &ColumnInfo::holds_text)) {}
+
+TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
+                           const BoundRows& training)
+    : feature_columns_(feature_columns) {
+  for (std::size_t c = 0; c < schema.inputs.size(); ++c) {
+    const Column* source = training.columns_[c];
+    ColumnInfo& column =
+        columns_.emplace_back(ColumnInfo{schema.inputs[c].name, MOOT_NUMBER_COLUMN, true});
+    if (schema.inputs[c].type == ColumnType::number) {
+      if (source != nullptr && source->is_date) column.type = MOOT_DATE_COLUMN;
+      continue;
+    }
+    has_text_ = true;
+    column.type = c < feature_columns ? MOOT_CATEGORY_COLUMN : MOOT_TEXT_COLUMN;
+    if (column.type == MOOT_TEXT_COLUMN) continue;
+    column.levels =
+        std::make_shared<Levels>(levels_in_use(source, training.rows(), c, schema.inputs.size()));
+    if (training.count_ == 0) {
+      warn(fmt::format(
+          "column '{}' is of no use: its categories come from the warm-up, and there is none",
+          column.name));
+    }
+  }
+}
+
+Frame TypedColumns::encode(const Rows& rows, std::vector<double>& memory,
+                           std::size_t& unseen) const {
+  const std::size_t width = columns_.size();
+  Frame frame{rows.values, has_text_ ? rows.texts : nullptr, width};
+  if (has_text_) {
+    memory.resize(rows.count * width);
+    for (std::size_t i = 0; i < memory.size();) {
+      for (const ColumnInfo& column : columns_) {
+        if (column.holds_text()) {
+          memory[i] = code_of(column, rows.texts != nullptr ? rows.texts[i] : nullptr);
+          unseen += memory[i] == double{MOOT_UNSEEN} ? 1 : 0;
+        } else {
+          memory[i] = rows.values[i];
+        }
+        ++i;
+      }
+    }
+    frame.values = memory.data();
+  }
+  if (feature_columns_ > 0 && !are_finite({frame.values, rows.count * width})) {
+    refuse_infinite(frame, rows.count);
+  }
+  return frame;
+}
+
+void TypedColumns::refuse_infinite(const Frame& frame, std::size_t rows) const {
+  for (std::size_t r = 0; r < rows; ++r) {
+    for (std::size_t c = 0; c < feature_columns_; ++c) {
+      if (std::isinf(frame.values[r * frame.width + c])) {
+        fail("column '{}' holds an infinite value", columns_[c].name);
+      }
+    }
+  }
+}
+
+Frame TypedColumns::encode(BoundRows& rows) const {
+  const std::size_t width = columns_.size();
+  for (std::size_t c = 0; c < width; ++c) {
+    if (!columns_[c].holds_text() || rows.columns_[c] == nullptr) continue;
+    std::vector<double> codes;
+    for (const std::string& level : rows.columns_[c]->levels)
+      codes.push_back(code_of(columns_[c], level.c_str()));
+    for (std::size_t i = c; i < rows.values_.size(); i += width) {
+      double& cell = rows.values_[i];
+      if (!std::isnan(cell)) cell = codes[static_cast<std::size_t>(cell)];
+    }
+  }
+  return {rows.rows().values, rows.rows().texts, width};
+}
+
+void TypedColumns::state(Archive& archive, const Schema& schema) {
+  archive(feature_columns_);
+  archive.require(feature_columns_ <= schema.inputs.size());
+  columns_.resize(schema.inputs.size());
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    ColumnInfo& column = columns_[c];
+    std::vector<std::string> levels;
+    if (column.levels) levels = column.levels->names();
+    archive(column.type, levels);
+    if (!archive.loading()) continue;
+    archive.require(column.type <= MOOT_TEXT_COLUMN &&
+                    column.holds_text() == (schema.inputs[c].type == ColumnType::text));
+    column.name = schema.inputs[c].name;
+    column.has_gaps = true;
+    if (column.type == MOOT_CATEGORY_COLUMN)
+      column.levels = std::make_shared<Levels>(std::move(levels));
+    has_text_ = has_text_ || column.holds_text();
+  }
+}
+
+}  // namespace moot

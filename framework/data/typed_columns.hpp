@@ -1,0 +1,40 @@
+// The columns that a model reads, with the dictionaries that training gave them. This is the one
+// place where a text becomes a category's code, whatever the source of the rows.
+#pragma once
+
+#include "data/column_info.hpp"
+#include "data/frame.hpp"
+#include "moot/host/binding.hpp"
+#include "moot/sdk/archive.hpp"
+
+namespace moot {
+
+class TypedColumns {
+ public:
+  TypedColumns() = default;
+  /// The first `feature_columns` are for anyone; the rest are claimed by members, and reach them
+  /// as they were read.
+  TypedColumns(std::vector<ColumnInfo> columns, std::size_t feature_columns);
+  /// Takes each column's levels from the training rows.
+  TypedColumns(const Schema& schema, std::size_t feature_columns, const BoundRows& training);
+
+  [[nodiscard]] const std::vector<ColumnInfo>& all() const { return columns_; }
+  [[nodiscard]] std::size_t feature_columns() const { return feature_columns_; }
+
+  /// The rows with codes for their texts. It points into `rows`, and into `memory` if there are
+  /// texts. Adds the cells with an unseen category to `unseen`, and refuses infinite features.
+  Frame encode(const Rows& rows, std::vector<double>& memory, std::size_t& unseen) const;
+  /// The same in place, for rows of a Dataset: each of its levels is looked up only once.
+  Frame encode(BoundRows& rows) const;
+
+  void state(Archive& archive, const Schema& schema);
+
+ private:
+  void refuse_infinite(const Frame& frame, std::size_t rows) const;
+
+  std::vector<ColumnInfo> columns_;
+  std::size_t feature_columns_ = 0;
+  bool has_text_ = false;
+};
+
+}  // namespace moot

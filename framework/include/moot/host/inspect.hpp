@@ -1,0 +1,21 @@
+// What a data set, a model or a registry holds, as `moot inspect` and `moot plugins` show it.
+#pragma once
+
+#include <string>
+
+#include "moot/host/model.hpp"
+
+namespace moot {
+
+struct Overview {
+  std::string json;
+  /// For a terminal.
+  std::string text;
+};
+
+Overview describe(const Dataset& data);
+Overview describe(const Model& model);
+/// `wanted` is empty for everything, or the name of a kind or of a component.
+Overview describe(const Registry& registry, const std::string& wanted = "");
+
+}  // namespace moot

@@ -1,0 +1,132 @@
+// Opening a model of format 1. The host then prepared the columns itself, from a recipe for each;
+// those become the states of the bundled transforms that do the same.
+#include "model/model_format.hpp"
+#include "model/nested_system.hpp"
+#include "team/twin.hpp"
+
+namespace moot {
+namespace {
+
+struct ColumnRecipe {
+  /// A number became (x - centre) / spread, where a missing x was `fill`.
+  double fill = 0;
+  double centre = 0;
+  double spread = 1;
+  /// Every category seen, sorted; a missing cell was the category "".
+  std::vector<std::string> categories;
+  /// For each, its indicator among the column's features, or -1 if it had none.
+  std::vector<std::int32_t> indicators;
+
+  void state(Archive& archive) {
+    archive(fill, centre, spread, categories, indicators);
+    archive.require(indicators.size() == categories.size() && std::ranges::is_sorted(categories));
+  }
+  [[nodiscard]] bool has_missing_category() const {
+    return !categories.empty() && categories[0].empty();
+  }
+};
+
+template <class Fill>
+std::string saved_bytes(const Fill& fill) {
+  std::string bytes;
+  const moot_writer writer = Archive::appender(bytes);
+  Archive archive(&writer);
+  fill(archive);
+  return bytes;
+}
+
+TypedColumns columns_of_recipes(const Schema& schema, const std::vector<ColumnRecipe>& recipes) {
+  std::vector<ColumnInfo> columns;
+  for (std::size_t c = 0; c < schema.inputs.size(); ++c) {
+    ColumnInfo& column =
+        columns.emplace_back(ColumnInfo{schema.inputs[c].name, MOOT_NUMBER_COLUMN, true});
+    if (schema.inputs[c].type == ColumnType::number) continue;
+    column.type = c < recipes.size() ? MOOT_CATEGORY_COLUMN : MOOT_TEXT_COLUMN;
+    if (c >= recipes.size()) continue;
+    const std::vector<std::string>& all = recipes[c].categories;
+    column.levels = std::make_shared<Levels>(
+        std::vector(all.begin() + (recipes[c].has_missing_category() ? 1 : 0), all.end()));
+  }
+  return {std::move(columns), recipes.size()};
+}
+
+/// What the default preparation saves: version 1 of the states of `standardise` or `impute`, and of
+/// `one_hot`, each only if it has columns.
+std::string preparation_of_recipes(const Schema& schema, const std::vector<ColumnRecipe>& recipes) {
+  std::vector<double> fills;
+  std::vector<double> centres;
+  std::vector<double> spreads;
+  std::vector<std::vector<std::uint32_t>> indicated;
+  for (std::size_t c = 0; c < recipes.size(); ++c) {
+    const ColumnRecipe& recipe = recipes[c];
+    if (schema.inputs[c].type == ColumnType::number) {
+      fills.push_back(recipe.fill);
+      centres.push_back(recipe.centre);
+      spreads.push_back(recipe.spread);
+      continue;
+    }
+    indicated.emplace_back();
+    // `one_hot` always counts the missing cell as category 0.
+    const std::uint32_t first = recipe.has_missing_category() ? 0 : 1;
+    for (std::uint32_t i = 0; i < recipe.indicators.size(); ++i) {
+      if (recipe.indicators[i] >= 0) indicated.back().push_back(first + i);
+    }
+  }
+  std::string numbers = saved_bytes([&](Archive& archive) {
+    for (auto* values : {&fills, &centres, &spreads}) archive.fixed(*values);
+  });
+  std::string categories = saved_bytes([&](Archive& archive) { archive(indicated); });
+  return saved_bytes([&](Archive& archive) {
+    std::uint32_t state_version = 1;
+    if (!fills.empty()) archive(state_version, numbers);
+    if (!indicated.empty()) archive(state_version, categories);
+  });
+}
+
+void load_preparation(Archive& archive, Team& team) {
+  std::vector<ColumnRecipe> recipes;
+  archive(recipes);
+  archive.require(recipes.size() <= team.schema.inputs.size());
+  team.columns = columns_of_recipes(team.schema, recipes);
+  const std::string bytes = preparation_of_recipes(team.schema, recipes);
+  Archive{moot_bytes{bytes.data(), bytes.size()}}(
+      team.add_preparation(0, first_rows(recipes.size())));
+}
+
+/// The description fixed the members, so the file lists none.
+void load_members(Archive& archive, Team& team) {
+  for (const TeamEntry& entry : team.spec().team) {
+    archive.require(!entry.system && !entry.has_transforms &&
+                    (!entry.swap_labels || team.classes.size() == 2));
+    team.entry_frames.push_back(entry.input() == MOOT_PREPARED_INPUT ? Team::features_frame
+                                                                     : Team::columns_frame);
+    for (std::size_t m = 0; m < entry.members(); m += team.learners.back()->members()) {
+      const LearnerPlace place{team, entry.first_member + m};
+      std::unique_ptr<Learner> learner = team.make_single(place, {});
+      archive(*learner);
+      if (entry.swap_labels) learner = std::make_unique<Twin>(place, std::move(learner));
+      team.learners.push_back(std::move(learner));
+    }
+  }
+  team.take_stock();
+}
+
+}  // namespace
+
+Model load_format_1(const System& system, Archive& archive) {
+  const auto team = std::make_shared<Team>(system, make_nested_system);
+  archive(team->seed, team->classes, team->member_weights);
+  check_classes(archive, *team);
+  archive.require(team->member_weights.size() == team->members());
+  transfer_schema(archive, team->schema);
+  load_preparation(archive, *team);
+  load_members(archive, *team);
+  auto model = std::make_unique<Model::State>(system, team);
+  archive(model->combiner);
+  model->tickets.state(archive, *team);
+  archive(model->stream_notes);
+  archive.require(archive.rest().count == 0);
+  return Model(std::move(model));
+}
+
+}  // namespace moot

@@ -1,0 +1,135 @@
+"""A stream of the library, and the rows with named cells that it takes."""
+
+import ctypes
+import math
+import numbers
+import os
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
+
+from . import _library as c
+from ._calls import call, call_long
+from ._cells import is_missing, text_of
+from ._host import FilePath, Handle, System, read_figures, registry
+from ._library import encode, lib
+
+_MOST_CLASSES = 1000
+_Probabilities = ctypes.c_double * _MOST_CLASSES
+_ROW_SIZE = ctypes.sizeof(c.NamedRow)
+
+
+class Options(NamedTuple):
+    warmup: int
+    ticket_limit: int
+    classes: list[str]
+    seed: int
+
+    def described(self) -> c.StreamOptions:
+        # A label is learnt when the caller gives it, whatever delay a checkpoint had.
+        warmup, delay = (
+            ctypes.pointer(ctypes.c_size_t(self.warmup)),
+            ctypes.pointer(ctypes.c_uint64(0)),
+        )
+        size = ctypes.sizeof(c.StreamOptions)
+        return c.StreamOptions(
+            size, warmup, delay, self.ticket_limit, c.texts(self.classes), self.seed
+        )
+
+
+def _cell(name: Any, cell: Any) -> tuple[float, bytes | None]:
+    """As a number and as a text. A bool is a category, as in a file."""
+    if not isinstance(cell, Hashable):
+        raise c.BadInput(f"column {str(name)!r} holds {cell!r}, which is no text or finite number")
+    if is_missing(cell):
+        return math.nan, None
+    is_number = isinstance(cell, numbers.Number) and not isinstance(cell, bool | complex)
+    return float(cell) if is_number else math.nan, encode(text_of(cell))  # type: ignore[arg-type]
+
+
+class NativeStream(Handle):
+    def __init__(self, system: System | None, options: Options, saved: bytes | None = None) -> None:
+        super().__init__(lib.moot_stream_free)
+        self._system, self._options = system, options
+        self._keys: tuple[tuple[Any, ...], c.Texts] = ((), c.texts(()))
+        if saved is None:
+            call(lib.moot_stream_create, system, options.described(), self.pointer)
+        else:
+            arguments = (registry(), saved, len(saved), system, options.described(), self.pointer)
+            call_long(lib.moot_stream_from_bytes, *arguments)
+        self._has_model = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        out = c.Buffer()
+        call(lib.moot_stream_bytes, self, out)
+        return NativeStream, (
+            None if self.has_model() else self._system,
+            self._options,
+            c.take(out),
+        )
+
+    def has_model(self) -> bool:
+        self._has_model = self._has_model or bool(lib.moot_stream_has_model(self))
+        return self._has_model
+
+    def save(self, path: FilePath) -> None:
+        call(lib.moot_stream_save, self, encode(os.fspath(path)))
+
+    def classes(self) -> list[str]:
+        out = c.Buffer()
+        call(lib.moot_stream_classes, self, out)
+        return c.take_list(out)
+
+    def find_class(self, label: str) -> int:
+        found = ctypes.c_int32()
+        call(lib.moot_stream_find_class, self, encode(label), found)
+        return found.value
+
+    def figures(self) -> dict[str, tuple[float, float]]:
+        return read_figures(lib.moot_stream_figures, self)
+
+    def scores(self) -> dict[str, float]:
+        return {
+            name: value for name, (value, _) in read_figures(lib.moot_stream_scores, self).items()
+        }
+
+    def predict(self, row: Mapping[Any, Any]) -> list[float]:
+        out, count = _Probabilities(), ctypes.c_size_t()
+        self._call(lib.moot_stream_predict, self._named(row), out, count)
+        return out[: count.value]
+
+    def observe(self, row: Mapping[Any, Any], row_id: str | None) -> tuple[int, list[float]]:
+        out, count, ticket = _Probabilities(), ctypes.c_size_t(), ctypes.c_int64()
+        encoded = None if row_id is None else encode(row_id)
+        self._call(lib.moot_stream_observe, self._named(row), encoded, out, count, ticket)
+        return ticket.value, out[: count.value]
+
+    def learn_row(self, row: Mapping[Any, Any], label: str) -> None:
+        self._call(lib.moot_stream_learn_row, self._named(row), encode(label))
+
+    def learn(self, ticket: int, label: str) -> bool:
+        learnt = ctypes.c_int32()
+        self._call(lib.moot_stream_learn, ticket, encode(label), learnt)
+        return bool(learnt)
+
+    def deliver(self, row_id: str, label: str) -> bool:
+        learnt = ctypes.c_int32()
+        self._call(lib.moot_stream_deliver, encode(row_id), encode(label), learnt)
+        return bool(learnt)
+
+    def _call(self, function: Any, *arguments: Any) -> None:
+        """Any call of the warm-up may be the one that fits the system."""
+        (call if self.has_model() else call_long)(function, self.pointer, *arguments)
+
+    def _named(self, row: Mapping[Any, Any]) -> c.NamedRow:
+        keys, names = self._keys
+        if tuple(row) != keys:
+            names = c.texts(map(str, row))
+            self._keys = (tuple(row), names)
+        cells = list(row.values())
+        doubles = ctypes.c_double * len(cells)
+        if all(isinstance(cell, float) for cell in cells):
+            return c.NamedRow(_ROW_SIZE, names, doubles(*cells))
+        values, texts = zip(*map(_cell, row, cells), strict=True)
+        return c.NamedRow(
+            _ROW_SIZE, names, doubles(*values), (ctypes.c_char_p * len(cells))(*texts)
+        )

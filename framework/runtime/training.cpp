@@ -1,0 +1,106 @@
+#include "runtime/training.hpp"
+
+#include "base/fail.hpp"
+#include "data/sampling.hpp"
+
+namespace moot {
+namespace {
+
+/// About `share` of the rows that have weight, spread over the classes or in whole groups.
+RowNumbers set_aside(const LabelledRows& rows, std::span<const double> weights, double share,
+                     Random random) {
+  const RowNumbers used = rows_with_weight(weights);
+  const auto held =
+      assign_holdout(picked(rows.labels, used), picked(rows.groups, used), share, random);
+  return picked(used, rows_in(held, 1));
+}
+
+void fit_on_weights(const Instance& classifier, const LabelledRows& rows,
+                    std::span<const double> weights, Random random, SharedWork* shared,
+                    const moot_training* stopping) {
+  const moot_classifier& table = classifier.component().classifier;
+  const auto fit = [&](TrainingView&& training) {
+    training.abi.stopping = stopping;
+    classifier.fit(table.fit, &training.abi);
+  };
+  const auto used =
+      static_cast<std::size_t>(std::ranges::count_if(weights, [](double w) { return w > 0; }));
+  if (used == 0 && !classifier.is_online_classifier()) {
+    classifier.refuse("has no rows to train on; in a stream, give it some with " +
+                      option("warmup"));
+  }
+  const bool takes_weights = (table.flags & MOOT_TAKES_WEIGHTS) != 0;
+  // Members that take the rows as they stand need no copy, and can share their preparations. That
+  // outweighs passing over rows of weight 0, unless those are most of them.
+  const bool takes_all = takes_weights && rows.columns.is_whole() && 4 * used >= weights.size();
+  if (takes_all || std::ranges::all_of(weights, [](double w) { return w == 1; })) {
+    return fit({rows, weights, rows.columns.is_whole() ? shared : nullptr});
+  }
+  const RowNumbers chosen =
+      takes_weights ? rows_with_weight(weights) : repeated_rows(weights, random);
+  fit({rows, chosen, takes_weights ? picked(weights, chosen) : std::vector(chosen.size(), 1.0)});
+}
+
+}  // namespace
+
+const void* SharedWork::get(const moot_shared_work& work) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const void>& made = made_[work.key];
+  if (!made) {
+    if (void* fresh = work.make(work.context)) made.reset(fresh, work.destroy);
+  }
+  return made.get();
+}
+
+TrainingView::TrainingView(const LabelledRows& rows, std::span<const double> weights,
+                           SharedWork* shared)
+    : rows_(rows.frame, rows.columns, {0, weights.size()}, rows.classes) {
+  point_at(rows.labels.data(), rows.groups, weights.data(), shared);
+}
+
+TrainingView::TrainingView(const LabelledRows& rows, const RowNumbers& chosen,
+                           std::vector<double> weights)
+    : rows_(rows.frame, rows.columns, RowRange::of(chosen), rows.classes),
+      labels_(picked(rows.labels, chosen)),
+      groups_(picked(rows.groups, chosen)),
+      weights_(std::move(weights)) {
+  point_at(labels_.data(), groups_, weights_.data(), nullptr);
+}
+
+void TrainingView::point_at(const std::int32_t* labels, std::span<const std::int32_t> groups,
+                            const double* weights, SharedWork* shared) {
+  abi = {sizeof abi,
+         &rows_.abi,
+         labels,
+         weights,
+         shared != nullptr ? shared : &own_work_,
+         [](const moot_training* from, const moot_shared_work* work) noexcept {
+           return static_cast<SharedWork*>(from->context)->get(*work);
+         },
+         groups.empty() ? nullptr : groups.data()};
+}
+
+double stopping_share(const Instance& classifier) {
+  constexpr double largest_share = 0.5;
+  const auto ask = classifier.component().classifier.stopping_share;
+  const double share = ask != nullptr ? ask(classifier.self()) : 0;
+  return share > 0 ? std::min(share, largest_share) : 0;
+}
+
+void fit_classifier(const Instance& classifier, const LabelledRows& rows,
+                    std::span<const double> weights, Random random, SharedWork* shared,
+                    const moot_training* stopping) {
+  if (classifier.component().classifier.fit == nullptr) return;
+  const double share = stopping_share(classifier);
+  if (share == 0 || stopping != nullptr) {
+    return fit_on_weights(classifier, rows, weights, random, shared,
+                          share > 0 ? stopping : nullptr);
+  }
+  const RowNumbers held = set_aside(rows, weights, share, Random(random.next()));
+  std::vector<double> rest(weights.begin(), weights.end());
+  for (const std::uint32_t r : held) rest[r] = 0;
+  const TrainingView own(rows, held, picked(weights, held));
+  fit_on_weights(classifier, rows, rest, random, shared, held.empty() ? nullptr : &own.abi);
+}
+
+}  // namespace moot

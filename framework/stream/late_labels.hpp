@@ -1,0 +1,77 @@
+// Drives a model along a stream whose labels may be late: it holds labels back for the delay, finds
+// rows by their ids, and scores each answer when its label comes. What it is waiting for goes into
+// the model's file, so that a checkpoint resumes exactly.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "moot/host/stream.hpp"
+#include "stream/stream_score.hpp"
+
+namespace moot {
+
+class LateLabels {
+ public:
+  LateLabels(Model model, const StreamOptions& options);
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const StreamScore& score() const { return score_; }
+  [[nodiscard]] std::uint64_t delay() const { return delay_; }
+  /// The cells so far whose category training did not have.
+  [[nodiscard]] std::size_t unseen() const { return unseen_; }
+  /// The name of a file's column of ids; empty if there is none. A checkpoint keeps it.
+  [[nodiscard]] const std::string& id_column() const { return id_column_; }
+  void set_id_column(std::string name) { id_column_ = std::move(name); }
+  /// For the no-change baseline, after a warm-up.
+  void set_latest_label(std::string label) { latest_ = std::move(label); }
+
+  /// Throws, having changed nothing, if the label is a new class that the model cannot take.
+  void check_label(std::string_view label) const;
+
+  // As in Stream.
+  Observation observe(const Rows& row);
+  bool learn(Ticket ticket, std::string_view label);
+  void await(Ticket ticket, std::string_view id);
+  bool deliver(std::string_view id, std::string_view label);
+  void discard(Ticket ticket);
+  /// Learns a row that was answered before the model existed, so it is not scored.
+  void learn_unscored(const Rows& row, std::string_view label);
+
+  /// The model, with notes of what it is waiting for.
+  const Model& annotated_model();
+
+ private:
+  struct Waiting {
+    /// Empty if it has none.
+    std::string id;
+    /// The baseline's guess.
+    std::string no_change;
+  };
+
+  [[nodiscard]] bool awaits_label(Ticket ticket) const;
+  [[nodiscard]] ScoredAnswer judge(Ticket ticket, std::string_view label) const;
+  void teach(Ticket ticket, std::string_view label);
+  void teach_what_is_due();
+  void file_newest();
+  void wait_for(Ticket ticket, Waiting waiting);
+  void stop_waiting(Ticket ticket);
+  void restore();
+
+  Model model_;
+  StreamScore score_;
+  std::size_t unseen_ = 0;
+  std::uint64_t delay_ = 0;
+  std::string id_column_;
+  std::string latest_;
+  /// In order of ticket.
+  std::deque<std::pair<Ticket, std::string>> held_;
+  std::map<Ticket, Waiting> waiting_;
+  std::map<std::string, Ticket, std::less<>> ticket_of_id_;
+  /// The latest row, or 0. Most labels come before anything else happens, so it enters `waiting_`
+  /// only when one does not.
+  Ticket newest_ = 0;
+};
+
+}  // namespace moot

@@ -1,0 +1,119 @@
+#include "stream/named_rows.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "data/cells.hpp"
+#include "data/numbers.hpp"
+#include "moot/host/binding.hpp"
+
+namespace moot {
+namespace {
+
+const char* text_at(const NamedRow& row, std::size_t cell) {
+  return row.texts != nullptr ? row.texts[cell] : nullptr;
+}
+
+/// A number as a category: a whole one has no point, so that 3.0 is the code "3".
+std::string spelling_of(double number) {
+  return number == std::floor(number) ? fmt::format("{:.0f}", number + 0.0)
+                                      : fmt::format("{}", number);
+}
+
+double number_in(std::string_view text, const std::string& column) {
+  text = trimmed(text);
+  if (marks_missing(text)) return std::nan("");
+  if (text == "True" || text == "False") return text == "True" ? 1 : 0;
+  if (const auto number = plain_number(text)) return *number;
+  fail("column '{}' must hold numbers, not {}", column, shown(text));
+}
+
+}  // namespace
+
+KeptRow::KeptRow(const NamedRow& row) {
+  for (std::size_t i = 0; i < row.names.size(); ++i) {
+    if (std::isinf(row.values[i])) {
+      fail("column '{}' holds {}, which is no text or finite number", row.names[i], row.values[i]);
+    }
+    const char* text = text_at(row, i);
+    cells.push_back({row.names[i], row.values[i], text != nullptr, text != nullptr ? text : ""});
+  }
+}
+
+void KeptRow::lend(const std::function<void(const NamedRow&)>& use) const {
+  std::vector<const char*> names;
+  std::vector<double> values;
+  std::vector<const char*> texts;
+  for (const Cell& cell : cells) {
+    names.push_back(cell.name.c_str());
+    values.push_back(cell.value);
+    texts.push_back(cell.has_text ? cell.text.c_str() : nullptr);
+  }
+  use({names, values.data(), texts.data()});
+}
+
+std::vector<Column> columns_of(std::span<const KeptRow> rows) {
+  std::vector<Column> columns;
+  std::map<std::string_view, std::size_t> place;
+  for (const KeptRow& row : rows) {
+    for (const KeptRow::Cell& cell : row.cells) {
+      if (place.emplace(cell.name, columns.size()).second) {
+        columns.push_back({cell.name, ColumnType::number, std::vector(rows.size(), std::nan(""))});
+      }
+      if (cell.has_text && std::isnan(cell.value))
+        columns[place[cell.name]].type = ColumnType::text;
+    }
+  }
+  std::vector<std::map<std::string, std::size_t>> codes(columns.size());
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    for (const KeptRow::Cell& cell : rows[r].cells) {
+      const std::size_t c = place[cell.name];
+      Column& column = columns[c];
+      column.values[r] = cell.value;
+      if (column.type == ColumnType::number || (cell.text.empty() && std::isnan(cell.value)))
+        continue;
+      const auto [level, is_new] = codes[c].emplace(
+          cell.has_text ? cell.text : spelling_of(cell.value), column.levels.size());
+      if (is_new) column.levels.push_back(level->first);
+      column.values[r] = static_cast<double>(level->second);
+    }
+  }
+  return columns;
+}
+
+void RowBinder::match(const NamedRow& row, const Schema& schema) {
+  std::vector<std::string> names(row.names.begin(), row.names.end());
+  auto places = match_columns(schema, names, "the row", Absent::missing);
+  const bool is_foreign = std::ranges::none_of(places, &std::optional<std::size_t>::has_value) &&
+                          std::ranges::find_first_of(names, schema.header) == names.end();
+  if (is_foreign && !names.empty()) {
+    std::vector<std::string> inputs;
+    for (const Schema::Input& input : schema.inputs) inputs.push_back(input.name);
+    fail("the row has none of the features {}", listed(inputs));
+  }
+  names_ = std::move(names);
+  places_ = std::move(places);
+  values_.resize(places_.size());
+  texts_.resize(places_.size());
+  spellings_.resize(places_.size());
+}
+
+Rows RowBinder::bind(const NamedRow& row, const Schema& schema) {
+  if (places_.empty() || !std::ranges::equal(names_, row.names)) match(row, schema);
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const double value = values_[i] = places_[i] ? row.values[*places_[i]] : std::nan("");
+    const char* text = places_[i] ? text_at(row, *places_[i]) : nullptr;
+    if (schema.inputs[i].type == ColumnType::text) {
+      texts_[i] = text != nullptr || std::isnan(value)
+                      ? text
+                      : (spellings_[i] = spelling_of(value)).c_str();
+    } else if (text != nullptr && std::isnan(value)) {
+      values_[i] = number_in(text, schema.inputs[i].name);
+    }
+  }
+  return {1, values_.data(), texts_.data()};
+}
+
+}  // namespace moot

@@ -1,0 +1,232 @@
+// Streams side by side over one data file.
+#include "base/current_call.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "config/run_record.hpp"
+#include "stream/stream_outputs.hpp"
+#include "stream/stream_state.hpp"
+
+namespace moot {
+namespace {
+
+struct FinishRequested {};
+
+/// One pass over the file, which can be asked to end between two rows.
+class FilePass {
+ public:
+  FilePass(const std::vector<std::string>& names, const Registry& registry, const std::string& path,
+           const StreamFileOptions& options)
+      : names_(names), path_(path), options_(options) {
+    start_streams(registry);
+    settle_id_column();
+    for (const Stream& stream : streams_) reader_->select(stream.model()->schema());
+    outputs_.emplace(options, *reader_, streams_[0]);
+  }
+
+  void run() {
+    if (options_.on_start) options_.on_start();
+    try {
+      while (!should_finish() && next_row()) take_row();
+    } catch (const FinishRequested&) {  // NOLINT(bugprone-empty-catch): as the end of the input
+    } catch (const RowError&) {
+      outputs_->finish();
+      throw;
+    } catch (const Interrupted&) {
+      outputs_->flush();
+      throw;
+    }
+    outputs_->finish();
+    if (const std::size_t unseen = running(0).unseen()) {
+      warn(fmt::format("{}: a category unseen in training is in {} of the cells", path_, unseen));
+    }
+  }
+
+  [[nodiscard]] Json results() const {
+    const LateLabels& first = running(0);
+    NamedSystems named{{}, names_};
+    for (const Stream& stream : streams_) named.systems.push_back(stream.model()->system());
+    Json json = {{"data", path_},
+                 {"rows", rows_},
+                 {"labelled_rows", first.score().totals().rows},
+                 {"warmup", warmup_},
+                 {"delay", first.delay()},
+                 {"skipped_rows", skipped_},
+                 {"unmatched_labels", unmatched_},
+                 {"pending", first.model().open_tickets()},
+                 {"expired", first.model().expired_tickets()},
+                 {"no_change_accuracy", first.score().totals().no_change_accuracy}};
+    json.update(run_record("stream", options_.stream.seed, named));
+    for (std::size_t s = 0; s < streams_.size(); ++s) {
+      const StreamScores scores = streams_[s].scores();
+      Json result = {{"system", names_[s]},
+                     {"accuracy", scores.accuracy},
+                     {"log_loss", scores.log_loss},
+                     {"kappa_temporal", scores.kappa_temporal},
+                     {"unseen_categories", running(s).unseen()}};
+      result.update(members_record(running(s).model()));
+      result["trace"] = running(s).score().trace(running(s).model());
+      json["results"].push_back(std::move(result));
+    }
+    return json;
+  }
+
+ private:
+  [[nodiscard]] LateLabels& running(std::size_t stream) const {
+    return *streams_[stream].state().running;
+  }
+  [[nodiscard]] bool should_finish() const {
+    return options_.finish != nullptr && *options_.finish;
+  }
+
+  /// Loads the models, opens the file, and fits the other systems on its warm-up.
+  void start_streams(const Registry& registry) {
+    std::vector<std::optional<Model>> loaded(names_.size());
+    std::vector<std::string> unfitted;
+    const Schema* trained = nullptr;
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (is_model_file(names_[i])) {
+        trained = &loaded[i].emplace(Model::load(names_[i], registry)).schema();
+      } else {
+        unfitted.push_back(names_[i]);
+      }
+    }
+    if (unfitted.empty() && !options_.settings.empty())
+      fail<WrongCall>("{} cannot change a fitted MODEL", option("set"));
+    const std::vector<System> systems = load_systems(unfitted, registry, options_.settings).systems;
+    warmup_ = warm_up_length(trained == nullptr ? systems : std::vector<System>(), options_.stream);
+    if (trained != nullptr && warmup_ > 0)
+      fail<WrongCall>("with a MODEL, {} is 0", option("warmup"));
+
+    ReadOptions read = options_.read;
+    if (!options_.id.empty()) read.ignore.push_back(options_.id);
+    reader_.emplace(path_, read, trained, [this] { on_wait(); });
+    if (!options_.id.empty()) id_column_ = reader_->find(options_.id);
+    std::vector<Stream> fitted;
+    if (!systems.empty()) fitted = Stream::warmed_up(systems, read_warm_up(), options_.stream);
+    std::size_t next = 0;
+    for (std::optional<Model>& model : loaded) {
+      streams_.push_back(model ? Stream(std::move(*model), options_.stream)
+                               : std::move(fitted[next++]));
+    }
+  }
+
+  Dataset read_warm_up() {
+    Dataset data = reader_->take(
+        warmup_, [this](const RowError& problem) { on_bad_row(problem); }, id_column_);
+    if (data.rows() + data.unlabelled < warmup_) {
+      fail("{}: ends after {} rows, within the warm-up of {}; lower {}", data.source,
+           data.rows() + data.unlabelled, warmup_, option("warmup"));
+    }
+    return data;
+  }
+
+  /// From the options, or else from a checkpoint.
+  void settle_id_column() {
+    for (std::size_t s = 0; s < streams_.size() && !id_column_; ++s) {
+      if (!running(s).id_column().empty()) id_column_ = reader_->find(running(s).id_column());
+    }
+    for (std::size_t s = 0; s < streams_.size(); ++s)
+      running(s).set_id_column(id_column_ ? reader_->name(*id_column_) : "");
+  }
+
+  void on_wait() {
+    if (outputs_) outputs_->idle();
+    if (outputs_ && should_finish()) throw FinishRequested{};
+    check_interrupt();
+  }
+
+  void on_bad_row(const RowError& problem) {
+    if (!options_.skip_bad_rows)
+      throw RowError(fmt::format("{}; {} would go on", problem.what(), option("skip-bad-rows")));
+    warn(fmt::format("skipping {}", problem.what()));
+    ++skipped_;
+  }
+
+  bool next_row() {
+    while (true) {
+      check_interrupt();
+      try {
+        return reader_->next();
+      } catch (const RowError& problem) {
+        on_bad_row(problem);
+      }
+    }
+  }
+
+  void take_row() {
+    const std::string_view id = id_column_ ? reader_->cell(*id_column_) : "";
+    const std::string_view label = reader_->label();
+    const bool is_late_label = !id.empty() && !label.empty() && reader_->no_inputs();
+    // Until a stream has taken the row in, a failure makes it a bad row and nothing worse.
+    bool taken = false;
+    try {
+      for (std::size_t s = 0; s < streams_.size(); ++s) running(s).check_label(label);
+      for (std::size_t s = 0; s < streams_.size(); ++s) {
+        if (is_late_label) {
+          taken = true;
+          if (!streams_[s].deliver(id, label) && s == 0) note_unmatched(id);
+          continue;
+        }
+        outputs_->explain(reader_->row(s));
+        const auto [ticket, probabilities] = streams_[s].observe(reader_->row(s));
+        taken = true;
+        outputs_->write_prediction(probabilities);
+        if (!label.empty()) {
+          streams_[s].learn(ticket, label);
+        } else if (!id.empty()) {
+          streams_[s].await(ticket, id);
+        } else {
+          streams_[s].discard(ticket);
+        }
+      }
+    } catch (const PipeClosed&) {
+      throw;
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Error& problem) {
+      const std::string message = fmt::format("{}: {}", reader_->place(), problem.what());
+      if (!taken) return on_bad_row(RowError(message));
+      outputs_->flush();
+      rethrow_as(problem, message);
+    }
+    rows_ += is_late_label ? 0 : 1;
+    outputs_->line_done();
+  }
+
+  void note_unmatched(std::string_view id) {
+    if (unmatched_++ > 0) return;
+    warn(fmt::format("{}: no row with the id '{}' is waiting for a label", reader_->place(),
+                     printable(id)));
+  }
+
+  const std::vector<std::string>& names_;
+  const std::string& path_;
+  const StreamFileOptions& options_;
+  std::optional<RowReader> reader_;
+  std::optional<std::size_t> id_column_;
+  /// Stream s reads the reader's selection s.
+  std::vector<Stream> streams_;
+  std::optional<StreamOutputs> outputs_;
+
+  std::size_t warmup_ = 0;
+  std::uint64_t rows_ = 0;
+  std::uint64_t skipped_ = 0;
+  std::uint64_t unmatched_ = 0;
+};
+
+}  // namespace
+
+std::string stream_file(const std::vector<std::string>& systems, const Registry& registry,
+                        const std::string& path, const StreamFileOptions& options) {
+  if (systems.empty()) fail<WrongCall>("a stream needs a system or a model");
+  for (const auto& [name, file] : {std::pair("output", options.output),
+                                   {"weights", options.weights},
+                                   {"checkpoint", options.checkpoint}}) {
+    if (systems.size() > 1 && !file.empty()) fail<WrongCall>("{} takes one system", option(name));
+  }
+  FilePass pass(systems, registry, path, options);
+  pass.run();
+  return dump_json(pass.results());
+}
+
+}  // namespace moot

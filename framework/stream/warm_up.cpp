@@ -1,0 +1,116 @@
+#include "stream/warm_up.hpp"
+
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "config/spec.hpp"
+#include "data/labels.hpp"
+
+namespace moot {
+
+std::size_t warm_up_length(std::span<const System> systems, const StreamOptions& options) {
+  constexpr std::size_t default_length = 200;
+  const bool needs_rows = std::ranges::any_of(
+      systems, [](const System& system) { return system.spec().trains_on_main_data(); });
+  return options.warmup.value_or(needs_rows ? default_length : 0);
+}
+
+WarmUp::WarmUp(const StreamOptions& options)
+    : max_pending_(options.max_pending.value_or(limits::open_tickets)) {
+  for (const std::string& label : options.classes) {
+    if (find_class(classes_, label) < 0) classes_.push_back(label);
+  }
+  counts_.resize(classes_.size());
+}
+
+std::span<const double> WarmUp::shares() {
+  shares_ = counts_;
+  for (double& share : shares_)
+    share = examples_.empty() ? 1.0 / classes_.size() : share / examples_.size();
+  return shares_;
+}
+
+void WarmUp::add(KeptRow row, std::string_view label) {
+  if (find_class(classes_, label) < 0) {
+    if (classes_.size() >= limits::classes)
+      fail("the class '{}' is past the limit of {} classes", label, limits::classes);
+    classes_.emplace_back(label);
+    counts_.push_back(0);
+  }
+  examples_.push_back(std::move(row));
+  ++counts_[labels_.emplace_back(find_class(classes_, label))];
+}
+
+Dataset WarmUp::dataset(const NamedRow& row) const {
+  Dataset data{.source = "the warm-up", .classes = classes_, .labels = labels_};
+  data.columns = examples_.empty() ? columns_of(std::vector{KeptRow(row)}) : columns_of(examples_);
+  data.target_position = data.columns.size();
+  while (std::ranges::count(data.columns, data.target, &Column::name) > 0) data.target += '_';
+  std::vector<std::string> keep;
+  for (Column& column : data.columns) {
+    if (!examples_.empty()) break;
+    column.values.clear();
+    keep.push_back(column.name);
+  }
+  settle(data, keep);
+  return data;
+}
+
+void WarmUp::drop_examples() {
+  examples_ = {};
+  labels_ = {};
+}
+
+std::int64_t WarmUp::issue(KeptRow row) {
+  waiting_[--last_ticket_] = {std::move(row)};
+  if (waiting_.size() > max_pending_) close(waiting_.rbegin()->first);
+  return last_ticket_;
+}
+
+const KeptRow* WarmUp::find(std::int64_t ticket) const {
+  const auto found = waiting_.find(ticket);
+  return found != waiting_.end() ? &found->second.row : nullptr;
+}
+
+std::int64_t WarmUp::ticket_of(std::string_view id) const {
+  const auto found = ticket_of_id_.find(id);
+  return found != ticket_of_id_.end() ? found->second : 0;
+}
+
+void WarmUp::await(std::int64_t ticket, std::string_view id) {
+  if (!waiting_.contains(ticket) || id.empty() || ticket_of(id) == ticket) return;
+  close(ticket_of(id));
+  ticket_of_id_.erase(std::exchange(waiting_[ticket].id, id));
+  ticket_of_id_.emplace(id, ticket);
+}
+
+void WarmUp::close(std::int64_t ticket) {
+  if (const auto closed = waiting_.extract(ticket)) ticket_of_id_.erase(closed.mapped().id);
+}
+
+void WarmUp::state(Archive& archive) {
+  std::size_t open = waiting_.size();
+  archive(classes_, examples_, labels_, last_ticket_, open);
+  if (!archive.loading()) {
+    for (auto& [key, waiting] : waiting_) {
+      std::int64_t ticket = key;
+      archive(ticket, waiting.row, waiting.id);
+    }
+    return;
+  }
+  archive.require(labels_.size() == examples_.size() && last_ticket_ <= 0 &&
+                  last_ticket_ > INT64_MIN / 2);
+  counts_.assign(classes_.size(), 0);
+  for (const std::int32_t label : labels_) {
+    archive.require(static_cast<std::size_t>(label) < classes_.size());
+    ++counts_[label];
+  }
+  for (std::size_t i = 0; i < open; ++i) {
+    std::int64_t ticket = 0;
+    std::string id;
+    archive(ticket);
+    archive(waiting_[ticket].row, id);
+    await(ticket, id);
+  }
+}
+
+}  // namespace moot

@@ -1,0 +1,63 @@
+// Scoring the splits of a comparison as text, here or in other processes, with or without a
+// journal.
+#include "base/fail.hpp"
+#include "studies/journal.hpp"
+#include "studies/split_loop.hpp"
+#include "studies/study_json.hpp"
+
+namespace moot {
+
+std::vector<std::string> score_splits(std::span<const System> systems, const Experiment& experiment,
+                                      std::size_t first, std::size_t count) {
+  const std::size_t splits = count_splits(experiment);
+  if (count > 0 && (first >= splits || count > splits - first)) {
+    fail<WrongCall>("{}: has {} splits, so none is number {}", experiment.data->source, splits,
+                    std::max(first, splits));
+  }
+  std::vector<std::string> scores(count);
+  each_split(
+      {&experiment, 1},
+      [&](SplitNumber at, const Split& split) {
+        scores[at.split - first] = score_as_text(systems, experiment, at.split, split);
+      },
+      [&](SplitNumber at) { return at.split >= first && at.split - first < count; });
+  return scores;
+}
+
+std::string run_comparison(const NamedSystems& named, std::span<const Experiment> experiments,
+                           const std::string& journal_path) {
+  std::vector<std::vector<std::string>> scores;
+  for (const Experiment& experiment : experiments) scores.emplace_back(count_splits(experiment));
+
+  std::optional<Journal> journal;
+  std::vector<std::uint64_t> fingerprints;
+  if (!journal_path.empty()) {
+    journal.emplace(journal_path);
+    bool resumes = journal->empty();
+    for (std::size_t e = 0; e < experiments.size(); ++e) {
+      fingerprints.push_back(
+          fingerprint(named.systems, *experiments[e].data, experiments[e].protocol));
+      for (std::size_t split = 0; split < scores[e].size(); ++split) {
+        if (const std::string* earlier = journal->find(fingerprints[e], split))
+          scores[e][split] = *earlier;
+        resumes = resumes || !scores[e][split].empty();
+      }
+    }
+    if (!resumes) {
+      warn(fmt::format(
+          "the {} file is of other systems, data or settings, so all folds are done anew",
+          option("resume")));
+    }
+  }
+
+  const auto score = [&](SplitNumber at, const Split& split) {
+    const auto [e, number] = at;
+    scores[e][number] = score_as_text(named.systems, experiments[e], number, split);
+    if (journal) journal->add(fingerprints[e], number, scores[e][number]);
+  };
+  each_split(experiments, score,
+             [&](SplitNumber at) { return scores[at.experiment][at.split].empty(); });
+  return combine_scores(named, scores);
+}
+
+}  // namespace moot

@@ -1,0 +1,181 @@
+#include "team/classifier_learner.hpp"
+
+#include "base/fail.hpp"
+#include "team/training_set.hpp"
+
+namespace moot {
+
+void ClassifierLearner::create_transforms() {
+  if (entry_.own_transforms.empty()) return;
+  const Team& team = place_.team;
+  transforms_ =
+      std::make_unique<Preparation>(entry_.own_transforms, team.instance_setup(),
+                                    seed(Draw::transforms), team.columns_of(frame_), inputs_);
+}
+
+void ClassifierLearner::create_classifier() {
+  const Team& team = place_.team;
+  const std::vector<ColumnInfo>& offered =
+      transforms_ ? transforms_->columns() : team.columns_of(frame_);
+  std::vector<std::uint32_t> chosen = transforms_ ? first_rows(offered.size()) : inputs_;
+  if (chosen.empty())
+    fail("{}: {}: its transforms leave it no feature", team.spec().source, entry_.path);
+  // Raw columns are as they were read, so a text has no code there.
+  const bool is_raw = entry_.input() == MOOT_RAW_INPUT || entry_.input() == MOOT_CLAIMED_INPUT;
+  InstanceSetup setup = team.instance_setup();
+  std::vector<std::uint32_t> blanked;
+  for (const std::uint32_t column : chosen) {
+    if (is_raw && offered[column].levels) blanked.push_back(setup.inputs.size());
+    setup.inputs.push_back(&offered[column]);
+  }
+  columns_ = ColumnSelection(std::move(chosen), offered.size(), std::move(blanked));
+  classifier_ = std::make_unique<Instance>(entry_.classifier, setup, seed(Draw::instance));
+  predict_ = classifier_->component().classifier.predict;
+  learns_ = classifier_->is_online_classifier();
+}
+
+void ClassifierLearner::train(const FitJob& job, std::vector<double> counts) {
+  const std::vector<double> weights = job.set.weighed(std::move(counts));
+  create_transforms();
+  if (transforms_) {
+    train_behind_transforms(job, weights);
+  } else {
+    create_classifier();
+    const LabelledRows rows = job.set.labelled(frame_, columns_);
+    std::optional<TrainingView> stopping;
+    if (job.stopping_rows != nullptr && stopping_share(*classifier_) > 0) {
+      stopping.emplace(rows, *job.stopping_rows, job.set.weights_of(*job.stopping_rows));
+    }
+    fit_classifier(*classifier_, rows, weights, resampling(job), &job.set.shared_work(frame_),
+                   stopping ? &stopping->abi : nullptr);
+  }
+  take_classes();
+}
+
+/// The transforms see only the rows that this member trains on, so no other label can reach it.
+void ClassifierLearner::train_behind_transforms(const FitJob& job,
+                                                const std::vector<double>& weights) {
+  const TrainingSet& set = job.set;
+  const std::size_t classes = place_.team.classes.size();
+  const RowNumbers used = rows_with_weight(weights);
+  const std::vector<std::int32_t> labels = picked(set.labels(), used);
+  const std::vector<std::int32_t> groups = picked(set.groups(), used);
+  const std::vector<double> used_weights = picked(weights, used);
+  const std::vector<double> features =
+      transforms_->fit(set.frame(frame_), RowRange::of(used), labels, groups, used_weights);
+  create_classifier();
+
+  const RowNumbers held =
+      job.stopping_rows && stopping_share(*classifier_) > 0 ? *job.stopping_rows : RowNumbers();
+  const std::size_t width = transforms_->width();
+  std::vector<double> held_features(held.size() * width);
+  if (!held.empty())
+    transforms_->apply(set.frame(frame_), RowRange::of(held), classes, held_features.data());
+  const std::vector<std::int32_t> held_labels = picked(set.labels(), held);
+  const std::vector<double> held_weights = set.weights_of(held);
+  const TrainingView stopping(
+      {{held_features.data(), nullptr, width}, columns_, classes, held_labels}, held_weights);
+  fit_classifier(*classifier_,
+                 {{features.data(), nullptr, width}, columns_, classes, labels, groups},
+                 used_weights, resampling(job), nullptr, held.empty() ? nullptr : &stopping.abi);
+}
+
+void ClassifierLearner::take_classes() {
+  classes_ = place_.team.classes.size();
+  degree_width_ = place_.team.degree_width();
+  const Component& component = classifier_->component();
+  if (component.lookup.size == 0 || component.online_classifier.size != 0) return;
+  std::size_t rows = 0;
+  std::size_t known = 0;
+  const double* answers = component.lookup.answers(classifier_->self(), &rows, &known);
+  if (known > classes_) classifier_->blame("its answers have more classes than the system");
+  auto table = std::make_shared<AnswerTable>();
+  table->degrees.resize(rows * degree_width_);
+  table->votes.resize(rows);
+  for (std::size_t r = 0; r < rows; ++r) {
+    double* degrees = &table->degrees[r * degree_width_];
+    std::copy_n(answers + r * known, known, degrees);
+    if (degree_width_ != classes_) double_rows(degrees, 1, classes_);
+    table->votes[r] = normalise({degrees, classes_}, classifier_.get());
+  }
+  table_ = std::move(table);
+}
+
+template <class Use>
+[[gnu::always_inline]] inline void ClassifierLearner::with_rows(const TeamInput& input,
+                                                                const Use& use) const {
+  if (!transforms_) return use(RowsView(input.frames[frame_], columns_, input.rows, classes_).abi);
+  const Scratch<double> features(input.rows.count * transforms_->width());
+  transforms_->apply(input.frames[frame_], input.rows, classes_, features.data());
+  use(moot_rows{sizeof(moot_rows), input.rows.count, transforms_->width(), classes_,
+                features.data()});
+}
+
+void ClassifierLearner::answer(const TeamInput& input, AnswerSink& sink) const {
+  with_rows(
+      input, [&](const moot_rows& rows) __attribute__((always_inline)) {
+        if (table_) return look_up(rows, sink);
+        classifier_->call(predict_, &rows, sink.storage);
+        sink.take_storage(rows.count, classes_, degree_width_, classifier_.get());
+      });
+}
+
+void ClassifierLearner::look_up(const moot_rows& rows, AnswerSink& sink) const {
+  const auto [votes, degrees, stride, storage] = sink;
+  const Scratch<std::uint32_t> found(rows.count);
+  classifier_->call(classifier_->component().lookup.locate, &rows, found.data());
+  const std::span<const std::int32_t> known_votes = table_->votes;
+  const double* known_degrees = table_->degrees.data();
+  const std::size_t width = degree_width_;
+  for (std::size_t r = 0; r < rows.count; ++r) {
+    const std::size_t answer = found[r];
+    if (answer >= known_votes.size()) classifier_->blame("located an answer that it lacks");
+    votes[r * stride] = known_votes[answer];
+    degrees[r * stride] = known_degrees + answer * width;
+  }
+  sink.next_member();
+}
+
+/// The transforms learn last, so that the classifier never meets a row's label among its features.
+void ClassifierLearner::learn(const TeamInput& row, std::int32_t label, moot_time time,
+                              const double* row_weight) {
+  if (!learns_) return;
+  const Component& component = classifier_->component();
+  if (row_weight != nullptr && (component.classifier.flags & MOOT_LEARNS_WEIGHTS) == 0) {
+    warn(classifier_->located("counts each row of a stream once, whatever its weight"));
+  }
+  with_rows(row, [&](moot_rows weighted) {
+    weighted.row_weights = row_weight;
+    classifier_->call(component.online_classifier.learn, &weighted, label, time);
+  });
+  if (transforms_ && transforms_->learns()) {
+    transforms_->learn(row.frames[frame_], classes_, label, time, row_weight);
+  }
+}
+
+void ClassifierLearner::require_room_for_class(const std::string& advice) const {
+  each_instance([&](const Instance& instance) {
+    if (const Instance* refusing = instance.refuses_class()) refusing->refuse(advice);
+  });
+}
+
+void ClassifierLearner::add_class(const std::string& label) {
+  each_instance([&](Instance& instance) { instance.add_class(label); });
+  take_classes();
+}
+
+void ClassifierLearner::each_instance(const std::function<void(Instance&)>& visit) const {
+  if (transforms_) transforms_->each_instance(visit);
+  visit(*classifier_);
+}
+
+void ClassifierLearner::state(Archive& archive) {
+  transfer_inputs(archive);
+  if (archive.loading()) create_transforms();
+  if (transforms_) archive(*transforms_);
+  if (archive.loading()) create_classifier();
+  archive(*classifier_);
+  if (archive.loading()) take_classes();
+}
+
+}  // namespace moot

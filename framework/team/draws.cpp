@@ -1,0 +1,43 @@
+#include "team/draws.hpp"
+
+#include <cmath>
+
+namespace moot {
+
+std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
+                              std::span<const std::int32_t> labels, Random random) {
+  using enum RowRule::Kind;
+  std::vector<double> counts(labels.size());
+  const std::size_t n = available.size();
+  if (rule.kind == bootstrap) {
+    for (std::size_t i = 0; i < n; ++i) ++counts[available[random.below(n)]];
+    return counts;
+  }
+  if (rule.kind != all) random.shuffle(available);
+  double most = n;
+  if (rule.kind == at_most) most = rule.amount;
+  if (rule.kind == fraction) most = std::max(1.0, std::round(rule.amount * n));
+  std::map<std::int32_t, std::size_t> of_class;
+  for (std::size_t i = 0; i < n && i < most; ++i) {
+    if (rule.kind == per_class && ++of_class[labels[available[i]]] > rule.amount) continue;
+    counts[available[i]] = 1;
+  }
+  return counts;
+}
+
+std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,
+                                        Random random) {
+  const std::size_t d = columns.size();
+  std::size_t count = d;
+  if (rule.kind == FeatureRule::Kind::at_most) count = rule.count;
+  if (rule.kind == FeatureRule::Kind::sqrt && d > 1) {
+    count = std::clamp<std::size_t>(std::lround(std::sqrt(d)), 1, d - 1);
+  }
+  if (count >= d) return columns;
+  random.shuffle(columns);
+  columns.resize(count);
+  std::ranges::sort(columns);
+  return columns;
+}
+
+}  // namespace moot

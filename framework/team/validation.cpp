@@ -1,0 +1,72 @@
+#include "team/validation.hpp"
+
+#include "base/parallel.hpp"
+
+namespace moot {
+
+ValidationRecorder::ValidationRecorder(const TrainingSet& set, const RowNumbers& rows)
+    : set_(set), rows_(rows), members_(set.team().members()) {
+  const Frame& features = set.frame(Team::features_frame);
+  validation_.features.reserve(rows.size() * features.width);
+  for (const std::uint32_t r : rows) {
+    const double* row = features.values + r * features.width;
+    validation_.features.insert(validation_.features.end(), row, row + features.width);
+  }
+  validation_.labels = picked(set.labels(), rows);
+  validation_.row_weights = picked(set.row_weights(), rows);
+  validation_.votes.assign(rows.size() * members_, MOOT_NO_VOTE);
+  validation_.degrees.assign(validation_.votes.size(), zero_degrees());
+}
+
+void ValidationRecorder::keep(const Learner& learner, std::vector<double> storage) {
+  const std::scoped_lock lock(memory_mutex_);
+  learner.share_tables(validation_.memory);
+  validation_.memory.push_back(std::make_shared<std::vector<double>>(std::move(storage)));
+}
+
+void ValidationRecorder::record_fold(const Learner& copy, std::size_t first_member,
+                                     const RowNumbers& rows) {
+  TeamOutputs out = answers_on(copy, set_, rows);
+  const std::size_t count = copy.members();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t cell = rows[i] * members_ + first_member;
+    std::copy_n(&out.votes[i * count], count, &validation_.votes[cell]);
+    std::copy_n(&out.degrees[i * count], count, &validation_.degrees[cell]);
+  }
+  keep(copy, std::move(out.storage));
+}
+
+void ValidationRecorder::record_all_rows(const std::vector<Answering>& learners) {
+  const std::size_t width = set_.team().degree_width();
+  std::vector<double*> storages;
+  for (const Answering& answering : learners) {
+    std::vector<double> storage(rows_.size() * answering.learner.stored_members() * width);
+    storages.push_back(storage.data());
+    keep(answering.learner, std::move(storage));
+  }
+  const TeamInput input =
+      set_.input(rows_.size() == set_.rows() ? RowRange{0, rows_.size()} : RowRange::of(rows_));
+  // Members such as trees grow with the rows, and each is fetched from memory once per task. So
+  // tasks grow too, between these bounds.
+  const std::size_t rows_per_task = std::clamp<std::size_t>(rows_.size() / 32, 768, 8192);
+  parallel_chunks(rows_.size(), rows_per_task, [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < learners.size(); ++i) {
+      const auto& [learner, first_member, fitted] = learners[i];
+      std::int32_t* const votes = &validation_.votes[first * members_ + first_member];
+      const double** const degrees = &validation_.degrees[first * members_ + first_member];
+      AnswerSink sink{votes, degrees, members_,
+                      storages[i] + first * learner.stored_members() * width};
+      learner.answer(input.part(first, count), sink);
+      for (std::size_t m = 0; m < fitted.size(); ++m) {
+        for (std::size_t r = 0; r < count && !fitted[m].drawn.empty(); ++r) {
+          const bool drawn = fitted[m].drawn[rows_[first + r]];
+          const std::size_t cell = r * members_ + m;
+          votes[cell] = drawn ? MOOT_NO_VOTE : votes[cell];
+          degrees[cell] = drawn ? zero_degrees() : degrees[cell];
+        }
+      }
+    }
+  });
+}
+
+}  // namespace moot

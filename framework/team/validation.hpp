@@ -1,0 +1,51 @@
+// The members' outputs on the rows that measures and aggregators learn from.
+#pragma once
+
+#include <mutex>
+
+#include "team/training_set.hpp"
+
+namespace moot {
+
+/// As in moot_block.
+struct Validation {
+  std::vector<double> features;
+  std::vector<std::int32_t> labels;
+  std::vector<std::int32_t> votes;
+  std::vector<const double*> degrees;
+  /// Empty if every row counts once.
+  std::vector<double> row_weights;
+  /// What `degrees` point into.
+  std::vector<std::shared_ptr<const void>> memory;
+};
+
+/// Every member abstains on every row until its answer is recorded.
+class ValidationRecorder {
+ public:
+  struct Answering {
+    const Learner& learner;
+    std::size_t first_member;
+    const std::vector<FittedMember>& fitted;
+  };
+
+  /// `rows` are the set's validation rows, in order. Both must outlive it.
+  ValidationRecorder(const TrainingSet& set, const RowNumbers& rows);
+
+  /// A fold copy's answers on its fold, when all the set's rows are validation rows. Several
+  /// threads may call it, for different members or rows.
+  void record_fold(const Learner& copy, std::size_t first_member, const RowNumbers& rows);
+  /// Each learner's answers on every row, except those that a member is known to have drawn.
+  void record_all_rows(const std::vector<Answering>& learners);
+  Validation finish() && { return std::move(validation_); }
+
+ private:
+  void keep(const Learner& learner, std::vector<double> storage);
+
+  const TrainingSet& set_;
+  const RowNumbers& rows_;
+  std::size_t members_;
+  Validation validation_;
+  std::mutex memory_mutex_;
+};
+
+}  // namespace moot

@@ -1,0 +1,130 @@
+// The default preparation of numbers: a gap takes the median, and `standardise` then gives
+// z-scores.
+#pragma once
+
+#include "transforms/number_column.hpp"
+
+namespace moot {
+
+/// Each cell becomes (x - centre) / spread, where a missing x is the column's `fill`.
+class FilledAndScaled {
+ public:
+  static constexpr bool takes_gaps = true;
+
+  [[nodiscard]] std::vector<InputColumn> outputs() const {
+    std::vector<InputColumn> columns;
+    columns.reserve(names_.size());
+    for (std::size_t c = 0; c < names_.size(); ++c) columns.push_back({names_[c], c});
+    return columns;
+  }
+
+  void apply(const Input& rows, Matrix<double> cells) const {
+    // Features are cut off here, so that their squares can still be summed.
+    constexpr double largest = 1e152;
+    for (std::size_t r = 0; r < rows.rows(); ++r) {
+      const double* __restrict in = rows.row(r).data();
+      double* __restrict out = cells.row(r).data();
+      for (std::size_t c = 0; c < fill_.size(); ++c) {
+        const double fill = fill_[c];
+        const double scaled = ((std::isnan(in[c]) ? fill : in[c]) - centre_[c]) / spread_[c];
+        out[c] = std::min(std::max(scaled, -largest), largest);
+      }
+    }
+  }
+
+  /// The host writes this layout when it opens a model of format 1.
+  void state(Archive& archive) {
+    archive.fixed(fill_);
+    archive.fixed(centre_);
+    archive.fixed(spread_);
+    for (std::size_t c = 0; c < fill_.size(); ++c) {
+      archive.require(std::isfinite(fill_[c]) && std::isfinite(centre_[c]) &&
+                      std::isfinite(spread_[c]) && spread_[c] > 0);
+    }
+  }
+
+ protected:
+  explicit FilledAndScaled(const Setup& setup)
+      : host_(setup.host()),
+        names_(setup.input_names()),
+        fill_(names_.size()),
+        centre_(names_.size()),
+        spread_(names_.size(), 1.0) {}
+
+  Host host_;
+  std::vector<std::string> names_;
+  std::vector<double> fill_;
+  std::vector<double> centre_;
+  std::vector<double> spread_;
+};
+
+class Impute : public FilledAndScaled {
+ public:
+  static constexpr const char* name = "impute";
+  static constexpr const char* help = "a missing number takes the column's median";
+
+  explicit Impute(const Setup& setup) : FilledAndScaled(setup) {}
+
+  void fit(const Training& training) {
+    each_number_column(host_, training, [&](std::size_t c, const NumberColumn& column) {
+      if (!column.values.empty()) fill_[c] = column.median();
+    });
+  }
+};
+
+class Standardise : public FilledAndScaled {
+ public:
+  static constexpr const char* name = "standardise";
+  static constexpr const char* help =
+      "fills gaps with the median, then scales to mean 0 and deviation 1";
+
+  explicit Standardise(const Setup& setup) : FilledAndScaled(setup) {}
+
+  void fit(const Training& training) {
+    const double total = std::accumulate(training.weights().begin(), training.weights().end(), 0.0);
+    each_number_column(host_, training, [&](std::size_t c, NumberColumn column) {
+      if (column.values.empty()) return;
+      fill_[c] = column.median();
+      // The filled cells count towards the mean and the deviation.
+      if (column.weights.empty()) {
+        column.values.resize(training.rows(), fill_[c]);
+        set_scale(c, column.values, total, [](std::size_t /*i*/) { return 1.0; });
+        return;
+      }
+      const double present = std::accumulate(column.weights.begin(), column.weights.end(), 0.0);
+      column.values.push_back(fill_[c]);
+      column.weights.push_back(std::max(0.0, total - present));
+      set_scale(c, column.values, total, [&](std::size_t i) { return column.weights[i]; });
+    });
+  }
+
+ private:
+  template <class Weight>
+  void set_scale(std::size_t c, std::span<double> values, double total, const Weight& weight) {
+    double magnitude = 0;
+    bool varies = false;
+    for (const double value : values) {
+      magnitude = std::max(magnitude, std::abs(value));
+      varies |= value != values[0];
+    }
+    centre_[c] = values[0];
+    if (!varies) return;
+    // Dividing by a power of two brings any magnitude near 1 without changing a digit, so that no
+    // square overflows or vanishes.
+    constexpr int least_exponent = -1000;
+    const double unit = std::ldexp(1.0, std::max(least_exponent, std::ilogb(magnitude)));
+    const double per_unit = 1 / unit;
+    double sum = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) sum += weight(i) * (values[i] *= per_unit);
+    const double mean = sum / total;
+    double squares = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      squares += weight(i) * ((values[i] - mean) * (values[i] - mean));
+    }
+    centre_[c] = mean * unit;
+    const double deviation = std::sqrt(squares / total) * unit;
+    if (deviation > 0) spread_[c] = deviation;
+  }
+};
+
+}  // namespace moot

@@ -1,0 +1,171 @@
+// Writing a classifier. Besides what sdk/component.hpp lists, it has
+//   void predict(const Input& rows, Matrix<double> degrees) const;
+// which fills rows x classes zeros with values >= 0; a row left at zero abstains. It may have
+//   void fit(const Training&);                      absent for a model trained elsewhere
+//   static constexpr bool takes_weights = true;     else the host resamples rows instead
+//   static constexpr InputKind input;               prepared if absent
+//   std::optional<std::string_view> claim(std::string_view column) const;
+//       for claimed input: the class that ends the name, or an empty view, if the column is its own
+//   void learn(std::span<const double> row, std::int32_t label, Time);   to learn from a stream
+//   bool learns() const;                            true if absent
+//   Matrix<const double> answers() const;           with locate(): every answer it can give,
+//   void locate(const Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "moot/sdk/component.hpp"
+
+namespace moot {
+
+enum class InputKind : std::uint32_t {
+  prepared = MOOT_PREPARED_INPUT,
+  raw = MOOT_RAW_INPUT,
+  claimed = MOOT_CLAIMED_INPUT
+};
+
+/// Rows x inputs. Prepared features are finite; in raw columns NaN is a missing or text cell.
+class Input : public Matrix<const double> {
+ public:
+  explicit Input(const moot_rows* rows)
+      : Matrix(rows->values, rows->count, rows->columns), texts_(rows->texts) {}
+  /// Null for a number or a missing cell.
+  [[nodiscard]] const char* text(std::size_t row, std::size_t column) const {
+    return texts_ == nullptr ? nullptr : texts_[row * columns() + column];
+  }
+
+ private:
+  const char* const* texts_;
+};
+
+class Training {
+ public:
+  explicit Training(const moot_training* training) : training_(training) {}
+
+  [[nodiscard]] Input features() const { return Input(training_->rows); }
+  [[nodiscard]] std::size_t rows() const { return training_->rows->count; }
+  [[nodiscard]] std::span<const std::int32_t> labels() const { return {training_->labels, rows()}; }
+  /// How many times each row counts, possibly a fraction or 0. All 1 unless takes_weights.
+  [[nodiscard]] std::span<const double> weights() const { return {training_->weights, rows()}; }
+
+  /// Shared(features()), made once for all members that train on these features. It lasts until
+  /// fit() returns. `key` names the type among all plugins.
+  template <class Shared>
+  [[nodiscard]] const Shared& shared(const char* key) const {
+    Input input = features();
+    const moot_shared_work work{sizeof work, key, &input,
+                                [](void* context) -> void* {
+                                  try {
+                                    return new Shared(*static_cast<const Input*>(context));
+                                  } catch (...) {
+                                    return nullptr;
+                                  }
+                                },
+                                [](void* made) { delete static_cast<Shared*>(made); }};
+    const void* made = training_->share(training_, &work);
+    if (made == nullptr) throw std::runtime_error("could not prepare " + std::string(key));
+    return *static_cast<const Shared*>(made);
+  }
+
+ private:
+  const moot_training* training_;
+};
+
+template <class T>
+concept Classifier =
+    requires(const T t, const Input rows, Matrix<double> degrees) { t.predict(rows, degrees); };
+
+namespace detail {
+
+template <class T>
+struct ClassifierTables {
+  static constexpr bool fits = requires(T t, const Training training) { t.fit(training); };
+  static constexpr bool claims = requires(const T t) { t.claim(std::string_view()); };
+  static constexpr bool online =
+      requires(T t, std::span<const double> row) { t.learn(row, std::int32_t{}, Time{}); };
+  static constexpr bool looks_up = requires(const T t) { t.answers(); };
+  static_assert(fits || lacks_fit<T>, "expected a public: void fit(const moot::Training&);");
+  static_assert(
+      online || lacks_learn<T>,
+      "expected a public: void learn(std::span<const double>, std::int32_t, moot::Time);");
+
+  static constexpr moot_classifier main_table() {
+    moot_classifier made{};
+    made.size = sizeof made;
+    if constexpr (requires { InputKind{T::input}; }) made.input = std::uint32_t(T::input);
+    if constexpr (requires { T::takes_weights; }) {
+      made.flags = T::takes_weights ? std::uint32_t{MOOT_TAKES_WEIGHTS} : 0;
+    }
+    made.predict = [](const void* self, const moot_rows* rows, double* degrees, moot_error* error) {
+      return guarded(error, [&] {
+        as<T>(self).predict(Input(rows), Matrix<double>(degrees, rows->count, rows->classes));
+      });
+    };
+    if constexpr (fits) {
+      made.fit = [](void* self, const moot_training* training, moot_error* error) {
+        return guarded(error, [&] { as<T>(self).fit(Training(training)); });
+      };
+    }
+    if constexpr (claims) {
+      made.claim = [](const void* self, const char* column, const char** label) noexcept {
+        const std::optional<std::string_view> claimed = as<T>(self).claim(column);
+        if (claimed && !claimed->empty()) *label = claimed->data();
+        return std::int32_t{claimed ? 1 : 0};
+      };
+    }
+    return made;
+  }
+
+  static const void* table(const char* id) {
+    if constexpr (online) {
+      static constexpr moot_online_classifier learning{
+          sizeof(moot_online_classifier),
+          []([[maybe_unused]] const void* self) noexcept -> std::int32_t {
+            if constexpr (requires(const T t) { t.learns(); }) {
+              return as<T>(self).learns();
+            } else {
+              static_assert(lacks_learns<T>, "expected a public: bool learns() const;");
+              return 1;
+            }
+          },
+          [](void* self, const moot_rows* row, std::int32_t label, Time time, moot_error* error) {
+            return guarded(error, [&] { as<T>(self).learn(Input(row).row(0), label, time); });
+          }};
+      if (is_table(id, MOOT_ONLINE_CLASSIFIER_TABLE)) return &learning;
+    }
+    if constexpr (looks_up) {
+      static constexpr moot_lookup lookup{
+          sizeof(moot_lookup),
+          [](const void* self, std::size_t* rows, std::size_t* classes) noexcept {
+            const Matrix<const double> answers = as<T>(self).answers();
+            *rows = answers.rows();
+            *classes = answers.columns();
+            return answers.data();
+          },
+          [](const void* self, const moot_rows* rows, std::uint32_t* found, moot_error* error) {
+            return guarded(error, [&] { as<T>(self).locate(Input(rows), {found, rows->count}); });
+          }};
+      if (is_table(id, MOOT_LOOKUP_TABLE)) return &lookup;
+    }
+    static constexpr moot_classifier main = main_table();
+    return is_table(id, MOOT_CLASSIFIER_TABLE) ? &main : nullptr;
+  }
+};
+
+}  // namespace detail
+
+/// The entry for MOOT_PLUGIN.
+template <class T>
+const moot_component* classifier() {
+  static_assert(
+      Classifier<T>,
+      "a classifier needs: void predict(const moot::Input&, moot::Matrix<double>) const;");
+  if constexpr (Classifier<T>) {
+    return detail::component<T, detail::ClassifierTables<T>>(MOOT_CLASSIFIER);
+  } else {
+    return nullptr;
+  }
+}
+
+}  // namespace moot

@@ -1,0 +1,185 @@
+/* The host library for C, and for every language that can call C.
+ *
+ * Texts are terminated and UTF-8. Arguments are borrowed until the call returns. What a function
+ * makes belongs to the caller, who passes it to the matching _free; those accept null. Functions
+ * may run on several threads at once, also on one object: a model that learns takes a lock. */
+#ifndef MOOT_HOST_H
+#define MOOT_HOST_H
+
+#include "moot/abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Failures. A function that returns one gives null on success. ---- */
+
+enum { MOOT_BAD_INPUT = 1, MOOT_INTERRUPTED = 2, MOOT_OUT_OF_MEMORY = 3 };
+
+typedef struct moot_failure {
+  int32_t kind;
+  const char* message; /* as the command line words it */
+} moot_failure;
+void moot_failure_free(moot_failure* failure);
+
+/* Bytes that the library made. A list holds its texts one after another, each terminated. */
+typedef struct moot_buffer {
+  char* data;
+  size_t count;
+} moot_buffer;
+void moot_buffer_free(moot_buffer* buffer);
+
+typedef struct moot_texts {
+  const char* const* items;
+  size_t count;
+} moot_texts;
+
+/* ---- The process; moot/host/runtime.hpp describes these. ---- */
+
+const char* moot_version(void);
+void moot_set_threads(size_t threads);
+void moot_set_warning_handler(void (*handler)(const char* message));
+void moot_interrupt(int32_t set);
+
+/* ---- Components ---- */
+
+typedef struct moot_registry moot_registry;
+/* Loads the plugins in `paths`, those in MOOT_PLUGIN_PATH, then the bundled ones. */
+moot_failure* moot_registry_create(moot_texts paths, moot_registry** out);
+/* Adds a component of the program's own. No other call may use the registry meanwhile. */
+moot_failure* moot_registry_add(moot_registry* registry, const moot_component* component);
+void moot_registry_free(moot_registry* registry);
+
+/* ---- Systems. `settings` are "key.path=VALUE". ---- */
+
+typedef struct moot_system moot_system;
+moot_failure* moot_system_load(const moot_registry* registry, const char* name_or_path,
+                               moot_texts settings, moot_system** out);
+moot_failure* moot_system_parse(const moot_registry* registry, const char* json,
+                                moot_texts settings, moot_system** out);
+/* The description with every default filled in. */
+moot_failure* moot_system_json(const moot_system* system, moot_buffer* out);
+void moot_system_free(moot_system* system);
+
+/* ---- Training data ---- */
+
+typedef struct moot_column {
+  const char* name;
+  /* Row r has values[r * stride]: a number, or for text an index into `levels`. NaN is missing. */
+  const double* values;
+  size_t stride;
+  moot_texts levels;
+  int32_t is_text;
+  int32_t keep; /* 1 keeps it even if it is empty or looks like an identifier */
+} moot_column;
+
+typedef struct moot_table {
+  size_t size;        /* sizeof(moot_table) */
+  const char* source; /* names the data in messages */
+  size_t rows;
+  size_t column_count;
+  const moot_column* columns;
+  const char* target;
+  moot_texts classes;    /* in any order */
+  const int32_t* labels; /* one index into `classes` per row */
+  const int32_t* groups; /* null, or one number per row: a group stays in one fold */
+} moot_table;
+
+typedef struct moot_dataset moot_dataset;
+/* Copies the table. */
+moot_failure* moot_dataset_create(const moot_table* table, moot_dataset** out);
+/* Reads a file as the command line does, and names it `source` in results. `target` and `group` may
+ * be empty. With `training`, it is read as the test rows for that data. */
+moot_failure* moot_dataset_read(const char* path, const char* source, const char* target,
+                                moot_texts ignore, const char* group, const moot_dataset* training,
+                                moot_dataset** out);
+void moot_dataset_free(moot_dataset* data);
+
+/* ---- Models ---- */
+
+typedef struct moot_model moot_model;
+/* `classes` are those to expect besides the data's. */
+moot_failure* moot_model_fit(const moot_system* system, const moot_dataset* data, uint64_t seed,
+                             moot_texts classes, moot_model** out);
+moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out);
+moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
+                                    moot_model** out);
+moot_failure* moot_model_save(const moot_model* model, const char* path);
+moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out);
+void moot_model_free(moot_model* model);
+
+enum {
+  MOOT_LIST_CLASSES = 1,     /* in the order of the probabilities */
+  MOOT_LIST_INPUTS = 2,      /* the columns that it reads, in the order of moot_rows */
+  MOOT_LIST_TEXT_INPUTS = 3, /* those of them that hold text */
+  MOOT_LIST_HEADER = 4,      /* all columns of the training data, the target too */
+  MOOT_LIST_MEMBERS = 5,     /* the type of each member's classifier */
+  MOOT_LIST_SYSTEM = 6       /* one item: the description, as JSON */
+};
+moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out);
+/* The index of the class that any spelling of a label names; -1 if there is none. */
+moot_failure* moot_model_find_class(const moot_model* model, const char* label, int32_t* out);
+/* The aggregator's figures, such as its weights. `out` must not call the model. */
+moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out);
+
+/* In the calls below, rows->columns must be the number of inputs, and rows->classes that of the
+ * classes: the output is then known to fit, also if another thread has just added a class. */
+
+/* Fills rows x classes. `unseen` is null, or raised by the count of categories new to the model. */
+moot_failure* moot_model_predict(const moot_model* model, const moot_rows* rows,
+                                 double* probabilities, size_t* unseen);
+/* Also fills three matrices of rows x members; Outputs in moot/host/model.hpp describes them. */
+moot_failure* moot_model_explain(const moot_model* model, const moot_rows* rows,
+                                 double* probabilities, int32_t* votes, double* confidences,
+                                 double* weights);
+
+/* Predicts one row and takes one step of the stream. */
+moot_failure* moot_model_observe(moot_model* model, const moot_rows* row, double* probabilities,
+                                 uint64_t* ticket);
+/* Learns the label of an observed row; *learnt is 0 if the ticket is not open. */
+moot_failure* moot_model_learn(moot_model* model, uint64_t ticket, const char* label,
+                               int32_t* learnt);
+/* Observes each row and learns its label, an index into `classes`. Rows before a failure stay
+ * learnt. */
+moot_failure* moot_model_update(moot_model* model, const moot_rows* rows, moot_texts classes,
+                                const int32_t* labels);
+/* 0 if no label can change its answers. */
+int32_t moot_model_learns(const moot_model* model);
+/* Past this many open tickets the oldest expire. */
+moot_failure* moot_model_set_ticket_limit(moot_model* model, size_t limit);
+
+/* ---- Comparisons and assessments ---- */
+
+/* Protocol in moot/host/compare.hpp describes the fields. */
+typedef struct moot_protocol {
+  size_t size; /* sizeof(moot_protocol) */
+  size_t folds;
+  size_t repeats;
+  uint64_t seed;
+  int32_t time_ordered;
+  const moot_dataset* test;
+} moot_protocol;
+
+moot_failure* moot_count_splits(const moot_dataset* data, const moot_protocol* protocol,
+                                size_t* out);
+/* A list with the score of each of `count` splits from `first` on. Splits may be scored in any
+ * order and in any process of the same release. */
+moot_failure* moot_score_splits(const moot_system* const* systems, size_t system_count,
+                                const moot_dataset* data, const moot_protocol* protocol,
+                                size_t first, size_t count, moot_buffer* out);
+/* What `moot compare --json` writes. There is a name for each system, and for each data set a list
+ * of all its scores. */
+moot_failure* moot_comparison_json(const moot_system* const* systems, moot_texts names,
+                                   const moot_texts* scores, size_t data_count, moot_buffer* out);
+/* What `moot assess --json` writes. There is a protocol for each data set. */
+moot_failure* moot_assessment_json(const moot_system* const* systems, moot_texts names,
+                                   const moot_dataset* const* data, const moot_protocol* protocols,
+                                   size_t data_count, moot_buffer* out);
+/* What --report writes for that JSON. */
+moot_failure* moot_report_html(const char* json, moot_buffer* out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
