@@ -80,7 +80,10 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
       const bool text = schema.inputs[c].type == ColumnType::text;
       if (text) texts_.resize(values_.size());
       for (std::size_t r = first; r < std::min(count_, first + run); ++r) {
-        const double cell = rows[r] < column->values.size() ? column->values[rows[r]] : HUGE_VAL;
+        if (rows[r] >= column->values.size()) {
+          fail<WrongCall>("{}: column '{}' has no row {}", data.source, column->name, rows[r] + 1);
+        }
+        const double cell = column->values[rows[r]];
         if (std::isnan(cell)) continue;
         if (column->type != schema.inputs[c].type) {
           fail("{}: column '{}' must hold {}, as it did in training", data.source, column->name,

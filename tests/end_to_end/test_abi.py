@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
 from building import SDK_HEADERS, STRICT, TEMPLATES, c_plugin, call, cmake_build
+from optional import lacking
 from program import BUILD, ROOT, Table
 
 FROZEN = ROOT / "tests" / "release" / "version1" / "include"
@@ -69,14 +71,17 @@ def test_a_plugin_in_c_gives_the_right_answers(moot, headers, macros):
 
 def test_a_plugin_from_clang_and_libcxx_works(moot):
     clang = shutil.which("clang++-16") or shutil.which("clang++")
-    if not clang or "libc++.so" not in call("/sbin/ldconfig", "-p"):
-        pytest.skip("needs clang and libc++")
+    # A machine may have libc++ to run programs with, yet not to build them.
+    probe = [clang, "-stdlib=libc++", moot.write("probe.cpp", "#include <string>\nint main() {}")]
+    if not clang or subprocess.run(probe, cwd=moot.folder, capture_output=True).returncode != 0:
+        lacking("clang, and libc++ with its headers")
     source = "#include <moot/sdk/child.hpp>\n"
-    for kind in ("classifier", "confidence", "aggregator", "updater"):
+    for kind in ("classifier", "confidence", "aggregator", "updater", "transform"):
         text = (TEMPLATES / kind / "plugin.cpp").read_text().replace("@NAME@", "foreign")
         source += re.sub(r"MOOT_PLUGIN.*", "", text)
     source += """MOOT_PLUGIN(moot::classifier<NearestMean>(), moot::confidence<WeightedMatch>(),
-                   moot::aggregator<PowerWeighted>(), moot::updater<DiagonalFilter>())"""
+                   moot::aggregator<PowerWeighted>(), moot::updater<DiagonalFilter>(),
+                   moot::transform<SoftScale>())"""
     (moot.folder / "plugin.cpp").write_text(source)
     moot.write(
         "CMakeLists.txt",
@@ -104,7 +109,40 @@ def test_a_plugin_from_clang_and_libcxx_works(moot):
     }
     results = moot.json("check-plugin", plugin, env=environment)["results"]
     assert {result["verdict"] for result in results} == {"pass"}
-    assert len({result["kind"] for result in results}) == 4
+    assert len({result["kind"] for result in results}) == 5
+
+
+def plainly_linked(moot, name, kind):
+    """A starter, built as a Makefile would build it: every symbol is visible."""
+    text = (TEMPLATES / kind / "plugin.cpp").read_text().replace("@NAME@", name)
+    words = ["-std=c++20", "-shared", "-fPIC", f"-I{SDK_HEADERS}", "-o", f"{name}.so"]
+    call("g++", *words, moot.write(f"{name}.cpp", text), cwd=moot.folder)
+    return ["--plugin-path", f"{name}.so"]
+
+
+def test_plainly_linked_plugins_share_nothing_with_the_host_or_each_other(moot):
+    unequal_classes(moot)
+    paths = plainly_linked(moot, "one", "confidence") + plainly_linked(moot, "two", "confidence")
+    # Both libraries call their class WeightedMatch.
+    for name in ("one", "two"):
+        words = ["qda-elm", "--set", f"confidence={name}", "--data", "data.csv", *paths]
+        assert moot.run("compare", *words).stderr == ""
+    assert " 0 failed, 0 crashed" in moot("check-plugin", "one.so")
+
+
+def test_the_host_exports_nothing_of_the_sdk():
+    exported = call("nm", "-DC", "--defined-only", BUILD / "lib/libmoot.so")
+    headers = "".join(path.read_text() for path in SDK_HEADERS.rglob("*.hpp"))
+    classes = set(re.findall(r"^class (\w+)", headers, re.MULTILINE))
+    assert {"Scratch", "Archive"} <= classes and "moot::Model::fit" in exported
+    assert not classes & set(re.findall(r"^\w+ \w moot::(\w+)", exported, re.MULTILINE))
+    assert "moot::Scratch" not in exported
+
+
+def test_a_component_of_an_unknown_kind_or_input_is_passed_over(moot):
+    plugin = c_plugin(moot.folder / "later.so", "later.c")
+    listing = moot.json("plugins", "--plugin-path", plugin)["components"]
+    assert [c["name"] for c in listing if c["plugin"].endswith("later.so")] == ["c_known"]
 
 
 @pytest.mark.parametrize("header", sorted(SDK_HEADERS.rglob("*.h")), ids=lambda path: path.name)

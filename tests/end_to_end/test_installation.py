@@ -7,7 +7,8 @@ import shlex
 import jsonschema
 import pytest
 from building import STRICT, call, cmake_build, code_blocks, unless_sanitized
-from program import BUILD, ROOT
+from program import BUILD, ROOT, Program
+from synthetic import blobs
 
 pytestmark = unless_sanitized
 
@@ -52,6 +53,7 @@ def test_the_installed_schema_knows_the_bundled_components(prefix):
         "confidence test",
         "aggregator My-Rule",
         "updater mine",
+        "transform mine",
         "confidence mine --plain-c",
     ],
 )
@@ -88,7 +90,7 @@ def test_the_tutorial(prefix, tmp_path):
     project = tmp_path / "class_accuracy"
     (project / "plugin.cpp").write_text(code_blocks("plugins.md", "cpp")[0])
     (project / "system.json").write_text(code_blocks("plugins.md", "json")[0])
-    assert len(code_blocks("plugins.md", "cpp")) == 1
+    assert len(code_blocks("plugins.md", "cpp")) == 2
     cmake_build(project, f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={shlex.join(STRICT)}")
     assert "100% tests passed" in call(
         "ctest", "--test-dir", "build", "--output-on-failure", cwd=project
@@ -97,6 +99,32 @@ def test_the_tutorial(prefix, tmp_path):
     call("cmake", "--install", "build", "--prefix", prefix, cwd=project)
     assert "smoothing" in call(prefix / "bin/moot", "plugins", "class_accuracy", cwd=tmp_path)
     (prefix / "lib/moot/plugins/class_accuracy.so").unlink()
+
+
+def test_the_tutorial_on_children(prefix, tmp_path):
+    moot = prefix / "bin/moot"
+    call(moot, "new-plugin", "confidence", "referee", cwd=tmp_path)
+    project = tmp_path / "referee"
+    (project / "plugin.cpp").write_text(code_blocks("plugins.md", "cpp")[1])
+    (project / "system.json").write_text(code_blocks("plugins.md", "json")[1])
+    cmake_build(project, f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={shlex.join(STRICT)}")
+    assert " 0 failed, 0 crashed" in call(moot, "check-plugin", "build/referee.so", cwd=project)
+
+    # The referees have two classes, in a system of eleven.
+    x, labels = blobs(1100, classes=11, gap=4)
+    Program(project).write_csv("data.csv", x, labels)
+    words = [
+        "system.json",
+        "qda-mean",
+        "--plugin-path",
+        "build",
+        "--json",
+        "-",
+        "--data",
+        "data.csv",
+    ]
+    refereed, mean = json.loads(call(moot, "compare", *words, cwd=project))["results"]
+    assert refereed["error"] < mean["error"] + 0.02 < 0.5
 
 
 def test_the_embedding_example(prefix, tmp_path):

@@ -94,6 +94,8 @@ def test_an_include_across_layers_is_refused(tmp_path):
         "framework/four.cpp": '#include "common/probability.hpp"',
         "framework/base/five.hpp": '#include "../../plugins/confidence/elm.hpp"',
         "sdk/six.h": '#include "base/fail.hpp"',
+        "framework/cli/seven.cpp": '#include "base/fail.hpp"',
+        "framework/team/eight.hpp": '#include "model/model_state.hpp"',
     }
     for name, line in breaches.items():
         (tmp_path / name).write_text(line + "\n")

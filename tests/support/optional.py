@@ -1,4 +1,4 @@
-"""What the tests of the Python package need beyond Debian's Python."""
+"""What some tests need beyond the packages that `./run test` installs."""
 
 import importlib
 import os
@@ -13,7 +13,7 @@ def lacking(what):
     """Skips the test, or fails it where everything is meant to be there."""
     if os.environ.get("MOOT_REQUIRE_OPTIONAL"):
         pytest.fail(f"needs {what}")
-    pytest.skip(f"needs {what}; .ci/python runs this test", allow_module_level=True)
+    pytest.skip(f"needs {what}; .ci/run has it", allow_module_level=True)
 
 
 def need(module):

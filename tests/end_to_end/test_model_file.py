@@ -1,0 +1,45 @@
+"""The tagged sections of a model file, taken apart as the manual describes them."""
+
+import struct
+import zlib
+
+import pytest
+from synthetic import blobs
+
+MAGIC = b"\x89MOOT\r\n\x1a"
+
+
+@pytest.fixture
+def sections(moot):
+    moot("fit", "qda-elm", moot.write_csv("data.csv", *blobs(100)), "-o", "model.moot")
+    saved = (moot.folder / "model.moot").read_bytes()
+    magic, version, checksum, length = struct.unpack_from("<8sIIQ", saved)
+    body, found = saved[24:], {}
+    assert (magic, version, checksum, length) == (MAGIC, 2, zlib.crc32(body), len(body))
+    while body:
+        tag, length = struct.unpack_from("<4sQ", body)
+        found[tag], body = body[12 : 12 + length], body[12 + length :]
+    return found
+
+
+def put_together(moot, sections, version=2):
+    body = b"".join(struct.pack("<4sQ", tag, len(part)) + part for tag, part in sections)
+    head = struct.pack("<8sIIQ", MAGIC, version, zlib.crc32(body), len(body))
+    return moot.write("changed.moot", head + body)
+
+
+def test_sections_open_in_any_order_and_beside_unknown_notes(moot, sections):
+    assert list(sections) == [b"DESC", b"COLS", b"PREP", b"MEMB", b"COMB", b"TICK", b"STRM"]
+    changed = put_together(moot, [(b"note", b"from a later release"), *reversed(sections.items())])
+    assert moot("predict", changed, "data.csv") == moot("predict", "model.moot", "data.csv")
+
+
+def test_a_model_that_cannot_open_whole_is_refused(moot, sections):
+    def refusal(changed, **options):
+        return moot.fails("predict", put_together(moot, changed, **options), "data.csv")
+
+    assert "LATE" in refusal([*sections.items(), (b"LATE", b"")])
+    assert "changed.moot" in refusal([*sections.items(), (b"MEMB", sections[b"MEMB"])])
+    assert "version 3" in refusal(sections.items(), version=3)
+    for tag in sections:
+        assert tag.decode() in refusal([item for item in sections.items() if item[0] != tag])
