@@ -61,10 +61,10 @@ TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
   }
 }
 
-Frame TypedColumns::encode(const Rows& rows, std::vector<double>& memory,
-                           std::size_t& unseen) const {
+void TypedColumns::encode(const Rows& rows, Frame& frame, std::vector<double>& memory,
+                          std::size_t& unseen) const {
   const std::size_t width = columns_.size();
-  Frame frame{rows.values, has_text_ ? rows.texts : nullptr, width};
+  frame = {rows.values, has_text_ ? rows.texts : nullptr, width};
   if (has_text_) {
     memory.resize(rows.count * width);
     for (std::size_t i = 0; i < memory.size();) {
@@ -83,7 +83,6 @@ Frame TypedColumns::encode(const Rows& rows, std::vector<double>& memory,
   if (feature_columns_ > 0 && !are_finite({frame.values, rows.count * width})) {
     refuse_infinite(frame, rows.count);
   }
-  return frame;
 }
 
 void TypedColumns::refuse_infinite(const Frame& frame, std::size_t rows) const {

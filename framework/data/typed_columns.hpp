@@ -21,9 +21,11 @@ class TypedColumns {
   [[nodiscard]] const std::vector<ColumnInfo>& all() const { return columns_; }
   [[nodiscard]] std::size_t feature_columns() const { return feature_columns_; }
 
-  /// The rows with codes for their texts. It points into `rows`, and into `memory` if there are
-  /// texts. Adds the cells with an unseen category to `unseen`, and refuses infinite features.
-  Frame encode(const Rows& rows, std::vector<double>& memory, std::size_t& unseen) const;
+  /// Sets `frame` to the rows with codes for their texts. It points into `rows`, and into `memory`
+  /// if there are texts. Adds the cells with an unseen category to `unseen`, and refuses infinite
+  /// features.
+  void encode(const Rows& rows, Frame& frame, std::vector<double>& memory,
+              std::size_t& unseen) const;
   /// The same in place, for rows of a Dataset: each of its levels is looked up only once.
   Frame encode(BoundRows& rows) const;
 

@@ -96,10 +96,12 @@ Observation Model::observe(const Rows& row, std::size_t* unseen) {
   if (team.learns_from_columns())
     remember_columns(prepared.frames[Team::columns_frame], team.columns, pending);
   if (combiner.learns_from_degrees()) remember_degrees(outputs, team.degree_width(), pending);
+  block.open(combiner,
+             {1, prepared.features[0].data(), outputs.votes.data(), outputs.degrees.data()});
+  // The cells stay where they are, and now belong to the ticket.
   pending.features.swap(prepared.features[0]);
   pending.votes.swap(outputs.votes);
   pending.probabilities.resize(team.classes.size());
-  block.open(combiner, {1, pending.features.data(), pending.votes.data(), outputs.degrees.data()});
   combiner.observe(block, steps() + 1, pending.probabilities.data(), pending.payload);
   return {state_->tickets.issue(), pending.probabilities};
 }

@@ -42,21 +42,22 @@ void find_candidates(const Code& code, const std::vector<PanelLine>& lines,
 }  // namespace
 
 Scan::Scan(Matrix<const double> points, const Metric& metric, Points how) {
+  const Extent extent(points);
   if (!metric.is_euclidean()) {
-    fill<ManhattanCode>(points);
+    fill<ManhattanCode>(points, extent);
     return;
   }
   // With few points or columns, the products are not what takes the time.
   if (how == Points::fixed && points.rows() >= 1000 && points.columns() >= 4) {
-    fill<GridCode>(points);
+    fill<GridCode>(points, extent);
     if (is_selective(points)) return;
   }
-  fill<FloatCode>(points);
+  fill<FloatCode>(points, extent);
 }
 
 template <class Code>
-void Scan::fill(Matrix<const double> points) {
-  Code& code = code_.emplace<Code>(points);
+void Scan::fill(Matrix<const double> points, const Extent& extent) {
+  Code& code = code_.emplace<Code>(extent);
   lines_.clear();
   lines_.reserve((points.rows() / panel_width + 1) * (code.words() + 1));
   for (std::size_t r = 0; r < points.rows(); ++r) put_point(code, lines_, r, points.row(r));

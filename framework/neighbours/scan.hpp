@@ -26,7 +26,7 @@ class Scan {
 
  private:
   template <class Code>
-  void fill(Matrix<const double> points);
+  void fill(Matrix<const double> points, const Extent& extent);
   /// Whether a few of the points, as queries, leave few candidates.
   [[nodiscard]] bool is_selective(Matrix<const double> points) const;
 

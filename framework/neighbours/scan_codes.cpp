@@ -50,11 +50,12 @@ std::int16_t nearest_step(double value) {
 
 }  // namespace
 
-FloatCode::FloatCode(Matrix<const double> points)
-    : centre_(rough_centre(points)),
-      rounding_((static_cast<double>(points.columns()) + 8) * 0x1p-23) {
-  const double reach = radius(points, centre_);
-  if (reach > 0 && rounding_ < 0.05) scale_ = std::ldexp(1.0, 20 - std::ilogb(reach));
+Extent::Extent(Matrix<const double> points)
+    : centre(rough_centre(points)), reach(radius(points, centre)) {}
+
+FloatCode::FloatCode(const Extent& extent)
+    : centre_(extent.centre), rounding_((static_cast<double>(centre_.size()) + 8) * 0x1p-23) {
+  if (extent.reach > 0 && rounding_ < 0.05) scale_ = std::ldexp(1.0, 20 - std::ilogb(extent.reach));
 }
 
 double FloatCode::write(std::span<const double> values, double factor, std::uint32_t* out) const {
@@ -107,9 +108,8 @@ float ManhattanCode::limit(const CodedQuery& query, float kth) const {
   return static_cast<float>(std::min<double>(highest, FLT_MAX));
 }
 
-GridCode::GridCode(Matrix<const double> points) : centre_(rough_centre(points)) {
-  const double reach = radius(points, centre_);
-  if (reach > 0) scale_ = grid_radius / reach;
+GridCode::GridCode(const Extent& extent) : centre_(extent.centre) {
+  if (extent.reach > 0) scale_ = grid_radius / extent.reach;
 }
 
 std::uint32_t GridCode::write_point(std::span<const double> point, std::uint32_t* out) const {

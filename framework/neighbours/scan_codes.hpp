@@ -12,6 +12,15 @@
 
 namespace moot {
 
+/// The ball that holds the points. A code centres and scales them by it.
+struct Extent {
+  explicit Extent(Matrix<const double> points);
+
+  std::vector<double> centre;
+  /// 0 if no code can hold the points.
+  double reach;
+};
+
 struct CodedQuery {
   /// Its squared length, or a bound on its Manhattan length.
   double size;
@@ -30,7 +39,7 @@ class FloatCode {
       std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity());
 
   FloatCode() = default;
-  explicit FloatCode(Matrix<const double> points);
+  explicit FloatCode(const Extent& extent);
 
   [[nodiscard]] bool usable() const { return scale_ > 0; }
   [[nodiscard]] std::size_t words() const { return centre_.size(); }
@@ -67,7 +76,7 @@ class GridCode {
   static constexpr ScanTerm term = ScanTerm::short_products;
   static constexpr std::uint32_t empty_start = std::numeric_limits<std::int32_t>::max();
 
-  explicit GridCode(Matrix<const double> points);
+  explicit GridCode(const Extent& extent);
 
   [[nodiscard]] bool usable() const { return scale_ > 0; }
   [[nodiscard]] std::size_t words() const { return (centre_.size() + 1) / 2; }

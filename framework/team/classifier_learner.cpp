@@ -116,11 +116,14 @@ void ClassifierLearner::answer(const TeamInput& input, AnswerSink& sink) const {
       input, [&](const moot_rows& rows) __attribute__((always_inline)) {
         if (table_) return look_up(rows, sink);
         classifier_->call(predict_, &rows, sink.storage);
+        // Told that a stream's block has one row, the compiler drops the loop over rows.
+        if (rows.count == 1)
+          return sink.take_storage(1, classes_, degree_width_, classifier_.get());
         sink.take_storage(rows.count, classes_, degree_width_, classifier_.get());
       });
 }
 
-void ClassifierLearner::look_up(const moot_rows& rows, AnswerSink& sink) const {
+[[gnu::noinline]] void ClassifierLearner::look_up(const moot_rows& rows, AnswerSink& sink) const {
   const auto [votes, degrees, stride, storage] = sink;
   const Scratch<std::uint32_t> found(rows.count);
   classifier_->call(classifier_->component().lookup.locate, &rows, found.data());

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "data/frame.hpp"
@@ -38,12 +39,13 @@ struct AnswerSink {
 
   /// Normalises the rows x classes degrees that a member has written to `storage`, records them,
   /// and moves on to the next member. `width` is the team's degree_width().
-  void take_storage(std::size_t rows, std::size_t classes, std::size_t width,
-                    const Instance* author) {
+  [[gnu::always_inline]] void take_storage(std::size_t rows, std::size_t classes, std::size_t width,
+                                           const Instance* author) {
     if (width != classes) double_rows(storage, rows, classes);
-    for (std::size_t r = 0; r < rows; ++r, storage += width) {
-      votes[r * stride] = normalise({storage, classes}, author);
-      degrees[r * stride] = storage;
+    for (std::size_t r = 0; r < rows; ++r) {
+      double* row = std::exchange(storage, storage + width);
+      degrees[r * stride] = row;
+      votes[r * stride] = normalise({row, classes}, author);
     }
     next_member();
   }

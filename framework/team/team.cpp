@@ -47,8 +47,8 @@ TeamInput Team::prepare(const Rows& rows, PreparedRows& prepared, std::size_t& u
     prepared.frames.resize(1 + preparations.size());
   }
   const RowRange all{0, rows.count};
-  const Frame& source = prepared.frames[columns_frame] =
-      columns.encode(rows, prepared.codes, unseen);
+  Frame& source = prepared.frames[columns_frame];
+  columns.encode(rows, source, prepared.codes, unseen);
   for (std::size_t p = 0; p < preparations.size(); ++p) {
     const Preparation& preparation = *preparations[p].fitted;
     std::vector<double>& cells = prepared.features[p];

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "classifiers/linear_scores.hpp"
 #include "common/simd.hpp"
 #include "moot/sdk/matrix.hpp"
 #include "moot/sdk/random.hpp"
@@ -18,13 +19,9 @@ struct DenseLayer {
         width(simd::padded(output_count)),
         weights((inputs + 1) * width) {}
 
-  /// `out` is `width` wide.
+  /// The first `inputs` columns of `in` count, and `out` is `width` wide.
   void apply(Matrix<const double> in, Matrix<double> out) const {
-    for (std::size_t r = 0; r < in.rows(); ++r) {
-      std::copy_n(&weights[inputs * width], width, out.row(r).begin());
-    }
-    simd::multiply_add({in.data(), in.columns(), 1}, weights.data(), out.data(), in.rows(), inputs,
-                       width);
+    linear_scores(weights, in, inputs, out);
   }
 
   std::size_t inputs;

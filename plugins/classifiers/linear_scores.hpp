@@ -1,4 +1,4 @@
-// A linear score per class, turned into degrees: the prediction of lda and logistic.
+// Linear scores, and the degrees that lda and logistic make of them.
 #pragma once
 
 #include "common/probability.hpp"
@@ -6,7 +6,19 @@
 
 namespace moot {
 
-/// `weights` has a row per feature and then one of biases, each padded(classes) wide.
+/// `weights` has a row for each of the first `d` inputs and then one of biases. Each is as wide as
+/// `scores`, which is padded.
+inline void linear_scores(std::span<const double> weights, Matrix<const double> inputs,
+                          std::size_t d, Matrix<double> scores) {
+  const std::size_t width = scores.columns();
+  for (std::size_t r = 0; r < inputs.rows(); ++r) {
+    std::copy_n(&weights[d * width], width, scores.row(r).begin());
+  }
+  simd::multiply_add({inputs.data(), inputs.columns(), 1}, weights.data(), scores.data(),
+                     inputs.rows(), d, width);
+}
+
+/// The weights are as for linear_scores(), on the standardised features.
 inline void predict_linear(const Standardiser& scale, std::span<const double> weights,
                            Matrix<const double> rows, Matrix<double> degrees) {
   const std::size_t d = scale.size();
@@ -15,10 +27,7 @@ inline void predict_linear(const Standardiser& scale, std::span<const double> we
   double* z = memory.data();
   const Matrix<double> scores(z + rows.rows() * d, rows.rows(), width);
   scale.apply(rows, z);
-  for (std::size_t r = 0; r < rows.rows(); ++r) {
-    std::copy_n(&weights[d * width], width, scores.row(r).begin());
-  }
-  simd::multiply_add({z, d, 1}, weights.data(), scores.data(), rows.rows(), d, width);
+  linear_scores(weights, {z, rows.rows(), d}, d, scores);
   for (std::size_t r = 0; r < rows.rows(); ++r) {
     for (std::size_t k = 0; k < degrees.columns(); ++k) degrees(r, k) = scores(r, k);
   }

@@ -28,8 +28,9 @@ struct ParticleCloud {
 
   /// The weights over the largest one.
   void relative_weights(std::span<double> out) const {
-    std::ranges::copy(log_weights, out.begin());
-    exponentiate_rows({out.data(), 1, count});
+    const double top = largest(log_weights);
+    for (std::size_t p = 0; p < count; ++p) out[p] = log_weights[p] - top;
+    simd::exp(out);
   }
 
   /// The weighted mean and standard deviation of one value per particle.
@@ -49,8 +50,7 @@ struct ParticleCloud {
   void renew(double threshold, Random random) {
     const Scratch<double> w(count);
     const double top = largest(log_weights);
-    for (double& log_weight : log_weights) log_weight -= top;
-    std::ranges::copy(log_weights, w.begin());
+    for (std::size_t p = 0; p < count; ++p) w[p] = log_weights[p] -= top;
     simd::exp(w);
     const double total = sum(w);
     if (total * total >= threshold * dot(w, w)) return;

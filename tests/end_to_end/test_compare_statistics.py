@@ -8,7 +8,25 @@ from pytest import approx
 from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from synthetic import Answered
+from synthetic import Outputs, softmax
+
+
+class Graded(Outputs):
+    """Unequal classes, and members from good to poor, as one system and each as its own."""
+
+    def __init__(self, moot, name, classes=3, members=3, rows=240, seed=0):
+        rng = np.random.default_rng(seed)
+        shares = np.arange(1, classes + 1)
+        y = rng.choice(classes, rows, p=shares / shares.sum())
+        skill = np.linspace(1.6, 0.6, members)[:, None, None]
+        p = softmax(rng.normal(size=(members, rows, classes)) + skill * np.eye(classes)[y])
+        super().__init__(moot, name, rows, seed, p=p.swapaxes(0, 1), y=y)
+        self.name = name
+        self.whole = moot.write("team", self.system("mean")).name
+        self.singles = [
+            moot.write(f"m{m + 1}", {"team": [entry], "aggregator": "mean"}).name
+            for m, entry in enumerate(self.team)
+        ]
 
 
 def holm(p):
@@ -20,9 +38,9 @@ def holm(p):
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_metrics(moot, classes):
-    data = Answered(moot, "data.csv", classes)
-    (result,) = moot.json("compare", data.team, "--data", data.name)["results"]
-    y, p = data.labels, data.probabilities.mean(axis=0)
+    data = Graded(moot, "data.csv", classes)
+    (result,) = moot.json("compare", data.whole, "--data", data.name)["results"]
+    y, p = data.y, data.p.mean(axis=1)
     answers, top = p.argmax(axis=1), p.max(axis=1)
 
     assert result["error"] == approx(1 - metrics.accuracy_score(y, answers))
@@ -48,13 +66,13 @@ def test_metrics(moot, classes):
 
 
 def test_team_diagnostics(moot):
-    data = Answered(moot, "data.csv", members=5)
-    (result,) = moot.json("compare", data.team, "--data", data.name)["results"]
-    team, votes = result["team"], data.votes
-    wrong = votes != data.labels
+    data = Graded(moot, "data.csv", members=5)
+    (result,) = moot.json("compare", data.whole, "--data", data.name)["results"]
+    team, votes = result["team"], data.votes.T
+    wrong = votes != data.y
     pairs = list(combinations(range(5), 2))
     disputed = (votes != votes[0]).any(axis=0)
-    missed = data.probabilities.mean(axis=0).argmax(axis=1) != data.labels
+    missed = data.p.mean(axis=1).argmax(axis=1) != data.y
 
     assert team["member_accuracy"] == approx(1 - wrong.mean(axis=1))
     assert np.allclose(team["pair_disagreement"], (votes[:, None] != votes).mean(axis=2))
@@ -67,7 +85,7 @@ def test_team_diagnostics(moot):
 
 
 def test_corrected_t_test(moot):
-    data = Answered(moot, "data.csv")
+    data = Graded(moot, "data.csv")
     found = moot.json("compare", *data.singles, "--data", data.name, "--folds", 5, "--repeats", 3)
     errors = [np.array(result["fold_errors"]) for result in found["results"]]
     inflation = np.sqrt(1 + 15 / 4)
@@ -82,9 +100,9 @@ def test_corrected_t_test(moot):
 
 
 def test_one_test_set_gets_mcnemar_and_wilson(moot):
-    data, test = Answered(moot, "data.csv"), Answered(moot, "test.csv", seed=1)
+    data, test = Graded(moot, "data.csv"), Graded(moot, "test.csv", seed=1)
     found = moot.json("compare", *data.singles, "--data", data.name, "--test", test.name)
-    wrong = test.votes != test.labels
+    wrong = test.y != test.votes.T
     pairs = found["data"][0]["significance"]["pairs"]
     for pair, (a, b) in zip(pairs, combinations(wrong, 2), strict=True):
         assert pair["p"] == approx(stats.binomtest(sum(a & ~b), sum(a != b)).pvalue)
@@ -106,10 +124,10 @@ def signed_rank_p(differences):
 
 @pytest.mark.parametrize("count, rows", [(7, 2000), (9, 20), (20, 20)])
 def test_across_data_sets(moot, count, rows):
-    sets = [Answered(moot, f"{i}.csv", 2, rows=rows, seed=i) for i in range(count)]
+    sets = [Graded(moot, f"{i}.csv", 2, rows=rows, seed=i) for i in range(count)]
     names = [data.name for data in sets]
     found = moot.json("compare", *sets[0].singles, "--folds", 2, "--data", *names)
-    errors = np.array([(data.votes != data.labels).sum(axis=1) for data in sets])
+    errors = np.array([(data.y != data.votes.T).sum(axis=1) for data in sets])
 
     assert [a["error"] for a in found["averages"]] == approx(errors.mean(axis=0) / rows)
     assert [a["rank"] for a in found["averages"]] == approx(stats.rankdata(errors, axis=1).mean(0))
@@ -123,7 +141,7 @@ def test_across_data_sets(moot, count, rows):
 
 
 def test_the_verdict_follows_the_tests(moot):
-    data = Answered(moot, "data.csv", rows=2000)
+    data = Graded(moot, "data.csv", rows=2000)
     clear = moot("compare", "m3", "m1", "--data", data.name)
     assert "m1 has the lowest error" in clear and "significantly ahead of m3" in clear
     level = moot("compare", "m1", "./m1", "--data", data.name)

@@ -55,30 +55,3 @@ class Outputs:
             "confidence": confidence,
             "aggregator": aggregator,
         }
-
-
-class Answered:
-    """A file whose members' probabilities are columns, so that no training changes them."""
-
-    def __init__(self, moot, name, classes=3, members=3, rows=240, seed=0):
-        random = np.random.default_rng(seed)
-        self.name = name
-        self.labels = random.choice(
-            classes, rows, p=np.arange(1, classes + 1) / sum(range(classes + 1))
-        )
-        skill = np.linspace(1.6, 0.6, members)[:, None, None]
-        odds = np.exp(
-            random.normal(size=(members, rows, classes)) + skill * np.eye(classes)[self.labels]
-        )
-        self.probabilities = odds / odds.sum(axis=2, keepdims=True)
-        self.votes = self.probabilities.argmax(axis=2)
-        header = [f"m{m + 1}_c{k}" for m in range(members) for k in range(classes)]
-        cells = np.hstack([random.normal(size=(rows, 1)), *self.probabilities])
-        moot.write_csv(name, cells, [f"c{k}" for k in self.labels], ["x", *header, "class"])
-
-        team = column_team(members)
-        self.team = moot.write("team", {"team": team, "aggregator": "mean"}).name
-        self.singles = [
-            moot.write(f"m{m + 1}", {"team": [entry], "aggregator": "mean"}).name
-            for m, entry in enumerate(team)
-        ]

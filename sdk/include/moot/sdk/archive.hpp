@@ -104,7 +104,7 @@ class Archive {
     if constexpr (stored_as_bytes<Item>) {
       if (loading()) {
         require(count <= left_ / sizeof(Item));
-        if (items.size() != count) items.resize(count);
+        items.resize(count);
       }
       raw(items.data(), count * sizeof(Item));
     } else if (loading()) {
