@@ -21,8 +21,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # One set of baseline flags: wider SIMD is chosen at run time. Without contraction a sum rounds the
 # same way wherever the compiler inlines it, which keeps results independent of the block size.
+# Loops are vectorised, but not straight code: reading two fields at once just after they were
+# written apart stalls the processor, on every call of a stream.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
-  -fno-math-errno -fno-semantic-interposition $<$<BOOL:${MOOT_WARNINGS_AS_ERRORS}>:-Werror>)
+  -fno-math-errno -fno-semantic-interposition -fno-tree-slp-vectorize
+  $<$<BOOL:${MOOT_WARNINGS_AS_ERRORS}>:-Werror>)
 
 # The build tree has the layout of an installation, so the library finds its files the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -44,6 +44,17 @@ class ColumnSelection {
   [[nodiscard]] const std::vector<std::uint32_t>& columns() const { return columns_; }
   /// True if it is the whole frame, as it stands.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
+  /// True if its cells of these rows follow each other in the frame, so that in_place() will do.
+  [[nodiscard]] bool lies_together(const RowRange& rows) const {
+    return rows.count == 1 ? is_run_ : is_whole_ && rows.numbers == nullptr;
+  }
+  [[nodiscard]] moot_rows in_place(const Frame& frame, const RowRange& rows,
+                                   std::size_t classes) const {
+    const std::size_t start = rows[0] * frame.width + columns_[0];
+    return {sizeof(moot_rows),    rows.count,
+            columns_.size(),      classes,
+            frame.values + start, frame.texts != nullptr ? frame.texts + start : nullptr};
+  }
 
  private:
   friend class RowsView;
@@ -62,10 +73,8 @@ class RowsView {
   RowsView(const Frame& frame, const ColumnSelection& selection, const RowRange& rows,
            std::size_t classes)
       : abi{sizeof abi, rows.count, selection.columns_.size(), classes} {
-    if (rows.count == 1 ? selection.is_run_ : selection.is_whole_ && rows.numbers == nullptr) {
-      const std::size_t start = rows[0] * frame.width + selection.columns_[0];
-      abi.values = frame.values + start;
-      abi.texts = frame.texts != nullptr ? frame.texts + start : nullptr;
+    if (selection.lies_together(rows)) {
+      abi = selection.in_place(frame, rows, classes);
     } else {
       gather(frame, selection, rows);
     }

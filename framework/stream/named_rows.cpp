@@ -90,6 +90,7 @@ void RowBinder::match(const NamedRow& row, const Schema& schema) {
                           std::ranges::find_first_of(names, schema.header) == names.end();
   if (is_foreign && !names.empty()) {
     std::vector<std::string> inputs;
+    inputs.reserve(schema.inputs.size());
     for (const Schema::Input& input : schema.inputs) inputs.push_back(input.name);
     fail("the row has none of the features {}", listed(inputs));
   }

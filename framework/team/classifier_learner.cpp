@@ -102,8 +102,7 @@ void ClassifierLearner::take_classes() {
 }
 
 template <class Use>
-[[gnu::always_inline]] inline void ClassifierLearner::with_rows(const TeamInput& input,
-                                                                const Use& use) const {
+[[gnu::noinline]] void ClassifierLearner::with_rows(const TeamInput& input, const Use& use) const {
   if (!transforms_) return use(RowsView(input.frames[frame_], columns_, input.rows, classes_).abi);
   const Scratch<double> features(input.rows.count * transforms_->width());
   transforms_->apply(input.frames[frame_], input.rows, classes_, features.data());
@@ -111,16 +110,21 @@ template <class Use>
                 features.data()});
 }
 
+[[gnu::always_inline]] inline void ClassifierLearner::answer_rows(const moot_rows& rows,
+                                                                  std::size_t count,
+                                                                  AnswerSink& sink) const {
+  if (table_) return look_up(rows, sink);
+  classifier_->call(predict_, &rows, sink.storage);
+  sink.take_storage(count, classes_, degree_width_, classifier_.get());
+}
+
 void ClassifierLearner::answer(const TeamInput& input, AnswerSink& sink) const {
-  with_rows(
-      input, [&](const moot_rows& rows) __attribute__((always_inline)) {
-        if (table_) return look_up(rows, sink);
-        classifier_->call(predict_, &rows, sink.storage);
-        // Told that a stream's block has one row, the compiler drops the loop over rows.
-        if (rows.count == 1)
-          return sink.take_storage(1, classes_, degree_width_, classifier_.get());
-        sink.take_storage(rows.count, classes_, degree_width_, classifier_.get());
-      });
+  // A stream's row mostly needs no copy. Told its count, the compiler also drops the loop over
+  // rows.
+  if (input.rows.count == 1 && !transforms_ && columns_.lies_together(input.rows)) {
+    return answer_rows(columns_.in_place(input.frames[frame_], input.rows, classes_), 1, sink);
+  }
+  with_rows(input, [this, &sink](const moot_rows& rows) { answer_rows(rows, rows.count, sink); });
 }
 
 [[gnu::noinline]] void ClassifierLearner::look_up(const moot_rows& rows, AnswerSink& sink) const {

@@ -42,6 +42,7 @@ class ClassifierLearner final : public SingleLearner {
   /// Calls use(rows) with the rows as the classifier reads them.
   template <class Use>
   void with_rows(const TeamInput& input, const Use& use) const;
+  void answer_rows(const moot_rows& rows, std::size_t count, AnswerSink& sink) const;
   void look_up(const moot_rows& rows, AnswerSink& sink) const;
 
   /// Null unless the entry has transforms that each member fits for itself.

@@ -19,7 +19,8 @@ const double* zero_degrees();
 std::int32_t normalise_any(std::span<double> degrees, const Instance* author);
 
 /// The same, and quick for two classes of which one has what the other leaves.
-inline std::int32_t normalise(std::span<double> degrees, const Instance* author) {
+[[gnu::always_inline]] inline std::int32_t normalise(std::span<double> degrees,
+                                                     const Instance* author) {
   if (degrees.size() == 2 && degrees[0] + degrees[1] == 1 &&
       std::min(degrees[0], degrees[1]) >= 0) {
     return degrees[1] > degrees[0] ? 1 : 0;

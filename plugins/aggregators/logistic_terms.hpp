@@ -91,21 +91,20 @@ class LogisticTerms {
             Matrix<double> eta) const {
     const std::size_t members = members_;
     const double smoothing = smoothing_;
+    // Looked up once: through Block::degrees, a stream of few members runs measurably slower.
+    const double* const* degrees = block.abi()->degrees + row * members;
     std::fill_n(eta.data(), eta.rows() * eta.columns(), 0.0);
     for (std::size_t k = 1; k < eta.rows(); ++k) {
       double* terms = eta.row(k).data();
       if (log_ratio_) {
         for (std::size_t m = 0; m < members; ++m) {
-          const std::span<const double> degrees = block.degrees(row, m);
-          terms[m] = (degrees[k] + smoothing) / (degrees[0] + smoothing);
+          terms[m] = (degrees[m][k] + smoothing) / (degrees[m][0] + smoothing);
         }
         simd::log({terms, members});
         terms += members;
       }
       if (!log_ratio_ || links_ == 2) {
-        for (std::size_t m = 0; m < members; ++m) {
-          terms[m] = block.degrees(row, m)[k] - block.degrees(row, m)[0];
-        }
+        for (std::size_t m = 0; m < members; ++m) terms[m] = degrees[m][k] - degrees[m][0];
       }
       if (intercept_) eta(k, first_intercept() + k - 1) = 1;
     }
