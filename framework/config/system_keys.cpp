@@ -60,7 +60,7 @@ constexpr const char* declared_keys = R"json({
         "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]}}}},
     "validation": {"description": "the rows that measures and aggregators learn from",
                    "default": "training",
-                   "title": "\"training\", \"out_of_bag\", {\"holdout\": f} or {\"folds\": n}",
+                   "title": "\"training\", \"out_of_bag\", {\"holdout\": f}, {\"folds\": n} or {\"folds\": n, \"keep\": true}",
                    "anyOf": [
       {"enum": ["training", "out_of_bag"]},
       {"type": "object", "additionalProperties": false, "required": ["holdout"], "properties": {

@@ -95,10 +95,29 @@ void ClassifierLearner::take_classes() {
   for (std::size_t r = 0; r < rows; ++r) {
     double* degrees = &table->degrees[r * degree_width_];
     std::copy_n(answers + r * known, known, degrees);
-    if (degree_width_ != classes_) double_rows(degrees, 1, classes_);
+    if (degree_width_ != classes_) {
+      settle_given_degrees(degrees, 1);
+      double_rows(degrees, 1, classes_);
+    }
     table->votes[r] = normalise({degrees, classes_}, classifier_.get());
   }
   table_ = std::move(table);
+}
+
+/// Aggregators take degrees to lie in [0, 1], and only normalising would otherwise ensure that.
+[[gnu::noinline]] void ClassifierLearner::settle_given_degrees(double* degrees,
+                                                               std::size_t rows) const {
+  constexpr double largest = 1 + 1e-6;  // room for a model that computes in single precision
+  const Matrix<double> given(degrees, rows, classes_);
+  for (std::size_t r = 0; r < rows; ++r) {
+    if ((classifier_->component().classifier.flags & MOOT_RELATIVE_DEGREES) != 0) {
+      normalise(given.row(r), classifier_.get());
+    } else if (const double top = std::ranges::max(given.row(r));
+               top > largest && !place_.team.spec().normalise) {
+      classifier_->refuse(fmt::format(
+          R"(gave the degree {}, but under "normalise": false none may exceed 1)", top));
+    }
+  }
 }
 
 template <class Use>
@@ -115,6 +134,7 @@ template <class Use>
                                                                   AnswerSink& sink) const {
   if (table_) return look_up(rows, sink);
   classifier_->call(predict_, &rows, sink.storage);
+  if (degree_width_ != classes_) settle_given_degrees(sink.storage, count);
   sink.take_storage(count, classes_, degree_width_, classifier_.get());
 }
 

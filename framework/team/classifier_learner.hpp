@@ -43,6 +43,8 @@ class ClassifierLearner final : public SingleLearner {
   template <class Use>
   void with_rows(const TeamInput& input, const Use& use) const;
   void answer_rows(const moot_rows& rows, std::size_t count, AnswerSink& sink) const;
+  /// For a system that keeps the degrees as given.
+  void settle_given_degrees(double* degrees, std::size_t rows) const;
   void look_up(const moot_rows& rows, AnswerSink& sink) const;
 
   /// Null unless the entry has transforms that each member fits for itself.

@@ -9,6 +9,7 @@ class Forest {
  public:
   static constexpr const char* name = "forest";
   static constexpr const char* help = "a random forest, as one member";
+  static constexpr bool relative_degrees = true;
   static constexpr bool takes_weights = true;
   static Parameters parameters() { return parameters_with(true); }
 

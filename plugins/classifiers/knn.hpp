@@ -10,6 +10,7 @@ class Knn {
  public:
   static constexpr const char* name = "knn";
   static constexpr const char* help = "the labels of the k nearest training rows";
+  static constexpr bool relative_degrees = true;
   static Parameters parameters() {
     return {
         Parameter::integer("k", 5, "neighbours that vote").at_least(1),

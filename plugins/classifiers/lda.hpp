@@ -11,6 +11,7 @@ class Lda : public GaussianClassifier<Lda> {
  public:
   static constexpr const char* name = "lda";
   static constexpr const char* help = "linear discriminant analysis";
+  static constexpr bool relative_degrees = true;
 
   explicit Lda(const Setup& setup)
       : GaussianClassifier(setup, GaussianClasses::Scatter::pooled),

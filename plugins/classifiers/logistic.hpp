@@ -10,6 +10,7 @@ class LogisticRegression : public LinearModel {
  public:
   static constexpr const char* name = "logistic";
   static constexpr const char* help = "multinomial logistic regression";
+  static constexpr bool relative_degrees = true;
   static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return {Parameter::number("penalty", 1, "on half the squared weights of standardised features")

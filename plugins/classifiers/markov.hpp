@@ -13,6 +13,7 @@ class Markov {
  public:
   static constexpr const char* name = "markov";
   static constexpr const char* help = "for streams: the labels that have followed the latest label";
+  static constexpr bool relative_degrees = true;
   static Parameters parameters() {
     return {Parameter::number("forgetting", 0.99,
                               "the share of a label's past kept each time it recurs")

@@ -14,6 +14,7 @@ class Mlp {
  public:
   static constexpr const char* name = "mlp";
   static constexpr const char* help = "a neural network with one hidden layer";
+  static constexpr bool relative_degrees = true;
   static Parameters parameters() {
     return {
         Parameter::integer("units", 64, "hidden units").between(1, 4096),

@@ -9,6 +9,7 @@ class NaiveBayes : public GaussianClassifier<NaiveBayes> {
  public:
   static constexpr const char* name = "naive_bayes";
   static constexpr const char* help = "Gaussian naive Bayes";
+  static constexpr bool relative_degrees = true;
 
   explicit NaiveBayes(const Setup& setup)
       : GaussianClassifier(setup, GaussianClasses::Scatter::diagonal) {

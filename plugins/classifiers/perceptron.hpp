@@ -11,6 +11,7 @@ class Perceptron : public LinearModel {
  public:
   static constexpr const char* name = "perceptron";
   static constexpr const char* help = "an averaged perceptron, with calibrated scores";
+  static constexpr bool relative_degrees = true;
   static Parameters parameters() {
     return {Parameter::integer("epochs", 10, "passes over the rows").between(1, 10'000)};
   }

@@ -10,6 +10,7 @@ class Qda : public GaussianClassifier<Qda> {
  public:
   static constexpr const char* name = "qda";
   static constexpr const char* help = "quadratic discriminant analysis";
+  static constexpr bool relative_degrees = true;
 
   explicit Qda(const Setup& setup)
       : GaussianClassifier(setup, GaussianClasses::Scatter::per_class) {

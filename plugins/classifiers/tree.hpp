@@ -9,6 +9,7 @@ class Tree {
  public:
   static constexpr const char* name = "tree";
   static constexpr const char* help = "a CART decision tree, or an extremely randomised one";
+  static constexpr bool relative_degrees = true;
   static constexpr bool takes_weights = true;
   static Parameters parameters() { return Growth::parameters("all", "best"); }
 

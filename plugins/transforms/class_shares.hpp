@@ -1,10 +1,13 @@
 // Target encoding (Micci-Barreca, 2001): a category becomes the share of each class among its rows,
 //   (its count of the class + smoothing x the class's overall share) / (its count + smoothing),
-// and log(1 + its count). A column takes the same room however many categories it has.
+// less that overall share, and log(1 + its count). A column takes the same room however many
+// categories it has.
 //
 // A training row must not see its own label in its shares, or a classifier learns to trust a
 // feature that new rows lack. So the training rows are cut into parts, and each part gets the
-// shares of the other parts: cross-fitting.
+// shares of the other parts: cross-fitting. A part that is rich in a class leaves the others poor
+// in it, so their overall share would still hint at its labels, backwards. Taking it away leaves
+// exactly 0 for a category that the other parts lack.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +22,7 @@ class ClassShares {
  public:
   static constexpr const char* name = "class_shares";
   static constexpr const char* help =
-      "a category's share of each class, cross-fitted, and its count";
+      "a category's excess share of each class, cross-fitted, and its count";
   static constexpr InputType takes[] = {InputType::category};
   static constexpr bool uses_labels = true;
   static Parameters parameters() {
@@ -117,7 +120,7 @@ class ClassShares {
       const double* own = category ? &counts.by_column[c][*category * classes] : nullptr;
       const double total = category ? std::accumulate(own, own + classes, 0.0) : 0;
       for (std::size_t k = first_class(); k < classes; ++k) {
-        *out++ = ((category ? own[k] : 0) + smoothing_ * counts.priors[k]) / (total + smoothing_);
+        *out++ = category ? (own[k] - total * counts.priors[k]) / (total + smoothing_) : 0;
       }
       *out++ = std::log1p(total);
     }

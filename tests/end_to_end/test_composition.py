@@ -142,6 +142,21 @@ def test_normalise(moot, normalise):
         assert probabilities(moot, system, data, data) == pytest.approx(expected)
 
 
+def test_the_bundled_classifiers_give_probabilities_even_as_given(moot, data):
+    kinds = [c["name"] for c in moot.json("plugins")["components"] if c["kind"] == "classifier"]
+    team = [{"classifier": kind} for kind in kinds if kind not in ("columns", "onnx")]
+    assert len(team) > 10
+    as_given = probabilities(moot, system_of(*team, normalise=False))
+    assert as_given == pytest.approx(probabilities(moot, system_of(*team)))
+
+
+def test_a_degree_above_one_cannot_be_used_as_given(moot):
+    data = moot.write_csv("data.csv", [[0.2, 30], [0.1, 0.2]], "ab", ["m1_a", "m1_b", "class"])
+    system = moot.write("s.json", system_of(*column_team(1), normalise=False))
+    moot("fit", system, data, "-o", "model.moot")
+    assert "gave the degree 30" in moot.fails("predict", "model.moot", data)
+
+
 @pytest.mark.parametrize(
     ("entry", "keys", "valid"),
     [

@@ -57,12 +57,17 @@ def systems():
             "confidence": weighted | {"confidence": part},
             "aggregator": weighted | {"confidence": "ga", "aggregator": part},
             "updater": {"team": TEAM, "aggregator": {"type": "dynamic_logistic", "updater": part}},
+            "transform": {
+                "team": [{"classifier": "lda", "transforms": [part]}],
+                "aggregator": "mean",
+            },
         }[component["kind"]]
     for entry, validation in [
         ({"rows": "bootstrap"}, "out_of_bag"),
         ({"rows": {"fraction": 0.5}, "features": ["x1"]}, {"folds": 2}),
         ({"rows": {"per_class": 3}, "swap_labels": True}, {"holdout": 0.3}),
         ({"boost": True, "confidence": "ga"}, "training"),
+        ({"name": "kept", "transforms": ["class_shares"]}, {"folds": 2, "keep": True}),
         ({"classifier": {"type": "columns", "score": "x1"}}, "training"),
     ]:
         team = [{"classifier": "tree", "count": 2} | entry]
@@ -72,6 +77,9 @@ def systems():
             "confidence": "elm",
             "aggregator": "dynamic_weighted",
         }
+    learning = {"classifier": {"type": "knn", "window": 4}, "transforms": ["class_shares"]}
+    nested = {"system": {"team": [learning], "aggregator": "hedge"}}
+    yield {"team": [nested, learning], "normalise": False, "aggregator": "dynamic_logistic"}
 
 
 def seed_data(folder):

@@ -46,7 +46,7 @@ struct Lesson {
   double row_weight;
 };
 
-/// Logs its input, and always answers 3 for the first class and 1 for the second.
+/// Logs its input, and always answers 0.375 for the first class and 0.125 for the second.
 template <moot::InputKind Kind>
 class Watcher {
  public:
@@ -70,8 +70,8 @@ class Watcher {
   void predict(const moot::Input& rows, moot::Matrix<double> degrees) const {
     Log<Query>::add({cells_of(rows)});
     for (std::size_t r = 0; r < rows.rows(); ++r) {
-      degrees(r, 0) = 3;
-      degrees(r, 1) = 1;
+      degrees(r, 0) = 0.375;
+      degrees(r, 1) = 0.125;
     }
   }
   void learn(const moot::Input& row, std::int32_t /*label*/, moot::Time /*time*/) {

@@ -71,14 +71,23 @@ TEST_CASE("class_shares keeps a training row's own label out of its features") {
                    data);
   const std::vector<double> cells = Log<probes::Fit>::take().at(0).cells;
   REQUIRE(cells.size() == 2 * data.rows());
-  // No other row has its id, so each row gets the overall share and a count of zero.
-  for (std::size_t r = 0; r < data.rows(); ++r) {
-    REQUIRE(std::abs(cells[2 * r] - 0.5) < 0.05);
-    REQUIRE(cells[2 * r + 1] == 0);
-  }
+  // No other row has its id, so nothing is known of it.
+  CHECK(std::ranges::count(cells, 0.0) == std::ssize(cells));
 }
 
-TEST_CASE("class_shares gives a new row its category's smoothed share and count") {
+TEST_CASE("class_shares teaches nothing backwards when each category lies within one group") {
+  moot::Dataset data = identifiers(600, 60);
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    data.groups.push_back(static_cast<std::int32_t>(r % 60));
+    data.labels[r] = static_cast<std::int32_t>(r % 2);
+  }
+  const auto model = moot::Model::fit(
+      probes::alone(R"({"classifier": "logistic", "transforms": ["class_shares"]})"), data);
+  const std::vector<double> p = model.predict(data);
+  for (std::size_t r = 0; r < data.rows(); ++r) REQUIRE(p[2 * r + data.labels[r]] > 0.499);
+}
+
+TEST_CASE("class_shares gives a new row its category's smoothed share, less the overall one") {
   moot::Dataset data = identifiers(6, 2);
   data.labels = {1, 0, 1, 0, 1, 1};
   const auto model = moot::Model::fit(probes::alone(R"({"classifier": "watcher",
@@ -89,7 +98,7 @@ TEST_CASE("class_shares gives a new row its category's smoothed share and count"
   const char* const texts[] = {"id10000", "id10001", "unseen"};
   (void)model.predict(moot::Rows{3, values, texts});
   const std::vector<double> cells = Log<probes::Query>::take().at(0).cells;
-  const double expected[] = {5.0 / 6, std::log(4), 3.0 / 6, std::log(4), 4.0 / 6, 0};
+  const double expected[] = {(5.0 - 4) / 6, std::log(4), (3.0 - 4) / 6, std::log(4), 0, 0};
   REQUIRE(cells.size() == std::size(expected));
   for (std::size_t i = 0; i < cells.size(); ++i) CHECK(cells[i] == doctest::Approx(expected[i]));
 }

@@ -110,7 +110,7 @@ TEST_CASE("row weights reach classifiers and aggregators, in a fit and in a stre
   const probes::Validation seen = Log<probes::Validation>::take().at(0);
   CHECK(seen.row_weights == data.weights);
   CHECK(seen.degrees == Numbers{0.75, 0.25});
-  CHECK(seen.given_degrees == Numbers{3, 1});
+  CHECK(seen.given_degrees == Numbers{0.375, 0.125});
 
   const double row[] = {1, gap, 0};
   REQUIRE(model.learn_weighted(model.observe({1, row}).ticket, "yes", 2.5));
@@ -121,5 +121,5 @@ TEST_CASE("without normalising, the aggregator gets the degrees as given") {
   moot::Model::fit(probes::system(R"({"team": [{"classifier": "watcher"}], "normalise": false,
                                       "aggregator": "block_watcher"})"),
                    mixed_table());
-  CHECK(Log<probes::Validation>::take().at(0).degrees == Numbers{3, 1});
+  CHECK(Log<probes::Validation>::take().at(0).degrees == Numbers{0.375, 0.125});
 }

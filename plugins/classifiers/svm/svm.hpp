@@ -11,6 +11,7 @@ class Svm {
  public:
   static constexpr const char* name = "svm";
   static constexpr const char* help = "a support vector machine with a Gaussian kernel (LIBSVM)";
+  static constexpr bool relative_degrees = true;
   static Parameters parameters() {
     return {Parameter::number("c", 1, "the cost of a row inside the margin").above(0).at_most(1e9),
             Parameter::number("gamma", 1,

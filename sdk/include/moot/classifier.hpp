@@ -3,6 +3,7 @@
 // which fills rows x classes zeros with values >= 0; a row left at zero abstains. It may have
 //   void fit(const Training&);                      absent for a model trained elsewhere
 //   static constexpr bool takes_weights = true;     else the host resamples rows instead
+//   static constexpr bool relative_degrees = true;  if their sum means nothing, as with counts
 //   static constexpr InputKind input;               prepared if absent
 //   std::optional<std::string_view> claim(std::string_view column) const;
 //       for claimed input: the class that ends the name, or an empty view, if the column is its own
@@ -58,6 +59,9 @@ struct ClassifierTables {
     if constexpr (requires { T::takes_weights; }) {
       if (T::takes_weights) made.flags |= MOOT_TAKES_WEIGHTS;
       if (T::takes_weights && online && !learns_values) made.flags |= MOOT_LEARNS_WEIGHTS;
+    }
+    if constexpr (requires { T::relative_degrees; }) {
+      if (T::relative_degrees) made.flags |= MOOT_RELATIVE_DEGREES;
     }
     if constexpr (requires(const T t) { double{t.stopping_share()}; }) {
       made.stopping_share = [](const void* self) noexcept -> double {

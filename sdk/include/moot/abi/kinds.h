@@ -13,8 +13,10 @@ enum {
   MOOT_TYPED_INPUT = 3     /* Since 1.1. Numbers with their gaps, category codes and dates. */
 };
 enum {
-  MOOT_TAKES_WEIGHTS = 1, /* without it, the host resamples the rows instead */
-  MOOT_LEARNS_WEIGHTS = 2 /* its online learning honours moot_rows.row_weights */
+  MOOT_TAKES_WEIGHTS = 1,  /* without it, the host resamples the rows instead */
+  MOOT_LEARNS_WEIGHTS = 2, /* its online learning honours moot_rows.row_weights */
+  /* Only the ratios of its degrees mean anything, so even those "as given" are normalised. */
+  MOOT_RELATIVE_DEGREES = 16
 };
 
 typedef struct moot_classifier {
