@@ -49,7 +49,7 @@ void Resolver::resolve_transforms(const JsonPlace& place, TeamEntry& made, Json&
   const JsonPlace list = place.at("transforms");
   if (made.system)
     list.refuse("a system prepares its own columns; give its entries the transforms");
-  if (made.input() == MOOT_RAW_INPUT || made.input() == MOOT_CLAIMED_INPUT) {
+  if (made.reads_raw_columns()) {
     list.refuse(made.title() + " reads the columns as they are, so it takes no transforms");
   }
   const auto add = [&](TransformStep step) {

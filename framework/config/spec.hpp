@@ -87,6 +87,10 @@ struct TeamEntry {
   [[nodiscard]] std::uint32_t input() const;
   /// "classifier 'knn'".
   [[nodiscard]] std::string title() const;
+  /// True if its classifier reads the columns as they were read, with no transforms.
+  [[nodiscard]] bool reads_raw_columns() const {
+    return input() == MOOT_RAW_INPUT || input() == MOOT_CLAIMED_INPUT;
+  }
   [[nodiscard]] bool is_trained_here() const;
   [[nodiscard]] bool trains_on_main_data() const { return data.empty() && is_trained_here(); }
 };

@@ -35,7 +35,7 @@ void transfer_preparations(Archive& archive, Team& team) {
   archive.require(std::ranges::all_of(team.columns_of(Team::features_frame), is_feature));
   for (const TeamEntry& entry : entries) {
     const std::size_t frame = team.frame_of(entry);
-    if (entry.input() == MOOT_RAW_INPUT || entry.input() == MOOT_CLAIMED_INPUT) {
+    if (entry.reads_raw_columns()) {
       archive.require(frame == Team::columns_frame);
     } else if (entry.input() == MOOT_PREPARED_INPUT && entry.own_transforms.empty()) {
       archive.require(std::ranges::all_of(team.columns_of(frame), is_feature));

@@ -66,9 +66,7 @@ void teach_members(Model::State& model, const Pending& row, std::int32_t label, 
 }  // namespace
 
 void Model::State::require_room_for_class(const std::string& advice) const {
-  const auto require = [&](const Instance& instance) {
-    if (const Instance* refusing = instance.refuses_class()) refusing->refuse(advice);
-  };
+  const auto require = [&](const Instance& instance) { instance.require_room_for_class(advice); };
   for (const auto& learner : team->learners) learner->require_room_for_class(advice);
   for (const Team::SharedPreparation& preparation : team->preparations)
     preparation.fitted->each_instance(require);

@@ -65,6 +65,10 @@ class Instance {
 
   /// The first that cannot take another class; null if all can.
   [[nodiscard]] const Instance* refuses_class() const;
+  /// Throws in the name of that instance, with `advice` as the cause.
+  void require_room_for_class(const std::string& advice) const {
+    if (const Instance* refusing = refuses_class()) refusing->refuse(advice);
+  }
   void add_class(const std::string& label);
   /// Passes a labelled row to the measures that learn online.
   void teach_measures(const moot_block& row, moot_time time);

@@ -21,7 +21,7 @@ void ClassifierLearner::create_classifier() {
   if (chosen.empty())
     fail("{}: {}: its transforms leave it no feature", team.spec().source, entry_.path);
   // Raw columns are as they were read, so a text has no code there.
-  const bool is_raw = entry_.input() == MOOT_RAW_INPUT || entry_.input() == MOOT_CLAIMED_INPUT;
+  const bool is_raw = entry_.reads_raw_columns();
   InstanceSetup setup = team.instance_setup();
   std::vector<std::uint32_t> blanked;
   for (const std::uint32_t column : chosen) {
@@ -181,9 +181,7 @@ void ClassifierLearner::learn(const TeamInput& row, std::int32_t label, moot_tim
 }
 
 void ClassifierLearner::require_room_for_class(const std::string& advice) const {
-  each_instance([&](const Instance& instance) {
-    if (const Instance* refusing = instance.refuses_class()) refusing->refuse(advice);
-  });
+  each_instance([&](const Instance& instance) { instance.require_room_for_class(advice); });
 }
 
 void ClassifierLearner::add_class(const std::string& label) {
