@@ -11,6 +11,7 @@ dependencies:
   - dask-core
   - distributed
   - pyarrow
+  - polars
   - skl2onnx
   # Later builds need a newer libstdc++ than Debian 12 has.
   - onnxruntime-cpp=1.20.1=*cpu*

@@ -1,10 +1,13 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
+find_library(MOOT_UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(MOOT_ZIP_LIBRARY minizip REQUIRED)
 
 # Each folder is one job of the library, and one file of a unity build.
 include(packaging/layers.cmake)
@@ -22,8 +25,8 @@ set_target_properties(moot_objects PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(moot_objects PRIVATE . include)
 target_compile_definitions(moot_objects PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(moot_objects PRIVATE moot::sdk
-  Boost::headers Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB
-  ${MOOT_HIGHWAY_LIBRARY} ${CMAKE_DL_LIBS})
+  Boost::headers Eigen3::Eigen EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB
+  ${MOOT_HIGHWAY_LIBRARY} ${MOOT_UTF8PROC_LIBRARY} ${MOOT_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
 # A shared library of those objects that exports what `map` lists.
 function(moot_library target map)
@@ -55,3 +58,5 @@ target_include_directories(moot PRIVATE .)
 target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(moot PRIVATE
   moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+
+add_subdirectory(data/parquet/module)

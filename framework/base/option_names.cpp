@@ -12,6 +12,9 @@ namespace {
 std::string spell_as_field(std::string_view name, std::string_view value) {
   if (name == "plugin-path") return "the paths of the Registry";
   if (name == "set") return value.empty() ? "a setting" : fmt::format("the setting \"{}\"", value);
+  if (name == "group-duplicates") return "group_duplicates()";
+  if (name == "date-order" && !value.empty())
+    return fmt::format(".date_order = DateOrder::{}", value);
   std::string field = name == "resume" ? ".journal" : fmt::format(".{}", name);
   std::ranges::replace(field, '-', '_');
   if (value.empty()) return field;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/current_call.hpp"
+#include "base/fail.hpp"
 #include "base/sized.hpp"
 #include "moot/host.h"
 #include "moot/host/model.hpp"
@@ -64,6 +65,13 @@ moot_failure* changing(moot_model* handle, const Body& body) noexcept {
 
 /// Refuses a struct that is too short to hold the fields that have no default.
 void require_size(std::size_t size, std::size_t least, const char* type);
+/// Refuses a number that is none of the enumeration's, which end with `last`.
+template <class Enumeration>
+Enumeration enumerator(std::int32_t number, Enumeration last, const char* what) {
+  if (number < 0 || number > static_cast<std::int32_t>(last))
+    fail<WrongCall>("there is no {} {}", what, number);
+  return static_cast<Enumeration>(number);
+}
 void put_figures(const std::vector<Figure>& figures, const moot_figures& out);
 std::vector<std::string> strings_of(moot_texts texts);
 moot_buffer buffer_of(std::string_view bytes);

@@ -19,29 +19,33 @@ void copy_cells(const moot_table& table, Dataset& data) {
   }
 }
 
-Dataset dataset_of(const moot_table& table) {
-  require_size(table.size, offsetof(moot_table, groups), "moot_table");
+Dataset dataset_of(const moot_table* from, const Dataset* training = nullptr) {
+  require_size(from->size, offsetof(moot_table, groups), "moot_table");
+  const auto table = copy_sized<moot_table>(from);
   Dataset data{.source = table.source,
                .target = table.target,
                .target_position = table.column_count,
-               .classes = strings_of(table.classes)};
+               .classes = strings_of(table.classes),
+               .label_type = enumerator(table.label_type, LabelType::boolean, "label type")};
   std::vector<std::string> kept;
   for (std::size_t c = 0; c < table.column_count; ++c) {
     const moot_column& given = table.columns[c];
     data.columns.push_back({given.name, given.is_text ? ColumnType::text : ColumnType::number,
                             std::vector<double>(table.rows), strings_of(given.levels)});
-    data.columns.back().is_date =
-        MOOT_HAS(moot_table, &table, is_date) && table.is_date && table.is_date[c] != 0;
+    Column& column = data.columns.back();
+    column.is_date = table.column_kinds != nullptr && table.column_kinds[c] == MOOT_DATES;
+    column.is_untyped = table.column_kinds != nullptr && table.column_kinds[c] == MOOT_UNTYPED_TEXT;
+    if (column.is_untyped)
+      column.form.date_order = enumerator(table.date_order, DateOrder::ymd, "date order");
     if (given.keep != 0) kept.emplace_back(given.name);
   }
   copy_cells(table, data);
   data.labels.assign(table.labels, table.labels + table.rows);
-  if (MOOT_HAS(moot_table, &table, groups) && table.groups)
-    data.groups.assign(table.groups, table.groups + table.rows);
-  if (MOOT_HAS(moot_table, &table, row_weights) && table.row_weights) {
+  if (table.groups != nullptr) data.groups.assign(table.groups, table.groups + table.rows);
+  if (table.row_weights != nullptr) {
     data.weights.assign(table.row_weights, table.row_weights + table.rows);
   }
-  settle(data, kept);
+  training != nullptr ? settle_test_set(data, *training) : settle(data, kept);
   return data;
 }
 
@@ -54,6 +58,12 @@ ReadOptions read_options_of(const moot_read_options& given) {
   if (given.header != nullptr) options.header = *given.header != 0;
   if (given.skip != nullptr) options.skip = *given.skip;
   options.encoding = text(given.encoding);
+  options.dates = strings_of(given.dates);
+  options.date_order = enumerator(given.date_order, DateOrder::ymd, "date order");
+  options.sheet = text(given.sheet);
+  options.classes = strings_of(given.classes);
+  options.row_weight = text(given.row_weight);
+  options.spellings = given.spellings != 0;
   return options;
 }
 
@@ -64,7 +74,12 @@ using moot::capi::attempt;
 using moot::capi::strings_of;
 
 moot_failure* moot_dataset_create(const moot_table* table, moot_dataset** out) {
-  return attempt([&] { *out = new moot_dataset{moot::capi::dataset_of(*table)}; });
+  return attempt([&] { *out = new moot_dataset{moot::capi::dataset_of(table)}; });
+}
+
+moot_failure* moot_dataset_create_test(const moot_table* table, const moot_dataset* training,
+                                       moot_dataset** out) {
+  return attempt([&] { *out = new moot_dataset{moot::capi::dataset_of(table, &training->data)}; });
 }
 
 moot_failure* moot_dataset_read(const char* path, const char* source, const char* target,
@@ -85,6 +100,18 @@ moot_failure* moot_dataset_read_with(const char* path, const char* source,
     data.source = source;
     *out = new moot_dataset{std::move(data)};
   });
+}
+
+moot_failure* moot_dataset_weigh_classes(moot_dataset* data, moot_texts weights,
+                                         const moot_dataset* training) {
+  return attempt([&] {
+    moot::weigh_classes(data->data, strings_of(weights),
+                        training != nullptr ? &training->data : nullptr);
+  });
+}
+
+moot_failure* moot_dataset_group_duplicates(moot_dataset* data) {
+  return attempt([&] { moot::group_duplicates(data->data); });
 }
 
 void moot_dataset_free(moot_dataset* data) { delete data; }

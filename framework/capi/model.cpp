@@ -1,6 +1,9 @@
 // Making, saving and describing models.
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "capi/boundary.hpp"
+#include "moot/host/binding.hpp"
 
 namespace moot::capi {
 namespace {
@@ -14,6 +17,11 @@ std::vector<std::string> list_of(const Model& model, std::int32_t list) {
     case MOOT_LIST_TEXT_INPUTS:
       for (const Schema::Input& input : model.schema().inputs) {
         if (list == MOOT_LIST_INPUTS || input.type == ColumnType::text) items.push_back(input.name);
+      }
+      return items;
+    case MOOT_LIST_SPELLED_INPUTS:
+      for (const Schema::Input& input : model.schema().inputs) {
+        if (input.needs_spellings) items.push_back(input.name);
       }
       return items;
     case MOOT_LIST_HEADER:
@@ -78,4 +86,18 @@ moot_failure* moot_model_find_class(const moot_model* model, const char* label, 
 moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out) {
   return reading(model,
                  [&](const moot::Model& held) { moot::capi::put_figures(held.figures(), *out); });
+}
+
+int32_t moot_model_label_type(const moot_model* model) {
+  return static_cast<std::int32_t>(model->model.schema().label_type);
+}
+
+moot_failure* moot_model_read_cells(const moot_model* model, size_t input, moot_texts cells,
+                                    double* numbers) {
+  return reading(model, [&](const moot::Model& held) {
+    if (input >= held.schema().inputs.size())
+      moot::fail<moot::WrongCall>("the model has no input {}", input);
+    std::ranges::copy(moot::read_cells(held.schema(), input, moot::capi::strings_of(cells)),
+                      numbers);
+  });
 }

@@ -36,6 +36,13 @@ moot_failure* moot_model_predict(const moot_model* model, const moot_rows* rows,
   });
 }
 
+moot_failure* moot_model_warn_of_inputs(const moot_model* model, const moot_rows* rows,
+                                        const char* source, size_t unseen) {
+  return reading(model, [&](const moot::Model& held) {
+    held.warn_of_inputs(rows_for(held, *rows), source, unseen);
+  });
+}
+
 moot_failure* moot_model_explain(const moot_model* model, const moot_rows* rows,
                                  double* probabilities, int32_t* votes, double* confidences,
                                  double* weights) {

@@ -136,3 +136,13 @@ moot_failure* moot_stream_deliver(moot_stream* stream, const char* id, const cha
                                   int32_t* learnt) {
   return streaming(stream, [&](moot::Stream& held) { *learnt = held.deliver(id, label) ? 1 : 0; });
 }
+
+moot_failure* moot_stream_set_label_type(moot_stream* stream, int32_t label_type) {
+  return streaming(stream, [&](moot::Stream& held) {
+    held.set_label_type(moot::capi::enumerator(label_type, moot::LabelType::boolean, "label type"));
+  });
+}
+
+moot_failure* moot_stream_weigh(moot_stream* stream, int64_t ticket, double row_weight) {
+  return streaming(stream, [&](moot::Stream& held) { held.weigh(ticket, row_weight); });
+}

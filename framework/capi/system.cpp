@@ -38,3 +38,7 @@ moot_failure* moot_system_json(const moot_system* system, moot_buffer* out) {
 }
 
 void moot_system_free(moot_system* system) { delete system; }
+
+int32_t moot_system_needs_spellings(const moot_system* system) {
+  return system->system.needs_spellings() ? 1 : 0;
+}

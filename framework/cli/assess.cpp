@@ -30,7 +30,7 @@ NamedSystems with_measures(const NamedSystems& all) {
 int run_assess(const Arguments& arguments) {
   arguments.require("data");
   const NamedSystems named = with_measures(systems_of(arguments.operands, arguments));
-  const Experiments experiments(arguments);
+  const Experiments experiments(arguments, named);
   show_results(arguments, with_progress([&] { return run_assessment(named, experiments.all); }));
   return 0;
 }

@@ -128,6 +128,13 @@ Arguments Command::parse(const std::vector<std::string>& words) const {
         arguments.has(option.string_key)) {
       throw WrongCall(fmt::format("--{} is given twice", option.string_key));
     }
+    // The parser gives a flag the next word whatever it is, unless they were joined by "=".
+    if (option.original_tokens.size() > 1 && flag != known.end() &&
+        option.original_tokens[1].starts_with("--") && option.original_tokens[1].size() > 2) {
+      throw WrongCall(fmt::format(
+          "--{} needs {} before {}; write --{}=VALUE for a value that starts with --",
+          option.string_key, flag->value, option.original_tokens[1], option.string_key));
+    }
     if (option.value.size() > 1) greedy = option.string_key;
     auto& values = flag == known.end() ? arguments.operands : arguments.flags[option.string_key];
     values.insert(values.end(), option.value.begin(), option.value.end());

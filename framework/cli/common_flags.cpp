@@ -19,6 +19,14 @@ Flag json_flag() { return {"json", "FILE", "write the results as JSON; - is stan
 
 Flag report_flag() { return {"report", "FILE.html", "write the verdict and charts as one page"}; }
 
+Flag skip_bad_rows_flag() {
+  return {"skip-bad-rows", "", "report a row that cannot be read and go on, instead of stopping"};
+}
+
+Flag verbatim_flag() {
+  return {"verbatim", "", "no apostrophe before text that a spreadsheet would run"};
+}
+
 Registry registry_of(const Arguments& arguments) { return Registry(arguments.list("plugin-path")); }
 
 std::uint64_t seed_of(const Arguments& arguments) {

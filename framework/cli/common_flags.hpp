@@ -9,6 +9,8 @@ namespace moot::cli {
 Flag set_flag();
 Flag json_flag();
 Flag report_flag();
+Flag skip_bad_rows_flag();
+Flag verbatim_flag();
 
 Registry registry_of(const Arguments& arguments);
 std::uint64_t seed_of(const Arguments& arguments);

@@ -13,7 +13,7 @@ int run_compare(const Arguments& arguments) {
                                              "auto"};
   const NamedSystems named =
       systems_of(arguments.operands.empty() ? defaults : arguments.operands, arguments);
-  const Experiments experiments(arguments);
+  const Experiments experiments(arguments, named);
   show_results(arguments, with_progress([&] {
                  return run_comparison(named, experiments.all, arguments.text("resume"));
                }));

@@ -14,7 +14,9 @@ int run_fit(const Arguments& arguments) {
   const System system =
       System::load(arguments.operands[0], registry_of(arguments), arguments.list("set"));
   check_outputs(arguments, {"output", "json"}, arguments.operands);
-  const Dataset data = read_dataset(arguments.operands[1], read_options(arguments));
+  ReadOptions read = read_options(arguments);
+  read.spellings = system.needs_spellings();
+  const Dataset data = read_dataset(arguments.operands[1], read);
   const Model model = Model::fit(system, data, options);
   const std::string path = arguments.text("output");
   model.save(path);
@@ -32,20 +34,18 @@ int run_fit(const Arguments& arguments) {
 }  // namespace
 
 Command fit_command() {
-  return {
-      "fit",
-      "SYSTEM DATA -o MODEL",
-      "Train a system and save it as one file",
-      "moot fit auto data.csv -o model.moot",
-      2,
-      2,
-      Flags{{"output,o", "MODEL", "the model file, replaced only once the new one is whole"},
-            {"classes", "LABEL", "classes to expect besides those of the data", Flag::Takes::list},
-            {"group", "COLUMN", "keep rows of one group on one side of the validation split"},
-            set_flag(),
-            json_flag()} +
-          read_flags(),
-      run_fit};
+  return {"fit",
+          "SYSTEM DATA -o MODEL",
+          "Train a system and save it as one file",
+          "moot fit auto data.csv -o model.moot",
+          2,
+          2,
+          Flags{{"output,o", "MODEL", "the model file, replaced only once the new one is whole"},
+                {"group", "COLUMN", "keep rows of one group on one side of the validation split"},
+                set_flag(),
+                json_flag()} +
+              training_flags() + read_flags(),
+          run_fit};
 }
 
 }  // namespace moot::cli

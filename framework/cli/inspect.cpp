@@ -10,9 +10,10 @@ namespace {
 int run_inspect(const Arguments& arguments) {
   const std::string& path = arguments.operands[0];
   check_outputs(arguments, {"json"}, {path});
+  const Registry registry = registry_of(arguments);
   show_overview(arguments, is_model_file(path)
-                               ? describe(Model::load(path, registry_of(arguments)))
-                               : describe(read_dataset(path, read_options(arguments))));
+                               ? describe(Model::load(path, registry))
+                               : describe(read_dataset(path, read_options(arguments)), &registry));
   return 0;
 }
 
@@ -25,7 +26,7 @@ Command inspect_command() {
           "moot inspect data.csv --target species",
           1,
           1,
-          read_flags() + Flags{json_flag()},
+          training_flags() + read_flags() + Flags{json_flag()},
           run_inspect};
 }
 

@@ -12,7 +12,9 @@ int run_predict(const Arguments& arguments) {
                          arguments.text("output", "-"),
                          arguments.list("keep"),
                          arguments.has("explain"),
-                         {arguments.number("reject-below", 0, 0, 1)}};
+                         {arguments.number("reject-below", 0, 0, 1)},
+                         arguments.has("skip-bad-rows"),
+                         arguments.has("verbatim")};
   std::vector<std::string> inputs = arguments.operands;
   if (arguments.has("loss")) {
     options.decision.loss =
@@ -29,16 +31,17 @@ Command predict_command() {
   return {
       "predict",
       "MODEL DATA",
-      "Write a model's prediction and probabilities for each row, as CSV",
+      "Write a model's prediction and probabilities for each row",
       "moot predict model.moot new.csv --keep id -o answers.csv",
       2,
       2,
-      Flags{
-          {"output,o", "FILE", "where to write (standard output)"},
-          {"explain", "", "add each member's vote, confidence and weight"},
-          {"reject-below", "P", "answer \"don't know\", an empty cell, if no class reaches P"},
-          {"loss", "FILE", "answer with the least expected loss; rows are the true classes"},
-          {"keep", "COLUMN", "columns to carry to the output, such as an id", Flag::Takes::list}} +
+      Flags{{"output,o", "FILE", "CSV, or by its name .parquet or .jsonl (standard output)"},
+            {"explain", "", "add each member's vote, confidence and weight"},
+            {"reject-below", "P", "answer \"don't know\", an empty cell, if no class reaches P"},
+            {"loss", "FILE", "answer with the least expected loss; rows are the true classes"},
+            {"keep", "COLUMN", "columns to carry to the output, such as an id", Flag::Takes::list},
+            skip_bad_rows_flag(),
+            verbatim_flag()} +
           read_flags(),
       run_predict};
 }

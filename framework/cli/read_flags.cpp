@@ -29,7 +29,22 @@ bool header_wanted(const std::string& word) {
   throw WrongCall(fmt::format("--header takes yes or no, not '{}'", word));
 }
 
+DateOrder date_order_of(const std::string& word) {
+  if (word == "dmy") return DateOrder::dmy;
+  if (word == "mdy") return DateOrder::mdy;
+  if (word == "ymd") return DateOrder::ymd;
+  throw WrongCall(fmt::format("--date-order takes dmy, mdy or ymd, not '{}'", word));
+}
+
 }  // namespace
+
+Flags training_flags() {
+  return {{"classes", "LABEL", "classes to expect besides those of the data, even NA",
+           Flag::Takes::list},
+          {"row-weight", "COLUMN", "how much each row counts"},
+          {"class-weight", "LABEL=W", "how much a class's rows count, or 'balanced'",
+           Flag::Takes::list}};
+}
 
 Flags read_flags() {
   return {
@@ -37,12 +52,15 @@ Flags read_flags() {
       {"ignore", "COLUMN", "columns to leave out", Flag::Takes::list},
       {"text", "COLUMN", "columns to read as categories", Flag::Takes::list},
       {"numbers", "COLUMN", "columns to read as numbers, with words missing", Flag::Takes::list},
+      {"dates", "COLUMN", "columns to read as dates, even from digits", Flag::Takes::list},
+      {"date-order", "dmy|mdy", "in dates such as 03/04/2021 (inferred, or as in training)"},
       {"missing", "CELL", "one more way to write a missing cell; repeatable",
        Flag::Takes::repeated},
       {"separator", "NAME", "comma, semicolon, tab, pipe, blank or a mark (inferred)"},
       {"decimal", "point|comma", "the decimal mark (inferred)"},
       {"header", "yes|no", "whether the first row names the columns (inferred)"},
       {"skip", "N", "lines above the table (inferred)"},
+      {"sheet", "NAME", "of a workbook, by name or number from 1 (the first)"},
       {"encoding", "NAME", "such as windows-1250 (UTF-8, UTF-16 or Windows-1252)"}};
 }
 
@@ -53,7 +71,13 @@ ReadOptions read_options(const Arguments& arguments) {
                       .text = arguments.list("text"),
                       .numbers = arguments.list("numbers"),
                       .missing = arguments.list("missing"),
-                      .encoding = arguments.text("encoding")};
+                      .encoding = arguments.text("encoding"),
+                      .dates = arguments.list("dates"),
+                      .sheet = arguments.text("sheet"),
+                      .classes = arguments.list("classes"),
+                      .row_weight = arguments.text("row-weight"),
+                      .class_weight = arguments.list("class-weight")};
+  if (arguments.has("date-order")) options.date_order = date_order_of(arguments.text("date-order"));
   if (arguments.has("separator")) options.separator = separator_of(arguments.text("separator"));
   if (arguments.has("decimal")) options.decimal = decimal_of(arguments.text("decimal"));
   if (arguments.has("header")) options.header = header_wanted(arguments.text("header"));

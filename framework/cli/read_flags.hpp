@@ -7,6 +7,8 @@
 namespace moot::cli {
 
 Flags read_flags();
+/// For the commands that train or score.
+Flags training_flags();
 ReadOptions read_options(const Arguments& arguments);
 
 }  // namespace moot::cli

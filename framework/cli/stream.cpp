@@ -25,7 +25,8 @@ StreamFileOptions stream_options(const Arguments& arguments) {
       .explain = arguments.has("explain"),
       .weights = arguments.text("weights"),
       .checkpoint = arguments.text("checkpoint"),
-      .finish = &signalled};
+      .finish = &signalled,
+      .verbatim = arguments.has("verbatim")};
   options.checkpoint_every = arguments.integer("checkpoint-every", options.checkpoint_every, 1);
   if (arguments.has("warmup")) options.stream.warmup = arguments.integer("warmup", 0);
   if (arguments.has("delay")) options.stream.delay = arguments.integer("delay", 0);
@@ -75,7 +76,6 @@ Command stream_command() {
           {"warmup", "N", "rows to fit on first (200; 0 if no member needs any, or with a MODEL)"},
           {"delay", "D", "hold each label back for D rows (0, or that of the checkpoint)"},
           {"id", "COLUMN", "lets a later row with only this id and a label deliver that label"},
-          {"classes", "LABEL", "classes to expect besides those of the warm-up", Flag::Takes::list},
           {"output,o", "FILE", "write the predictions, as predict does"},
           {"explain", "", "add each member's vote, confidence and weight"},
           {"keep", "COLUMN", "columns to carry to the predictions", Flag::Takes::list},
@@ -83,11 +83,12 @@ Command stream_command() {
           {"checkpoint", "MODEL", "save periodically, on SIGINT or SIGTERM, and at the end"},
           {"checkpoint-every", "N", "rows between checkpoints (10000)"},
           {"max-pending", "N", "rows that may wait for a label before the oldest expire (100000)"},
-          {"skip-bad-rows", "", "report a row that cannot be read and go on, instead of stopping"},
+          skip_bad_rows_flag(),
+          verbatim_flag(),
           set_flag(),
           report_flag(),
           json_flag()} +
-          read_flags(),
+          training_flags() + read_flags(),
       run_stream};
 }
 

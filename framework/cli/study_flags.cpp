@@ -16,12 +16,14 @@ Flag sweep_flag() {
 }
 
 Flags experiment_flags() {
-  return {{"data", "DATA", "the data sets", Flag::Takes::list},
-          {"folds", "N", "folds of stratified cross-validation (10)"},
-          {"test", "DATA", "in place of folds, test on this; once, or once for each data set",
-           Flag::Takes::repeated},
-          {"group", "COLUMN", "keep the rows of one group in one fold"},
-          {"time-ordered", "", "test each run of rows after training on those before it"}};
+  return training_flags() +
+         Flags{{"data", "DATA", "the data sets", Flag::Takes::list},
+               {"folds", "N", "folds of stratified cross-validation (10)"},
+               {"test", "DATA", "in place of folds, test on this; once, or once for each data set",
+                Flag::Takes::repeated},
+               {"group", "COLUMN", "keep the rows of one group in one fold"},
+               {"group-duplicates", "", "keep identical rows in one fold"},
+               {"time-ordered", "", "test each run of rows after training on those before it"}};
 }
 
 Flags study_flags() {
@@ -40,9 +42,10 @@ NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& 
                       arguments.list("sweep"));
 }
 
-Experiments::Experiments(const Arguments& arguments) {
+Experiments::Experiments(const Arguments& arguments, const NamedSystems& named) {
   arguments.require("data");
   arguments.exclude({"test", "time-ordered", "group"});
+  arguments.exclude({"test", "time-ordered", "group-duplicates"});
   arguments.exclude({"test", "folds"});
   const std::vector<std::string> paths = arguments.list("data");
   const std::vector<std::string> tests = arguments.list("test");
@@ -64,11 +67,13 @@ Experiments::Experiments(const Arguments& arguments) {
   inputs.insert(inputs.end(), tests.begin(), tests.end());
   check_outputs(arguments, {"json", "report", "csv", "markdown", "latex", "resume"}, inputs);
 
+  ReadOptions read = read_options(arguments);
+  read.spellings = std::ranges::any_of(named.systems, &System::needs_spellings);
   for (std::size_t d = 0; d < paths.size(); ++d) {
-    const Dataset& data = data_sets.emplace_back(read_dataset(paths[d], read_options(arguments)));
+    Dataset& data = data_sets.emplace_back(read_dataset(paths[d], read));
+    if (arguments.has("group-duplicates")) group_duplicates(data);
     if (!tests.empty()) {
-      protocol.test = &data_sets.emplace_back(
-          read_test_set(tests[d % tests.size()], read_options(arguments), data));
+      protocol.test = &data_sets.emplace_back(read_test_set(tests[d % tests.size()], read, data));
     }
     count_splits(all.emplace_back(Experiment{&data, protocol}));
   }

@@ -19,7 +19,7 @@ NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& 
 
 /// Reads and checks all the data and output paths, so that a mistake shows before a long run.
 struct Experiments {
-  explicit Experiments(const Arguments& arguments);
+  Experiments(const Arguments& arguments, const NamedSystems& named);
 
   std::deque<Dataset> data_sets;
   std::vector<Experiment> all;

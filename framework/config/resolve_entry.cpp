@@ -37,12 +37,6 @@ std::string member_name_at(const JsonPlace& place) {
 
 }  // namespace
 
-TransformStep Resolver::bundled_transform(const JsonPlace& owner, const char* name) {
-  const Json given = name;
-  Json unused;
-  return {component({given, owner.source, owner.path_to("transforms")}, MOOT_TRANSFORM, unused)};
-}
-
 /// The list is completed, so that a transform meets gaps only if it takes them, and so that a
 /// classifier of prepared features gets nothing but finite numbers.
 void Resolver::resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved) {

@@ -11,8 +11,9 @@ ValidationRule validation_rule(const Json& value) {
   using enum ValidationRule::Kind;
   if (value == "training") return {training};
   if (value == "out_of_bag") return {out_of_bag};
-  if (value.contains("holdout")) return {holdout, value["holdout"]};
-  return {folds, value["folds"], value.value("keep", false)};
+  if (value.contains("holdout"))
+    return {holdout, value["holdout"], false, value.value("group_copies", false)};
+  return {folds, value["folds"], value.value("keep", false), value.value("group_copies", false)};
 }
 
 bool asks_for_given_degrees(const ComponentSpec& spec) {
@@ -113,8 +114,7 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   resolved["team"] = Json::array();
   const auto key = [&](const char* name) { return filled_in(root, system_keys(), name, resolved); };
   spec.validation = validation_rule(key("validation"));
-  const char* numbers = key("scale") == "standard" ? "standardise" : "impute";
-  spec.preparation = {bundled_transform(root, numbers), bundled_transform(root, "one_hot")};
+  resolve_default_preparation(root, key("scale") == "standard");
   spec.normalise = key("normalise");
   resolve_team(root.at("team"), resolved["team"]);
   describe_team(resolved);

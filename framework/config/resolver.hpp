@@ -37,7 +37,8 @@ class Resolver {
                           const std::string& default_type = "", std::size_t nesting = 0);
 
   Value value(const JsonPlace& place, const Declaration& declaration);
-  TransformStep bundled_transform(const JsonPlace& owner, const char* name);
+  TransformStep bundled_transform(const JsonPlace& owner, const Json& description);
+  void resolve_default_preparation(const JsonPlace& root, bool standardises);
   void describe_team(const Json& resolved);
   void check_fit_together(const JsonPlace& root) const;
   [[nodiscard]] std::string find_file(const JsonPlace& place) const;

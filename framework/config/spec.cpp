@@ -22,6 +22,16 @@ std::string TeamEntry::title() const {
   return system ? fmt::format("the system '{}'", system->name()) : classifier.component->title();
 }
 
+bool TeamEntry::needs_spellings() const {
+  if (system) return system->needs_spellings();
+  return input() == MOOT_RAW_INPUT &&
+         (classifier.component->classifier.flags & MOOT_NEEDS_SPELLINGS) != 0;
+}
+
+bool System::needs_spellings() const {
+  return std::ranges::any_of(spec().team, &TeamEntry::needs_spellings);
+}
+
 bool TeamEntry::is_trained_here() const {
   return system || classifier.component->classifier.fit != nullptr || !own_transforms.empty();
 }
@@ -54,7 +64,9 @@ void each_component(const SystemSpec& system,
     for (const TransformStep& step : entry.own_transforms)
       visit_with_children(step.transform, visit);
   }
-  for (const TransformStep& step : system.preparation) visit_with_children(step.transform, visit);
+  for (const auto* steps : {&system.preparation, &system.wide_own_transforms}) {
+    for (const TransformStep& step : *steps) visit_with_children(step.transform, visit);
+  }
   for (const ComponentSpec& measure : system.measures) visit_with_children(measure, visit);
   visit_with_children(system.aggregator, visit);
 }

@@ -91,6 +91,7 @@ struct TeamEntry {
   [[nodiscard]] bool reads_raw_columns() const {
     return input() == MOOT_RAW_INPUT || input() == MOOT_CLAIMED_INPUT;
   }
+  [[nodiscard]] bool needs_spellings() const;
   [[nodiscard]] bool is_trained_here() const;
   [[nodiscard]] bool trains_on_main_data() const { return data.empty() && is_trained_here(); }
 };
@@ -100,7 +101,11 @@ struct ValidationRule {
   Kind kind = Kind::training;
   double amount = 0;
   bool keep = false;
+  bool group_copies = false;
 };
+
+/// A column with more categories than this is wide: indicators cover only its commonest ones.
+inline constexpr std::size_t wide_column_levels = 100;
 
 struct SystemSpec {
   /// Names the description in messages.
@@ -113,6 +118,10 @@ struct SystemSpec {
   ValidationRule validation;
   /// The default one, which also gives the features that measures and aggregators see.
   std::vector<TransformStep> preparation;
+  /// In its place for members that have a wide column: the same, but it passes such columns on, and
+  /// then their class shares, which each member fits for itself.
+  std::vector<TransformStep> wide_preparation;
+  std::vector<TransformStep> wide_own_transforms;
   bool normalise = true;
   /// True if anything reads the members' degrees as they gave them.
   bool keeps_given_degrees = false;

@@ -65,11 +65,15 @@ constexpr const char* declared_keys = R"json({
       {"enum": ["training", "out_of_bag"]},
       {"type": "object", "additionalProperties": false, "required": ["holdout"], "properties": {
         "holdout": {"title": "a number > 0 and < 1",
-                    "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}}},
+                    "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1},
+        "group_copies": {"description": "keep the copies of an oversampled class's row together",
+                         "type": "boolean"}}},
       {"type": "object", "additionalProperties": false, "required": ["folds"], "properties": {
         "folds": {"type": "integer", "minimum": 2, "maximum": 1000},
         "keep": {"description": "keep the fold copies as a bag, in place of a refit",
-                 "type": "boolean"}}}]},
+                 "type": "boolean"},
+        "group_copies": {"description": "keep the copies of an oversampled class's row together",
+                         "type": "boolean"}}}]},
     "scale": {"title": "\"standard\" or \"none\"", "enum": ["standard", "none"], "default": "standard"},
     "normalise": {"description": "false hands the aggregator the members' degrees as given",
                   "type": "boolean", "default": true},

@@ -35,6 +35,16 @@ std::vector<const Column*> matching_columns(const Dataset& data, const Schema& s
   return columns;
 }
 
+/// The columns of an array are x1, x2 and so on to a model, and 0, 1 and so on to a data frame.
+std::optional<std::size_t> place_by_default_name(
+    const std::string& input, const ColumnNames& offered,
+    const std::unordered_set<std::string_view>& trained) {
+  const auto number = input.starts_with('x') ? plain_number(input.substr(1)) : std::nullopt;
+  if (!number || trained.contains("x0") || trained.contains("0") || !offered.find("0"))
+    return std::nullopt;
+  return offered.find(fmt::format("{}", *number - 1));
+}
+
 }  // namespace
 
 std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
@@ -53,6 +63,7 @@ std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
         (trained.contains(names[*place]) || !stand_ins.insert(*place).second)) {
       place.reset();
     }
+    if (!place) place = place_by_default_name(input.name, offered, trained);
     if (!place) lacking.push_back(input.name);
   }
   if (!lacking.empty() && absent == Absent::refuse) {
@@ -78,7 +89,8 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
       const Column* column = columns_[c];
       if (column == nullptr) continue;
       const bool text = schema.inputs[c].type == ColumnType::text;
-      if (text) texts_.resize(values_.size());
+      const bool spelled = schema.inputs[c].needs_spellings && !column->spellings.cells.empty();
+      if (text || spelled) texts_.resize(values_.size());
       for (std::size_t r = first; r < std::min(count_, first + run); ++r) {
         if (rows[r] >= column->values.size()) {
           fail<WrongCall>("{}: column '{}' has no row {}", data.source, column->name, rows[r] + 1);
@@ -95,6 +107,10 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
         }
         values_[r * width + c] = cell;
         if (text) texts_[r * width + c] = column->levels[static_cast<std::size_t>(cell)].c_str();
+        if (spelled) {
+          const auto level = static_cast<std::size_t>(column->spellings.cells.at(rows[r]));
+          texts_[r * width + c] = column->spellings.levels.at(level).c_str();
+        }
       }
     }
   }

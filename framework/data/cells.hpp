@@ -13,6 +13,7 @@ struct Cells {
   /// Makes room for every cell of `record`, so that views of `unquoted` stay valid as it grows.
   void reset(std::string_view record) {
     views.clear();
+    weight = {};
     unquoted.clear();
     unquoted.reserve(record.size());
   }
@@ -20,10 +21,14 @@ struct Cells {
   /// Into the record, or into `unquoted` for a cell that had escapes.
   std::vector<std::string_view> views;
   std::string unquoted;
+  /// Empty unless the format gives the row a weight.
+  std::string_view weight;
 };
 
 inline bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 inline constexpr std::string_view no_break_space = "\xc2\xa0";
 

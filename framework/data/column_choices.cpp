@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <numeric>
 #include <set>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "data/cells.hpp"
-#include "data/limits.hpp"
 #include "data/numbers.hpp"
+#include "data/text_columns.hpp"
 
 namespace moot {
 namespace {
@@ -19,8 +17,12 @@ namespace {
 /// Fewer rows than this can all differ by chance.
 constexpr std::size_t rows_to_judge = 10;
 
-bool mostly_distinct(std::size_t distinct, std::size_t cells) {
-  return distinct > 2 * rows_to_judge ? 2 * distinct > cells
+/// Classes need several rows each. Categories are of some use as long as some recur.
+constexpr double most_distinct_labels = 0.5;
+constexpr double most_distinct_categories = 0.9;
+
+bool mostly_distinct(std::size_t distinct, std::size_t cells, double share) {
+  return distinct > 2 * rows_to_judge ? distinct > share * cells
                                       : distinct == cells && cells >= rows_to_judge;
 }
 
@@ -31,36 +33,12 @@ std::string advice_to_leave_out(const Dataset& data, const Column& column) {
   return is_from_file(data) ? option("ignore", column.name) + " leaves it out" : "leave it out";
 }
 
+bool has_distinct_texts(const Column& column) {
+  return mostly_distinct(column.levels.size(), column.values.size() - column.missing,
+                         most_distinct_categories);
+}
+
 bool is_whole(double value) { return value == std::floor(value); }
-
-void sort_levels(Column& column) {
-  std::vector<std::size_t> order(column.levels.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) -> std::string& { return column.levels[i]; });
-  std::vector<std::string> sorted;
-  std::vector<double> rank(order.size());
-  for (const std::size_t i : order) {
-    rank[i] = static_cast<double>(sorted.size());
-    sorted.push_back(std::move(column.levels[i]));
-  }
-  column.levels = std::move(sorted);
-  for (double& value : column.values) {
-    if (!std::isnan(value)) value = rank[static_cast<std::size_t>(value)];
-  }
-}
-
-void warn_of_respellings(const Dataset& data, const Column& column) {
-  std::map<std::string, std::string_view> first_spelling;
-  for (const std::string& level : column.levels) {
-    // Short codes such as "a" and "A", or "B" and "B-", differ on purpose.
-    const std::string loose = loosely(level);
-    if (loose.size() < 2 || std::ranges::any_of(loose, is_digit)) continue;
-    const auto [entry, fresh] = first_spelling.try_emplace(loose, level);
-    if (fresh) continue;
-    return warn(fmt::format("{}: column {} has both {} and {}, which stay different categories",
-                            data.source, shown(column.name), shown(entry->second), shown(level)));
-  }
-}
 
 bool named_as_identifier(const std::string& name) {
   const std::string lower = lower_case(name);
@@ -76,7 +54,7 @@ bool distinct_whole_numbers(std::vector<double> values) {
 }
 
 bool counts_rows(const std::vector<double>& values) {
-  const auto gap = [](double a, double b) { return b != a + 1; };
+  const auto gap = [](double a, double b) { return b - a != 1; };
   return values.size() > 2 * rows_to_judge &&
          std::ranges::adjacent_find(values, gap) == values.end();
 }
@@ -87,16 +65,12 @@ std::string why_left_out(const Column& column) {
   const std::size_t levels = column.levels.size();
   if (present == 0) return "it has no values";
   if (column.type == ColumnType::number) {
-    const bool identifier =
-        named_as_identifier(column.name) && distinct_whole_numbers(column.values);
+    const bool identifier = !column.is_date && named_as_identifier(column.name) &&
+                            distinct_whole_numbers(column.values);
     return identifier ? "an identifier, by its name and its distinct whole numbers" : "";
   }
-  if (mostly_distinct(levels, present)) {
-    return fmt::format("like an identifier, with {} distinct texts in {} cells", levels, present);
-  }
-  if (levels <= limits::categories) return "";
-  return fmt::format("{} distinct texts, past the limit of {} categories", levels,
-                     limits::categories);
+  if (column.is_free_text || !has_distinct_texts(column)) return "";
+  return fmt::format("like an identifier, with {} distinct texts in {} cells", levels, present);
 }
 
 void count_missing(const Dataset& data, Column& column) {
@@ -136,7 +110,12 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
     if (!column.used) continue;
     count_missing(data, column);
     const bool text = column.type == ColumnType::text;
-    const std::string objection = kept.contains(column.name) ? "" : why_left_out(column);
+    const bool is_kept = kept.contains(column.name);
+    if (text && !is_kept && has_distinct_texts(column) && is_free_text(column)) {
+      column.is_free_text = true;
+      column.reason = "its cells are phrases or measurements that nearly all differ";
+    }
+    const std::string objection = is_kept ? "" : why_left_out(column);
     if (!objection.empty()) {
       column.used = false;
       column.reason = objection;
@@ -144,16 +123,12 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
           fmt::format("{}: column {} is left out: {}", data.source, shown(column.name), objection));
       continue;
     }
-    if (column.levels.size() > limits::categories) {
-      fail("{}: column {} has {} categories, past the limit of {}; {}", data.source,
-           shown(column.name), column.levels.size(), limits::categories,
-           advice_to_leave_out(data, column));
-    }
-    if (text) sort_levels(column);
-    warn_of_respellings(data, column);
+    if (text) order_levels(column, !is_kept);
+    if (!column.is_free_text)
+      warn_of_respellings(data.source, column.name, column.levels, "categories");
     if (column.reason.empty())
       column.reason = text ? "its cells are text" : "its cells are numbers";
-    if (!text && !kept.contains(column.name) && counts_rows(column.values)) {
+    if (!text && !is_kept && !column.is_date && counts_rows(column.values)) {
       warn(
           fmt::format("{}: column {} counts the rows, which gives the class away if they are "
                       "sorted; {}",
@@ -174,18 +149,20 @@ void refuse_continuous_target(const Dataset& data) {
   // Ratings in half steps are classes.
   const bool measured =
       numbers && fractions && (count > 10 || (count > 4 && 2 * count > data.rows()));
-  if (!measured && !mostly_distinct(count, data.rows())) return;
-  fail(
-      "{}: the target {} looks {}, with {} distinct values in {} rows; {}, or pass {} if "
-      "each value is a class",
-      data.source, shown(data.target), numbers ? "continuous" : "like an identifier", count,
-      data.rows(), target_hint(data), option("text", data.target));
+  if (!measured && !mostly_distinct(count, data.rows(), most_distinct_labels)) return;
+  const std::string otherwise =
+      count > limits::classes
+          ? fmt::format("; there can be at most {} classes", limits::classes)
+          : fmt::format(", or pass {} if each value is a class", option("text", data.target));
+  fail("{}: the target {} looks {}, with {} distinct values in {} rows; {}{}", data.source,
+       shown(data.target), numbers ? "continuous" : "like an identifier", count, data.rows(),
+       target_hint(data), otherwise);
 }
 
 void refuse_too_many_classes(const Dataset& data) {
   if (data.classes.size() <= limits::classes) return;
-  fail("{}: the target {} has more than the limit of {} classes; {}", data.source,
-       shown(data.target), limits::classes, target_hint(data));
+  fail("{}: the target {} has more than the limit of {} classes; merge its rare classes, or {}",
+       data.source, shown(data.target), limits::classes, target_hint(data));
 }
 
 }  // namespace moot

@@ -1,151 +1,242 @@
+// A cell is cut into its day and its time of day. Each part is brought to one punctuation, so that
+// a short list of formats covers the many ways to write it.
 #include "data/dates.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <chrono>
-#include <string>
+#include <cmath>
 
 #include "data/cells.hpp"
+#include "data/date_fields.hpp"
+#include "data/numbers.hpp"
 
 namespace moot {
 namespace {
 
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr std::string_view all_digits = "0123456789";
+constexpr std::int64_t microseconds = 1'000'000;
 
-class DateScanner {
- public:
-  explicit DateScanner(std::string_view cell) : rest_(cell) {}
+/// Removes the decimals of the seconds from a time, and returns them as microseconds.
+std::int64_t take_fraction(std::string& time) {
+  const std::size_t mark = time.find_first_not_of("0123456789:");
+  if (mark == time.npos || (time[mark] != '.' && time[mark] != ',') ||
+      std::count(time.begin(), time.begin() + mark, ':') != 2) {
+    return 0;
+  }
+  const std::size_t end = std::min(time.find_first_not_of(all_digits, mark + 1), time.size());
+  std::string digits = time.substr(mark + 1, end - mark - 1);
+  digits.resize(6, '0');
+  time.erase(mark, end - mark);
+  return std::stoll(digits);
+}
 
-  void literal(char letter) { valid_ = accept(letter) && valid_; }
+/// What follows a time, as an offset that strptime reads. Of the names, these are the ones that
+/// mail headers know (RFC 5322), and Central Europe's; most others mean several zones.
+std::string zone_offset(std::string_view zone) {
+  static constexpr std::pair<std::string_view, const char*> named[] = {
+      {"", "Z"},      {"EST", "-05"}, {"EDT", "-04"}, {"CST", "-06"},
+      {"CDT", "-05"}, {"MST", "-07"}, {"MDT", "-06"}, {"PST", "-08"},
+      {"PDT", "-07"}, {"CET", "+01"}, {"CEST", "+02"}};
+  zone = trimmed(zone.substr(0, zone.find(" (")));
+  if (zone.starts_with("UTC") || zone.starts_with("GMT")) zone.remove_prefix(3);
+  if (zone.ends_with(" UTC")) zone.remove_suffix(4);
+  const auto* found = std::ranges::find_if(named, [&](auto& known) { return known.first == zone; });
+  return found != std::end(named) ? found->second : std::string(zone);
+}
 
-  /// Reads what `count` pattern letters stand for. A `packed` field has another right after it.
-  void field(char letter, std::size_t count, bool packed) {
-    const std::size_t width = packed ? count : 4;
-    switch (letter) {
-      case 'y':
-        year_ = number(width, 9999);
-        if (count <= 2 && year_ < 100) year_ += year_ < 69 ? 2000 : 1900;
-        break;
-      case 'M':
-        month_ = count < 3 ? number(width, 12) : month_name();
-        break;
-      case 'd':
-        day_ = number(width, 31);
-        break;
-      case 'H':
-        seconds_ += 3600 * number(width, 23);
-        break;
-      case 'h':
-        seconds_ += 3600 * (number(width, 12) % 12);
-        break;
-      case 'm':
-        seconds_ += 60 * number(width, 59);
-        break;
-      case 's':
-        seconds_ += number(width, 60);
-        break;
-      case 'S':
-        seconds_ += number(width, 999) / 1000.0;
-        break;
-      case 'a':
-        seconds_ += afternoon() ? 12 * 3600 : 0;
-        break;
-      case 'E':
-        word();
-        break;
-      default:
-        seconds_ -= offset();
+/// Microseconds since midnight in UTC.
+std::optional<std::int64_t> read_time(std::string time) {
+  const std::int64_t fraction = take_fraction(time);
+  for (const char* format : {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"}) {
+    DateFields fields;
+    const char* rest = fields.read(time.c_str(), format);
+    if (rest == nullptr) continue;
+    if (!fields.read_all(zone_offset(rest), "%z")) break;
+    return fields.seconds().value_or(0) * microseconds + fraction;
+  }
+  return std::nullopt;
+}
+
+/// The runs of digits and of letters in a day, without a weekday before them.
+std::vector<std::string> day_parts(std::string_view day) {
+  std::vector<std::string> parts;
+  while (!day.empty()) {
+    const auto of_kind = is_digit(day[0]) ? is_digit : is_letter;
+    const std::size_t length = std::ranges::find_if_not(day, of_kind) - day.begin();
+    if (length == 0 && std::string_view("-/., ").find(day[0]) == day.npos) return {"?"};
+    std::string part = lower_case(day.substr(0, length));
+    day.remove_prefix(std::max<std::size_t>(length, 1));
+    const bool is_filler = part == "st" || part == "nd" || part == "rd" || part == "th" ||
+                           part == "of" || part == "at" || part == "t";
+    if (part.empty() || (is_filler && !parts.empty())) continue;
+    if (parts.empty() && is_letter(part[0]) && DateFields().read_all(part, "%a")) continue;
+    parts.push_back(part == "sept" ? "sep" : std::move(part));
+  }
+  return parts;
+}
+
+/// `letters` has one of strptime's for each part. Unlike strptime, it holds a year to its digits.
+std::optional<std::int64_t> read_day(const std::vector<std::string>& parts,
+                                     std::string_view letters) {
+  if (parts.size() != letters.size()) return std::nullopt;
+  DateFields fields;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const char format[] = {'%', letters[i], '\0'};
+    if ((letters[i] == 'Y' && parts[i].size() != 4) ||
+        (letters[i] == 'y' && parts[i].size() != 2) || !fields.read_all(parts[i], format)) {
+      return std::nullopt;
     }
+    if (letters[i] == 'y') fields.widen_short_year();
   }
+  return fields.seconds();
+}
 
-  [[nodiscard]] std::optional<double> seconds() const {
-    const auto date = std::chrono::year(year_) / month_ / day_;
-    if (!valid_ || !rest_.empty() || !date.ok()) return std::nullopt;
-    return 86400.0 * std::chrono::sys_days(date).time_since_epoch().count() + seconds_;
-  }
-
- private:
-  bool accept(char letter) {
-    if (!rest_.starts_with(letter)) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  int number(std::size_t width, int most) {
-    int value = 0;
-    std::size_t i = 0;
-    for (; i < std::min({width, rest_.size(), std::size_t{4}}) && is_digit(rest_[i]); ++i) {
-      value = 10 * value + (rest_[i] - '0');
-    }
-    rest_.remove_prefix(i);
-    valid_ = valid_ && i > 0 && value <= most;
-    return value;
-  }
-
-  std::string word() {
-    const std::size_t length = std::ranges::find_if_not(rest_, is_letter) - rest_.begin();
-    std::string found = lower_case(rest_.substr(0, length));
-    rest_.remove_prefix(length);
-    return found;
-  }
-
-  int month_name() {
-    constexpr std::string_view names = "jan feb mar apr may jun jul aug sep oct nov dec ";
-    const std::string name = word().substr(0, 3);
-    const std::size_t at = name.size() == 3 ? names.find(name) : names.npos;
-    return at == names.npos ? 0 : static_cast<int>(at / 4 + 1);
-  }
-
-  bool afternoon() {
-    const std::string half = word();
-    valid_ = valid_ && (half == "am" || half == "pm");
-    return half == "pm";
-  }
-
-  int offset() {
-    if (accept('Z')) return 0;
-    const bool west = accept('-');
-    if (!west) literal('+');
-    int minutes = 60 * number(2, 23);
-    if (accept(':') || (!rest_.empty() && is_digit(rest_[0]))) minutes += number(2, 59);
-    return west ? -60 * minutes : 60 * minutes;
-  }
-
-  std::string_view rest_;
-  bool valid_ = true;
-  int year_ = 1970;
-  int month_ = 1;
-  int day_ = 1;
-  double seconds_ = 0;
+struct DayAndTime {
+  std::string day;
+  std::string time;
 };
+
+DayAndTime cut_at_time(std::string_view cell) {
+  const std::size_t colon = cell.find(':');
+  if (colon == cell.npos) return {std::string(cell), ""};
+  std::size_t start = cell.substr(0, colon).find_last_not_of(all_digits) + 1;
+  DayAndTime cut{std::string(cell.substr(0, start)), std::string(cell.substr(start))};
+  // Web servers join the two by a colon, and C's ctime() puts the year last.
+  if (colon - start == 4)
+    cut = {std::string(cell.substr(0, colon)), std::string(cell.substr(colon + 1))};
+  start = cut.time.rfind(' ');
+  if (start != cell.npos && cut.time.size() - start == 5 && is_digit(cut.time[start + 1])) {
+    cut.day += cut.time.substr(start);
+    cut.time.resize(start);
+  }
+  return cut;
+}
+
+/// Version numbers and codes also come as two or three numbers with marks between them.
+bool could_be_day(std::string_view day, const std::vector<std::string>& parts) {
+  if (std::ranges::any_of(parts, [](auto& part) { return !is_digit(part[0]); })) return true;
+  if (parts.size() == 2) {
+    return day.size() == 7 && day.find_first_of("-/") != day.npos &&
+           std::ranges::any_of(parts, [](auto& part) {
+             return part.size() == 4 && (part.starts_with("19") || part.starts_with("20"));
+           });
+  }
+  if (std::ranges::any_of(parts, [](auto& part) { return part.size() == 4; }))
+    return day.find_first_of("-/.") != day.npos;
+  return day.find('/') != day.npos ||
+         (day.find_first_of("-.") != day.npos &&
+          std::ranges::all_of(parts, [](auto& part) { return part.size() == 2; }));
+}
 
 }  // namespace
 
-bool known_date_pattern(std::string_view pattern) {
-  bool quoted = false;
-  return std::ranges::all_of(pattern, [&](char letter) {
-    quoted = quoted != (letter == '\'');
-    return quoted || !is_letter(letter) ||
-           std::string_view("yMdHhmsSaEXZ").find(letter) != pattern.npos;
-  });
+DateReadings::DateReadings(std::string_view cell) {
+  constexpr std::size_t longest = 80;
+  if (cell.size() > longest || cell.find_first_of(all_digits) == cell.npos) return;
+  const DayAndTime cut = cut_at_time(cell);
+  // A ratio such as 16:9 is no time.
+  const std::size_t minutes = cut.time.find(':') + 1;
+  if (!cut.time.empty() && (minutes + 2 > cut.time.size() || !is_digit(cut.time[minutes + 1])))
+    return;
+  const auto time = cut.time.empty() ? 0 : read_time(cut.time);
+  const std::vector<std::string> parts = day_parts(cut.day);
+  if (!time || (!cut.day.empty() && (parts.empty() || !could_be_day(cut.day, parts)))) return;
+
+  const auto read = [&](DateOrder order, std::initializer_list<std::string_view> forms) {
+    for (const std::string_view letters : forms) {
+      const auto day = read_day(parts, letters);
+      if (!day) continue;
+      by_order_[static_cast<std::size_t>(order)] =
+          static_cast<double>(*day * microseconds + *time) / microseconds;
+      return true;
+    }
+    return false;
+  };
+  if (read(DateOrder::unknown, {"", "Ymd", "Ybd", "dbY", "dby", "bdY", "bdy", "bY", "Ym", "mY"}))
+    return;
+  read(DateOrder::dmy, {"dmY", "dmy"});
+  read(DateOrder::mdy, {"mdY", "mdy"});
+  read(DateOrder::ymd, {"ymd"});
 }
 
-std::optional<double> read_date(std::string_view cell, std::string_view pattern) {
-  DateScanner scanner(cell);
-  bool quoted = false;
-  while (!pattern.empty()) {
-    const char letter = pattern[0];
-    std::size_t count = 1;
-    if (letter == '\'') {
-      quoted = !quoted;
-    } else if (quoted || !is_letter(letter)) {
-      scanner.literal(letter);
-    } else {
-      count = std::min(pattern.find_first_not_of(letter), pattern.size());
-      scanner.field(letter, count, count < pattern.size() && is_letter(pattern[count]));
-    }
-    pattern.remove_prefix(count);
+bool DateReadings::any() const {
+  return std::ranges::any_of(by_order_, &std::optional<double>::has_value);
+}
+
+std::optional<double> DateReadings::in(DateOrder order) const {
+  if (by_order_[0]) return by_order_[0];
+  if (order != DateOrder::unknown) return by_order_[static_cast<std::size_t>(order)];
+  std::optional<double> only;
+  for (const std::optional<double>& reading : by_order_) {
+    if (only && reading && reading != only) return std::nullopt;
+    if (reading) only = reading;
   }
-  return scanner.seconds();
+  return only;
+}
+
+void DateOrderVote::add(const DateReadings& cell) {
+  if (!cell.needs_order()) return;
+  needs_order_ = true;
+  for (std::size_t order = 1; order < by_order_.size(); ++order) {
+    Tally& tally = by_order_[order];
+    const std::optional<double> seconds = cell.in(static_cast<DateOrder>(order));
+    tally.fits = tally.fits && seconds;
+    if (!seconds) continue;
+    tally.earliest = std::min(tally.earliest, *seconds);
+    tally.latest = std::max(tally.latest, *seconds);
+  }
+}
+
+std::optional<DateOrder> DateOrderVote::outcome(DateOrder given) const {
+  using enum DateOrder;
+  const auto tally = [&](DateOrder order) { return by_order_[static_cast<std::size_t>(order)]; };
+  if (!needs_order_ || (given != unknown && tally(given).fits)) return given;
+  if (tally(dmy).fits && tally(mdy).fits) return std::nullopt;
+  if (!tally(dmy).fits && !tally(mdy).fits)
+    return tally(ymd).fits ? std::optional(ymd) : std::nullopt;
+  // Nearly every 25/03/21 also reads with the year first. That is a real doubt only where it brings
+  // the dates closer together, since days taken for years spread them over decades.
+  const DateOrder order = tally(dmy).fits ? dmy : mdy;
+  const auto span = [&](DateOrder of) { return tally(of).latest - tally(of).earliest; };
+  if (tally(ymd).fits && span(ymd) < span(order)) return std::nullopt;
+  return order;
+}
+
+std::optional<double> date_in_digits(std::string_view cell) {
+  constexpr double least_seconds = 1e8;
+  constexpr double most_seconds = 1e11;
+  const std::optional<double> number = plain_number(cell);
+  if (!number) return std::nullopt;
+  if (std::abs(*number) >= least_seconds && std::abs(*number) < most_seconds) return number;
+  DateFields fields;
+  if (cell.size() != 8 || !fields.read_all(std::string(cell), "%Y%m%d")) return std::nullopt;
+  return fields.seconds();
+}
+
+std::string spell_date(double seconds) {
+  constexpr double start_of_year_1 = -62'135'596'800;
+  constexpr double end_of_year_9999 = 253'402'300'800;
+  if (!(seconds >= start_of_year_1 && seconds < end_of_year_9999))
+    return fmt::format("{}", seconds);
+  const std::chrono::sys_time<std::chrono::microseconds> time(
+      std::chrono::microseconds(std::llround(seconds * microseconds)));
+  const auto midnight = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day day(midnight);
+  const std::chrono::hh_mm_ss clock(time - midnight);
+  std::string text =
+      fmt::format("{:04}-{:02}-{:02}", int{day.year()}, unsigned{day.month()}, unsigned{day.day()});
+  if (time == midnight) return text;
+  text += fmt::format(" {:02}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(),
+                      clock.seconds().count());
+  return clock.subseconds().count() == 0
+             ? text
+             : fmt::format("{}.{:06}", text, clock.subseconds().count());
+}
+
+std::string_view name_of(DateOrder order) {
+  constexpr std::string_view names[] = {"", "dmy", "mdy", "ymd"};
+  return names[static_cast<std::size_t>(order)];
 }
 
 }  // namespace moot

@@ -37,9 +37,11 @@ struct RowRange {
 class ColumnSelection {
  public:
   ColumnSelection() = default;
-  /// `blanked` are places among `columns` whose values read as NaN.
+  /// `blanked` are places among `columns` whose values read as NaN, and `unspelled` those whose
+  /// texts read as null.
   ColumnSelection(std::vector<std::uint32_t> columns, std::size_t frame_width,
-                  std::vector<std::uint32_t> blanked = {});
+                  std::vector<std::uint32_t> blanked = {},
+                  std::vector<std::uint32_t> unspelled = {});
 
   [[nodiscard]] const std::vector<std::uint32_t>& columns() const { return columns_; }
   /// True if it is the whole frame, as it stands.
@@ -61,7 +63,8 @@ class ColumnSelection {
 
   std::vector<std::uint32_t> columns_;
   std::vector<std::uint32_t> blanked_;
-  /// True if the columns are consecutive, and none is blanked.
+  std::vector<std::uint32_t> unspelled_;
+  /// True if the columns are consecutive, and none is blanked or unspelled.
   bool is_run_ = false;
   bool is_whole_ = false;
 };

@@ -10,9 +10,11 @@ inline constexpr std::size_t line_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t columns = 200'000;
 /// Rows times columns of a table that is held in memory, where it is dense.
 inline constexpr std::size_t cells = 500'000'000;
-/// Distinct texts of a feature: each becomes a column when encoded.
-inline constexpr std::size_t categories = 1000;
-/// A gzip file may unpack to `unpacked_bytes`, or to `unpacked_ratio` times its size if larger.
+/// A sparse table that is wider than this is refused, unless it is small or mostly filled in.
+inline constexpr std::size_t sparse_columns = 20'000;
+inline constexpr std::size_t sparse_cells = 10'000'000;
+/// A gzip file or a workbook may unpack to `unpacked_bytes`, or to `unpacked_ratio` times its size
+/// if larger.
 inline constexpr std::size_t unpacked_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t unpacked_ratio = 200;
 

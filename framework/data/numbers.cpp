@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
+#include <limits>
 #include <string>
 
 #include "data/cells.hpp"
@@ -123,6 +124,14 @@ std::optional<double> plain_number(std::string_view cell) {
   double value = 0;
   if (parse_whole_cell(cell, '.', value) && std::isfinite(value)) return value;
   return std::nullopt;
+}
+
+bool is_padded_code(std::string_view cell) {
+  return cell.size() > 1 && cell[0] == '0' && std::ranges::all_of(cell, is_digit);
+}
+
+bool is_long_code(std::string_view cell) {
+  return cell.size() > std::numeric_limits<double>::digits10 && std::ranges::all_of(cell, is_digit);
 }
 
 }  // namespace moot

@@ -29,4 +29,9 @@ bool looks_like_number(std::string_view cell);
 /// A finite number with no more than a sign, digits, a point and an exponent.
 std::optional<double> plain_number(std::string_view cell);
 
+/// Digits alone, with a leading zero: 007.
+bool is_padded_code(std::string_view cell);
+/// Digits alone, and more of them than a double is sure to hold.
+bool is_long_code(std::string_view cell);
+
 }  // namespace moot

@@ -130,4 +130,19 @@ RowNumbers repeated_rows(std::span<const double> weights, Random random) {
   return rows;
 }
 
+RowNumbers resampled_rows(std::span<const double> weights, std::size_t draws, Random random) {
+  RowNumbers order = rows_with_weight(weights);
+  // Shuffled, so that a pattern in the order of the rows cannot meet that of the draws.
+  random.shuffle(order);
+  const double per_weight = draws / std::accumulate(weights.begin(), weights.end(), 0.0);
+  RowNumbers rows;
+  double due = random.uniform();
+  for (const std::uint32_t r : order) {
+    due += weights[r] * per_weight;
+    rows.resize(std::min(draws, static_cast<std::size_t>(due)), r);
+  }
+  std::ranges::sort(rows);
+  return rows;
+}
+
 }  // namespace moot

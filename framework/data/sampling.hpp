@@ -31,4 +31,8 @@ RowNumbers rows_with_weight(std::span<const double> weights);
 /// otherwise drawn with replacement.
 RowNumbers repeated_rows(std::span<const double> weights, Random random);
 
+/// `draws` rows in order, each about as often as its share of the weights asks. Systematic sampling
+/// keeps every count within 1 of that, which drawing each row on its own would not.
+RowNumbers resampled_rows(std::span<const double> weights, std::size_t draws, Random random);
+
 }  // namespace moot

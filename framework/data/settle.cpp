@@ -1,10 +1,18 @@
 // Data that a program has put together in memory gets the treatment of data from a file.
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "data/column_choices.hpp"
+#include "data/column_typing.hpp"
+#include "data/dates.hpp"
 #include "data/labels.hpp"
+#include "data/schema.hpp"
+#include "data/text_columns.hpp"
+#include "moot/host/binding.hpp"
 
 namespace moot {
 namespace {
@@ -30,12 +38,14 @@ void check_columns(const Dataset& data) {
 void sort_classes(Dataset& data) {
   const std::vector<std::string> given = data.classes;
   if (std::ranges::count(given, "") > 0) fail("{}: a label cannot be empty", data.source);
-  data.classes = sorted_classes(given);
+  data.classes = sorted_classes(given, data.label_type);
   refuse_too_many_classes(data);
   std::vector<std::int32_t> class_of;
   for (const std::string& label : given) {
     const std::int32_t k = find_class(data.classes, label);
-    if (const auto twin = std::ranges::find(class_of, k); twin != class_of.end()) {
+    const auto twin = std::ranges::find(class_of, k);
+    if (twin != class_of.end() &&
+        (plain_number(label) || label == given[twin - class_of.begin()])) {
       fail("{}: the labels '{}' and '{}' are spellings of one class", data.source,
            given[twin - class_of.begin()], label);
     }
@@ -48,11 +58,48 @@ void sort_classes(Dataset& data) {
   }
 }
 
+void read_as_numbers(Column& column, const Column& trained) {
+  const std::vector<double> numbers = read_cells({{input_of(trained)}}, 0, column.levels);
+  column.spellings = {std::exchange(column.levels, {}), column.values};
+  for (double& value : column.values)
+    value = std::isnan(value) ? value : numbers[static_cast<std::size_t>(value)];
+  column.type = ColumnType::number;
+}
+
+/// Numbers and dates, as a file would spell them.
+void read_as_text(Column& column) {
+  std::map<double, std::size_t> codes;
+  for (double& value : column.values) {
+    if (std::isnan(value)) continue;
+    const auto [level, is_new] = codes.try_emplace(value, codes.size());
+    if (is_new)
+      column.levels.push_back(column.is_date ? spell_date(value) : fmt::format("{}", value));
+    value = static_cast<double>(level->second);
+  }
+  column.type = ColumnType::text;
+}
+
 }  // namespace
+
+void settle_test_set(Dataset& test, const Dataset& training) {
+  check_columns(test);
+  sort_classes(test);
+  for (Column& column : test.columns) {
+    const auto trained = std::ranges::find(training.columns, column.name, &Column::name);
+    if (trained == training.columns.end() || !trained->used || trained->type == column.type)
+      continue;
+    trained->type == ColumnType::text ? read_as_text(column) : read_as_numbers(column, *trained);
+  }
+}
 
 void settle(Dataset& data, const std::vector<std::string>& keep) {
   check_columns(data);
   sort_classes(data);
+  warn_of_respellings(data.source, data.target, data.classes, "classes");
+  for (Column& column : data.columns) {
+    if (!std::exchange(column.is_untyped, false) || column.type != ColumnType::text) continue;
+    type_column(column, {data.source, {.date_order = column.form.date_order}});
+  }
   choose_columns(data, keep);
 }
 

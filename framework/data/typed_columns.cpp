@@ -25,6 +25,21 @@ std::vector<std::string> levels_in_use(const Column* column, const Rows& rows, s
   return {names.begin(), names.end()};
 }
 
+/// For a model that did not record them. A column that is empty in five rows then draws a warning.
+constexpr double unknown_missing_share = 0.25;
+
+/// By Laplace's rule, so that no share is 0. A sample of a large table's rows is enough.
+std::vector<double> missing_shares_of(const Rows& rows, std::size_t width) {
+  constexpr std::size_t enough_rows = 1000;
+  std::vector<double> shares(width, 1.0);
+  double counted = 2;
+  for (std::size_t r = 0; r < rows.count; r += 1 + rows.count / enough_rows, ++counted) {
+    for (std::size_t c = 0; c < width; ++c) shares[c] += std::isnan(rows.values[r * width + c]);
+  }
+  for (double& share : shares) share /= counted;
+  return shares;
+}
+
 double code_of(const ColumnInfo& column, const char* text) {
   if (!column.levels || text == nullptr || *text == '\0') return std::nan("");
   return column.levels->code_of(text);
@@ -35,21 +50,25 @@ double code_of(const ColumnInfo& column, const char* text) {
 TypedColumns::TypedColumns(std::vector<ColumnInfo> columns, std::size_t feature_columns)
     : columns_(std::move(columns)),
       feature_columns_(feature_columns),
-      has_text_(std::ranges::any_of(columns_, &ColumnInfo::holds_text)) {}
+      has_text_(std::ranges::any_of(columns_, &ColumnInfo::holds_text)),
+      missing_shares_(columns_.size(), unknown_missing_share) {}
 
 TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
                            const BoundRows& training)
-    : feature_columns_(feature_columns) {
+    : feature_columns_(feature_columns),
+      missing_shares_(missing_shares_of(training.rows(), schema.inputs.size())) {
   for (std::size_t c = 0; c < schema.inputs.size(); ++c) {
     const Column* source = training.columns_[c];
     ColumnInfo& column =
         columns_.emplace_back(ColumnInfo{schema.inputs[c].name, MOOT_NUMBER_COLUMN, true});
+    has_text_ = has_text_ || schema.inputs[c].needs_spellings;
     if (schema.inputs[c].type == ColumnType::number) {
-      if (source != nullptr && source->is_date) column.type = MOOT_DATE_COLUMN;
+      if (schema.inputs[c].is_date) column.type = MOOT_DATE_COLUMN;
       continue;
     }
     has_text_ = true;
-    column.type = c < feature_columns ? MOOT_CATEGORY_COLUMN : MOOT_TEXT_COLUMN;
+    const bool is_free_text = source != nullptr && source->is_free_text;
+    column.type = c < feature_columns && !is_free_text ? MOOT_CATEGORY_COLUMN : MOOT_TEXT_COLUMN;
     if (column.type == MOOT_TEXT_COLUMN) continue;
     column.levels =
         std::make_shared<Levels>(levels_in_use(source, training.rows(), c, schema.inputs.size()));
@@ -111,8 +130,9 @@ Frame TypedColumns::encode(BoundRows& rows) const {
 }
 
 void TypedColumns::state(Archive& archive, const Schema& schema) {
-  archive(feature_columns_);
-  archive.require(feature_columns_ <= schema.inputs.size());
+  archive(feature_columns_, missing_shares_);
+  archive.require(feature_columns_ <= schema.inputs.size() &&
+                  missing_shares_.size() == schema.inputs.size());
   columns_.resize(schema.inputs.size());
   for (std::size_t c = 0; c < columns_.size(); ++c) {
     ColumnInfo& column = columns_[c];
@@ -126,7 +146,7 @@ void TypedColumns::state(Archive& archive, const Schema& schema) {
     column.has_gaps = true;
     if (column.type == MOOT_CATEGORY_COLUMN)
       column.levels = std::make_shared<Levels>(std::move(levels));
-    has_text_ = has_text_ || column.holds_text();
+    has_text_ = has_text_ || column.holds_text() || schema.inputs[c].needs_spellings;
   }
 }
 

@@ -20,6 +20,8 @@ class TypedColumns {
 
   [[nodiscard]] const std::vector<ColumnInfo>& all() const { return columns_; }
   [[nodiscard]] std::size_t feature_columns() const { return feature_columns_; }
+  /// Of the column's cells in training.
+  [[nodiscard]] double missing_share(std::size_t column) const { return missing_shares_[column]; }
 
   /// Sets `frame` to the rows with codes for their texts. It points into `rows`, and into `memory`
   /// if there are texts. Adds the cells with an unseen category to `unseen`, and refuses infinite
@@ -37,6 +39,7 @@ class TypedColumns {
   std::vector<ColumnInfo> columns_;
   std::size_t feature_columns_ = 0;
   bool has_text_ = false;
+  std::vector<double> missing_shares_;
 };
 
 }  // namespace moot

@@ -45,8 +45,8 @@ void Preparation::apply_stage(const Stage& stage, const Buffers& buffers, std::s
 void Preparation::run(const Frame& frame, const RowRange& rows, std::size_t classes,
                       std::span<const double* const> known, double* out) const {
   // On a table of numbers, the default preparation is one stage that writes the result itself.
-  if (stages_.size() == 1 && result_.is_whole(1) && (known.empty() || known[0] == nullptr)) {
-    return apply_stage(stages_[0], {frame, rows, nullptr}, classes, out);
+  if (only_stage_ && (known.empty() || known[*only_stage_] == nullptr)) {
+    return apply_stage(stages_[*only_stage_], {frame, rows, nullptr}, classes, out);
   }
   const Scratch<const double*> outputs(stages_.size());
   const Scratch<double> memory(rows.count * stage_columns_);

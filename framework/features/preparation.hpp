@@ -1,8 +1,9 @@
 // A fitted list of transforms, which turns typed columns into what a classifier reads.
 //
 // Each step takes the columns of the types that its transform asks for, and its outputs replace
-// them. The other columns are not copied from step to step: a column stays where it was made, in
-// the source frame or in one step's output, until a later step or the result gathers it.
+// them or are added to them. The other columns are not copied from step to step: a column stays
+// where it was made, in the source frame or in one step's output, until a later step or the result
+// gathers it.
 #pragma once
 
 #include "features/gather.hpp"
@@ -19,6 +20,11 @@ class Preparation {
   /// fit() or load, while what `setup` points to lasts.
   Preparation(std::span<const TransformStep> steps, InstanceSetup setup, std::uint64_t seed,
               std::span<const ColumnInfo> frame_columns, std::span<const std::uint32_t> chosen);
+
+  /// False if no step would take any of the chosen columns.
+  static bool would_change(std::span<const TransformStep> steps,
+                           std::span<const ColumnInfo> frame_columns,
+                           std::span<const std::uint32_t> chosen);
 
   /// The labels, the groups and the weights are one for each of `rows`; only the groups may be
   /// absent. Returns the result for those rows, cross-fitted where a transform does that.
@@ -78,6 +84,8 @@ class Preparation {
   std::vector<Stage> stages_;
   std::size_t stage_columns_ = 0;
   Gather result_;
+  /// Set if one stage makes the whole result, and no other has outputs.
+  std::optional<std::size_t> only_stage_;
 };
 
 }  // namespace moot

@@ -54,6 +54,15 @@ Preparation::Preparation(std::span<const TransformStep> steps, InstanceSetup set
   for (const std::uint32_t column : chosen) places_.push_back({0, column});
 }
 
+bool Preparation::would_change(std::span<const TransformStep> steps,
+                               std::span<const ColumnInfo> frame_columns,
+                               std::span<const std::uint32_t> chosen) {
+  return std::ranges::any_of(chosen, [&](std::uint32_t c) {
+    return frame_columns[c].type == MOOT_TEXT_COLUMN ||
+           std::ranges::any_of(steps, [&](auto& step) { return takes(step, frame_columns[c]); });
+  });
+}
+
 void Preparation::build(const std::function<void(Stage&)>& learn,
                         const std::function<void(const Stage&)>& listed) {
   std::vector<std::size_t> widths{frame_width_};
@@ -79,9 +88,20 @@ void Preparation::build(const std::function<void(Stage&)>& learn,
     stage_columns_ += widths.emplace_back(stage.outputs.size());
     stages_.push_back(std::move(stage));
   }
+  // Free text serves only to make features of.
+  RowNumbers rest = first_rows(width());
+  std::erase_if(rest, [&](std::uint32_t c) { return columns_[c].type == MOOT_TEXT_COLUMN; });
+  if (rest.size() < width()) {
+    columns_ = picked(columns_, rest);
+    origins_ = picked(origins_, rest);
+    places_ = picked(places_, rest);
+  }
   if (width() > limits::features)
     fail("the columns give more than the limit of {} features", limits::features);
   result_ = Gather(places_, widths, false);
+  for (std::size_t s = 0; s < stages_.size(); ++s) {
+    if (stages_[s].outputs.size() == stage_columns_ && result_.is_whole(1 + s)) only_stage_ = s;
+  }
 }
 
 /// An output takes the place of the input that it is made from. Those made from several come last.
@@ -104,8 +124,11 @@ void Preparation::list_outputs(Stage& stage, const std::vector<std::size_t>& tak
     ColumnPlace place;
   };
   std::vector<Placed> all;
+  const auto keeps = stage.transform->component().transform.keeps_input;
   for (std::size_t c = 0; c < columns_.size(); ++c) {
-    if (!std::ranges::binary_search(taken, c))
+    const auto input = std::ranges::lower_bound(taken, c);
+    if (input == taken.end() || *input != c ||
+        (keeps != nullptr && keeps(stage.transform->self(), input - taken.begin()) != 0))
       all.push_back({c, std::move(columns_[c]), origins_[c], places_[c]});
   }
   const auto buffer = static_cast<std::uint32_t>(stages_.size() + 1);

@@ -7,6 +7,8 @@
 #include "base/fail.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "data/dates.hpp"
+#include "inspection/column_features.hpp"
 #include "moot/host/inspect.hpp"
 #include "reports/text_table.hpp"
 
@@ -39,7 +41,8 @@ Json column_json(const Column& column, std::size_t position) {
                                      : "number"},
                {"missing", column.missing},
                {"reason", column.reason}};
-  if (column.used && text) json["categories"] = column.levels;
+  if (column.used && column.is_date) json["is_date"] = true;
+  if (column.used && text && !column.is_free_text) json["categories"] = column.levels;
   if (column.used && !text && column.missing < column.values.size()) {
     const auto [low, high] = value_range(column);
     json["range"] = {low, high};
@@ -47,11 +50,13 @@ Json column_json(const Column& column, std::size_t position) {
   return json;
 }
 
-Json data_json(const Dataset& data) {
+Json data_json(const Dataset& data, const std::map<std::string, std::string>& features) {
   Json columns = Json::array();
   std::size_t missing = 0;
   for (std::size_t i = 0; i < data.columns.size(); ++i) {
     columns.push_back(column_json(data.columns[i], i < data.target_position ? i + 1 : i + 2));
+    if (const auto made = features.find(data.columns[i].name); made != features.end())
+      columns.back()["becomes"] = made->second;
     missing += data.columns[i].missing;
   }
   return {{"format", data.format},
@@ -66,6 +71,16 @@ Json data_json(const Dataset& data) {
 }
 
 std::string values_text(const Json& column) {
+  if (column.contains("range") && column.contains("is_date")) {
+    const bool spans_days =
+        column["range"][1].get<double>() - column["range"][0].get<double>() >= 86400;
+    const auto shown_date = [&](double seconds) {
+      const std::string text = spell_date(seconds);
+      if (spans_days || !text.starts_with("1970-01-01")) return text.substr(0, 10);
+      return text.size() > 10 ? text.substr(11, 5) : "00:00";
+    };
+    return shown_date(column["range"][0]) + " to " + shown_date(column["range"][1]);
+  }
   if (column.contains("range")) {
     return fmt::format("{:.7g} to {:.7g}", column["range"][0].get<double>(),
                        column["range"][1].get<double>());
@@ -79,15 +94,16 @@ std::string values_text(const Json& column) {
 std::string columns_text(const Json& columns) {
   // Of thousands of columns, those with nothing to remark on would bury the rest.
   constexpr std::size_t always_shown = 100;
-  TextTable table({"#", "column", "read as", "missing", "values", "why"}, "rllrll");
+  TextTable table({"#", "column", "read as", "missing", "values", "becomes", "why"}, "rllrlll");
   std::size_t hidden = 0;
   for (const Json& column : columns) {
     if (column["number"] > always_shown && column["type"] == "number" && column["missing"] == 0) {
       ++hidden;
       continue;
     }
-    table.add({column["number"].dump(), column["name"], column["type"], column["missing"].dump(),
-               values_text(column), column["reason"]});
+    table.add({column["number"].dump(), column["name"],
+               column.contains("is_date") ? "date" : column["type"], column["missing"].dump(),
+               values_text(column), column.value("becomes", ""), column["reason"]});
   }
   if (hidden == 0) return table.text();
   return table.text() +
@@ -115,8 +131,9 @@ std::string data_text(const Dataset& data, const Json& json) {
 
 }  // namespace
 
-Overview describe(const Dataset& data) {
-  const Json json = data_json(data);
+Overview describe(const Dataset& data, const Registry* registry) {
+  const Json json = data_json(data, registry != nullptr ? default_features(data, *registry)
+                                                        : std::map<std::string, std::string>());
   return {dump_json(json, 2) + '\n', data_text(data, json)};
 }
 

@@ -5,6 +5,9 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "data/dates.hpp"
+#include "inspection/column_features.hpp"
+#include "model/model_state.hpp"
 #include "moot/host/inspect.hpp"
 #include "reports/text_table.hpp"
 
@@ -21,15 +24,32 @@ Json model_json(const Model& model) {
                {"columns", Json::array()},
                {"figures", Json::array()},
                {"config", Json::parse(model.system().json())}};
+  const std::vector<std::string> features = features_by_input(*model.state().team);
   for (const Schema::Input& input : model.schema().inputs) {
-    json["columns"].push_back(
-        {{"name", input.name}, {"type", input.type == ColumnType::text ? "text" : "number"}});
+    Json column = {{"name", input.name},
+                   {"type", input.type == ColumnType::text ? "text" : "number"},
+                   {"becomes", features[json["columns"].size()]}};
+    if (input.is_date) column["is_date"] = true;
+    if (input.form.date_order != DateOrder::unknown && input.is_date)
+      column["date_order"] = name_of(input.form.date_order);
+    json["columns"].push_back(std::move(column));
   }
   for (const Figure& figure : model.figures()) {
     json["figures"].push_back(
         {{"name", figure.name}, {"value", figure.value}, {"deviation", figure.deviation}});
   }
   return json;
+}
+
+/// Of the columns that become more than a number.
+std::string features_text(const Model& model) {
+  const std::vector<std::string> features = features_by_input(*model.state().team);
+  if (std::ranges::count(features, "number") == std::ssize(features)) return "";
+  TextTable table({"column", "becomes"}, "ll");
+  for (std::size_t c = 0; c < features.size(); ++c) {
+    if (features[c] != "number") table.add({model.schema().inputs[c].name, features[c]});
+  }
+  return '\n' + table.text();
 }
 
 std::string model_text(const Model& model) {
@@ -44,7 +64,7 @@ std::string model_text(const Model& model) {
     facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
                                      model.steps(), model.open_tickets())});
   }
-  std::string text = facts.text();
+  std::string text = facts.text() + features_text(model);
   if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {
     TextTable table({"aggregator", "value", "deviation"}, "lrr");
     for (const Figure& figure : figures) {

@@ -106,7 +106,8 @@ static_assert(AT(moot_rows, row_weights, 48) && AT(moot_training, groups, 48) &&
               AT(moot_training, stopping, 56) && AT(moot_neighbours, row_weights, 72) &&
               AT(moot_block, row_weights, 112) && AT(moot_block, given_degrees, 120));
 static_assert(AT(moot_host, should_stop, 80) && AT(moot_setup, input_columns, 120) &&
-              AT(moot_plugin, version, 32) && AT(moot_classifier, stopping_share, 40));
+              AT(moot_plugin, version, 32) && AT(moot_classifier, stopping_share, 40) &&
+              AT(moot_classifier, verify, 48));
 static_assert(AT(moot_terms, row_weight, 32) && AT(moot_updater, flags, 48) &&
               AT(moot_updater, reset_weights, 56));
 static_assert(AT(moot_column_list, context, 0) && AT(moot_column_list, add, 8) &&
@@ -114,7 +115,7 @@ static_assert(AT(moot_column_list, context, 0) && AT(moot_column_list, add, 8) &
 static_assert(AT(moot_transform, types, 8) && AT(moot_transform, flags, 12) &&
               AT(moot_transform, outputs, 16) && AT(moot_transform, apply, 24) &&
               AT(moot_transform, fit, 32) && AT(moot_transform, apply_training, 40) &&
-              sizeof(moot_transform) >= 48);
+              AT(moot_transform, keeps_input, 48) && sizeof(moot_transform) >= 56);
 static_assert(AT(moot_child_control, instance, 8) && AT(moot_child_control, reset, 16) &&
               AT(moot_child_control, sibling, 24) && sizeof(moot_child_control) >= 32);
 static_assert(AT(moot_online_transform, learn, 8) && AT(moot_inputs, widen, 8) &&

@@ -1,5 +1,6 @@
 // Opening a model of format 1. The host then prepared the columns itself, from a recipe for each;
 // those become the states of the bundled transforms that do the same.
+#include "data/schema.hpp"
 #include "model/model_format.hpp"
 #include "model/nested_system.hpp"
 #include "team/twin.hpp"
@@ -50,8 +51,8 @@ TypedColumns columns_of_recipes(const Schema& schema, const std::vector<ColumnRe
   return {std::move(columns), recipes.size()};
 }
 
-/// What the default preparation saves: version 1 of the states of `standardise` or `impute`, and of
-/// `one_hot`, each only if it has columns.
+/// What the default preparation saves: version 1 of the state of each transform that has columns.
+/// Those that format 1 lacked have chosen none of theirs, and so add nothing.
 std::string preparation_of_recipes(const Schema& schema, const std::vector<ColumnRecipe>& recipes) {
   std::vector<double> fills;
   std::vector<double> centres;
@@ -76,9 +77,13 @@ std::string preparation_of_recipes(const Schema& schema, const std::vector<Colum
     for (auto* values : {&fills, &centres, &spreads}) archive.fixed(*values);
   });
   std::string categories = saved_bytes([&](Archive& archive) { archive(indicated); });
+  std::vector<std::uint32_t> no_columns;
+  std::string nothing = saved_bytes([&](Archive& archive) { archive(no_columns); });
   return saved_bytes([&](Archive& archive) {
     std::uint32_t state_version = 1;
-    if (!fills.empty()) archive(state_version, numbers);
+    // For `first_number` and `words`, and then for `gap_flags`.
+    if (!indicated.empty()) archive(state_version, nothing, state_version, nothing);
+    if (!fills.empty()) archive(state_version, nothing, state_version, numbers);
     if (!indicated.empty()) archive(state_version, categories);
   });
 }
@@ -88,6 +93,9 @@ void load_preparation(Archive& archive, Team& team) {
   archive(recipes);
   archive.require(recipes.size() <= team.schema.inputs.size());
   team.columns = columns_of_recipes(team.schema, recipes);
+  for (std::size_t c = 0; c < recipes.size(); ++c)
+    team.schema.inputs[c].like_missing = like_missing(recipes[c].categories);
+  team.schema.labels_like_missing = like_missing(team.classes);
   const std::string bytes = preparation_of_recipes(team.schema, recipes);
   Archive{moot_bytes{bytes.data(), bytes.size()}}(
       team.add_preparation(0, first_rows(recipes.size())));

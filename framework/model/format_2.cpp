@@ -1,5 +1,6 @@
 // Model format 2: tagged sections, and a stored list of the learners that the model has.
 #include "base/limits.hpp"
+#include "data/schema.hpp"
 #include "model/model_format.hpp"
 #include "model/nested_system.hpp"
 
@@ -10,7 +11,16 @@ void transfer_columns(Archive& archive, Team& team) {
   archive(team.seed, team.classes);
   check_classes(archive, team);
   transfer_schema(archive, team.schema);
-  team.columns.state(archive, team.schema);
+  Schema& schema = team.schema;
+  archive(schema.label_type);
+  archive.require(schema.label_type <= LabelType::boolean);
+  for (Schema::Input& input : schema.inputs) {
+    archive(input.is_date, input.form.date_order, input.form.decimal_comma,
+            input.form.words_are_missing, input.like_missing, input.needs_spellings);
+    archive.require(input.form.date_order <= DateOrder::ymd);
+  }
+  if (archive.loading()) schema.labels_like_missing = like_missing(team.classes);
+  team.columns.state(archive, schema);
 }
 
 void transfer_preparations(Archive& archive, Team& team) {
@@ -37,8 +47,11 @@ void transfer_preparations(Archive& archive, Team& team) {
     const std::size_t frame = team.frame_of(entry);
     if (entry.reads_raw_columns()) {
       archive.require(frame == Team::columns_frame);
-    } else if (entry.input() == MOOT_PREPARED_INPUT && entry.own_transforms.empty()) {
+    } else if (entry.input() == MOOT_PREPARED_INPUT && team.own_transforms_of(entry).empty()) {
       archive.require(std::ranges::all_of(team.columns_of(frame), is_feature));
+    } else if (frame > Team::features_frame) {
+      const TeamEntry& maker = entries[team.preparations[frame - 1].entry];
+      archive.require(maker.has_transforms == entry.has_transforms);
     }
   }
 }

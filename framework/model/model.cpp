@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "data/input_watch.hpp"
 #include "model/model_state.hpp"
 #include "model/nested_system.hpp"
 
@@ -104,6 +105,12 @@ std::vector<double> Model::predict(const Rows& rows) const {
   std::vector<double> probabilities(rows.count * classes().size());
   predict(rows, {.probabilities = probabilities.data()});
   return probabilities;
+}
+
+void Model::warn_of_inputs(const Rows& rows, const std::string& source, std::size_t unseen) const {
+  InputWatch watch(state_->team->columns);
+  watch.add(rows, unseen > 0);
+  watch.warn_of_findings(source);
 }
 
 std::vector<double> Model::predict(const Dataset& data) const {

@@ -47,6 +47,20 @@ void remember_columns(const Frame& row, const TypedColumns& columns, Pending& pe
   }
 }
 
+/// Appends the class if it is new.
+std::int32_t class_to_learn(Model& model, std::string_view label) {
+  const std::int32_t known = model.find_class(label);
+  if (known < 0) return static_cast<std::int32_t>(model.add_class(label));
+  const std::string& name = model.classes()[known];
+  if (name != label && (model.schema().label_type == LabelType::text ||
+                        find_same_class(model.classes(), label) < 0)) {
+    warn(
+        fmt::format("the label '{}' is taken for the class '{}'; if it is another, name it with {}",
+                    label, name, option("classes")));
+  }
+  return known;
+}
+
 void teach_members(Model::State& model, const Pending& row, std::int32_t label, moot_time time,
                    const double* row_weight) {
   const Team& team = *model.team;
@@ -114,7 +128,7 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
   }
   const Pending* pending = state_->tickets.find(ticket);
   if (pending == nullptr) return false;
-  const auto truth = static_cast<std::int32_t>(add_class(label));
+  const std::int32_t truth = class_to_learn(*this, label);
   if (row_weight > 0) {
     const double* weight = row_weight != 1 ? &row_weight : nullptr;
     const moot_time time{ticket, steps()};
@@ -143,8 +157,10 @@ std::int32_t Model::find_class(std::string_view label) const {
 }
 
 std::size_t Model::add_class(std::string_view label) {
-  const std::int32_t known = find_class(label);
-  if (known >= 0) return known;
+  // Whoever names a class means that one, so "A" is not taken for "a", nor a text 4.10 for 4.1.
+  const bool is_text = schema().label_type == LabelType::text;
+  const std::int32_t known = find_same_class(classes(), label);
+  if (known >= 0 && (!is_text || classes()[known] == label)) return known;
   if (label.empty()) fail("a label cannot be empty");
   // Every component is asked before any is changed.
   require_room_for_class(*state_, label);

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "data/input_watch.hpp"
+#include "data/text/bad_rows.hpp"
+#include "model/model_state.hpp"
 #include "predictions/prediction_table.hpp"
 #include "predictions/row_batch.hpp"
 
@@ -13,7 +15,7 @@ namespace {
 
 /// Predicts a batch and writes its rows. Returns the count of unseen categories.
 std::size_t write_batch(const Model& model, const PredictionTable& table, bool explains,
-                        const RowBatch& batch, OutputFile& out) {
+                        const RowBatch& batch, TableOutput& out) {
   constexpr std::size_t rows_per_part = 512;
   const std::size_t count = batch.rows().count;
   const std::size_t cells = explains ? count * model.members() : 0;
@@ -43,13 +45,13 @@ std::size_t write_batch(const Model& model, const PredictionTable& table, bool e
 
 void predict_file(const Model& model, const std::string& path, const PredictOptions& options) {
   const bool explains = options.explain;
-  OutputFile out(options.output);
+  TableOutput out(options.output, OutputFile::Mode::atomic, options.verbatim);
   std::optional<PredictionTable> table;
   std::optional<RowBatch> batch;
-  std::size_t unseen = 0;
+  InputWatch watch(model.state().team->columns);
   const auto drain = [&] {
     if (!batch) return;
-    unseen += write_batch(model, *table, explains, *batch, out);
+    watch.add(batch->rows(), write_batch(model, *table, explains, *batch, out) > 0);
     batch->clear();
     out.flush();
   };
@@ -62,24 +64,20 @@ void predict_file(const Model& model, const std::string& path, const PredictOpti
     kept.push_back(reader.find(column));
     kept_names.push_back(reader.name(kept.back()));
   }
-  table.emplace(model, kept_names, explains, options.decision);
+  table.emplace(model, kept_names, explains, out, options.decision);
   batch.emplace(model.schema(), kept);
-  std::string header;
-  table->header(header);
-  out.write(header);
 
   // A batch takes about a million numbers, and gives each thread several blocks.
   const std::size_t row_cells =
       model.schema().inputs.size() + model.classes().size() + (explains ? 3 * model.members() : 0);
   const std::size_t batch_rows = std::clamp<std::size_t>((1 << 20) / row_cells, 96, 12288);
-  while (reader.next()) {
+  while (next_row(reader, options.skip_bad_rows)) {
     batch->add(reader);
     if (batch->rows().count == batch_rows) drain();
   }
   drain();
   out.commit();
-  if (unseen > 0)
-    warn(fmt::format("{}: a category unseen in training is in {} of the cells", path, unseen));
+  watch.warn_of_findings(path);
 }
 
 }  // namespace moot

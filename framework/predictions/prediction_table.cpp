@@ -1,24 +1,53 @@
 #include "predictions/prediction_table.hpp"
 
-namespace moot {
+#include <algorithm>
 
-PredictionTable::PredictionTable(const Model& model, std::vector<std::string> carried,
-                                 bool explains, DecisionRule rule)
+#include "data/labels.hpp"
+
+namespace moot {
+namespace {
+
+OutputColumn::Type label_column_type(const Model& model) {
+  using enum OutputColumn::Type;
+  constexpr std::size_t most_digits = 18;
+  const auto is_long = [](const std::string& label) { return label.size() > most_digits; };
+  if (model.schema().label_type == LabelType::text) return text;
+  switch (label_type_of(model.classes(), false)) {
+    case LabelType::integer:
+      return std::ranges::any_of(model.classes(), is_long)  ? text
+             : model.schema().label_type == LabelType::real ? real
+                                                            : integer;
+    case LabelType::real:
+      return real;
+    case LabelType::boolean:
+      return boolean;
+    default:
+      return text;
+  }
+}
+
+}  // namespace
+
+PredictionTable::PredictionTable(const Model& model, const std::vector<std::string>& carried,
+                                 bool explains, TableOutput& output, DecisionRule rule)
     : model_(model),
-      carried_(std::move(carried)),
+      output_(output),
       shown_classes_(model.classes().size()),
       explains_(explains),
-      rule_(std::move(rule)) {}
-
-void PredictionTable::header(std::string& out) const {
-  CsvWriter csv(out);
-  for (const std::string& name : carried_) csv.text(name);
-  csv.text("prediction");
-  for (std::size_t k = 0; k < shown_classes_; ++k) csv.text("p_" + model_.classes()[k]);
-  for (std::size_t m = 1; explains_ && m <= model_.members(); ++m) {
-    for (const char* name : {"vote_", "confidence_", "weight_"}) csv.text(name + std::to_string(m));
+      rule_(std::move(rule)) {
+  using enum OutputColumn::Type;
+  const OutputColumn::Type label = label_column_type(model);
+  std::vector<OutputColumn> columns;
+  columns.reserve(carried.size());
+  for (const std::string& name : carried) columns.push_back({name, text});
+  columns.push_back({"prediction", label});
+  for (const std::string& name : model.classes()) columns.push_back({"p_" + name, real});
+  for (std::size_t m = 1; explains && m <= model.members(); ++m) {
+    columns.push_back({"vote_" + std::to_string(m), label});
+    for (const char* name : {"confidence_", "weight_"})
+      columns.push_back({name + std::to_string(m), real});
   }
-  csv.end_row();
+  output.start(std::move(columns));
 }
 
 void PredictionTable::row(std::string& out, std::span<const std::string> carried,
@@ -26,17 +55,17 @@ void PredictionTable::row(std::string& out, std::span<const std::string> carried
   const std::vector<std::string>& classes = model_.classes();
   const std::span<const double> probabilities(outputs.probabilities + row * classes.size(),
                                               classes.size());
-  CsvWriter csv(out);
-  for (const std::string& cell : carried) csv.text(cell);
+  TableOutput::RowWriter cells(output_, out);
+  for (const std::string& cell : carried) cells.text(cell);
   const std::optional<std::size_t> answer = rule_.decide(probabilities);
-  csv.text(answer ? classes[*answer] : std::string_view());
-  for (const double probability : probabilities.first(shown_classes_)) csv.number(probability);
+  cells.text(answer ? classes[*answer] : std::string_view());
+  for (const double probability : probabilities.first(shown_classes_)) cells.number(probability);
   const std::size_t members = explains_ ? model_.members() : 0;
   for (std::size_t i = row * members; i < (row + 1) * members; ++i) {
-    csv.text(outputs.votes[i] < 0 ? std::string_view() : classes[outputs.votes[i]]);
-    csv.number(outputs.confidences[i]).number(outputs.weights[i]);
+    cells.text(outputs.votes[i] < 0 ? std::string_view() : classes[outputs.votes[i]]);
+    cells.number(outputs.confidences[i]).number(outputs.weights[i]);
   }
-  csv.end_row();
+  cells.end_row();
 }
 
 }  // namespace moot

@@ -1,5 +1,5 @@
 # What a wheel adds to the installation: the shared libraries that a bare system lacks, such as
-# oneTBB. Those of the C and C++ runtimes, and zlib, are on every system that runs Python.
+# oneTBB. Those of the C and C++ runtimes, zlib and Expat are on every system that runs Python.
 get_target_property(plugins moot_plugins MANUALLY_ADDED_DEPENDENCIES)
 set_target_properties(moot_host PROPERTIES INSTALL_RPATH "$ORIGIN")
 set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
@@ -11,7 +11,7 @@ list(TRANSFORM plugins REPLACE "(.+)" "$<TARGET_FILE:\\1>")
 string(CONFIGURE [[
   file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries
     EXECUTABLES "$<TARGET_FILE:moot>" LIBRARIES "$<TARGET_FILE:moot_host>" MODULES @plugins@
-    PRE_EXCLUDE_REGEXES "^ld-" "^lib(moot|c|m|dl|rt|pthread|gcc_s|stdc..|z)[.]so")
+    PRE_EXCLUDE_REGEXES "^ld-" "^lib(moot|c|m|dl|rt|pthread|gcc_s|stdc..|z|expat)[.]so")
   foreach(library IN LISTS libraries)
     # Under the name that the loader asks for: a wheel holds no links.
     cmake_path(GET library FILENAME name)

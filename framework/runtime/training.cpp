@@ -1,5 +1,7 @@
 #include "runtime/training.hpp"
 
+#include <cmath>
+
 #include "base/fail.hpp"
 #include "data/sampling.hpp"
 
@@ -13,6 +15,33 @@ RowNumbers set_aside(const LabelledRows& rows, std::span<const double> weights, 
   const auto held =
       assign_holdout(picked(rows.labels, used), picked(rows.groups, used), share, random);
   return picked(used, rows_in(held, 1));
+}
+
+/// How often each row was drawn.
+std::vector<double> draws_in(std::span<const double> weights, std::span<const double> row_weights) {
+  std::vector<double> draws(weights.size());
+  for (std::size_t r = 0; r < draws.size(); ++r) {
+    const double ratio = weights[r] > 0 ? weights[r] / row_weights[r] : 0;
+    draws[r] = std::abs(ratio - std::round(ratio)) < 1e-9 * ratio ? std::round(ratio) : ratio;
+  }
+  return draws;
+}
+
+/// True if writing the weights out as rows is exact, and at most triples the `used` rows.
+bool are_few_repeats(std::span<const double> weights, std::size_t used) {
+  return std::ranges::all_of(weights, [](double w) { return w == std::floor(w); }) &&
+         std::accumulate(weights.begin(), weights.end(), 0.0) <= 3.0 * used;
+}
+
+/// Shows a model trained elsewhere some rows, evenly spread.
+void verify(const Instance& classifier, const LabelledRows& rows) {
+  constexpr std::size_t most_rows = 200;
+  const auto check = classifier.component().classifier.verify;
+  if (check == nullptr || rows.labels.empty()) return;
+  RowNumbers sample = first_rows(std::min(most_rows, rows.labels.size()));
+  for (std::uint32_t& row : sample) row = row * rows.labels.size() / sample.size();
+  const RowsView view(rows.frame, rows.columns, RowRange::of(sample), rows.classes);
+  classifier.call(check, &view.abi);
 }
 
 void fit_on_weights(const Instance& classifier, const LabelledRows& rows,
@@ -29,16 +58,28 @@ void fit_on_weights(const Instance& classifier, const LabelledRows& rows,
     classifier.refuse("has no rows to train on; in a stream, give it some with " +
                       option("warmup"));
   }
-  const bool takes_weights = (table.flags & MOOT_TAKES_WEIGHTS) != 0;
+  const bool repeats_drawn = (table.flags & MOOT_REPEATS_DRAWN_ROWS) != 0;
+  const bool takes_weights = (table.flags & MOOT_TAKES_WEIGHTS) != 0 && !repeats_drawn;
   // Members that take the rows as they stand need no copy, and can share their preparations. That
   // outweighs passing over rows of weight 0, unless those are most of them.
   const bool takes_all = takes_weights && rows.columns.is_whole() && 4 * used >= weights.size();
   if (takes_all || std::ranges::all_of(weights, [](double w) { return w == 1; })) {
     return fit({rows, weights, rows.columns.is_whole() ? shared : nullptr});
   }
-  const RowNumbers chosen =
-      takes_weights ? rows_with_weight(weights) : repeated_rows(weights, random);
-  fit({rows, chosen, takes_weights ? picked(weights, chosen) : std::vector(chosen.size(), 1.0)});
+  if (takes_weights) {
+    const RowNumbers chosen = rows_with_weight(weights);
+    return fit({rows, chosen, picked(weights, chosen)});
+  }
+  if (repeats_drawn && !rows.row_weights.empty()) {
+    const RowNumbers chosen = repeated_rows(draws_in(weights, rows.row_weights), random);
+    return fit({rows, chosen, picked(rows.row_weights, chosen)});
+  }
+  const RowNumbers chosen = rows.row_weights.empty() || are_few_repeats(weights, used)
+                                ? repeated_rows(weights, random)
+                                : resampled_rows(weights, used, random);
+  LabelledRows unweighted = rows;
+  unweighted.row_weights = {};
+  fit({unweighted, chosen, std::vector(chosen.size(), 1.0)});
 }
 
 }  // namespace
@@ -55,6 +96,7 @@ const void* SharedWork::get(const moot_shared_work& work) {
 TrainingView::TrainingView(const LabelledRows& rows, std::span<const double> weights,
                            SharedWork* shared)
     : rows_(rows.frame, rows.columns, {0, weights.size()}, rows.classes) {
+  if (!rows.row_weights.empty()) rows_.abi.row_weights = rows.row_weights.data();
   point_at(rows.labels.data(), rows.groups, weights.data(), shared);
 }
 
@@ -63,7 +105,9 @@ TrainingView::TrainingView(const LabelledRows& rows, const RowNumbers& chosen,
     : rows_(rows.frame, rows.columns, RowRange::of(chosen), rows.classes),
       labels_(picked(rows.labels, chosen)),
       groups_(picked(rows.groups, chosen)),
-      weights_(std::move(weights)) {
+      weights_(std::move(weights)),
+      row_weights_(picked(rows.row_weights, chosen)) {
+  if (!row_weights_.empty()) rows_.abi.row_weights = row_weights_.data();
   point_at(labels_.data(), groups_, weights_.data(), nullptr);
 }
 
@@ -90,7 +134,7 @@ double stopping_share(const Instance& classifier) {
 void fit_classifier(const Instance& classifier, const LabelledRows& rows,
                     std::span<const double> weights, Random random, SharedWork* shared,
                     const moot_training* stopping) {
-  if (classifier.component().classifier.fit == nullptr) return;
+  if (classifier.component().classifier.fit == nullptr) return verify(classifier, rows);
   const double share = stopping_share(classifier);
   if (share == 0 || stopping != nullptr) {
     return fit_on_weights(classifier, rows, weights, random, shared,

@@ -29,6 +29,8 @@ struct LabelledRows {
   std::span<const std::int32_t> labels;
   /// Empty if there are none.
   std::span<const std::int32_t> groups;
+  /// The data's own, if it has any. A fit's weights are these times how often each row was drawn.
+  std::span<const double> row_weights;
 };
 
 /// A moot_training, and the memory behind it. Keep it in a local variable.
@@ -50,6 +52,7 @@ class TrainingView {
   std::vector<std::int32_t> labels_;
   std::vector<std::int32_t> groups_;
   std::vector<double> weights_;
+  std::vector<double> row_weights_;
   SharedWork own_work_;
 };
 

@@ -31,34 +31,40 @@ std::size_t highest_threshold(double probability) {
 
 }  // namespace
 
-bool PredictionTally::add(std::span<const double> probabilities, std::size_t label) {
+bool PredictionTally::add(std::span<const double> probabilities, std::size_t label,
+                          double row_weight) {
   const std::size_t predicted = argmax(probabilities);
-  const std::size_t hit = predicted == label ? 1 : 0;
+  const double hit = predicted == label ? row_weight : 0;
   ++rows;
-  errors += 1 - hit;
-  ++confusion[{label, predicted}];
-  log_loss_sum += log_loss_of(probabilities[label]);
+  if (row_weight == 0) return predicted == label;
+  weight += row_weight;
+  squared_weight += row_weight * row_weight;
+  errors += row_weight - hit;
+  confusion[{label, predicted}] += row_weight;
+  log_loss_sum += row_weight * log_loss_of(probabilities[label]);
   double squares = 0;
   for (std::size_t k = 0; k < probabilities.size(); ++k) {
     const double gap = probabilities[k] - (k == label ? 1 : 0);
     squares += gap * gap;
   }
-  brier_sum += probabilities.size() == 2 ? squares / 2 : squares;
+  brier_sum += row_weight * (probabilities.size() == 2 ? squares / 2 : squares);
 
   const double top = probabilities[predicted];
   std::size_t bin = 0;
   while (bin + 1 < bins && top > (bin + 1) * (1.0 / bins)) ++bin;
-  ++bin_rows[bin];
+  bin_rows[bin] += row_weight;
   bin_hits[bin] += hit;
-  bin_probability[bin] += top;
+  bin_probability[bin] += row_weight * top;
   const std::size_t threshold = highest_threshold(top);
-  ++threshold_rows[threshold];
+  threshold_rows[threshold] += row_weight;
   threshold_hits[threshold] += hit;
-  return hit == 1;
+  return predicted == label;
 }
 
 void PredictionTally::add(const PredictionTally& other) {
   rows += other.rows;
+  weight += other.weight;
+  squared_weight += other.squared_weight;
   errors += other.errors;
   log_loss_sum += other.log_loss_sum;
   brier_sum += other.brier_sum;
@@ -97,7 +103,7 @@ double PredictionTally::macro_f1() const {
 double PredictionTally::calibration_error() const {
   double gaps = 0;
   for (std::size_t b = 0; b < bins; ++b) gaps += std::abs(bin_probability[b] - bin_hits[b]);
-  return gaps / rows;
+  return gaps / weight;
 }
 
 }  // namespace moot

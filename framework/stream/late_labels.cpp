@@ -1,5 +1,7 @@
 #include "stream/late_labels.hpp"
 
+#include <cmath>
+
 #include "base/fail.hpp"
 #include "model/model_state.hpp"
 
@@ -20,7 +22,15 @@ struct StreamNotes {
   std::string latest;
   std::vector<Entry> held;
   std::vector<Entry> waiting;
-  void state(Archive& archive) { archive(delay, id_column, latest, held, waiting); }
+  std::vector<Ticket> weighted;
+  std::vector<double> row_weights;
+
+  void state(Archive& archive) {
+    archive(delay, id_column, latest, held, waiting);
+    // Format 1 ends here.
+    if (!archive.loading() || archive.rest().count > 0) archive(weighted, row_weights);
+    archive.require(weighted.size() == row_weights.size());
+  }
 };
 
 constexpr auto ticket_of_held = &std::pair<Ticket, std::string>::first;
@@ -67,6 +77,18 @@ bool LateLabels::learn(Ticket ticket, std::string_view label) {
   return true;
 }
 
+void LateLabels::weigh(Ticket ticket, double row_weight) {
+  if (!(row_weight >= 0) || std::isinf(row_weight))
+    fail("a row cannot have the weight {}; it must be finite and not negative", row_weight);
+  if (awaits_label(ticket)) row_weights_[ticket] = row_weight;
+}
+
+double LateLabels::weight_of(Ticket ticket, std::string_view label) const {
+  const auto own = row_weights_.find(ticket);
+  return (own != row_weights_.end() ? own->second : 1) *
+         (class_weights_ ? class_weights_->of(label) : 1);
+}
+
 void LateLabels::await(Ticket ticket, std::string_view id) {
   if (!awaits_label(ticket)) return;
   file_newest();
@@ -92,6 +114,7 @@ void LateLabels::discard(Ticket ticket) {
   if (!awaits_label(ticket)) return;
   if (ticket != newest_) file_newest();
   stop_waiting(ticket);
+  row_weights_.erase(ticket);
   model_.discard(ticket);
   teach_what_is_due();
 }
@@ -112,12 +135,14 @@ ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) const {
   const auto k = static_cast<std::size_t>(model_.find_class(label));
   const bool known = k < issued.size();
   return {argmax(issued) == k, no_change == (known ? model_.classes()[k] : label),
-          known ? issued[k] : 0};
+          known ? issued[k] : 0, weight_of(ticket, label)};
 }
 
 void LateLabels::teach(Ticket ticket, std::string_view label) {
   const std::size_t known = model_.classes().size();
-  if (model_.learn(ticket, label)) latest_ = model_.classes()[model_.add_class(label)];
+  if (model_.learn_weighted(ticket, label, weight_of(ticket, label)))
+    latest_ = model_.classes()[model_.find_class(label)];
+  if (!row_weights_.empty()) row_weights_.erase(ticket);
   if (model_.classes().size() > known)
     warn(fmt::format("the label '{}' is new, and becomes a class", label));
 }
@@ -131,6 +156,8 @@ void LateLabels::teach_what_is_due() {
   while (!waiting_.empty() && model_.issued(waiting_.begin()->first).empty()) {
     stop_waiting(waiting_.begin()->first);
   }
+  while (!row_weights_.empty() && model_.issued(row_weights_.begin()->first).empty())
+    row_weights_.erase(row_weights_.begin());
 }
 
 void LateLabels::file_newest() {
@@ -158,6 +185,10 @@ const Model& LateLabels::annotated_model() {
   for (const auto& [ticket, row] : waiting_)
     notes.waiting.push_back({ticket, row.id, row.no_change});
   if (newest_ != 0) notes.waiting.push_back({newest_, "", latest_});
+  for (const auto& [ticket, weight] : row_weights_) {
+    notes.weighted.push_back(ticket);
+    notes.row_weights.push_back(weight);
+  }
   std::string& bytes = model_.state().stream_notes;
   bytes.clear();
   const moot_writer writer = Archive::appender(bytes);
@@ -176,6 +207,8 @@ void LateLabels::restore() {
   delay_ = notes.delay;
   id_column_ = notes.id_column;
   latest_ = notes.latest;
+  for (std::size_t i = 0; i < notes.weighted.size(); ++i)
+    row_weights_[notes.weighted[i]] = notes.row_weights[i];
   for (const auto& entry : notes.held) held_.emplace_back(entry.ticket, entry.text);
   for (const auto& entry : notes.waiting) wait_for(entry.ticket, {entry.text, entry.no_change});
 }

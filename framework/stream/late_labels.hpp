@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "data/row_weights.hpp"
 #include "moot/host/stream.hpp"
 #include "stream/stream_score.hpp"
 
@@ -27,12 +28,15 @@ class LateLabels {
   /// For the no-change baseline, after a warm-up.
   void set_latest_label(std::string label) { latest_ = std::move(label); }
 
+  void weigh_classes(ClassWeights weights) { class_weights_ = std::move(weights); }
+
   /// Throws, having changed nothing, if the label is a new class that the model cannot take.
   void check_label(std::string_view label) const;
 
   // As in Stream.
   Observation observe(const Rows& row);
   bool learn(Ticket ticket, std::string_view label);
+  void weigh(Ticket ticket, double row_weight);
   void await(Ticket ticket, std::string_view id);
   bool deliver(std::string_view id, std::string_view label);
   void discard(Ticket ticket);
@@ -52,6 +56,7 @@ class LateLabels {
 
   [[nodiscard]] bool awaits_label(Ticket ticket) const;
   [[nodiscard]] ScoredAnswer judge(Ticket ticket, std::string_view label) const;
+  [[nodiscard]] double weight_of(Ticket ticket, std::string_view label) const;
   void teach(Ticket ticket, std::string_view label);
   void teach_what_is_due();
   void file_newest();
@@ -69,6 +74,9 @@ class LateLabels {
   std::deque<std::pair<Ticket, std::string>> held_;
   std::map<Ticket, Waiting> waiting_;
   std::map<std::string, Ticket, std::less<>> ticket_of_id_;
+  /// Of the open tickets whose rows do not count once.
+  std::map<Ticket, double> row_weights_;
+  std::optional<ClassWeights> class_weights_;
   /// The latest row, or 0. Most labels come before anything else happens, so it enters `waiting_`
   /// only when one does not.
   Ticket newest_ = 0;

@@ -5,8 +5,6 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "data/cells.hpp"
-#include "data/numbers.hpp"
 #include "moot/host/binding.hpp"
 
 namespace moot {
@@ -20,14 +18,6 @@ const char* text_at(const NamedRow& row, std::size_t cell) {
 std::string spelling_of(double number) {
   return number == std::floor(number) ? fmt::format("{:.0f}", number + 0.0)
                                       : fmt::format("{}", number);
-}
-
-double number_in(std::string_view text, const std::string& column) {
-  text = trimmed(text);
-  if (marks_missing(text)) return std::nan("");
-  if (text == "True" || text == "False") return text == "True" ? 1 : 0;
-  if (const auto number = plain_number(text)) return *number;
-  fail("column '{}' must hold numbers, not {}", column, shown(text));
 }
 
 }  // namespace
@@ -62,8 +52,9 @@ std::vector<Column> columns_of(std::span<const KeptRow> rows) {
       if (place.emplace(cell.name, columns.size()).second) {
         columns.push_back({cell.name, ColumnType::number, std::vector(rows.size(), std::nan(""))});
       }
-      if (cell.has_text && std::isnan(cell.value))
-        columns[place[cell.name]].type = ColumnType::text;
+      if (!cell.has_text || !std::isnan(cell.value)) continue;
+      columns[place[cell.name]].type = ColumnType::text;
+      columns[place[cell.name]].is_untyped = true;
     }
   }
   std::vector<std::map<std::string, std::size_t>> codes(columns.size());
@@ -111,8 +102,9 @@ Rows RowBinder::bind(const NamedRow& row, const Schema& schema) {
                       ? text
                       : (spellings_[i] = spelling_of(value)).c_str();
     } else if (text != nullptr && std::isnan(value)) {
-      values_[i] = number_in(text, schema.inputs[i].name);
+      values_[i] = read_cells(schema, i, std::vector<std::string>{text})[0];
     }
+    if (schema.inputs[i].needs_spellings) texts_[i] = std::isnan(values_[i]) ? nullptr : text;
   }
   return {1, values_.data(), texts_.data()};
 }

@@ -69,13 +69,15 @@ StreamScores Stream::scores() const {
   return state_->running ? state_->running->score().totals() : StreamScore().totals();
 }
 
+void Stream::set_label_type(LabelType type) { state_->warm_up.set_label_type(type); }
+
 std::span<const double> Stream::predict(const NamedRow& row) {
   if (!state_->is_running(row)) return state_->warm_up.shares();
   state_->predicted.resize(classes().size());
   std::size_t unseen = 0;
-  model()->predict(state_->bind(row),
-                   {.probabilities = state_->predicted.data(), .unseen = &unseen});
-  if (unseen > 0) warn("the row holds categories that were not seen in training");
+  const Rows bound = state_->bind(row);
+  model()->predict(bound, {.probabilities = state_->predicted.data(), .unseen = &unseen});
+  if (unseen > 0) model()->warn_of_inputs(bound, "the stream");
   return state_->predicted;
 }
 
@@ -116,6 +118,10 @@ bool Stream::learn(std::int64_t ticket, std::string_view label) {
     state_->is_running(row);
   });
   return true;
+}
+
+void Stream::weigh(std::int64_t ticket, double row_weight) {
+  if (ticket > 0 && state_->running) state_->running->weigh(ticket, row_weight);
 }
 
 void Stream::await(std::int64_t ticket, std::string_view id) {

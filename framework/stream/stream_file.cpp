@@ -3,6 +3,9 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "config/run_record.hpp"
+#include "data/input_watch.hpp"
+#include "data/text/bad_rows.hpp"
+#include "model/model_state.hpp"
 #include "stream/stream_outputs.hpp"
 #include "stream/stream_state.hpp"
 
@@ -20,13 +23,14 @@ class FilePass {
     start_streams(registry);
     settle_id_column();
     for (const Stream& stream : streams_) reader_->select(stream.model()->schema());
+    watch_.emplace(streams_[0].model()->state().team->columns);
     outputs_.emplace(options, *reader_, streams_[0]);
   }
 
   void run() {
     if (options_.on_start) options_.on_start();
     try {
-      while (!should_finish() && next_row()) take_row();
+      while (!should_finish() && next_row(*reader_, options_.skip_bad_rows, &skipped_)) take_row();
     } catch (const FinishRequested&) {  // NOLINT(bugprone-empty-catch): as the end of the input
     } catch (const RowError&) {
       outputs_->finish();
@@ -36,9 +40,7 @@ class FilePass {
       throw;
     }
     outputs_->finish();
-    if (const std::size_t unseen = running(0).unseen()) {
-      warn(fmt::format("{}: a category unseen in training is in {} of the cells", path_, unseen));
-    }
+    watch_->warn_of_findings(path_);
   }
 
   [[nodiscard]] Json results() const {
@@ -99,6 +101,9 @@ class FilePass {
 
     ReadOptions read = options_.read;
     if (!options_.id.empty()) read.ignore.push_back(options_.id);
+    read.spellings = std::ranges::any_of(systems, &System::needs_spellings);
+    read.classes.insert(read.classes.end(), options_.stream.classes.begin(),
+                        options_.stream.classes.end());
     reader_.emplace(path_, read, trained, [this] { on_wait(); });
     if (!options_.id.empty()) id_column_ = reader_->find(options_.id);
     std::vector<Stream> fitted;
@@ -108,6 +113,10 @@ class FilePass {
       streams_.push_back(model ? Stream(std::move(*model), options_.stream)
                                : std::move(fitted[next++]));
     }
+    if (read.class_weight.empty()) return;
+    if (!class_weights_)
+      class_weights_.emplace(read.class_weight, streams_[0].classes(), std::vector<double>(), true);
+    for (std::size_t s = 0; s < streams_.size(); ++s) running(s).weigh_classes(*class_weights_);
   }
 
   Dataset read_warm_up() {
@@ -116,6 +125,11 @@ class FilePass {
     if (data.rows() + data.unlabelled < warmup_) {
       fail("{}: ends after {} rows, within the warm-up of {}; lower {}", data.source,
            data.rows() + data.unlabelled, warmup_, option("warmup"));
+    }
+    // Balanced weights are those of the warm-up, for the whole stream.
+    if (!options_.read.class_weight.empty()) {
+      apply_class_weights(data, class_weights_.emplace(options_.read.class_weight, data.classes,
+                                                       class_totals(data), true));
     }
     return data;
   }
@@ -136,21 +150,8 @@ class FilePass {
   }
 
   void on_bad_row(const RowError& problem) {
-    if (!options_.skip_bad_rows)
-      throw RowError(fmt::format("{}; {} would go on", problem.what(), option("skip-bad-rows")));
-    warn(fmt::format("skipping {}", problem.what()));
+    pass_over(problem, options_.skip_bad_rows);
     ++skipped_;
-  }
-
-  bool next_row() {
-    while (true) {
-      check_interrupt();
-      try {
-        return reader_->next();
-      } catch (const RowError& problem) {
-        on_bad_row(problem);
-      }
-    }
   }
 
   void take_row() {
@@ -168,8 +169,11 @@ class FilePass {
           continue;
         }
         outputs_->explain(reader_->row(s));
+        const std::size_t unseen = running(s).unseen();
         const auto [ticket, probabilities] = streams_[s].observe(reader_->row(s));
         taken = true;
+        if (s == 0) watch_->add(reader_->row(), running(s).unseen() > unseen);
+        if (reader_->row_weight() != 1) streams_[s].weigh(ticket, reader_->row_weight());
         outputs_->write_prediction(probabilities);
         if (!label.empty()) {
           streams_[s].learn(ticket, label);
@@ -207,6 +211,8 @@ class FilePass {
   /// Stream s reads the reader's selection s.
   std::vector<Stream> streams_;
   std::optional<StreamOutputs> outputs_;
+  std::optional<InputWatch> watch_;
+  std::optional<ClassWeights> class_weights_;
 
   std::size_t warmup_ = 0;
   std::uint64_t rows_ = 0;

@@ -39,8 +39,8 @@ StreamOutputs::StreamOutputs(const StreamFileOptions& options, const RowReader& 
   kept_cells_.resize(kept.size());
   votes_.resize(options.explain ? model.members() : 0);
   confidences_ = shares_ = std::vector<double>(votes_.size());
-  table_.emplace(model, kept, options.explain).header(line_);
-  predictions_.emplace(options.output, OutputFile::Mode::live).write(line_);
+  table_.emplace(model, kept, options.explain,
+                 predictions_.emplace(options.output, OutputFile::Mode::live, options.verbatim));
 }
 
 void StreamOutputs::explain(const Rows& row) {

@@ -35,7 +35,7 @@ class StreamOutputs {
   Stream& stream_;
   std::string line_;
 
-  std::optional<OutputFile> predictions_;
+  std::optional<TableOutput> predictions_;
   std::optional<PredictionTable> table_;
   std::vector<std::size_t> kept_columns_;
   std::vector<std::string> kept_cells_;

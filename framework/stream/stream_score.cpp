@@ -8,16 +8,18 @@ namespace moot {
 
 void StreamScore::Tally::add(const Tally& more) {
   rows += more.rows;
+  weight += more.weight;
   errors += more.errors;
   no_change_errors += more.no_change_errors;
 }
 
 void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
   constexpr std::size_t most_runs = 400;
-  const Tally one{1, answer.right ? 0U : 1U, answer.no_change_right ? 0U : 1U};
+  const double weight = answer.row_weight;
+  const Tally one{1, weight, answer.right ? 0 : weight, answer.no_change_right ? 0 : weight};
   total_.add(one);
   open_run_.add(one);
-  log_loss_sum_ += log_loss_of(answer.probability);
+  log_loss_sum_ += weight * log_loss_of(answer.probability);
   if (open_run_.rows < run_rows_) return;
   open_run_.figures = model.figures();
   runs_.push_back(std::exchange(open_run_, {}));
@@ -32,8 +34,8 @@ void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
 
 StreamScores StreamScore::totals() const {
   const auto rate = [](double count, double of) { return of > 0 ? count / of : std::nan(""); };
-  return {total_.rows, 1 - rate(total_.errors, total_.rows), rate(log_loss_sum_, total_.rows),
-          1 - rate(total_.no_change_errors, total_.rows),
+  return {total_.rows, 1 - rate(total_.errors, total_.weight), rate(log_loss_sum_, total_.weight),
+          1 - rate(total_.no_change_errors, total_.weight),
           1 - rate(total_.errors, total_.no_change_errors)};
 }
 
@@ -46,8 +48,8 @@ Json StreamScore::trace(const Model& model) const {
   std::vector<std::vector<Figure>> figures;
   for (Tally& run : runs) {
     steps.push_back((steps.empty() ? 0 : steps.back()) + run.rows);
-    errors.push_back(static_cast<double>(run.errors) / run.rows);
-    no_change_errors.push_back(static_cast<double>(run.no_change_errors) / run.rows);
+    errors.push_back(run.weight > 0 ? run.errors / run.weight : 0);
+    no_change_errors.push_back(run.weight > 0 ? run.no_change_errors / run.weight : 0);
     figures.push_back(std::move(run.figures));
   }
   return {{"steps", steps},

@@ -13,6 +13,7 @@ struct ScoredAnswer {
   bool no_change_right = false;
   /// That was given to the label.
   double probability = 0;
+  double row_weight = 1;
 };
 
 class StreamScore {
@@ -29,8 +30,10 @@ class StreamScore {
  private:
   struct Tally {
     std::uint64_t rows = 0;
-    std::uint64_t errors = 0;
-    std::uint64_t no_change_errors = 0;
+    /// These three are sums of row weights.
+    double weight = 0;
+    double errors = 0;
+    double no_change_errors = 0;
     /// At the end of the run.
     std::vector<Figure> figures;
 

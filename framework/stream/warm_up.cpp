@@ -16,10 +16,16 @@ std::size_t warm_up_length(std::span<const System> systems, const StreamOptions&
 
 WarmUp::WarmUp(const StreamOptions& options)
     : max_pending_(options.max_pending.value_or(limits::open_tickets)) {
+  if (share_a_value(options.classes)) label_type_ = LabelType::text;
   for (const std::string& label : options.classes) {
-    if (find_class(classes_, label) < 0) classes_.push_back(label);
+    if (class_of(label) < 0) classes_.push_back(label);
   }
   counts_.resize(classes_.size());
+}
+
+std::int32_t WarmUp::class_of(std::string_view label) const {
+  const std::int32_t k = find_same_class(classes_, label);
+  return k >= 0 && label_type_ == LabelType::text && classes_[k] != label ? -1 : k;
 }
 
 std::span<const double> WarmUp::shares() {
@@ -30,18 +36,19 @@ std::span<const double> WarmUp::shares() {
 }
 
 void WarmUp::add(KeptRow row, std::string_view label) {
-  if (find_class(classes_, label) < 0) {
+  if (class_of(label) < 0) {
     if (classes_.size() >= limits::classes)
       fail("the class '{}' is past the limit of {} classes", label, limits::classes);
     classes_.emplace_back(label);
     counts_.push_back(0);
   }
   examples_.push_back(std::move(row));
-  ++counts_[labels_.emplace_back(find_class(classes_, label))];
+  ++counts_[labels_.emplace_back(class_of(label))];
 }
 
 Dataset WarmUp::dataset(const NamedRow& row) const {
-  Dataset data{.source = "the warm-up", .classes = classes_, .labels = labels_};
+  Dataset data{
+      .source = "the warm-up", .classes = classes_, .labels = labels_, .label_type = label_type_};
   data.columns = examples_.empty() ? columns_of(std::vector{KeptRow(row)}) : columns_of(examples_);
   data.target_position = data.columns.size();
   while (std::ranges::count(data.columns, data.target, &Column::name) > 0) data.target += '_';
@@ -89,7 +96,7 @@ void WarmUp::close(std::int64_t ticket) {
 
 void WarmUp::state(Archive& archive) {
   std::size_t open = waiting_.size();
-  archive(classes_, examples_, labels_, last_ticket_, open);
+  archive(classes_, examples_, labels_, last_ticket_, label_type_, open);
   if (!archive.loading()) {
     for (auto& [key, waiting] : waiting_) {
       std::int64_t ticket = key;
@@ -98,7 +105,7 @@ void WarmUp::state(Archive& archive) {
     return;
   }
   archive.require(labels_.size() == examples_.size() && last_ticket_ <= 0 &&
-                  last_ticket_ > INT64_MIN / 2);
+                  label_type_ <= LabelType::boolean && last_ticket_ > INT64_MIN / 2);
   counts_.assign(classes_.size(), 0);
   for (const std::int32_t label : labels_) {
     archive.require(static_cast<std::size_t>(label) < classes_.size());

@@ -39,7 +39,12 @@ class WarmUp {
 
   void state(Archive& archive);
 
+  void set_label_type(LabelType type) { label_type_ = type; }
+
  private:
+  [[nodiscard]] std::int32_t class_of(std::string_view label) const;
+
+  LabelType label_type_ = LabelType::unknown;
   struct Waiting {
     KeptRow row;
     std::string id;

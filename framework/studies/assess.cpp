@@ -141,8 +141,12 @@ std::string run_assessment(const NamedSystems& named, std::span<const Experiment
   }
   // By experiment, system and split.
   std::vector<std::vector<std::vector<Evidence>>> found;
-  for (const Experiment& experiment : experiments)
+  for (const Experiment& experiment : experiments) {
     found.emplace_back(systems.size(), std::vector<Evidence>(count_splits(experiment)));
+    if (experiment.data->weights.empty()) continue;
+    warn(fmt::format("{}: the weights shape training, but an assessment counts each test row once",
+                     experiment.data->source));
+  }
   const auto assess_split = [&](SplitNumber at, const Split& split) {
     fit_systems(systems, *experiments[at.experiment].data, split, [&](const FittedSystem& fitted) {
       found[at.experiment][fitted.index][at.split] = gather(fitted);

@@ -22,7 +22,7 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
   std::vector<double> member_errors(splits[0].systems[system].member_names.size());
   for (const SplitScore& split : splits) {
     const FoldScore& score = split.systems[system];
-    const double rows = score.predictions.rows;
+    const double rows = score.predictions.weight;
     const auto share = [&](double total) { return total / rows / splits.size(); };
     result.fold_errors.push_back(score.predictions.errors / rows);
     result.error += share(score.predictions.errors);
@@ -39,7 +39,7 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
   const PredictionTally all = pooled(splits, system).predictions;
   result.balanced_accuracy = all.balanced_accuracy();
   result.macro_f1 = all.macro_f1();
-  result.brier = all.brier_sum / all.rows;
+  result.brier = all.brier_sum / all.weight;
   result.calibration_error = all.calibration_error();
   return result;
 }

@@ -1,4 +1,6 @@
 // From the scores of every split to the results, tests and ranks of a comparison.
+#include <cmath>
+
 #include "base/fail.hpp"
 #include "moot/host/study.hpp"
 #include "statistics/significance.hpp"
@@ -17,23 +19,29 @@ double test_ratio_of(const ScoredExperiment& experiment) {
   return test / training;
 }
 
+/// Without row weights, a count is written as the whole number that it is.
+Json count_json(double count) {
+  return count == std::floor(count) ? Json(static_cast<std::uint64_t>(count)) : Json(count);
+}
+
 void add_curves(Json& result, const PredictionTally& tally, std::size_t classes) {
-  std::vector<std::vector<std::size_t>> confusion(classes, std::vector<std::size_t>(classes));
-  for (const auto& [cell, rows] : tally.confusion) confusion.at(cell.first).at(cell.second) = rows;
+  std::vector<std::vector<Json>> confusion(classes, std::vector<Json>(classes, 0));
+  for (const auto& [cell, rows] : tally.confusion)
+    confusion.at(cell.first).at(cell.second) = count_json(rows);
   result["confusion"] = confusion;
   for (std::size_t b = 0; b < PredictionTally::bins; ++b) {
     const double rows = tally.bin_rows[b];
     if (rows == 0) continue;
     result["reliability"].push_back({{"probability", tally.bin_probability[b] / rows},
                                      {"accuracy", tally.bin_hits[b] / rows},
-                                     {"rows", tally.bin_rows[b]}});
+                                     {"rows", count_json(rows)}});
   }
-  double kept = tally.rows;
-  double hits = tally.rows - tally.errors;
+  double kept = tally.weight;
+  double hits = tally.weight - tally.errors;
   for (std::size_t t = 0; t <= PredictionTally::thresholds; ++t) {
     if (tally.threshold_rows[t] == 0) continue;
     result["rejection"].push_back({{"below", 1.0 * t / PredictionTally::thresholds},
-                                   {"rejected", 1 - kept / tally.rows},
+                                   {"rejected", 1 - kept / tally.weight},
                                    {"accuracy", hits / kept}});
     kept -= tally.threshold_rows[t];
     hits -= tally.threshold_hits[t];
@@ -43,7 +51,7 @@ void add_curves(Json& result, const PredictionTally& tally, std::size_t classes)
 /// A share of nothing is NaN, which JSON writes as null.
 Json team_json(const FoldScore& all) {
   const TeamTally& team = all.team;
-  const double rows = all.predictions.rows;
+  const double rows = all.predictions.weight;
   const double disputed = team.disputed_rows;
   const double pairs = team.pairs;
   Json json = {
@@ -54,7 +62,7 @@ Json team_json(const FoldScore& all) {
       {"disagreement", team.differing_pairs / pairs},
       {"double_fault", team.failing_pairs / pairs}};
   if (!all.member_labels.empty()) json["labels"] = all.member_labels;
-  for (const std::size_t errors : team.member_errors) {
+  for (const double errors : team.member_errors) {
     json["member_accuracy"].push_back(1 - errors / rows);
   }
   const std::size_t paired = std::min(team.member_errors.size(), TeamTally::most_paired);
@@ -77,7 +85,7 @@ Json result_json(const ScoredExperiment& experiment, std::size_t system, const s
       {"system", name},
       {"error", result.error},
       {"error_interval", experiment.record.contains("test")
-                             ? wilson_interval(result.error, first.predictions.rows)
+                             ? wilson_interval(result.error, first.predictions.effective_rows())
                              : corrected_interval(result.fold_errors, test_ratio_of(experiment))},
       {"log_loss", result.log_loss},
       {"balanced_accuracy", result.balanced_accuracy},

@@ -7,7 +7,7 @@ namespace {
 
 std::size_t pairs_among(std::size_t count) { return count * (count - 1) / 2; }
 
-void add_counts(std::vector<std::size_t>& sums, const std::vector<std::size_t>& counts) {
+void add_counts(std::vector<double>& sums, const std::vector<double>& counts) {
   sums.resize(std::max(sums.size(), counts.size()));
   for (std::size_t i = 0; i < counts.size(); ++i) sums[i] += counts[i];
 }
@@ -28,28 +28,28 @@ Consensus consensus_of(std::span<const std::int32_t> votes, std::size_t classes)
 }
 
 void TeamTally::add(std::span<const std::int32_t> votes, std::size_t classes, std::int32_t label,
-                    bool system_is_right) {
+                    bool system_is_right, double row_weight) {
   member_errors.resize(votes.size());
   std::size_t right = 0;
   for (std::size_t m = 0; m < votes.size(); ++m) {
-    member_errors[m] += votes[m] != label ? 1 : 0;
+    member_errors[m] += votes[m] != label ? row_weight : 0;
     right += votes[m] == label ? 1 : 0;
   }
-  oracle_errors += right == 0 ? 1 : 0;
+  oracle_errors += right == 0 ? row_weight : 0;
 
   const Consensus consensus = consensus_of(votes, classes);
-  disputed_rows += consensus.disputed() ? 1 : 0;
-  disputed_errors += consensus.disputed() && !system_is_right ? 1 : 0;
-  pairs += pairs_among(consensus.voters);
-  differing_pairs += pairs_among(consensus.voters) - consensus.agreeing_pairs;
-  failing_pairs += pairs_among(consensus.voters - right);
+  disputed_rows += consensus.disputed() ? row_weight : 0;
+  disputed_errors += consensus.disputed() && !system_is_right ? row_weight : 0;
+  pairs += row_weight * pairs_among(consensus.voters);
+  differing_pairs += row_weight * (pairs_among(consensus.voters) - consensus.agreeing_pairs);
+  failing_pairs += row_weight * pairs_among(consensus.voters - right);
 
   const std::size_t paired = std::min(votes.size(), most_paired);
   pair_differences.resize(pairs_among(paired));
   for (std::size_t i = 1; i < paired && consensus.disputed(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const bool differ = votes[i] != votes[j] && votes[i] >= 0 && votes[j] >= 0;
-      pair_differences[pairs_among(i) + j] += differ ? 1 : 0;
+      pair_differences[pairs_among(i) + j] += differ ? row_weight : 0;
     }
   }
 }

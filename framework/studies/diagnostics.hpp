@@ -21,26 +21,26 @@ struct Consensus {
 
 Consensus consensus_of(std::span<const std::int32_t> votes, std::size_t classes);
 
-/// Counts of test rows.
+/// Counts of test rows, each by its row weight.
 struct TeamTally {
   /// Only this many members, the first, are also tallied pair by pair.
   static constexpr std::size_t most_paired = 24;
 
   /// An abstention is an error here.
-  std::vector<std::size_t> member_errors;
-  std::size_t oracle_errors = 0;
-  std::size_t disputed_rows = 0;
+  std::vector<double> member_errors;
+  double oracle_errors = 0;
+  double disputed_rows = 0;
   /// The system's errors among the disputed rows.
-  std::size_t disputed_errors = 0;
+  double disputed_errors = 0;
   /// Summed over the rows: pairs of voters, those that differ, and those that are both wrong.
-  std::size_t pairs = 0;
-  std::size_t differing_pairs = 0;
-  std::size_t failing_pairs = 0;
+  double pairs = 0;
+  double differing_pairs = 0;
+  double failing_pairs = 0;
   /// For members i > j, at i (i - 1) / 2 + j: rows where both voted, and differently.
-  std::vector<std::size_t> pair_differences;
+  std::vector<double> pair_differences;
 
   void add(std::span<const std::int32_t> votes, std::size_t classes, std::int32_t label,
-           bool system_is_right);
+           bool system_is_right, double row_weight = 1);
   void add(const TeamTally& other);
 };
 

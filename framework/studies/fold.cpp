@@ -1,6 +1,7 @@
 #include "studies/fold.hpp"
 
 #include "base/stopwatch.hpp"
+#include "data/input_watch.hpp"
 #include "data/labels.hpp"
 
 namespace moot {
@@ -17,7 +18,8 @@ double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs
 
 void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
                  const std::function<void(const FittedSystem&)>& visit) {
-  TeamJob job{data, split.training, split.seed, split.test_data->classes};
+  const std::vector<std::string> test_classes = spelled_as(data.classes, split.test_data->classes);
+  TeamJob job{data, split.training, split.seed, test_classes};
   job.pool_claims(systems);
   std::vector<std::vector<std::size_t>> by_team;
   for (std::size_t s = 0; s < systems.size(); ++s) {
@@ -36,9 +38,13 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
 
     const BoundRows test(*split.test_data, fitted.team->schema, split.test);
     std::vector<std::int32_t> labels;
-    for (const std::uint32_t row : split.test) {
+    for (const std::uint32_t row : split.test)
       labels.push_back(
-          find_class(fitted.team->classes, split.test_data->classes[split.test_data->labels[row]]));
+          find_class(fitted.team->classes, test_classes[split.test_data->labels[row]]));
+    if (split.test_data != &data && &sharing == &by_team.front()) {
+      InputWatch watch(fitted.team->columns);
+      watch.add(test.rows());
+      watch.warn_of_findings(split.test_data->source);
     }
     std::optional<SharedAnswers> shared;
     for (const std::size_t s : sharing) {

@@ -1,6 +1,8 @@
 #include "studies/fold_score.hpp"
 
+#include "base/fail.hpp"
 #include "data/labels.hpp"
+#include "data/row_weights.hpp"
 #include "moot/sdk/matrix.hpp"
 #include "stream/stream_score.hpp"
 #include "studies/fold.hpp"
@@ -10,13 +12,29 @@ namespace {
 
 const std::string& commonest_class(const Dataset& data, const RowNumbers& rows) {
   std::vector<double> counts(data.classes.size());
-  for (const std::uint32_t row : rows) ++counts[data.labels[row]];
+  for (const std::uint32_t row : rows)
+    counts[data.labels[row]] += data.weights.empty() ? 1 : data.weights[row];
   return data.classes[argmax(counts)];
+}
+
+/// On the scale of all the rows that are tested on, so that folds can be added together.
+std::vector<double> test_weights(const Split& split) {
+  const Dataset& data = *split.test_data;
+  if (data.weights.empty()) return {};
+  if (data.weights.size() != data.rows())
+    fail<WrongCall>("{}: has {} weights, for {} rows", data.source, data.weights.size(),
+                    data.rows());
+  std::vector<double> all = data.weights;
+  settle_row_weights(all, first_rows(all.size()), data.source);
+  std::vector<double> weights = picked(all, split.test);
+  if (std::ranges::max(weights) == 0)
+    fail("{}: all rows of a fold have the weight 0; lower {}", data.source, option("folds"));
+  return weights;
 }
 
 /// Appends to `hits` whether each row was right.
 FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
-                       std::vector<bool>& hits) {
+                       std::span<const double> weights, std::vector<bool>& hits) {
   constexpr std::size_t batch = 16384;
   const Model& model = fitted.model;
   const std::size_t rows = fitted.test_rows.count;
@@ -35,9 +53,11 @@ FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
         first, count, {.probabilities = probabilities.data(), .votes = votes.data()});
     for (std::size_t r = 0; r < count; ++r) {
       const std::int32_t label = fitted.test_labels[first + r];
-      hits.push_back(score.predictions.add({&probabilities[r * classes], classes}, label));
-      score.team.add({&votes[r * members], members}, classes, label, hits.back());
-      score.majority_errors += label != commonest ? 1 : 0;
+      const double weight = weights.empty() ? 1 : weights[first + r];
+      const bool hit = score.predictions.add({&probabilities[r * classes], classes}, label, weight);
+      if (weight > 0) hits.push_back(hit);
+      score.team.add({&votes[r * members], members}, classes, label, hit, weight);
+      score.majority_errors += label != commonest ? weight : 0;
     }
   }
   return score;
@@ -50,9 +70,10 @@ SplitScore score_fold(std::span<const System> systems, const Dataset& data, cons
   SplitScore scores{split.training.size(), std::vector<FoldScore>(systems.size())};
   std::vector<std::vector<bool>> hits(systems.size());
   const std::string& majority = commonest_class(data, split.training);
+  const std::vector<double> weights = test_weights(split);
   fit_systems(systems, data, split, [&](const FittedSystem& fitted) {
     FoldScore& score = scores.systems[fitted.index];
-    score = score_system(fitted, majority, hits[fitted.index]);
+    score = score_system(fitted, majority, weights, hits[fitted.index]);
     score.classes = fitted.model.classes();
     if (with_boundaries) {
       score.boundaries = map_boundaries(fitted.model, fitted.test_rows, fitted.test_labels);

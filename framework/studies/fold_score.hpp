@@ -8,13 +8,13 @@
 
 namespace moot {
 
-/// One system on one split. Counts are of test rows.
+/// One system on one split. Counts are of test rows, and but for `lost_to` by their weights.
 struct FoldScore {
   PredictionTally predictions;
   TeamTally team;
   double fit_seconds = 0;
   double predict_seconds = 0;
-  std::size_t majority_errors = 0;
+  double majority_errors = 0;
   /// For each system: the rows that it got right and this one got wrong.
   std::vector<std::size_t> lost_to;
   std::vector<std::string> classes;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view journal_header = "moot journal 1\n";
 
 /// Raise it when score_as_text() changes, so that earlier scores are not taken up.
-constexpr int score_layout = 2;
+constexpr int score_layout = 3;
 
 std::uint64_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
@@ -36,7 +36,8 @@ struct Digest {
     add_numbers(data.groups);
     add_numbers(data.weights);
     for (const Column& column : data.columns) {
-      add(fmt::format("{} {}", column.used, column.name));
+      add(fmt::format("{} {} {} {}", column.used, column.is_date, column.is_free_text,
+                      column.name));
       add_numbers(column.values);
       for (const std::string& level : column.levels) add(level);
     }

@@ -37,6 +37,7 @@ void each_split(std::span<const Experiment> experiments,
   ProgressCounter progress("folds", steps, total_size);
   for (std::size_t e = 0; e < experiments.size(); ++e) {
     const Splits splits(*experiments[e].data, experiments[e].protocol);
+    if (!pending[e].empty() && pending[e][0] == 0) splits.warn_of_straddling_copies();
     parallel_for(pending[e].size(), [&](std::size_t i) {
       work({e, pending[e][i]}, splits.at(pending[e][i]));
       progress.step(split_size(*experiments[e].data));

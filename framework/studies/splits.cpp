@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "data/copies.hpp"
 #include "data/sampling.hpp"
 
 namespace moot {
@@ -23,6 +24,34 @@ Splits::Splits(const Dataset& data, const Protocol& protocol)
   if (groups > 0 && groups < folds_) {
     fail("{}: {} groups are too few for {} folds; lower {}", data.source, groups, folds_,
          option("folds"));
+  }
+}
+
+void Splits::warn_of_straddling_copies() const {
+  // Most large tables have a few equal rows, which change no score noticeably.
+  constexpr std::size_t least_rows = 10;
+  constexpr double least_share_of_class = 0.1;
+  if (protocol_.test != nullptr || protocol_.time_ordered) return;
+  const RowNumbers first = first_copies(data_, first_rows(data_.rows()));
+  if (first == first_rows(data_.rows())) return;
+  const auto folds = assign_folds(data_.labels, data_.groups, folds_, Random(protocol_.seed, 0));
+  std::vector<bool> straddles(first.size());
+  for (std::size_t r = 0; r < first.size(); ++r) {
+    if (folds[r] != folds[first[r]]) straddles[first[r]] = true;
+  }
+  std::vector<std::size_t> rows(data_.classes.size());
+  std::vector<std::size_t> copied(rows.size());
+  for (std::size_t r = 0; r < first.size(); ++r) {
+    ++rows.at(data_.labels[r]);
+    copied[data_.labels[r]] += straddles[first[r]] ? 1 : 0;
+  }
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (copied[k] < least_rows || copied[k] < least_share_of_class * rows[k]) continue;
+    return warn(fmt::format(
+        "{}: {} of {} rows have identical copies in other folds, which flatters systems that "
+        "memorise unless new rows will repeat these too; {} keeps copies in one fold",
+        data_.source, std::accumulate(copied.begin(), copied.end(), std::size_t{0}), data_.rows(),
+        option("group-duplicates")));
   }
 }
 

@@ -25,6 +25,9 @@ class Splits {
   [[nodiscard]] std::size_t count() const { return folds_ * protocol_.repeats; }
   [[nodiscard]] Split at(std::size_t index) const;
 
+  /// If enough test rows have a copy among their training rows to flatter the scores.
+  void warn_of_straddling_copies() const;
+
  private:
   const Dataset& data_;
   Protocol protocol_;

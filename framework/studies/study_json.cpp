@@ -14,8 +14,8 @@
 namespace moot {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-MOOT_JSON_FIELDS(PredictionTally, rows, errors, log_loss_sum, brier_sum, confusion, bin_rows,
-                 bin_hits, bin_probability, threshold_rows, threshold_hits)
+MOOT_JSON_FIELDS(PredictionTally, rows, weight, squared_weight, errors, log_loss_sum, brier_sum,
+                 confusion, bin_rows, bin_hits, bin_probability, threshold_rows, threshold_hits)
 MOOT_JSON_FIELDS(TeamTally, member_errors, oracle_errors, disputed_rows, disputed_errors, pairs,
                  differing_pairs, failing_pairs, pair_differences)
 MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, members, bayes, points)
@@ -40,6 +40,7 @@ Json experiment_record(const Dataset& data, const Protocol& protocol) {
                  {"folds", tested ? 1 : protocol.folds},
                  {"repeats", protocol.repeats},
                  {"seed", protocol.seed}};
+  if (!data.weights.empty()) record["weighted"] = true;
   if (tested) record["test"] = protocol.test->source;
   return record;
 }

@@ -72,7 +72,8 @@ Scenario::Scenario(const std::string& name_or_path) : name_(name_or_path) {
     const JsonPlace entry = classes.at(k);
     entry.allow_keys({"label", "prior", "mean", "path"});
     const std::string label = entry.has("label") ? entry.at("label").text() : std::to_string(k + 1);
-    if (label.empty() || find_class(labels_, label) >= 0) entry.refuse("needs a label of its own");
+    if (label.empty() || find_same_class(labels_, label) >= 0)
+      entry.refuse("needs a label of its own");
     labels_.push_back(label);
     total += start_.priors.emplace_back(
         entry.has("prior") ? number_within(entry.at("prior"), 1e-9, 1e9) : 1);

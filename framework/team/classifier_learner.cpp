@@ -6,11 +6,11 @@
 namespace moot {
 
 void ClassifierLearner::create_transforms() {
-  if (entry_.own_transforms.empty()) return;
   const Team& team = place_.team;
-  transforms_ =
-      std::make_unique<Preparation>(entry_.own_transforms, team.instance_setup(),
-                                    seed(Draw::transforms), team.columns_of(frame_), inputs_);
+  const std::vector<TransformStep>& steps = team.own_transforms_of(entry_);
+  if (steps.empty() || !Preparation::would_change(steps, team.columns_of(frame_), inputs_)) return;
+  transforms_ = std::make_unique<Preparation>(steps, team.instance_setup(), seed(Draw::transforms),
+                                              team.columns_of(frame_), inputs_);
 }
 
 void ClassifierLearner::create_classifier() {
@@ -24,11 +24,17 @@ void ClassifierLearner::create_classifier() {
   const bool is_raw = entry_.reads_raw_columns();
   InstanceSetup setup = team.instance_setup();
   std::vector<std::uint32_t> blanked;
+  std::vector<std::uint32_t> unspelled;
   for (const std::uint32_t column : chosen) {
     if (is_raw && offered[column].levels) blanked.push_back(setup.inputs.size());
+    if (frame_ == Team::columns_frame && !transforms_ &&
+        team.schema.inputs[column].needs_spellings && !entry_.needs_spellings()) {
+      unspelled.push_back(setup.inputs.size());
+    }
     setup.inputs.push_back(&offered[column]);
   }
-  columns_ = ColumnSelection(std::move(chosen), offered.size(), std::move(blanked));
+  columns_ =
+      ColumnSelection(std::move(chosen), offered.size(), std::move(blanked), std::move(unspelled));
   classifier_ = std::make_unique<Instance>(entry_.classifier, setup, seed(Draw::instance));
   predict_ = classifier_->component().classifier.predict;
   learns_ = classifier_->is_online_classifier();
@@ -75,9 +81,11 @@ void ClassifierLearner::train_behind_transforms(const FitJob& job,
   const std::vector<double> held_weights = set.weights_of(held);
   const TrainingView stopping(
       {{held_features.data(), nullptr, width}, columns_, classes, held_labels}, held_weights);
-  fit_classifier(*classifier_,
-                 {{features.data(), nullptr, width}, columns_, classes, labels, groups},
-                 used_weights, resampling(job), nullptr, held.empty() ? nullptr : &stopping.abi);
+  const std::vector<double> row_weights = picked(set.row_weights(), used);
+  fit_classifier(
+      *classifier_,
+      {{features.data(), nullptr, width}, columns_, classes, labels, groups, row_weights},
+      used_weights, resampling(job), nullptr, held.empty() ? nullptr : &stopping.abi);
 }
 
 void ClassifierLearner::take_classes() {

@@ -1,5 +1,6 @@
 #include "team/draws.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace moot {
@@ -23,6 +24,20 @@ std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
     counts[available[i]] = 1;
   }
   return counts;
+}
+
+void thin_light_rows(std::vector<double>& counts, std::span<const double> row_weights,
+                     Random random) {
+  const double mean = std::accumulate(row_weights.begin(), row_weights.end(), 0.0) /
+                      std::ranges::count_if(row_weights, [](double weight) { return weight > 0; });
+  std::vector<double> thinned = counts;
+  bool keeps_some = false;
+  for (std::size_t r = 0; r < row_weights.size(); ++r) {
+    const double share = row_weights[r] / mean;
+    if (share < 1) thinned[r] = random.uniform() < share ? counts[r] / share : 0;
+    keeps_some = keeps_some || thinned[r] > 0;
+  }
+  if (keeps_some) counts = std::move(thinned);
 }
 
 std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,

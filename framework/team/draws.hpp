@@ -15,7 +15,8 @@ enum class Draw : std::uint8_t {
   split,
   measure,
   aggregator,
-  transforms
+  transforms,
+  thinning
 };
 
 /// How many times a member trains on each row, drawing from `available`.
@@ -25,5 +26,11 @@ std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
 /// The columns that a member sees, in order, for any rule but a list of names.
 std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,
                                         Random random);
+
+/// A fully grown tree gives each of its rows a leaf, whatever the row's weight. So for weights to
+/// show in a bagged team, a row of less than the mean weight is kept only by that share, and then
+/// counts as much more. Without `row_weights` nothing changes.
+void thin_light_rows(std::vector<double>& counts, std::span<const double> row_weights,
+                     Random random);
 
 }  // namespace moot

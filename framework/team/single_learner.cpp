@@ -17,6 +17,10 @@ std::vector<FittedMember> SingleLearner::fit(const FitJob& job) {
   std::vector<double> counts =
       draw_rows(entry_.rows, job.rows, job.set.labels(),
                 Random(place_.team.seed, Draw::rows, place_.member, job.round));
+  if (entry_.rows.kind == RowRule::Kind::bootstrap) {
+    thin_light_rows(counts, job.set.row_weights(),
+                    Random(place_.team.seed, Draw::thinning, place_.member, job.round));
+  }
   std::vector<FittedMember> fitted(1);
   if (job.out_of_bag && entry_.is_trained_here()) {
     fitted[0].drawn.assign(counts.begin(), counts.end());

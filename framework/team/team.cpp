@@ -1,12 +1,13 @@
 #include "team/team.hpp"
 
+#include "data/schema.hpp"
 #include "team/classifier_learner.hpp"
 
 namespace moot {
 
 Preparation& Team::add_preparation(std::size_t entry, std::vector<std::uint32_t> inputs) {
   const std::vector<TransformStep>& steps =
-      preparations.empty() ? spec().preparation : spec().team[entry].shared_transforms;
+      preparations.empty() ? spec().preparation : shared_transforms_of(spec().team[entry]);
   // Members number their own transforms' seeds from 0, so these count on past them.
   const std::uint64_t own_seed =
       Random(seed, Draw::transforms, members() + preparations.size()).next();
@@ -69,6 +70,7 @@ std::size_t Team::block_rows() const {
 
 void Team::add_class(const std::string& label) {
   classes.push_back(label);
+  schema.labels_like_missing = like_missing(classes);
   for (const SharedPreparation& preparation : preparations) {
     preparation.fitted->each_instance([&](Instance& transform) { transform.add_class(label); });
   }

@@ -67,6 +67,16 @@ struct Team {
   [[nodiscard]] const std::vector<ColumnInfo>& columns_of(std::size_t frame) const {
     return frame == columns_frame ? columns.all() : preparations[frame - 1].fitted->columns();
   }
+  /// For an entry whose frame is neither of the first two: what makes that frame.
+  [[nodiscard]] const std::vector<TransformStep>& shared_transforms_of(
+      const TeamEntry& entry) const {
+    return entry.has_transforms ? entry.shared_transforms : spec().wide_preparation;
+  }
+  /// What each of its members fits for itself, behind that frame.
+  [[nodiscard]] const std::vector<TransformStep>& own_transforms_of(const TeamEntry& entry) const {
+    const bool is_wide = !entry.has_transforms && frame_of(entry) > features_frame;
+    return is_wide ? spec().wide_own_transforms : entry.own_transforms;
+  }
   [[nodiscard]] std::size_t features() const { return preparations[0].fitted->width(); }
   [[nodiscard]] InstanceSetup instance_setup() const { return {&spec(), classes}; }
 

@@ -1,6 +1,7 @@
 #include "team/team_fit.hpp"
 
 #include "base/parallel.hpp"
+#include "data/labels.hpp"
 #include "team/bag.hpp"
 #include "team/boosted_series.hpp"
 #include "team/draws.hpp"
@@ -151,7 +152,9 @@ void TeamJob::pool_claims(std::span<const System> systems) {
   for (const System& system : systems) {
     const Claims claims = find_claims(system.spec(), data);
     hidden.insert(claims.columns.begin(), claims.columns.end());
-    classes.insert(classes.end(), claims.classes.begin(), claims.classes.end());
+    for (const std::string& label : claims.classes) {
+      if (find_same_class(data.classes, label) < 0) classes.push_back(label);
+    }
   }
 }
 

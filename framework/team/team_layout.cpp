@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "data/labels.hpp"
+#include "data/schema.hpp"
 #include "data/text/read.hpp"
 #include "team/draws.hpp"
 
@@ -15,13 +16,12 @@ bool all_among(const std::vector<std::string>& some, const std::vector<std::stri
                              [&](const auto& label) { return find_class(classes, label) >= 0; });
 }
 
-/// True if the two entries' shared transforms would give the same frame.
-bool prepare_alike(const TeamEntry& a, const TeamEntry& b) {
-  return std::ranges::equal(
-      a.shared_transforms, b.shared_transforms, [](const TransformStep& x, const TransformStep& y) {
-        return x.only_gaps == y.only_gaps && x.transform.component == y.transform.component &&
-               x.transform.values == y.transform.values && x.transform.children.empty();
-      });
+/// True if the two lists would give the same frame.
+bool prepare_alike(const std::vector<TransformStep>& a, const std::vector<TransformStep>& b) {
+  return std::ranges::equal(a, b, [](const TransformStep& x, const TransformStep& y) {
+    return x.only_gaps == y.only_gaps && x.transform.component == y.transform.component &&
+           x.transform.values == y.transform.values && x.transform.children.empty();
+  });
 }
 
 }  // namespace
@@ -40,18 +40,19 @@ TeamLayout::TeamLayout(Team& team, const TeamJob& job)
 /// The feature columns come first, then the claimed ones. Returns the number of the first.
 std::size_t TeamLayout::settle_schema(const Claims& claims) {
   const Dataset& data = job_.data;
-  Schema& schema = team_.schema = {{}, data.target, header_of(data), data.missing_markers};
+  Schema& schema = team_.schema = empty_schema_of(data);
   for (std::size_t c = 0; c < data.columns.size(); ++c) {
     const Column& column = data.columns[c];
     if (column.used && !job_.hidden.contains(c) && !claims.columns.contains(c)) {
-      schema.inputs.push_back({column.name, column.type});
+      schema.inputs.emplace_back(input_of(column)).needs_spellings =
+          column.type == ColumnType::number && team_.system.needs_spellings();
     }
   }
   const std::size_t feature_columns = schema.inputs.size();
   std::map<std::size_t, std::uint32_t> input_of_claimed;
   for (const std::size_t c : claims.columns) {
     input_of_claimed[c] = schema.inputs.size();
-    schema.inputs.push_back({data.columns[c].name, data.columns[c].type});
+    schema.inputs.push_back(input_of(data.columns[c]));
   }
   for (std::size_t e = 0; e < entries_.size(); ++e) {
     for (const std::size_t c : claims.by_entry[e])
@@ -91,9 +92,11 @@ void TeamLayout::settle_classes(const Claims& claims) {
   const Dataset& data = job_.data;
   std::vector<std::string> labels = job_.classes;
   const auto include = [&](const std::vector<std::string>& more) {
-    labels.insert(labels.end(), more.begin(), more.end());
+    std::ranges::copy_if(more, std::back_inserter(labels), [&](const std::string& label) {
+      return find_same_class(data.classes, label) < 0;
+    });
   };
-  include(data.classes);
+  labels.insert(labels.end(), data.classes.begin(), data.classes.end());
   include(claims.classes);
   for (std::size_t e = 0; e < entries_.size(); ++e) {
     if (!entries_[e].own_data) continue;
@@ -104,7 +107,9 @@ void TeamLayout::settle_classes(const Claims& claims) {
     }
     include(own);
   }
-  const std::size_t count = (team_.classes = sorted_classes(std::move(labels))).size();
+  const std::size_t count =
+      (team_.classes = sorted_classes(std::move(labels), data.label_type)).size();
+  team_.schema.labels_like_missing = like_missing(team_.classes);
   if (count < 2) {
     fail(
         "{}: a system needs two classes or more, but the training rows have {} class{}; in a "
@@ -158,14 +163,20 @@ void TeamLayout::fit_preparations(TrainingSet& teacher) {
   add(0, first_rows(team_.columns.feature_columns()));
   for (std::size_t e = 0; e < entries_.size(); ++e) {
     const TeamEntry& entry = spec_.team[e];
-    if (entry.shared_transforms.empty()) {
-      const bool by_default = entry.input() == MOOT_PREPARED_INPUT && !entry.has_transforms;
+    const bool by_default = entry.input() == MOOT_PREPARED_INPUT && !entry.has_transforms;
+    const auto is_wide = [&](std::uint32_t c) {
+      return team_.columns.all()[c].level_count() > wide_column_levels;
+    };
+    const bool takes_shares =
+        by_default && entry.is_trained_here() && std::ranges::any_of(entries_[e].choices, is_wide);
+    if (entry.shared_transforms.empty() && !takes_shares) {
       team_.entry_frames.push_back(by_default ? Team::features_frame : Team::columns_frame);
       continue;
     }
     const auto serves = [&](const Team::SharedPreparation& earlier) {
       return earlier.inputs == entries_[e].choices &&
-             prepare_alike(spec_.team[earlier.entry], entry);
+             prepare_alike(team_.shared_transforms_of(spec_.team[earlier.entry]),
+                           team_.shared_transforms_of(entry));
     };
     const std::size_t p =
         std::find_if(team_.preparations.begin() + 1, team_.preparations.end(), serves) -
@@ -188,7 +199,7 @@ void TeamLayout::group_features() {
     }
   }
   for (std::size_t e = 0; e < entries_.size(); ++e) {
-    if (team_.entry_frames[e] <= Team::features_frame) continue;
+    if (team_.entry_frames[e] == Team::columns_frame) continue;
     const auto& groups = derived_[team_.entry_frames[e]];
     std::vector<std::uint32_t>& choices = entries_[e].choices;
     std::erase_if(choices, [&](std::uint32_t input) { return groups[input].empty(); });

@@ -1,10 +1,10 @@
 #include "team/training_set.hpp"
 
-#include <cmath>
-
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "data/copies.hpp"
 #include "data/labels.hpp"
+#include "data/row_weights.hpp"
 #include "data/sampling.hpp"
 
 namespace moot {
@@ -22,11 +22,7 @@ TrainingSet::TrainingSet(const Team& team, const Dataset& data, std::span<const 
   }
   groups_ = groups.empty() ? picked(data.groups, rows) : std::vector(groups.begin(), groups.end());
   row_weights_ = picked(data.weights, rows);
-  for (std::size_t r = 0; r < row_weights_.size(); ++r) {
-    if (row_weights_[r] >= 0 && std::isfinite(row_weights_[r])) continue;
-    fail("{}: row {} has the weight {}; it must be finite and not negative", data.source,
-         rows[r] + 1, row_weights_[r]);
-  }
+  settle_row_weights(row_weights_, rows, data.source);
   if (std::ranges::all_of(row_weights_, [](double weight) { return weight == 1; }))
     row_weights_.clear();
 
@@ -38,6 +34,10 @@ TrainingSet::TrainingSet(const Team& team, const Dataset& data, std::span<const 
     const auto label = static_cast<std::size_t>(data.labels[row]);
     if (label >= class_of.size()) fail("{}: row {} has no class", data.source, row + 1);
     labels_.push_back(class_of[label]);
+  }
+  if (team.spec().validation.group_copies) {
+    const RowNumbers first = oversampled_copies(first_copies(data, rows), labels_);
+    if (first != first_rows(rows.size())) groups_ = groups_with_copies(first, groups_);
   }
   frames_.push_back(team.columns.encode(bound_));
 }

@@ -36,7 +36,7 @@ class TrainingSet {
   [[nodiscard]] const Frame& frame(std::size_t number) const { return frames_[number]; }
   [[nodiscard]] TeamInput input(RowRange rows) const { return {frames_.data(), rows}; }
   [[nodiscard]] LabelledRows labelled(std::size_t frame, const ColumnSelection& columns) const {
-    return {frames_[frame], columns, team_.classes.size(), labels_, groups_};
+    return {frames_[frame], columns, team_.classes.size(), labels_, groups_, row_weights_};
   }
   /// For the members that train on the whole of a frame.
   [[nodiscard]] SharedWork& shared_work(std::size_t frame) const { return shared_work_[frame]; }

@@ -11,6 +11,7 @@ class DecisionTemplates {
  public:
   static constexpr const char* name = "decision_templates";
   static constexpr const char* help = "the class whose mean profile is nearest";
+  static constexpr bool takes_weights = true;
 
   explicit DecisionTemplates(const Setup& setup)
       : members_(setup.members()),
@@ -21,7 +22,8 @@ class DecisionTemplates {
     for (std::size_t r = 0; r < validation.rows(); ++r) {
       for (std::size_t m = 0; m < members_; ++m) {
         for (std::size_t k = 0; k < classes_; ++k) {
-          templates_[start(validation.label(r), m) + k] += validation.degrees(r, m)[k];
+          templates_[start(validation.label(r), m) + k] +=
+              validation.row_weight(r) * validation.degrees(r, m)[k];
         }
       }
     }

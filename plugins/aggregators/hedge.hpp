@@ -9,6 +9,7 @@ namespace moot {
 
 class ExponentialWeights {
  public:
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return {
         Parameter::number("rate", 1, "the learning rate; 1 is Bayes' rule").above(0).at_most(100),
@@ -68,7 +69,8 @@ class ExponentialWeights {
     const Scratch<double> gains(block.members());
     weigh(block, row, weights);
     for (std::size_t m = 0; m < gains.size(); ++m) {
-      gains[m] = rate_ * std::log(std::max(block.degrees(row, m)[block.label(row)], 1e-6));
+      gains[m] = block.row_weight(row) * rate_ *
+                 std::log(std::max(block.degrees(row, m)[block.label(row)], 1e-6));
     }
     const double top = largest(gains);
     double mean = 1e-300;

@@ -11,6 +11,7 @@ class ConstantLogistic {
  public:
   static constexpr const char* name = "logistic";
   static constexpr const char* help = "logistic weights, fitted once to the validation rows";
+  static constexpr bool takes_weights = true;
   static Parameters parameters() { return LogisticTerms::parameters(0.2); }
 
   explicit ConstantLogistic(const Setup& setup)
@@ -84,20 +85,23 @@ class ConstantLogistic {
     for (std::size_t r = first; r < last; ++r) {
       terms_.fill(block, r, confidences, eta);
       for (std::size_t k = 0; k < p.size(); ++k) p[k] = dot(weights, eta.row(k));
-      fit.loss += largest(p) - p[block.label(r)];
+      const double weight = block.row_weight(r);
+      fit.loss += weight * (largest(p) - p[block.label(r)]);
       softmax(p);
-      fit.loss -= std::log(largest(p));
+      fit.loss -= weight * std::log(largest(p));
       std::ranges::fill(mean, 0.0);
       for (std::size_t k = 0; k < p.size(); ++k) {
         for (std::size_t i = 0; i < size; ++i) mean[i] += p[k] * eta(k, i);
       }
-      for (std::size_t i = 0; i < size; ++i) fit.gradient[i] += mean[i] - eta(block.label(r), i);
+      for (std::size_t i = 0; i < size; ++i)
+        fit.gradient[i] += weight * (mean[i] - eta(block.label(r), i));
       // The Hessian only steers, so it can do without the many classes that are all but ruled out.
       for (std::size_t k = 0; k < p.size(); ++k) {
         if (p[k] < 1e-5) continue;
         roots.resize(roots.size() + width);
         double* root = &roots[roots.size() - width];
-        for (std::size_t i = 0; i < size; ++i) root[i] = std::sqrt(p[k]) * (eta(k, i) - mean[i]);
+        for (std::size_t i = 0; i < size; ++i)
+          root[i] = std::sqrt(weight * p[k]) * (eta(k, i) - mean[i]);
       }
       if (roots.size() < 64 * width && r + 1 < last) continue;
       simd::multiply_add({roots.data(), 1, width}, roots.data(), fit.hessian.data(), size,

@@ -69,8 +69,8 @@ class LogisticTerms {
       for (std::size_t m = 0; m < members_; ++m) {
         double answers = 0;
         for (std::size_t r = 0; r < validation.rows(); ++r) {
-          accuracy[m] += validation.hit(r, m);
-          answers += validation.answered(r, m);
+          accuracy[m] += validation.row_weight(r) * validation.hit(r, m);
+          answers += validation.row_weight(r) * validation.answered(r, m);
         }
         accuracy[m] = ratio(accuracy[m], answers);
       }

@@ -11,6 +11,7 @@ class Stacking {
  public:
   static constexpr const char* name = "stacking";
   static constexpr const char* help = "a classifier trained on the members' outputs";
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return {Parameter::child("classifier", MOOT_CLASSIFIER, "learns from the validation profiles")
                 .defaults_to(R"("logistic")")};
@@ -21,7 +22,10 @@ class Stacking {
 
   void fit(const Block& validation) {
     if (validation.rows() == 0) throw std::runtime_error("needs validation rows");
-    classifier_.fit(Profiles(validation).rows(), validation.labels(), validation.classes());
+    std::vector<double> weights(validation.rows());
+    for (std::size_t r = 0; r < weights.size(); ++r) weights[r] = validation.row_weight(r);
+    classifier_.fit(Profiles(validation).rows(), validation.labels(), validation.classes(),
+                    weights);
   }
 
   /// No member has a weight of its own here, so none is shown.

@@ -13,6 +13,7 @@ namespace moot {
 
 class Weighted {
  public:
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return {
         Parameter::choice("select", {"all", "best", "all_best", "above", "top"},
@@ -128,8 +129,8 @@ class Weighted {
   /// The hardness shortcut (Cruz, Zakane, Sabourin and Cavalcanti, 2017).
   bool answer_if_easy(const Block& block, std::size_t row, std::span<double> out) const {
     const Neighbours near = neighbourhood_->of(block);
-    for (const std::uint32_t j : near.rows(row)) ++out[near.label(j)];
-    if (1 - ratio(std::ranges::max(out), near.count()) < hardness_ - tie) return true;
+    for (const std::uint32_t j : near.rows(row)) out[near.label(j)] += near.row_weight(j);
+    if (1 - ratio(std::ranges::max(out), sum(out)) < hardness_ - tie) return true;
     std::ranges::fill(out, 0.0);
     return false;
   }

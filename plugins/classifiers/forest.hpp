@@ -1,6 +1,8 @@
 // A whole forest as one member: a random forest, or extremely randomised trees.
 #pragma once
 
+#include <numeric>
+
 #include "classifiers/trees/grow.hpp"
 
 namespace moot {
@@ -34,8 +36,10 @@ class Forest {
         const std::uint32_t r = rows[random.below(rows.size())];
         bag[r] += training.weights()[r];
       }
-      grown[t] = grow_tree(growth_, features, training.labels(),
-                           bootstrap_ ? std::span<const double>(bag) : training.weights(), random);
+      if (training.features().weighted()) thin_light_rows(training.weights(), rows, random, bag);
+      grown[t] =
+          grow_tree(growth_, features, training.labels(),
+                    !bag.empty() ? std::span<const double>(bag) : training.weights(), random);
     });
     trees_.classes = growth_.classes;
     for (Trees& tree : grown) trees_.append(std::exchange(tree, {}));
@@ -75,6 +79,20 @@ class Forest {
   }
 
  private:
+  /// A fully grown tree gives each of its rows a leaf, whatever the row's weight. So for weights to
+  /// show in the forest's answer, a tree keeps a row of less than the mean weight only by that
+  /// share, and then counts it as much more. An empty `bag` stands for all the `rows`.
+  static void thin_light_rows(std::span<const double> weights, std::span<const std::uint32_t> rows,
+                              Random& random, std::vector<double>& bag) {
+    const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) / rows.size();
+    std::vector<double> thinned = bag.empty() ? std::vector(weights.begin(), weights.end()) : bag;
+    for (const std::uint32_t r : rows) {
+      const double share = weights[r] / mean;
+      if (share < 1) thinned[r] = random.uniform() < share ? thinned[r] / share : 0;
+    }
+    if (std::ranges::max(thinned) > 0) bag = std::move(thinned);
+  }
+
   Growth growth_;
   std::size_t count_;
   bool bootstrap_;

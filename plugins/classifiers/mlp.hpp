@@ -15,6 +15,8 @@ class Mlp {
   static constexpr const char* name = "mlp";
   static constexpr const char* help = "a neural network with one hidden layer";
   static constexpr bool relative_degrees = true;
+  static constexpr bool takes_weights = true;
+  static constexpr bool repeats_drawn_rows = true;
   static Parameters parameters() {
     return {
         Parameter::integer("units", 64, "hidden units").between(1, 4096),
@@ -48,17 +50,18 @@ class Mlp {
     const Pass pass(*this, count);
     std::vector<double> back(count * hidden_.width);
     const Matrix<double> slopes(back.data(), count, hidden_.width);
-    std::vector<std::int32_t> labels(count);
+    std::vector<std::uint32_t> chosen(count);
     for (std::size_t step = 0, next = 0; step < steps; ++step) {
       for (std::size_t r = 0; r < count; ++r, next = (next + 1) % order.size()) {
         if (next == 0) random.shuffle(order);
         scale_.apply(training.features().row(order[next]), pass.inputs.row(r).data());
-        labels[r] = training.labels()[order[next]];
+        chosen[r] = order[next];
       }
       forward(pass);
       for (std::size_t r = 0; r < count; ++r) {
         normalise(pass.outputs.row(r));
-        pass.outputs(r, labels[r]) -= 1;
+        pass.outputs(r, training.labels()[chosen[r]]) -= 1;
+        for (double& slope : pass.outputs.row(r)) slope *= training.weights()[chosen[r]];
       }
       second.propagate(pass.outputs, slopes);
       for (std::size_t i = 0; i < back.size(); ++i)

@@ -10,8 +10,10 @@
 
 namespace moot {
 
-/// NaN if the label is no number.
+/// NaN if the label is no number. True is 1 and false is 0.
 inline double label_value(std::string_view label) {
+  if (label == "True" || label == "true" || label == "TRUE") return 1;
+  if (label == "False" || label == "false" || label == "FALSE") return 0;
   if (label.starts_with('+')) label.remove_prefix(1);
   double value = 0;
   const auto [end, code] = std::from_chars(label.data(), label.data() + label.size(), value);

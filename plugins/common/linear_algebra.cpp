@@ -1,6 +1,7 @@
 #include "common/linear_algebra.hpp"
 
 #include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <Eigen/LU>
 
 #include "moot/sdk/eigen.hpp"
@@ -46,6 +47,14 @@ void solve(Matrix<double> a, Matrix<double> right) {
   const Eigen::MatrixXd solution =
       Eigen::MatrixXd(as_eigen(a)).partialPivLu().solve(Eigen::MatrixXd(as_eigen(right)));
   as_eigen(right) = solution;
+}
+
+std::vector<double> eigen_decompose(Matrix<double> matrix) {
+  auto view = transposed(matrix);
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solved(view);
+  view = solved.eigenvectors().rowwise().reverse();
+  const Eigen::VectorXd values = solved.eigenvalues().reverse();
+  return {values.begin(), values.end()};
 }
 
 }  // namespace moot

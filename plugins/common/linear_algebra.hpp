@@ -1,6 +1,8 @@
 // Dense solvers. Eigen stays behind these, which keeps the other files quick to compile.
 #pragma once
 
+#include <vector>
+
 #include "moot/sdk/matrix.hpp"
 
 namespace moot {
@@ -16,5 +18,8 @@ void invert_lower(Matrix<const double> factor, Matrix<double> inverse);
 
 /// Replaces `right` by the X with A X = right, and spoils A.
 void solve(Matrix<double> a, Matrix<double> right);
+
+/// The eigenvalues of a symmetric matrix, largest first. Its rows become their eigenvectors.
+std::vector<double> eigen_decompose(Matrix<double> matrix);
 
 }  // namespace moot

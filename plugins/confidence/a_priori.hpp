@@ -10,6 +10,7 @@ namespace moot {
 template <bool VotedClassOnly>
 class LocalSupport {
  public:
+  static constexpr bool takes_weights = true;
   static Parameters parameters() { return Neighbourhood::parameters(7); }
   explicit LocalSupport(const Setup& setup) : neighbourhood_(setup), support_(setup) {}
 

@@ -11,6 +11,7 @@ namespace moot {
 template <class Derived>
 class ClusterMeasure {
  public:
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return {Parameter::integer("clusters", 5, "k-means clusters of the validation rows")
                 .between(1, 1000)};
@@ -28,8 +29,8 @@ class ClusterMeasure {
       const double miss = Derived::miss(validation.votes().row(j), validation.label(j));
       for (std::size_t m = 0; m < validation.members(); ++m) {
         if (!validation.answered(j, m)) continue;
-        means_[start + m] += validation.hit(j, m) ? 1 : miss;
-        ++answers[start + m];
+        means_[start + m] += validation.row_weight(j) * (validation.hit(j, m) ? 1 : miss);
+        answers[start + m] += validation.row_weight(j);
       }
     }
     for (std::size_t i = 0; i < means_.size(); ++i) means_[i] = ratio(means_[i], answers[i]);

@@ -12,6 +12,7 @@ struct LocalAccuracy : LocalMeasure<20> {
 
   void score(const Block& block, Matrix<double> confidences) const {
     const Neighbours near = neighbourhood_.of(block);
+    if (near.weighted()) return local_accuracy(near, confidences, [](const Pair&) { return 1.0; });
     const std::size_t members = block.members();
     const Scratch<std::int32_t> answers(members);
     const Scratch<std::uint8_t> counts(members);

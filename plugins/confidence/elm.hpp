@@ -17,7 +17,7 @@ struct LocalMatch : LocalMeasure<20> {
     const Scratch<double> shares(block.classes());
     for (std::size_t r = 0; r < block.rows(); ++r) {
       std::ranges::fill(shares, 0.0);
-      for (const std::uint32_t j : near.rows(r)) ++shares[near.label(j)];
+      for (const std::uint32_t j : near.rows(r)) shares[near.label(j)] += near.row_weight(j);
       normalise(shares);
       for (std::size_t m = 0; m < block.members(); ++m) {
         if (block.answered(r, m)) confidences(r, m) = shares[block.vote(r, m)];

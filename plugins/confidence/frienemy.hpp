@@ -17,7 +17,7 @@ struct Frienemy : LocalMeasure<7> {
       for (std::size_t m = 0; m < block.members(); ++m) {
         std::int32_t last = no_vote;
         for (const std::uint32_t j : near.rows(r)) {
-          if (near.hits(j)[m] == 0) continue;
+          if (near.hits(j)[m] == 0 || near.row_weight(j) == 0) continue;
           if (last != no_vote && last != near.label(j)) confidences(r, m) = 1;
           last = near.label(j);
         }

@@ -11,6 +11,8 @@ class GlobalAccuracy {
   static constexpr const char* name = "ga";
   static constexpr const char* help = "global accuracy: the member's share of right votes";
   static constexpr bool is_static = true;
+  static constexpr bool takes_weights = true;
+  static constexpr std::uint32_t state_version = 2;
   static Parameters parameters() {
     return {Parameter::integer("window", 0, "count only this many latest labelled rows")
                 .at_least(1)
@@ -30,7 +32,7 @@ class GlobalAccuracy {
   void score(const Block& block, Matrix<double> confidences) const {
     for (std::size_t r = 0; r < block.rows(); ++r) {
       for (std::size_t m = 0; m < hits_.size(); ++m)
-        confidences(r, m) = ratio(hits_[m], answers_[m]);
+        confidences(r, m) = std::clamp(ratio(hits_[m], answers_[m]), 0.0, 1.0);
     }
   }
 
@@ -39,27 +41,37 @@ class GlobalAccuracy {
     archive.fixed(hits_);
     archive.fixed(answers_);
     archive(recent_, seen_);
-    archive.require(recent_.size() % hits_.size() == 0 &&
+    if (archive.version() > 1) archive(recent_weights_);
+    if (archive.version() == 1) recent_weights_.assign(recent_.size() / hits_.size(), 1);
+    archive.require(recent_weights_.size() == std::min(seen_, window_) &&
+                    recent_.size() % hits_.size() == 0 &&
                     recent_.size() / hits_.size() == std::min(seen_, window_));
   }
 
  private:
   enum class Outcome : std::uint8_t { absent, miss, hit };
 
-  void tally(std::size_t member, Outcome outcome, double sign) {
-    hits_[member] += outcome == Outcome::hit ? sign : 0;
-    answers_[member] += outcome != Outcome::absent ? sign : 0;
+  void tally(std::size_t member, Outcome outcome, double weight) {
+    hits_[member] += outcome == Outcome::hit ? weight : 0;
+    answers_[member] += outcome != Outcome::absent ? weight : 0;
   }
 
   void count(const Block& block, std::size_t r) {
     const std::size_t members = hits_.size();
-    if (seen_ < window_) recent_.resize((seen_ + 1) * members, Outcome::absent);
+    const double weight = block.row_weight(r);
+    if (seen_ < window_) {
+      recent_.resize((seen_ + 1) * members, Outcome::absent);
+      recent_weights_.push_back(0);
+    }
+    const double leaving =
+        window_ > 0 ? std::exchange(recent_weights_[seen_ % window_], weight) : 0;
     for (std::size_t m = 0; m < members; ++m) {
       const Outcome outcome = block.hit(r, m)        ? Outcome::hit
                               : block.answered(r, m) ? Outcome::miss
                                                      : Outcome::absent;
-      tally(m, outcome, 1);
-      if (window_ > 0) tally(m, std::exchange(recent_[seen_ % window_ * members + m], outcome), -1);
+      tally(m, outcome, weight);
+      if (window_ > 0)
+        tally(m, std::exchange(recent_[seen_ % window_ * members + m], outcome), -leaving);
     }
     ++seen_;
   }
@@ -69,6 +81,7 @@ class GlobalAccuracy {
   std::vector<double> answers_;
   /// A ring of window x members.
   std::vector<Outcome> recent_;
+  std::vector<double> recent_weights_;
   std::uint64_t seen_ = 0;
 };
 

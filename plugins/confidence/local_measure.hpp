@@ -9,6 +9,7 @@ namespace moot {
 template <std::int64_t DefaultK>
 class LocalMeasure {
  public:
+  static constexpr bool takes_weights = true;
   static Parameters parameters() { return Neighbourhood::windowed_parameters(DefaultK); }
   explicit LocalMeasure(const Setup& setup) : neighbourhood_(setup) {}
 
@@ -28,7 +29,8 @@ struct Pair {
   bool hit;
 };
 
-/// For each row and member, the mean of value(pair) with the weights weight(pair).
+/// For each row and member, the mean of value(pair) with the weights weight(pair), times the
+/// neighbours' own row weights.
 template <class Weight, class Value>
 void local_mean(const Neighbours& near, Matrix<double> means, const Weight& weight,
                 const Value& value) {
@@ -40,7 +42,7 @@ void local_mean(const Neighbours& near, Matrix<double> means, const Weight& weig
       for (std::size_t m = 0; m < means.columns(); ++m) {
         if (!near.answered(j, m)) continue;
         const Pair pair{r, m, i, j, near.distances(r)[i], near.label(j), near.hits(j)[m] != 0};
-        const double w = weight(pair);
+        const double w = weight(pair) * near.row_weight(j);
         means(r, m) += w * value(pair);
         totals[m] += w;
       }

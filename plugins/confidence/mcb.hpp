@@ -10,6 +10,7 @@ class BehaviourAccuracy : LocalMeasure<7> {
  public:
   static constexpr const char* name = "mcb";
   static constexpr const char* help = "local accuracy on neighbours where the team votes alike";
+  using LocalMeasure::takes_weights;
   static Parameters parameters() {
     return LocalMeasure::parameters() +
            Parameters{Parameter::number("similarity", 0.7, "more than this share must vote alike")

@@ -12,6 +12,7 @@ class MetaDes {
  public:
   static constexpr const char* name = "meta_des";
   static constexpr const char* help = "a learnt probability that the member's vote is right";
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return Neighbourhood::parameters(7) +
            Parameters{Parameter::integer("profiles", 5, "nearest output profiles to use")
@@ -34,9 +35,9 @@ class MetaDes {
     std::vector<double> counts[2] = {std::vector(log_odds_.size(), 1.0),
                                      std::vector(log_odds_.size(), 1.0)};
     each_pair(validation, [&](std::size_t r, std::size_t m, std::span<const double> features) {
-      ++pairs_[validation.hit(r, m)];
+      pairs_[validation.hit(r, m)] += validation.row_weight(r);
       for (std::size_t i = 0; i < features.size(); ++i)
-        counts[validation.hit(r, m)][i] += features[i];
+        counts[validation.hit(r, m)][i] += validation.row_weight(r) * features[i];
     });
     for (auto& outcome : counts) normalise(outcome);
     for (std::size_t i = 0; i < log_odds_.size(); ++i)
@@ -83,8 +84,8 @@ class MetaDes {
         double answers = 0;
         for (std::size_t i = 0; i < near.count(); ++i) {
           const std::uint32_t j = near.rows(r)[i];
-          hits += near.hits(j)[m];
-          answers += near.answered(j, m);
+          hits += near.row_weight(j) * near.hits(j)[m];
+          answers += near.row_weight(j) * near.answered(j, m);
           features[i] = full * near.hits(j)[m];
           features[k_ + i] = binned(support_(j, m));
         }

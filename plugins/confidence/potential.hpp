@@ -14,6 +14,7 @@ namespace moot {
 template <class Derived>
 class Potential {
  public:
+  static constexpr bool takes_weights = true;
   static constexpr double low = -1;
   static Parameters parameters() {
     return {
@@ -49,11 +50,13 @@ class Potential {
         const auto [entry, fresh] = known.try_emplace({degrees.data(), validation.label(j)});
         if (fresh)
           entry->second = Derived::source(degrees, validation.label(j), validation.vote(j, m));
-        sources_[j * width_ + m] = std::clamp(entry->second, Derived::low, 1.0);
-        answered_[j * width_ + m] = 1;
+        sources_[j * width_ + m] =
+            validation.row_weight(j) * std::clamp(entry->second, Derived::low, 1.0);
+        answered_[j * width_ + m] = validation.row_weight(j);
       }
     });
-    if (sum(answered_) == 1.0 * rows_ * validation.members()) answered_.clear();
+    if (std::ranges::count(answered_, 1.0) == std::ptrdiff_t(rows_ * validation.members()))
+      answered_.clear();
   }
 
   void score(const Block& block, Matrix<double> confidences) const {
@@ -137,7 +140,7 @@ class Potential {
   std::size_t rows_ = 0;
   /// features x padded rows.
   std::vector<double> points_;
-  /// rows x width_; answered_ is empty if every member answered everywhere.
+  /// rows x width_; both are times the row's weight, and answered_ is empty if it would be all 1.
   std::vector<double> sources_;
   std::vector<double> answered_;
 };

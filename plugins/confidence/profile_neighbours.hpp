@@ -26,6 +26,7 @@ class ProfileNeighbours {
     }
   }
 
+  [[nodiscard]] std::size_t size() const { return index_.size(); }
   [[nodiscard]] std::size_t count(const Block& block) const {
     return index_.available(k_, block.numbers());
   }

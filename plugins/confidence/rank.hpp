@@ -16,12 +16,13 @@ struct Rank : LocalMeasure<7> {
     for (std::size_t r = 0; r < block.rows(); ++r) {
       for (std::size_t m = 0; m < block.members(); ++m) {
         unsigned unbroken = 1;
-        unsigned run = 0;
-        unsigned answers = 0;
+        double run = 0;
+        double answers = 0;
         for (const std::uint32_t j : near.rows(r)) {
-          if (!near.answered(j, m)) continue;
-          run += unbroken &= near.hits(j)[m];
-          ++answers;
+          if (!near.answered(j, m) || near.row_weight(j) == 0) continue;
+          unbroken &= near.hits(j)[m];
+          run += unbroken * near.row_weight(j);
+          answers += near.row_weight(j);
         }
         confidences(r, m) = ratio(run, answers);
       }

@@ -11,6 +11,7 @@ class RarityWeightedAccuracy : LocalMeasure<7> {
  public:
   static constexpr const char* name = "rarity_weighted";
   static constexpr const char* help = "local accuracy, with rows of rarer classes weighing more";
+  using LocalMeasure::takes_weights;
   static Parameters parameters() {
     return Neighbourhood::parameters(7) +
            Parameters{Parameter::number("alpha", 0.9, "how much rarity counts").between(0, 500)};
@@ -19,7 +20,8 @@ class RarityWeightedAccuracy : LocalMeasure<7> {
       : LocalMeasure(setup), alpha_(setup.number("alpha")), weights_(setup.classes()) {}
 
   void fit(const Block& validation) {
-    for (const std::int32_t label : validation.labels()) ++weights_[label];
+    for (std::size_t r = 0; r < validation.rows(); ++r)
+      weights_[validation.label(r)] += validation.row_weight(r);
     normalise(weights_);
     for (double& weight : weights_) weight = sigmoid(-alpha_ * weight);
   }

@@ -47,10 +47,42 @@ struct NumberColumn {
     return values[order.back()];
   }
 
+  /// `count` of them, evenly spaced from the least value to the greatest, and interpolated.
+  [[nodiscard]] std::vector<double> quantiles(std::size_t count) const {
+    std::vector<std::pair<double, double>> sorted(values.size());
+    for (std::size_t i = 0; i < sorted.size(); ++i)
+      sorted[i] = {values[i], weights.empty() ? 1 : weights[i]};
+    std::ranges::sort(sorted);
+    // Each value stands at the middle of its weight.
+    std::vector<double> places(sorted.size());
+    for (std::size_t i = 1; i < sorted.size(); ++i)
+      places[i] = places[i - 1] + (sorted[i - 1].second + sorted[i].second) / 2;
+    std::vector<double> found;
+    for (std::size_t q = 0, i = 0; q < count && !sorted.empty(); ++q) {
+      const double wanted = places.back() * q / std::max<double>(count - 1, 1);
+      while (i + 1 < sorted.size() && places[i + 1] <= wanted) ++i;
+      found.push_back(i + 1 == sorted.size()
+                          ? sorted[i].first
+                          : std::lerp(sorted[i].first, sorted[i + 1].first,
+                                      (wanted - places[i]) / (places[i + 1] - places[i])));
+    }
+    return found;
+  }
+
   std::vector<double> values;
   /// Empty if every row counts once.
   std::vector<double> weights;
 };
+
+/// How many of some sorted values lie below `value`. The search has no branch on the data, since
+/// the processor could not predict one.
+inline std::size_t count_below(std::span<const double> sorted, double value) {
+  if (sorted.empty()) return 0;
+  std::size_t first = 0;
+  for (std::size_t left = sorted.size(); left > 1; left -= left / 2)
+    first += sorted[first + left / 2 - 1] < value ? left / 2 : 0;
+  return first + (sorted[first] < value ? 1 : 0);
+}
 
 /// Calls visit(index, NumberColumn) for every column, on the host's threads.
 template <class Visit>

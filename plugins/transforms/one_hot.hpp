@@ -15,11 +15,17 @@ class OneHot {
   static constexpr InputType takes[] = {InputType::category};
   static Parameters parameters() {
     return {
-        Parameter::integer("most", 100, "categories of one column that get a feature").at_least(1)};
+        Parameter::integer("most", 100, "categories of one column that get a feature").at_least(1),
+        Parameter::integer("keep_above", 0, "a column with more categories also goes on as it is")
+            .at_least(0)
+            .optional()};
   }
 
   explicit OneHot(const Setup& setup)
-      : most_(setup.integer("most")), inputs_(setup.input_columns()), chosen_(inputs_.size()) {}
+      : most_(setup.integer("most")),
+        keep_above_(setup.has("keep_above") ? setup.integer("keep_above") : SIZE_MAX),
+        inputs_(setup.input_columns()),
+        chosen_(inputs_.size()) {}
 
   void fit(const Training& training) {
     const Input rows = training.features();
@@ -40,6 +46,9 @@ class OneHot {
     number_outputs();
   }
 
+  [[nodiscard]] bool keeps_input(std::size_t c) const {
+    return inputs_[c].levels.size() > keep_above_;
+  }
   [[nodiscard]] std::vector<InputColumn> outputs() const {
     std::vector<InputColumn> columns;
     for (std::size_t c = 0; c < inputs_.size(); ++c) {
@@ -82,6 +91,7 @@ class OneHot {
   }
 
   std::size_t most_;
+  std::size_t keep_above_;
   std::vector<InputColumn> inputs_;
   /// For each column, the categories that have an indicator, in order.
   std::vector<std::vector<std::uint32_t>> chosen_;

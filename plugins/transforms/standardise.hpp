@@ -1,7 +1,9 @@
 // The default preparation of numbers: a gap takes the median, and `standardise` then gives
-// z-scores.
+// z-scores. It leaves extreme cells out of the mean and the deviation, and draws them in to just
+// beyond the others, in their order.
 #pragma once
 
+#include "transforms/extreme_cells.hpp"
 #include "transforms/number_column.hpp"
 
 namespace moot {
@@ -77,14 +79,20 @@ class Standardise : public FilledAndScaled {
   static constexpr const char* name = "standardise";
   static constexpr const char* help =
       "fills gaps with the median, then scales to mean 0 and deviation 1";
+  static constexpr std::uint32_t state_version = 2;
 
   explicit Standardise(const Setup& setup) : FilledAndScaled(setup) {}
 
   void fit(const Training& training) {
     const double total = std::accumulate(training.weights().begin(), training.weights().end(), 0.0);
+    std::vector<std::optional<double>> reaches(fill_.size());
     each_number_column(host_, training, [&](std::size_t c, NumberColumn column) {
       if (column.values.empty()) return;
       fill_[c] = column.median();
+      reaches[c] = ordinary_reach(column.values, fill_[c]);
+      for (std::size_t i = 0; reaches[c] && i < column.values.size(); ++i) {
+        if (std::abs(column.values[i] - fill_[c]) > *reaches[c]) column.values[i] = fill_[c];
+      }
       // The filled cells count towards the mean and the deviation.
       if (column.weights.empty()) {
         column.values.resize(training.rows(), fill_[c]);
@@ -96,9 +104,36 @@ class Standardise : public FilledAndScaled {
       column.weights.push_back(std::max(0.0, total - present));
       set_scale(c, column.values, total, [&](std::size_t i) { return column.weights[i]; });
     });
+    for (std::size_t c = 0; c < reaches.size(); ++c) {
+      if (const auto reach = reaches[c])
+        bounds_.push_back({c, (*reach + std::abs(fill_[c] - centre_[c])) / spread_[c]});
+    }
+  }
+
+  void apply(const Input& rows, Matrix<double> cells) const {
+    FilledAndScaled::apply(rows, cells);
+    for (const auto& [column, bound] : bounds_) {
+      for (std::size_t r = 0; r < rows.rows(); ++r) {
+        double& z = cells(r, column);
+        if (std::abs(z) > bound) z = std::copysign(bound + 1 - bound / std::abs(z), z);
+      }
+    }
+  }
+
+  void state(Archive& archive) {
+    FilledAndScaled::state(archive);
+    if (archive.version() > 1) archive(bounds_);
+    for (const Bound& bound : bounds_) archive.require(bound.column < fill_.size());
   }
 
  private:
+  /// For a column with extreme cells: the z-score that its ordinary cells stay within.
+  struct Bound {
+    std::size_t column = 0;
+    double z = 0;
+    void state(Archive& archive) { archive(column, z); }
+  };
+
   template <class Weight>
   void set_scale(std::size_t c, std::span<double> values, double total, const Weight& weight) {
     double magnitude = 0;
@@ -125,6 +160,8 @@ class Standardise : public FilledAndScaled {
     const double deviation = std::sqrt(squares / total) * unit;
     if (deviation > 0) spread_[c] = deviation;
   }
+
+  std::vector<Bound> bounds_;
 };
 
 }  // namespace moot

@@ -57,9 +57,10 @@ TEST_CASE("codes that mix numbers and words are categories, with a warning") {
   CHECK(said(warnings) == has("mixes 30 numbers with 10 words"));
 }
 
-TEST_CASE("numbers with a unit are not taken for categories") {
-  CHECK(said(refusal(with_column("a", [](int i) { return fmt::format("{}.5 cm", i % 15); }))) ==
-        has("with a unit"));
+TEST_CASE("numbers with a unit are not taken for identifiers") {
+  const Dataset data = read_text(with_column("a", [](int i) { return fmt::format("{}.5 cm", i); }));
+  CHECK(data.columns[0].used);
+  CHECK(data.columns[0].is_free_text);
 }
 
 TEST_CASE("categories that look like one another are pointed out") {

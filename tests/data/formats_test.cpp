@@ -27,12 +27,12 @@ TEST_CASE("ARFF strings are text, dates are seconds, and declared codes are cate
 }
 
 TEST_CASE("dates agree with known instants") {
-  CHECK(read_date("2001-09-09 01:46:40", "yyyy-MM-dd HH:mm:ss") == 1e9);
-  CHECK(read_date("20010909T071640+05:30", "yyyyMMdd'T'HHmmssXXX") == 1e9);
-  CHECK(read_date("Sat, 8 Sep 01 9:46:40.500 PM -0400", "EEE, d MMM yy h:mm:ss.SSS a Z") ==
+  CHECK(read_java_date("2001-09-09 01:46:40", "yyyy-MM-dd HH:mm:ss") == 1e9);
+  CHECK(read_java_date("20010909T071640+05:30", "yyyyMMdd'T'HHmmssXXX") == 1e9);
+  CHECK(read_java_date("Sat, 8 Sep 01 9:46:40.500 PM -0400", "EEE, d MMM yy h:mm:ss.SSS a Z") ==
         1e9 + 0.5);
-  CHECK(!read_date("2001-02-29", "yyyy-MM-dd"));
-  CHECK(!read_date("2001-02-28 extra", "yyyy-MM-dd"));
+  CHECK(!read_java_date("2001-02-29", "yyyy-MM-dd"));
+  CHECK(!read_java_date("2001-02-28 extra", "yyyy-MM-dd"));
   CHECK(!known_date_pattern("yyyy-ww"));
 }
 
@@ -40,7 +40,6 @@ TEST_CASE("ARFF that breaks its own header is refused") {
   CHECK(said(refusal(arff_header + "1,red,p\n2,blue,q\n")) == has("line 8: 'blue' is not among"));
   CHECK(said(refusal(arff_header + "1,red\n")) == has("line 7: 2 cells"));
   CHECK(said(refusal(arff_header + "fast,red,p\n")) == has("line 7: 'fast'"));
-  CHECK(said(refusal(arff_header + "1,red,p,{3}\n")) == has("weight"));
   CHECK(said(refusal(arff_header + "{3 1}\n")) == has("index '3'"));
   CHECK(said(refusal(arff_header + "{0 1, 0 2}\n")) == has("must rise"));
   CHECK(said(refusal(arff_header + "{0 1\n")) == has("closing brace"));
@@ -77,7 +76,7 @@ TEST_CASE("a LIBSVM index may first occur far into the file") {
 }
 
 TEST_CASE("times of day are not taken for LIBSVM") {
-  CHECK(table_of("1, 12:30, p\n2, 12:30, q\n") == "x1|x2|class / 1|'12:30'|p / 2|'12:30'|q");
+  CHECK(table_of("1, 12:30, p\n2, 12:30, q\n") == "x1|x2|class / 1|45000|p / 2|45000|q");
 }
 
 }  // namespace moot::test

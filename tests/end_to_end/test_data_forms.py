@@ -152,14 +152,14 @@ def test_libsvm_matches_its_table(answers):
     assert answers(libsvm(), libsvm().replace("\n", " 7:1\n")) == expected
 
 
-def test_arff_dates_are_seconds(answers):
+def test_arff_dates_match_those_of_a_table(answers):
     days = [[f"{i % 28 + 1:02}", price, label] for i, (_, price, label) in enumerate(NUMBERS)]
     dated = (
         "@relation r\n@attribute day date yyyy-MM-dd\n@attribute price real\n"
         "@attribute class {-1,1}\n@data\n"
     ) + joined([f"1970-01-{day}", *rest] for day, *rest in days)
-    seconds = "day,price,class\n" + joined([str(86400 * (int(d) - 1)), *r] for d, *r in days)
-    assert answers(dated, dated) == answers(seconds, seconds)
+    table = "day,price,class\n" + joined([f"{day} Jan 1970", *rest] for day, *rest in days)
+    assert answers(dated, dated) == answers(table, table) == answers(dated, table)
 
 
 @pytest.mark.parametrize("form", ["semicolons", "UTF-16", "gzip", "sparse ARFF"])

@@ -121,4 +121,4 @@ def test_missing_cells_take_the_training_median_and_text_becomes_categories(moot
     )
     predictions = [line.split(",")[0] for line in done.stdout.splitlines()[1:]]
     assert [predictions[i] for i in (0, 1, 3)] == ["red1", "blue0", "red0"]
-    assert "unseen in training is in 1 of the cells" in done.stderr
+    assert "unseen in training, such as 'green', in 1 of 4 rows" in done.stderr

@@ -7,11 +7,16 @@ The ordinary build's program fits the seed models. Corpora and failing inputs st
 """
 
 import argparse
+import datetime
 import gzip
+import io
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
+
+import openpyxl
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -82,7 +87,25 @@ def systems():
     yield {"team": [nested, learning], "normalise": False, "aggregator": "dynamic_logistic"}
 
 
+def seed_workbook(path):
+    """Stored without compression, so that a changed byte reaches the XML."""
+    book = openpyxl.Workbook()
+    for row in (
+        ["when", "size", "kind"],
+        [datetime.date(2021, 3, 25), 1.5, "p"],
+        [None, True, "q"],
+    ):
+        book.active.append(row)
+    packed = io.BytesIO()
+    book.save(packed)
+    with zipfile.ZipFile(packed) as parts, zipfile.ZipFile(path, "w") as stored:
+        for name in parts.namelist():
+            if name.startswith("xl/") and "theme" not in name:
+                stored.writestr(name, parts.read(name))
+
+
 def seed_data(folder):
+    seed_workbook(folder / "sheet.xlsx")
     for path in (HERE / "seeds").iterdir():
         (folder / path.name).write_bytes(path.read_bytes())
     (folder / "gzip").write_bytes(gzip.compress(TABLE.encode(), mtime=0))

@@ -5,6 +5,8 @@
 
 #include "data/cells.hpp"
 #include "data/labels.hpp"
+#include "data/schema.hpp"
+#include "data/spellings.hpp"
 #include "input_file.hpp"
 #include "moot/host/row_reader.hpp"
 #include "moot/host/runtime.hpp"
@@ -23,7 +25,7 @@ bool has_large_index(std::string_view text) {
   return false;
 }
 
-/// Half of all inputs are read with no flag.
+/// Many inputs are read with no flag.
 ReadOptions options_for(std::size_t size) {
   switch (size % 16) {
     case 0:
@@ -42,18 +44,20 @@ ReadOptions options_for(std::size_t size) {
       return {.skip = 1};
     case 7:
       return {.encoding = "shift_jis"};
+    case 8:
+      return {.dates = {"1"}, .date_order = DateOrder::mdy};
+    case 9:
+      return {.row_weight = "2", .spellings = true};
     default:
       return {};
   }
 }
 
 Schema schema_of(const Dataset& data) {
-  Schema schema{.target = data.target};
+  Schema schema = empty_schema_of(data);
   for (const Column& column : data.columns) {
-    schema.header.push_back(column.name);
-    if (column.used) schema.inputs.push_back({column.name, column.type});
+    if (column.used) schema.inputs.push_back(input_of(column));
   }
-  schema.header.insert(schema.header.begin() + data.target_position, data.target);
   return schema;
 }
 
@@ -69,7 +73,8 @@ void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) 
               "the numbers agree");
     } else {
       const char* text = reader.row().texts[input];
-      require(std::isnan(value) ? !text : text && column.levels.at(value) == text,
+      require(std::isnan(value) ? !text
+                                : text && strict_key(column.levels.at(value)) == strict_key(text),
               "the texts agree");
     }
     ++input;
@@ -89,8 +94,9 @@ bool next_sound_row(RowReader& reader) {
 
 void read_whole(const std::string& path, const ReadOptions& options) {
   const Dataset data = read_dataset(path, options);
+  const Schema schema = schema_of(data);
   RowReader reader(path, options);
-  reader.select(schema_of(data));
+  reader.select(schema);
   std::size_t row = 0;
   while (next_sound_row(reader)) {
     if (!reader.label().empty()) compare_row(data, row++, reader);

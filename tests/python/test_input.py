@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from optional import need
 from program import Table
-from scipy import sparse
 
 import moot
 
@@ -88,7 +87,7 @@ def test_categories_match_by_value_not_by_code():
     reordered = pandas.Categorical([20, 30], categories=[30, 20])
     assert list(model.predict(pandas.DataFrame({"code": reordered}))) == [True, False]
     assert list(model.predict(pandas.DataFrame({"code": [20.0, 30.0, None]}))[:2]) == [True, False]
-    with pytest.warns(moot.MootWarning, match="not seen in training"):
+    with pytest.warns(moot.MootWarning, match="column 'code' has a category unseen in training"):
         model.predict(pandas.DataFrame({"code": [40]}))
 
 
@@ -131,7 +130,6 @@ def test_classes_are_in_numpys_order_where_the_library_has_another(data):
         (np.zeros((2, 6), complex), "Complex data"),
         (np.full((2, 6), np.inf), "'x1' holds an infinite value"),
         ([[1, 2, 3, 4, "five", 6]], "'x5' must hold numbers"),
-        (sparse.eye(6).tocsr(), "sparse"),
         (None, "Reshape your data"),
     ],
 )
@@ -147,7 +145,6 @@ def test_wrong_rows_are_refused(data, X, message):
         (["a", "b", None, "a"], "missing .* in row 3"),
         (["a", "b", float("nan"), "a"], "missing .* in row 3"),
         (["a", "b", "", "a"], "cannot be empty"),
-        (["1", "1.0", "2", "2"], "spellings of one class"),
         (["a", 1, "a", 1], "strings and numbers"),
         ([0.5, 0.25, 0.5, 0.25], "continuous"),
         (["a", "a", "a", "a"], "two classes"),

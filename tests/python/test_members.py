@@ -60,8 +60,7 @@ def test_pipelines_and_xgboost_see_the_frame_that_they_were_fitted_on(frame):
     pipeline = make_pipeline(words, LogisticRegression()).fit(X, y)
     some = X[["home town", "income", "children"]]
     booster = xgboost.XGBClassifier(n_estimators=5, enable_categorical=True, n_jobs=1).fit(some, y)
-    with pytest.warns(moot.MootWarning, match="'note' is left out"):
-        model = mean_of(pipeline, booster).fit(X, y)
+    model = mean_of(pipeline, booster).fit(X, y)
     expected = (pipeline.predict_proba(X) + booster.predict_proba(some)) / 2
     np.testing.assert_allclose(model.predict_proba(X[X.columns[::-1]]), expected, atol=1e-6)
 

@@ -13,6 +13,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.svm import SVC
 
 import moot
 
@@ -178,3 +179,57 @@ def test_the_plugin_passes_the_conformance_checks(data, cli, maps):
         "results"
     ]
     assert {result["check"] for result in results if result["verdict"] != "pass"} <= {"new-class"}
+
+
+@both_forms
+@pytest.mark.parametrize("model", [RandomForestClassifier(9, random_state=0), LogisticRegression()])
+def test_true_and_false_are_the_graphs_one_and_zero(data, tmp_path, model, maps):
+    X, y = data[0], data[1] == "ash"
+    path = export(model.fit(X, y), X, tmp_path / "m.onnx", maps)
+    for labels in (y, np.where(y, "TRUE", "FALSE")):
+        assert np.abs(answers(path, X, labels) - model.predict_proba(X)).max() < 1e-5
+
+
+def test_classes_follow_the_graphs_order_and_not_a_maps(data, tmp_path):
+    X, y = data[0], np.where(data[1] == "ash", "no", "yes")
+    model = LogisticRegression().fit(X, y)
+    expected = model.predict_proba(X)
+    model.classes_ = np.array(["zero", "one"])
+    path = export(model, X, tmp_path / "m.onnx", maps=True)
+    assert np.abs(answers(path, X, y, classes=["no", "yes"]) - expected).max() < 1e-5
+
+
+def test_scores_that_contradict_the_graphs_label_are_refused(data, tmp_path):
+    X, y = data[0], data[1] == "ash"
+    model = SVC().fit(X, y * 1)
+    path = tmp_path / "m.onnx"
+    path.write_bytes(
+        skl2onnx.to_onnx(model, X[:1].astype(np.float32), target_opset=17).SerializeToString()
+    )
+    with pytest.raises(moot.Error, match="own label disagrees with its probabilities"):
+        answers(path, X, y * 1, logits=True)
+    advised = answers(path, X, y * 1, logits=True, classes=[1, 0], verify=False)
+    assert (advised.argmax(axis=1) == model.predict(X)).all()
+
+
+def test_a_string_input_gets_the_cell_as_written(cli):
+    pandas = need("pandas")
+    codes = np.random.default_rng(0).choice(["02134", "2134", "4.10", "4.1"], 80)
+    X, y = pandas.DataFrame({"zip": codes}).astype(object), np.isin(codes, ["02134", "4.1"]) * 1
+    model = make_pipeline(
+        make_column_transformer((OneHotEncoder(), ["zip"])), LogisticRegression()
+    ).fit(X, y)
+    system = system_of(export(model, X, cli.folder / "m.onnx"))
+    X.assign(y=y).to_csv(cli.folder / "a.csv", index=False)
+    assert (
+        np.abs(
+            cli.fit_predict(system, "a.csv", "a.csv").numbers("p_") - model.predict_proba(X)
+        ).max()
+        < 1e-5
+    )
+    assert moot.Classifier.load(cli.folder / "model.moot").score(X, y) == 1
+    for flags in ([], ["--test", "a.csv"]):
+        assert (
+            cli.json("compare", "system.json", *flags, "--data", "a.csv")["results"][0]["error"]
+            == 0
+        )

@@ -26,3 +26,8 @@ def need(module):
 def need_onnx_plugin():
     if not ONNX_PLUGIN.exists():
         lacking("the onnx plugin, which is built when MOOT_ONNXRUNTIME_ROOT is set")
+
+
+def need_parquet_module():
+    if not (BUILD / "lib/moot/moot-parquet.so").exists():
+        lacking("the Parquet module, which is built when MOOT_ARROW_ROOT is set")

@@ -102,7 +102,7 @@ TEST_CASE("the copies of a bag have seeds of their own, and no refit follows the
 
 TEST_CASE("row weights reach classifiers and aggregators, in a fit and in a stream") {
   moot::Dataset data = mixed_table();
-  data.weights = {2, 0.5, 1, 3};
+  data.weights = {2, 0.5, 1, 0.5};
   auto model = moot::Model::fit(
       probes::system(R"({"team": [{"classifier": "watcher"}], "aggregator": "block_watcher"})"),
       data);

@@ -55,8 +55,12 @@ class Arff : public Format {
     if (line.accept('{')) {
       split_sparse(line, cells);
     } else {
-      split_dense(line, cells);
-      if (cells.views.size() != fields.size()) split_at_blanks(record, cells);
+      // Weka takes blanks between values as it does commas. KEEL lets a value hold blanks.
+      split_dense(record, ",%", cells);
+      const std::size_t between_commas = cells.views.size();
+      if (between_commas < fields.size()) split_dense(record, ", \t%", cells);
+      if (cells.views.size() > fields.size() && record.find(',') != record.npos)
+        cells.views.resize(between_commas);
     }
     if (cells.views.size() != fields.size()) {
       fail("{} cells, but the header declares {} attributes", cells.views.size(), fields.size());
@@ -87,10 +91,11 @@ class Arff : public Format {
     } else if (type == "string") {
       field.kind = Field::Kind::text;
     } else if (type == "date") {
-      field.kind = Field::Kind::date;
-      field.date_pattern = line.at_end() ? "yyyy-MM-dd'T'HH:mm:ss" : line.token("%");
-      field.used = known_date_pattern(field.date_pattern);
-      field.reason += field.used ? ", read as seconds since 1970" : " in an unknown pattern";
+      field.kind = Field::Kind::number;
+      field.form.is_date = true;
+      field.form.date_pattern = line.at_end() ? "yyyy-MM-dd'T'HH:mm:ss" : line.token("%");
+      field.used = known_date_pattern(field.form.date_pattern);
+      if (!field.used) field.reason += " in an unknown pattern";
     } else {
       fail("attribute {} has the type {}; expected numeric, string, date or a list in braces",
            shown(field.name), shown(type));
@@ -102,7 +107,11 @@ class Arff : public Format {
     std::vector<std::string> values;
     while (values.empty() || !line.accept('}')) {
       if (line.at_end()) fail("the list of values has no closing brace");
-      values.emplace_back(line.token(",}"));
+      const std::string_view value = line.token(",}");
+      // Without quotes, {a b} is two values to Weka and one to KEEL, so rows may have either.
+      for (auto words = line.was_quoted() ? "" : value; !words.empty();)
+        values.emplace_back(take_word(words));
+      if (values.empty() || values.back() != value) values.emplace_back(value);
       line.accept(',');
     }
     std::string first = values[0];
@@ -122,26 +131,25 @@ class Arff : public Format {
     return indices;
   }
 
-  static void refuse_weight(ArffLine& line) {
-    if (line.accept('{')) fail("the row has a weight in braces, and rows cannot be weighted");
+  static bool take_weight(ArffLine& line, Cells& cells) {
+    if (!line.accept('{')) return false;
+    cells.weight = line.token("}");
+    if (!line.accept('}') || !line.at_end()) fail("a weight in braces must end the row");
+    return true;
   }
 
-  static void split_dense(ArffLine& line, Cells& cells) {
-    while (!line.at_end() && cells.views.size() <= limits::columns) {
-      refuse_weight(line);
-      cells.views.push_back(line.cell(",%"));
-      line.accept(',');
-    }
-  }
-
-  /// Weka also takes blanks between values. A row with commas keeps its count, to be refused.
-  static void split_at_blanks(std::string_view record, Cells& cells) {
-    const std::size_t count = cells.views.size();
+  static void split_dense(std::string_view record, std::string_view stops, Cells& cells) {
     cells.reset(record);
     ArffLine line(record, cells.unquoted);
-    while (!line.at_end() && cells.views.size() <= limits::columns) {
-      cells.views.push_back(line.cell(", \t%"));
-      if (line.accept(',')) return cells.views.resize(count);
+    while (!line.at_end() && cells.views.size() <= limits::columns && !take_weight(line, cells)) {
+      std::string_view& cell = cells.views.emplace_back(line.cell(stops));
+      line.accept(',');
+      // The weight may follow the last value with only a blank between.
+      const std::size_t brace = cell.rfind(" {");
+      if (line.was_quoted() || brace == cell.npos || !cell.ends_with('}') || !line.at_end())
+        continue;
+      cells.weight = trimmed(cell.substr(brace + 2, cell.size() - brace - 3));
+      cell = trimmed(cell.substr(0, brace));
     }
   }
 
@@ -162,7 +170,7 @@ class Arff : public Format {
       least = index + 1;
     }
     line.accept(',');
-    refuse_weight(line);
+    take_weight(line, cells);
     if (!line.at_end()) fail("text follows the closing brace");
   }
 

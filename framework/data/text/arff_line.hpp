@@ -34,6 +34,8 @@ class ArffLine {
     return trimmed(found);
   }
 
+  [[nodiscard]] bool was_quoted() const { return quoted_; }
+
   /// A token of a row; empty if it is missing.
   std::string_view cell(std::string_view stops) {
     const std::string_view found = token(stops);

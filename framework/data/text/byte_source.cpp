@@ -111,6 +111,10 @@ std::string_view ByteSource::unpack() {
       if (ended_ && gzip.whole) return {};
       if (ended_) fail("{}: the gzip data ends too early; the file is cut short", name_);
     }
+    // Tapes and block devices pad the last member with zeros.
+    for (; gzip.whole && stream.avail_in > 0 && *stream.next_in == 0; --stream.avail_in)
+      ++stream.next_in;
+    if (gzip.whole && stream.avail_in == 0) continue;
     if (gzip.whole) inflateReset(&stream);
     stream.next_out = reinterpret_cast<Bytef*>(gzip.output.data());
     stream.avail_out = static_cast<uInt>(gzip.output.size());

@@ -25,6 +25,7 @@ class ByteSource {
   /// Names the input in messages.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool gzipped() const { return gzip_ != nullptr; }
+  [[nodiscard]] bool is_plain_file() const { return owned_ && size() > 0; }
   /// The size of a plain regular file; otherwise 0.
   [[nodiscard]] std::size_t size() const { return gzip_ ? 0 : size_; }
 

@@ -7,12 +7,13 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
+#include "data/cell_counts.hpp"
 #include "data/column_choices.hpp"
 #include "data/labels.hpp"
 #include "data/limits.hpp"
-#include "data/text/census.hpp"
 #include "data/text/column_builder.hpp"
 #include "data/text/joined_rows.hpp"
+#include "data/text_columns.hpp"
 
 namespace moot {
 namespace {
@@ -22,8 +23,8 @@ constexpr std::size_t batch_cells = std::size_t{1} << 19;
 
 class Collector {
  public:
-  Collector(Table& table, const std::function<void(const RowError&)>& on_bad_row)
-      : table_(table), on_bad_row_(on_bad_row), target_(*table.target()) {}
+  Collector(Table& table, std::size_t rows, const std::function<void(const RowError&)>& on_bad_row)
+      : table_(table), rows_wanted_(rows), on_bad_row_(on_bad_row), target_(*table.target()) {}
 
   void read(std::size_t rows) {
     Records& records = table_.records();
@@ -61,6 +62,9 @@ class Collector {
                  .format = table_.description(),
                  .missing_markers = table_.markers()};
     finish_labels(data);
+    if (std::ranges::count(row_weights_, 1.0) < std::ssize(row_weights_))
+      data.weights = std::move(row_weights_);
+    if (whole_file && unlabelled_ > 0 && rows_ > 0) warn_of_unlabelled_rows(data);
     std::vector<std::string> keep;
 
     for (std::size_t i = 0; i < columns_.size(); ++i) {
@@ -69,16 +73,21 @@ class Collector {
       data.columns.push_back(i == table_.group() ? finish_groups(data) : finish_column(i));
 
       // The start of a stream cannot show that a column will stay empty.
-      if (field.kind == Field::Kind::category || field.kind == Field::Kind::lenient_number ||
+      if (field.kind == Field::Kind::category || field.form.words_are_missing ||
           (!whole_file && data.columns.back().missing == rows_)) {
         keep.push_back(field.name);
       }
+    }
+    if (const auto late = table_.format().first_feature; late && target_ == 0) {
+      const auto column = data.columns.begin() + (*late - 1);
+      std::rotate(data.columns.begin(), column, column + 1);
     }
     // Among the first few rows of a stream, most labels may well differ.
     if (table_.fields()[target_].kind != Field::Kind::category && (whole_file || rows_ >= 200)) {
       refuse_continuous_target(data);
     }
     refuse_too_many_classes(data);
+    warn_of_respellings(data.source, data.target, data.classes, "classes");
     if (rows_ > 0) choose_columns(data, keep);
     return data;
   }
@@ -88,9 +97,9 @@ class Collector {
     return columns_.empty() ? 0 : columns_[target_].levels();
   }
 
-  [[nodiscard]] std::vector<Census> take_census(std::span<const Record> batch) const {
+  [[nodiscard]] std::vector<CellCounts> count_cells(std::span<const Record> batch) const {
     const std::vector<Field>& fields = table_.fields();
-    std::vector<Census> census(fields.size());
+    std::vector<CellCounts> counts(fields.size());
     Cells cells;
     for (const Record& record : batch) {
       try {
@@ -103,10 +112,41 @@ class Collector {
         continue;
       for (std::size_t i = 0; i < fields.size(); ++i) {
         if (fields[i].kind != Field::Kind::open || table_.missing(cells.views[i], i)) continue;
-        census[i].add(cells.views[i], fields[i].decimal);
+        counts[i].add(cells.views[i], fields[i].form.decimal);
       }
     }
-    return census;
+    return counts;
+  }
+
+  /// False if the type needs a look at the whole column, or if its spellings are wanted.
+  [[nodiscard]] bool are_plain_numbers(const CellCounts& counts) const {
+    return counts.holds_numbers() && !counts.has_long_codes() &&
+           !(counts.has_padded_codes() && table_.format().keeps_padded_codes) &&
+           !(table_.options().spellings && rows_wanted_ > 0);
+  }
+
+  /// Members read dense rows. A file of very many columns, nearly all left out of each row, would
+  /// take thousands of times its size, so it is refused as soon as its first rows show that.
+  void refuse_vast_sparse_table(std::span<const Record> batch) const {
+    // An entry takes some ten bytes, so this is about one cell in a hundred.
+    constexpr std::size_t columns_per_byte = 10;
+    const std::size_t columns = table_.fields().size();
+    if (columns <= limits::sparse_columns || batch.empty()) return;
+    const std::size_t row_bytes = mean_bytes(batch);
+    const std::size_t rows =
+        std::min(rows_wanted_, std::max(rows_ + batch.size(), table_.records().size() / row_bytes));
+    if (row_bytes * columns_per_byte >= columns || rows * columns <= limits::sparse_cells) return;
+    fail(
+        "{}: about {} sparse rows of {} columns would take {} MB, since tables are held dense; "
+        "bring it under the limit of {} columns, by selecting or hashing them",
+        table_.records().source(), rows, columns, rows * columns * sizeof(double) / 1'000'000,
+        limits::sparse_columns);
+  }
+
+  static std::size_t mean_bytes(std::span<const Record> batch) {
+    std::size_t bytes = 0;
+    for (const Record& record : batch) bytes += record.text.size() + 1;
+    return bytes / batch.size();
   }
 
   /// The first batch decides which columns are parsed as numbers straight away.
@@ -117,27 +157,26 @@ class Collector {
       fail("{}: {} rows of {} columns pass the limit of {} cells", table_.records().source(),
            rows_ + batch.size(), fields.size(), limits::cells);
     }
+    refuse_vast_sparse_table(batch);
     if (columns_.size() == fields.size()) return;
-    const std::vector<Census> census = take_census(columns_.empty() ? batch : batch.first(0));
+    const std::vector<CellCounts> counts = count_cells(columns_.empty() ? batch : batch.first(0));
     for (std::size_t i = columns_.size(); i < fields.size(); ++i) {
       const Field::Kind kind = fields[i].kind;
-      const bool text = kind == Field::Kind::text || kind == Field::Kind::category ||
-                        (kind == Field::Kind::open && !census[i].holds_numbers());
+      const bool text =
+          kind == Field::Kind::open ? !are_plain_numbers(counts[i]) : kind != Field::Kind::number;
       const bool label = i == target_ || i == table_.group();
       modes_.push_back(label             ? Parsing::texts
                        : !fields[i].used ? Parsing::skipped
                        : text            ? Parsing::texts
                                          : Parsing::numbers);
-      columns_.emplace_back(modes_.back(), rows_);
-      if (census[i].words() > 0) columns_.back().note_words();
+      columns_.emplace_back(modes_.back(), rows_, table_.format().unlisted_cell);
+      if (counts[i].words() > 0) columns_.back().note_words();
     }
   }
 
   /// Growing by doubling would copy every column, and leave holes in memory.
   void reserve(std::span<const Record> batch) {
-    std::size_t bytes = 0;
-    for (const Record& record : batch) bytes += record.text.size() + 1;
-    const std::size_t rows = table_.records().size() / (bytes / batch.size());
+    const std::size_t rows = table_.records().size() / mean_bytes(batch);
     for (ColumnBuilder& column : columns_) {
       column.reserve(std::min(rows + rows / 16, limits::cells / columns_.size()));
     }
@@ -148,6 +187,8 @@ class Collector {
       for (const RowError& error : run.errors) on_bad_row_(error);
       rows_ += run.lines.size();
       unlabelled_ += run.unlabelled;
+      if (missing_label_.empty()) missing_label_ = run.missing_label;
+      row_weights_.insert(row_weights_.end(), run.row_weights.begin(), run.row_weights.end());
     }
     // Eight doubles share a cache line.
     parallel_chunks(columns_.size(), 8, [&](std::size_t first, std::size_t count) {
@@ -159,7 +200,11 @@ class Collector {
 
   void finish_labels(Dataset& data) {
     const Column column = columns_[target_].release();
-    data.classes = sorted_classes(column.levels);
+    data.label_type =
+        share_a_value(table_.options().classes)
+            ? LabelType::text
+            : label_type_of(column.levels, table_.fields()[target_].kind == Field::Kind::category);
+    data.classes = sorted_classes(column.levels, data.label_type);
     data.labels.resize(rows_);
     if (data.classes.size() > limits::classes) return;  // To be refused.
     std::vector<std::int32_t> class_of;
@@ -169,6 +214,17 @@ class Collector {
     for (std::size_t row = 0; row < rows_; ++row) {
       data.labels[row] = class_of[static_cast<std::size_t>(column.values[row])];
     }
+  }
+
+  void warn_of_unlabelled_rows(const Dataset& data) const {
+    const bool could_be_class = std::ranges::any_of(missing_label_, is_letter) &&
+                                std::ranges::count(table_.markers(), missing_label_) == 0;
+    warn(fmt::format("{}: skipped {} row{} with no label in {}{}", data.source, unlabelled_,
+                     unlabelled_ == 1 ? "" : "s", shown(data.target),
+                     could_be_class
+                         ? fmt::format("; if {} is a class, pass {}", shown(missing_label_),
+                                       option("classes", missing_label_))
+                         : ""));
   }
 
   Column finish_groups(Dataset& data) {
@@ -182,7 +238,6 @@ class Collector {
 
   Column finish_column(std::size_t index) {
     Column column = columns_[index].finish(table_, index);
-    column.is_date = table_.fields()[index].kind == Field::Kind::date;
     if (!column.used && !table_.fields()[index].ignored) {
       warn(fmt::format("{}: column {} is left out: {}", table_.records().source(),
                        shown(column.name), column.reason));
@@ -191,12 +246,15 @@ class Collector {
   }
 
   Table& table_;
+  std::size_t rows_wanted_;
   const std::function<void(const RowError&)>& on_bad_row_;
   std::size_t target_;
   std::vector<Parsing> modes_;
   std::vector<ColumnBuilder> columns_;
   std::size_t rows_ = 0;
   std::size_t unlabelled_ = 0;
+  std::string missing_label_;
+  std::vector<double> row_weights_;
 };
 
 }  // namespace
@@ -208,7 +266,7 @@ Dataset collect(Table& table, std::size_t rows,
     fail("{}: the target column is absent; name it with {}", table.records().source(),
          option("target"));
   }
-  Collector collector(table, on_bad_row);
+  Collector collector(table, rows, on_bad_row);
   if (rows == 0) {
     collector.peek();
   } else {

@@ -14,8 +14,8 @@ namespace moot {
 
 class ColumnBuilder {
  public:
-  /// Only a sparse format adds a column after some rows, and those `zeros` it had left out.
-  ColumnBuilder(Parsing mode, std::size_t zeros);
+  /// A sparse format can add a column after some rows, which all have the `unlisted_cell` there.
+  ColumnBuilder(Parsing mode, std::size_t earlier_rows, double unlisted_cell);
 
   [[nodiscard]] std::size_t levels() const { return column_.levels.size(); }
   void reserve(std::size_t rows);
@@ -31,15 +31,13 @@ class ColumnBuilder {
 
  private:
   double level_of(const std::string& text, std::size_t line);
-  void settle_type(const Table& table, std::size_t index);
 
   Parsing mode_;
   bool has_words_ = false;
   Column column_;
   std::unordered_map<std::string, std::size_t> indices_;
-  /// Where each level first occurs, and how often.
+  /// Where each level first occurs.
   std::vector<std::size_t> lines_;
-  std::vector<std::size_t> counts_;
 };
 
 }  // namespace moot

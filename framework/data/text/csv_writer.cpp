@@ -13,7 +13,7 @@ namespace {
 bool could_run_as_formula(std::string_view cell) {
   // Spreadsheets look past leading blanks.
   const std::size_t first = cell.find_first_not_of(" \t\r\n");
-  if (first == cell.npos) return false;
+  if (first == cell.npos || cell == "+" || cell == "-") return false;
   return std::string_view("=+-@").find(cell[first]) != cell.npos && !plain_number(cell);
 }
 
@@ -24,7 +24,7 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
   // Semicolons and tabs are quoted too: a spreadsheet set to split at them would start a new cell.
   const bool quoted = cell.find_first_of(",;\t\"\r\n") != cell.npos || trimmed(cell) != cell;
   if (quoted) out_ += '"';
-  if (could_run_as_formula(cell)) out_ += '\'';
+  if (!verbatim_ && could_run_as_formula(cell)) out_ += '\'';
   for (const char letter : cell) {
     if (letter == '"') out_ += '"';
     out_ += letter;

@@ -9,10 +9,11 @@ namespace moot {
 /// Appends rows to a string that the caller drains.
 class CsvWriter {
  public:
-  explicit CsvWriter(std::string& out) : out_(out) {}
+  /// `verbatim` is for a reader that is no spreadsheet: no text gets an apostrophe.
+  explicit CsvWriter(std::string& out, bool verbatim = false) : out_(out), verbatim_(verbatim) {}
 
   /// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe;
-  /// plain numbers such as -1 stay as they are.
+  /// plain numbers such as -1, and a lone + or -, stay as they are.
   CsvWriter& text(std::string_view cell);
   /// The shortest form that reads back exactly. NaN is an empty cell.
   CsvWriter& number(double cell);
@@ -20,6 +21,7 @@ class CsvWriter {
 
  private:
   std::string& out_;
+  bool verbatim_;
   bool first_ = true;
 };
 

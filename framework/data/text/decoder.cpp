@@ -1,6 +1,7 @@
 #include "data/text/decoder.hpp"
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -21,9 +22,8 @@ constexpr Signature byte_order_marks[] = {{"\xff\xfe\0\0"sv, "UTF-32LE"},
                                           {"\xfe\xff", "UTF-16BE"}};
 
 constexpr Signature other_files[] = {
-    {"PK\3\4", "a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
-    {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
-    {"PAR1\x15", "a Parquet file; save the table as CSV"},
+    {"\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook; save it as .xlsx or CSV"},
+    {"ARROW1", "an Arrow or Feather file; save it as Parquet or CSV"},
     {"\x93NUMPY", "a NumPy array; save it as CSV"},
     {"BZh91AY", "packed with bzip2; unpack it first"},
     {"\xfd\x37zXZ", "packed with xz; unpack it first"},
@@ -33,23 +33,6 @@ bool all_ascii(std::string_view bytes) {
   unsigned char bits = 0;
   for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
   return bits < 0x80;
-}
-
-/// The length of the UTF-8 character that `bytes` begin, as far as they go; 0 if they begin none.
-std::size_t utf8_length(std::string_view bytes) {
-  const auto lead = static_cast<unsigned char>(bytes[0]);
-  if (lead < 0x80) return 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  // The second byte's range shuts out overlong forms, surrogates and what lies past U+10FFFF.
-  unsigned low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-  unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-  for (const unsigned char byte : bytes.substr(1, length - 1)) {
-    if (byte < low || byte > high) return 0;
-    low = 0x80;
-    high = 0xbf;
-  }
-  return length;
 }
 
 }  // namespace
@@ -77,6 +60,15 @@ class Decoder::Converter {
     }
     bytes = {in, in_left};
     return problem != EILSEQ;
+  }
+
+  /// Some converters hold a letter back, in case an accent follows.
+  void flush(std::string& text) {
+    char block[64];
+    char* out = block;
+    std::size_t out_left = sizeof block;
+    iconv(handle_, nullptr, nullptr, &out, &out_left);
+    text.append(block, out);
   }
 
  private:
@@ -115,17 +107,22 @@ void Decoder::refuse_binary(std::string_view start) const {
   const std::size_t controls = std::ranges::count_if(
       start, [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < '\x1a'); });
   if (controls > 2 && controls > start.size() / 20) {
-    fail("{}: this is not text; data is read from delimited text, ARFF, KEEL and LIBSVM files",
-         source_);
+    fail("{}: this is not text, an .xlsx workbook or Parquet", source_);
   }
 }
 
-std::size_t Decoder::convert(std::string_view bytes, std::string& text) {
+void Decoder::expect_utf8() {
+  converter_.reset();
+  recognised_ = true;
+}
+
+std::size_t Decoder::convert(std::string_view bytes, bool last, std::string& text) {
   std::string_view rest = bytes;
   if (!converter_->append(rest, text)) {
     fail("{}: the text is not valid {}; name its encoding with {}", source_, encoding_,
          option("encoding"));
   }
+  if (last) converter_->flush(text);
   return bytes.size() - rest.size();
 }
 
@@ -133,15 +130,21 @@ std::size_t Decoder::repair(std::string_view bytes, bool last, std::string& text
   std::size_t copied = 0;
   std::size_t at = all_ascii(bytes) ? bytes.size() : 0;
   while (at < bytes.size()) {
-    const std::size_t length = utf8_length(bytes.substr(at));
-    const bool cut = at + length > bytes.size();
-    if (cut && !last) break;
-    if (length > 0 && !cut) {
+    const std::string_view rest = bytes.substr(at);
+    utf8proc_int32_t letter = 0;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()),
+                                         rest.size(), &letter);
+    if (length > 0) {
       at += length;
       continue;
     }
-    encoding_ = "Windows-1252";
-    if (!fallback_) fallback_ = std::make_unique<Converter>(encoding_);
+    // The rest of a character may be yet to come.
+    if (!last && rest.size() < 4 && !rest.ends_with('\n')) break;
+    if (!fallback_) {
+      fallback_ = std::make_unique<Converter>(encoding_ = "Windows-1252");
+      warn(fmt::format("{}: is not UTF-8, so it is read as Windows-1252; {} names another encoding",
+                       source_, option("encoding")));
+    }
     text.append(bytes.substr(copied, at - copied));
     std::string_view byte = bytes.substr(at, 1);
     // The five bytes that Windows-1252 leaves undefined keep their values, and so stay distinct.
@@ -153,14 +156,13 @@ std::size_t Decoder::repair(std::string_view bytes, bool last, std::string& text
 }
 
 void Decoder::unify_line_ends(std::string& text, std::size_t from) {
-  if (!after_return_ && text.find('\r', from) == text.npos && text.find('\0', from) == text.npos) {
-    return;
-  }
+  const auto lacks = [&](char letter) { return text.find(letter, from) == text.npos; };
+  if (!after_return_ && lacks('\r') && lacks('\0') && lacks('\x1a')) return;
   char* out = text.data() + from;
   bool after_return = after_return_;
   for (const char letter : std::string_view(text).substr(from)) {
-    // Fixed-width exports pad their cells with zero bytes.
-    *out = letter == '\r' ? '\n' : letter == '\0' ? ' ' : letter;
+    // Fixed-width exports pad their cells with zero bytes, and DOS ends a file with Ctrl-Z.
+    *out = letter == '\r' ? '\n' : letter == '\0' || letter == '\x1a' ? ' ' : letter;
     out += letter == '\n' && after_return ? 0 : 1;
     after_return = letter == '\r';
   }
@@ -178,7 +180,7 @@ void Decoder::decode(std::string_view bytes, std::string& text) {
   if (!recognised_) recognise(bytes);
 
   const std::size_t from = text.size();
-  const std::size_t used = converter_ ? convert(bytes, text) : repair(bytes, last, text);
+  const std::size_t used = converter_ ? convert(bytes, last, text) : repair(bytes, last, text);
   held_ = std::string(bytes.substr(used));
   if (last && !held_.empty()) fail("{}: the {} text ends inside a character", source_, encoding_);
 

@@ -16,6 +16,8 @@ class Decoder {
 
   /// Appends the text of `bytes`, which may stop inside a character. Empty bytes end the input.
   void decode(std::string_view bytes, std::string& text);
+  /// For text that the library has made itself, whatever encoding was named.
+  void expect_utf8();
   /// The encoding of what has been read.
   [[nodiscard]] const std::string& encoding() const { return encoding_; }
 
@@ -24,7 +26,7 @@ class Decoder {
   void recognise(std::string_view start);
   void refuse_binary(std::string_view start) const;
   /// Each returns how many bytes it used.
-  std::size_t convert(std::string_view bytes, std::string& text);
+  std::size_t convert(std::string_view bytes, bool last, std::string& text);
   std::size_t repair(std::string_view bytes, bool last, std::string& text);
   void unify_line_ends(std::string& text, std::size_t from);
 

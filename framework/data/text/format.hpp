@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "data/cell_form.hpp"
 #include "data/cells.hpp"
-#include "data/numbers.hpp"
 #include "data/text/records.hpp"
 #include "moot/host/read.hpp"
 
@@ -19,13 +19,13 @@ namespace moot {
 /// A column as the file and the flags describe it, before any row is read.
 struct Field {
   enum class Kind : std::uint8_t {
-    /// The cells decide between numbers and text.
+    /// The cells decide between numbers, dates and text.
     open,
+    /// Numbers, or dates in a declared pattern.
     number,
-    /// Numbers, where a word is a missing cell.
-    lenient_number,
+    /// Dates, whose cells have yet to tell the order of day and month.
     date,
-    /// Text that may yet turn out to be an identifier.
+    /// Text that may yet turn out to be dates, or an identifier.
     text,
     /// Text that is a feature whatever it looks like.
     category
@@ -33,8 +33,7 @@ struct Field {
 
   std::string name;
   Kind kind = Kind::open;
-  Decimal decimal = Decimal::point;
-  std::string date_pattern;
+  CellForm form = CellForm();
   /// Whether "NA" and its like mean a missing cell. They don't among declared values.
   bool markers = true;
   bool used = true;
@@ -60,13 +59,23 @@ class Format {
   std::size_t target = 0;
   /// False if the fields are known only by position, and have no names yet.
   bool named = true;
+  /// True if a cell such as 007 can only have been stored as a text.
+  bool keeps_padded_codes = false;
+  /// What a row holds in a column that widen() adds after it.
+  double unlisted_cell = 0;
+  /// A field that was added late, but belongs before all other features.
+  std::optional<std::size_t> first_feature;
 };
 
-// Each of these leaves `records` at the first row. The first two give null for other formats.
+// Each of these leaves `records` at the first row. The first three give null for other formats.
 
 /// Weka's ARFF, and KEEL's dialect of it.
 std::unique_ptr<Format> open_arff(Records& records);
 std::unique_ptr<Format> open_libsvm(Records& records, const Schema* trained);
+std::unique_ptr<Format> open_json_lines(Records& records, const ReadOptions& options,
+                                        const Schema* trained);
+/// For a converted table that declares its columns.
+std::unique_ptr<Format> open_declared(Records& records);
 /// Also null, with nothing consumed, if too little of a pipe has arrived to tell its layout.
 std::unique_ptr<Format> open_delimited(Records& records, const ReadOptions& options,
                                        const Schema* trained);

@@ -31,32 +31,62 @@ std::string_view take_label(std::string_view& line) {
   return label;
 }
 
+struct IndexRange {
+  bool has_zero = false;
+  std::size_t largest = 0;
+};
+
+IndexRange range_of_indices(std::span<const Record> records) {
+  IndexRange range;
+  for (const Record& record : records) {
+    for (std::string_view line = before_comment(record.text); !line.empty();) {
+      const std::optional<std::size_t> index = pair_index(take_word(line));
+      range.has_zero = range.has_zero || index == 0U;
+      if (index && *index <= limits::columns) range.largest = std::max(range.largest, *index);
+    }
+  }
+  return range;
+}
+
 class Libsvm : public Format {
  public:
-  explicit Libsvm(const Schema* trained) : fixed_(trained != nullptr) {
+  Libsvm() {
     description = "LIBSVM";
-    fields.push_back({.name = trained ? trained->target : "class"});
-    if (!trained) return;
-    // A model from a LIBSVM file has an index in each name. Any other's columns count from 1.
-    std::vector<std::string> names = trained->header;
-    std::erase(names, trained->target);
+    fields.push_back({.name = "class"});
+  }
+
+  /// With the columns of a model. One from a LIBSVM file has an index in each name. For any other,
+  /// the `sample` must tell whether the indices count from 0 or from 1.
+  Libsvm(const Schema& trained, std::span<const Record> sample, const std::string& source)
+      : fixed_(true) {
+    description = "LIBSVM";
+    fields.push_back({.name = trained.target});
+    std::vector<std::string> names = trained.header;
+    std::erase(names, trained.target);
     const auto zero = std::ranges::find(names, "x0");
-    const bool from_zero = zero != names.end();
+    bool from_zero = zero != names.end();
     if (from_zero) std::rotate(names.begin(), zero, zero + 1);
+    const bool names_indices =
+        from_zero || (!names.empty() && trained.header[0] == trained.target && names[0] == "x1");
+    const IndexRange seen = range_of_indices(sample);
+    if (!names_indices && !seen.has_zero && seen.largest < names.size()) {
+      warn(
+          fmt::format("{}: its indices are taken to count from 1, though none reaches the model's "
+                      "last column; if they count from 0, add 0:0 to its first row",
+                      source));
+    }
+    from_zero = from_zero || (!names_indices && seen.has_zero);
     for (std::size_t i = 0; i < names.size(); ++i) add(from_zero ? i : i + 1, names[i]);
   }
 
   void widen(std::span<const Record> records) override {
     if (fixed_) return;
-    std::size_t largest = 0;
-    for (const Record& record : records) {
-      for (std::string_view line = before_comment(record.text); !line.empty();) {
-        const std::optional<std::size_t> index = pair_index(take_word(line));
-        if (index == 0U && field_of_[0] == 0) add(0, "x0");
-        if (index && *index <= limits::columns) largest = std::max(largest, *index);
-      }
+    const IndexRange seen = range_of_indices(records);
+    if (seen.has_zero && field_of_[0] == 0) {
+      first_feature = fields.size();
+      add(0, "x0");
     }
-    for (std::size_t i = field_of_.size(); i <= largest; ++i) add(i, fmt::format("x{}", i));
+    for (std::size_t i = field_of_.size(); i <= seen.largest; ++i) add(i, fmt::format("x{}", i));
   }
 
   bool split(std::string_view record, Cells& cells) const override {
@@ -74,7 +104,7 @@ class Libsvm : public Format {
         fail("the index in {} is past the limit of {}", shown(pair), limits::columns);
       }
       if (*index == 0 && field_of_[0] == 0 && fixed_) {
-        fail("found the index 0, but the model's features count from 1");
+        fail("found the index 0, but the model's features, or the first rows here, count from 1");
       }
       // A feature that was zero in every training row means nothing to the model.
       if (*index >= field_of_.size() || field_of_[*index] == 0) continue;
@@ -94,7 +124,7 @@ class Libsvm : public Format {
 
   /// By index; 0 where there is no field.
   std::vector<std::size_t> field_of_ = {0};
-  bool fixed_;
+  bool fixed_ = false;
 };
 
 /// The first line with more than a label decides.
@@ -113,12 +143,10 @@ bool starts_like_libsvm(std::span<const Record> lines) {
 }  // namespace
 
 std::unique_ptr<Format> open_libsvm(Records& records, const Schema* trained) {
-  std::vector<Record> lines;
-  for (auto text = records.ahead(); !text.empty(); text.remove_prefix(text.find('\n') + 1)) {
-    if (text[0] != '\n') lines.push_back({text.substr(0, text.find('\n'))});
-  }
+  const std::vector<Record> lines = records.lines_ahead();
   if (!starts_like_libsvm(lines)) return nullptr;
-  auto libsvm = std::make_unique<Libsvm>(trained);
+  if (trained != nullptr) return std::make_unique<Libsvm>(*trained, lines, records.source());
+  auto libsvm = std::make_unique<Libsvm>();
   libsvm->widen(lines);
   return libsvm;
 }

@@ -16,14 +16,16 @@ void parse_row(const Table& table, const Record& record, std::span<const Parsing
       record.late_label.empty() ? table.label(cells, respelled) : record.late_label;
   if (label.empty()) {
     ++run.unlabelled;
+    if (run.missing_label.empty()) run.missing_label = cells.views[*table.target()];
     return;
   }
   cells.views[*table.target()] = label;
+  const std::vector<Field>& fields = table.fields();
   double* values = run.values.data() + run.lines.size() * run.width;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::string_view cell = cells.views[i];
     if (columns[i] == Parsing::numbers) {
-      values[i] = table.number(cell, i, record.line);
+      values[i] = table.number(cell, i, fields[i].form, record.line);
     } else if (i == table.target() || !table.missing(cell, i)) {
       values[i] = static_cast<double>(run.texts.size());
       if (columns[i] == Parsing::texts) run.texts.emplace_back(cell);
@@ -35,6 +37,7 @@ void parse_row(const Table& table, const Record& record, std::span<const Parsing
       values[i] = NAN;
     }
   }
+  run.row_weights.push_back(table.row_weight(cells, record.line));
   run.lines.push_back(record.line);
 }
 

@@ -28,7 +28,10 @@ struct ParsedRun {
   std::vector<double> values;
   std::vector<std::string> texts;
   std::vector<std::size_t> lines;
+  std::vector<double> row_weights;
   std::size_t unlabelled = 0;
+  /// What one of those had for its label, such as NA.
+  std::string missing_label;
   std::vector<RowError> errors;
 };
 

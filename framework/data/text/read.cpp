@@ -25,16 +25,13 @@ Dataset read_table(Table& table) {
         data.classes.empty() ? "no labels" : "only the class " + shown(data.classes[0]),
         option("target"));
   }
-  if (data.unlabelled > 0) {
-    warn(fmt::format("{}: skipped {} row{} with no label in {}", data.source, data.unlabelled,
-                     data.unlabelled == 1 ? "" : "s", shown(data.target)));
-  }
   if (data.rows() > 10 * data.classes.size() &&
       std::ranges::count(data.labels, data.labels.back()) == 1) {
     warn(fmt::format(
         "{}: only the last row has the class {}; is it a total, or is the file cut short?",
         data.source, shown(data.classes[data.labels.back()])));
   }
+  weigh_classes(data, table.options().class_weight);
   return data;
 }
 

@@ -2,28 +2,49 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "data/limits.hpp"
+#include "data/parquet/parquet.hpp"
+#include "data/workbook/sheet.hpp"
 
 namespace moot {
 
-Records::Records(const std::string& path, const std::string& encoding,
-                 std::function<void()> on_wait)
-    : bytes_(path, std::move(on_wait)), decoder_(bytes_.name(), encoding) {}
+Records::Records(const std::string& path, const ReadOptions& options, std::function<void()> on_wait)
+    : bytes_(path, std::move(on_wait)),
+      decoder_(bytes_.name(), options.encoding),
+      sheet_(options.sheet) {}
 
 std::string Records::place(std::size_t line) const {
-  return fmt::format("{}, line {}", source(), line);
+  return fmt::format("{}, {} {}", source(), converted_ ? "row" : "line", line);
 }
 
 std::string Records::storage() const {
   return decoder_.encoding() + (bytes_.gzipped() ? ", gzipped" : "");
 }
 
+void Records::recognise(std::string_view start) {
+  if (start.starts_with("PK\3\4")) {
+    std::string workbook(start);
+    for (auto more = bytes_.read(); !more.empty(); more = bytes_.read()) workbook += more;
+    converted_ = open_sheet(workbook, source(), sheet_);
+  } else if (start.starts_with("PAR1\x15")) {
+    if (!bytes_.is_plain_file())
+      fail("{}: Parquet is read from a file by its name, not from a pipe or gzip", source());
+    converted_ = open_parquet(source());
+  }
+  if (converted_) decoder_.expect_utf8();
+}
+
 bool Records::read_more() {
   if (ended_) return false;
-  const std::string_view bytes = bytes_.read();
+  std::string_view bytes = converted_ ? converted_->read() : bytes_.read();
+  if (!std::exchange(started_, true)) {
+    recognise(bytes);
+    if (converted_) bytes = converted_->read();
+  }
   ended_ = bytes.empty();
   decoder_.decode(bytes, text_);
   return true;
@@ -46,7 +67,8 @@ bool Records::pop(Record& record) {
            limits::line_bytes >> 20);
     }
     record = {rest.substr(0, end), line_};
-    for (std::size_t i = 0; i <= end; i = rest.find('\n', i) + 1) ++line_;
+    // A converted table counts rows, whatever line ends their cells hold.
+    for (std::size_t i = converted_ ? end : 0; i <= end; i = rest.find('\n', i) + 1) ++line_;
     at_ += end + 1;
     if (!trimmed(record.text).empty()) return true;
   }
@@ -90,6 +112,16 @@ std::string_view Records::ahead() const {
   return rest.substr(0, rest.rfind('\n') + 1);
 }
 
+std::vector<Record> Records::lines_ahead() const {
+  std::vector<Record> lines;
+  std::size_t line = line_;
+  for (auto text = ahead(); !text.empty(); text.remove_prefix(text.find('\n') + 1), ++line) {
+    const std::string_view one = text.substr(0, text.find('\n'));
+    if (!trimmed(one).empty()) lines.push_back({one, line});
+  }
+  return lines;
+}
+
 bool Records::sample_full() const {
   constexpr std::size_t enough_bytes = std::size_t{1} << 20;
   constexpr std::size_t enough_lines = 20;
@@ -108,7 +140,7 @@ void Records::gather(bool patient) {
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 20ms;
   const auto grace = [&] { return std::chrono::steady_clock::now() < deadline ? 10 : 0; };
-  while (!sample_full() && (patient || bytes_.ready(grace()))) read_more();
+  while (!sample_full() && (patient || converted_ || bytes_.ready(grace()))) read_more();
 }
 
 void Records::skip_lines(std::size_t count) {

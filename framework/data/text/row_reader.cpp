@@ -1,17 +1,40 @@
 #include "moot/host/row_reader.hpp"
 
+#include <algorithm>
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "data/text/collect.hpp"
 #include "moot/host/binding.hpp"
 
 namespace moot {
 
+/// How often something happened, and the first case.
+struct Occurrences {
+  std::size_t count = 0;
+  std::size_t first_line = 0;
+  std::string first_cell;
+
+  void add(std::size_t line, std::string_view cell = {}) {
+    if (count++ > 0) return;
+    first_line = line;
+    first_cell = cell;
+  }
+};
+
+static bool is_comment(std::string_view record) {
+  return trimmed(record).starts_with('#') || trimmed(record).starts_with('%');
+}
+
 struct RowReader::State {
   struct Input {
     std::size_t column;
-    ColumnType type;
-    /// The current cell of a text column, ended by a zero byte.
+    Schema::Input trained;
+    CellForm form;
+    /// True if words are missing cells only because they were in training.
+    bool counts_words;
+    Occurrences words;
+    /// The current cell as a text, ended by a zero byte.
     std::string text;
   };
 
@@ -19,10 +42,44 @@ struct RowReader::State {
         std::function<void()> on_wait)
       : table(path, options, trained, false, std::move(on_wait)) {}
 
+  void read_input(std::size_t i) {
+    Input& input = inputs[i];
+    const std::string_view cell = cells.views[input.column];
+    bool has_text = false;
+    if (input.trained.type == ColumnType::number) {
+      values[i] = table.number(cell, input.column, input.form, record.line);
+      has_text = input.trained.needs_spellings && !std::isnan(values[i]);
+      if (input.counts_words && std::isnan(values[i]) && !table.missing(cell, input.column))
+        input.words.add(record.line, cell);
+    } else {
+      has_text = !table.missing(cell, input.column) ||
+                 table.is_value_among(cell, input.trained.like_missing);
+    }
+    texts[i] = has_text ? input.text.assign(cell).c_str() : nullptr;
+  }
+
+  void warn_of_what_was_passed_over() {
+    const Records& records = table.records();
+    if (const Occurrences rows = std::exchange(empty_rows, {}); rows.count > 0 && !inputs.empty()) {
+      warn(fmt::format("{}: this row has no values and is passed over{}",
+                       records.place(rows.first_line),
+                       rows.count > 1 ? fmt::format(", as are {} more", rows.count - 1) : ""));
+    }
+    for (Input& input : inputs) {
+      const Occurrences words = std::exchange(input.words, {});
+      if (words.count == 0) continue;
+      warn(fmt::format(
+          "{}: {} in column {} is read as missing, as words were in training ({} in all)",
+          records.place(words.first_line), shown(words.first_cell), shown(input.trained.name),
+          words.count));
+    }
+  }
+
   Table table;
   /// Those of all selections, one after another.
   std::vector<Input> inputs;
   std::vector<std::size_t> selection_starts;
+  Occurrences empty_rows;
 
   Record record;
   Cells cells;
@@ -30,6 +87,7 @@ struct RowReader::State {
   std::vector<const char*> texts;
   std::string_view label;
   std::string respelled_label;
+  double row_weight = 1;
   bool no_inputs = true;
 };
 
@@ -49,7 +107,10 @@ std::size_t RowReader::select(const Schema& schema) {
   const auto places = match_columns(schema, table.names(), table.records().source());
   state_->selection_starts.push_back(state_->inputs.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
-    state_->inputs.push_back({*places[i], schema.inputs[i].type});
+    const CellForm form = table.form_for(*places[i], schema.inputs[i]);
+    state_->inputs.push_back(
+        {*places[i], schema.inputs[i], form,
+         form.words_are_missing && !table.fields()[*places[i]].form.words_are_missing});
   }
   state_->values.assign(state_->inputs.size(), NAN);
   state_->texts.assign(state_->inputs.size(), nullptr);
@@ -69,23 +130,22 @@ bool RowReader::has_target() const { return state_->table.target().has_value(); 
 bool RowReader::next() {
   State& state = *state_;
   Table& table = state.table;
-  do {
-    if (!table.records().next(state.record)) return false;
-  } while (!table.split(state.record, state.cells));
-
+  for (;;) {
+    if (!table.records().next(state.record)) {
+      state.warn_of_what_was_passed_over();
+      return false;
+    }
+    if (table.split(state.record, state.cells)) break;
+    if (!is_comment(state.record.text)) state.empty_rows.add(state.record.line);
+  }
   state.label = table.label(state.cells, state.respelled_label);
   state.no_inputs = true;
   for (std::size_t i = 0; i < state.inputs.size(); ++i) {
-    State::Input& input = state.inputs[i];
-    const std::string_view text = state.cells.views[input.column];
-    if (input.type == ColumnType::number) {
-      state.values[i] = table.number(text, input.column, state.record.line);
-    } else {
-      state.texts[i] =
-          table.missing(text, input.column) ? nullptr : input.text.assign(text).c_str();
-    }
+    state.read_input(i);
     state.no_inputs = state.no_inputs && std::isnan(state.values[i]) && !state.texts[i];
   }
+  // A row that only brings a late label has no weight of its own.
+  state.row_weight = state.no_inputs ? 1 : table.row_weight(state.cells, state.record.line);
   return true;
 }
 
@@ -97,6 +157,8 @@ Rows RowReader::row(std::size_t selection) const {
 bool RowReader::no_inputs() const { return state_->no_inputs; }
 
 std::string_view RowReader::label() const { return state_->label; }
+
+double RowReader::row_weight() const { return state_->row_weight; }
 
 std::string_view RowReader::cell(std::size_t column) const { return state_->cells.views[column]; }
 

@@ -2,55 +2,43 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "data/column_names.hpp"
-#include "data/dates.hpp"
-#include "data/limits.hpp"
-#include "moot/host/row_reader.hpp"
 
 namespace moot {
+
 namespace {
 
-bool starts_like_json(std::string_view text) {
-  std::string start(text.substr(0, 64));
-  std::erase_if(start, [](char letter) { return is_blank(letter) || letter == '\n'; });
-  return start.starts_with("{\"") || start.starts_with("[{") || start.starts_with("[[");
+std::unique_ptr<Format> open_text(Records& records, const ReadOptions& options,
+                                  const Schema* trained) {
+  std::unique_ptr<Format> format = open_json_lines(records, options, trained);
+  if (!format) format = open_arff(records);
+  if (!format && !options.separator) format = open_libsvm(records, trained);
+  return format ? std::move(format) : open_delimited(records, options, trained);
 }
 
-std::string why_no_number(std::string_view cell, const Field& field, Reading reading,
-                          bool for_model) {
-  const std::string subject = fmt::format("{} in column {}", shown(cell), shown(field.name));
-  const std::string as_missing =
-      fmt::format("correct it, or pass {} to read it as missing", option("missing", cell));
-  if (cell == field.name) return "the header is repeated here; remove the line";
-  if (reading == Reading::ambiguous) {
-    return fmt::format("{} may have a decimal mark or group thousands; pass {} or {}", subject,
-                       option("decimal", "point"), option("decimal", "comma"));
-  }
-  if (reading == Reading::infinite) return subject + " is infinite; " + as_missing;
-  if (field.kind == Field::Kind::date) {
-    return fmt::format("{} is not a date like {}; {}", subject, field.date_pattern, as_missing);
-  }
-  if (looks_like_number(cell)) {
-    return fmt::format("{} has another decimal mark than the rest; {}", subject, as_missing);
-  }
-  return fmt::format(
-      "{} is not a number; {}, or {} for every such word{}", subject, as_missing,
-      option("numbers", field.name),
-      for_model ? "" : fmt::format("; {} reads categories", option("text", field.name)));
+std::unique_ptr<Format> open_converted(Records& records, ReadOptions options,
+                                       const Schema* trained) {
+  if (!records.converted()->columns.empty()) return open_declared(records);
+  options.separator = ',';
+  options.decimal = '.';
+  std::unique_ptr<Format> format = open_delimited(records, options, trained);
+  if (format) format->keeps_padded_codes = true;
+  return format;
 }
 
 }  // namespace
 
 Table::Table(const std::string& path, const ReadOptions& options, const Schema* trained,
              bool patient, std::function<void()> on_wait)
-    : records_(path, options.encoding, std::move(on_wait)),
+    : records_(path, options, std::move(on_wait)),
+      options_(options),
       markers_(options.missing),
+      declared_classes_(options.classes),
       for_model_(trained != nullptr) {
   open(options, trained, patient);
   if (!format_->named) name_by_position(options, trained);
@@ -59,6 +47,7 @@ Table::Table(const std::string& path, const ReadOptions& options, const Schema* 
   apply(options);
   if (!trained) return;
   markers_.insert(markers_.end(), trained->missing_markers.begin(), trained->missing_markers.end());
+  std::ranges::copy(trained->labels_like_missing, std::back_inserter(declared_classes_));
 }
 
 void Table::find_target(const std::string& given, const Schema* trained) {
@@ -83,13 +72,8 @@ void Table::open(const ReadOptions& options, const Schema* trained, bool patient
   if (!records_.next(first)) fail("{}: there are no rows", records_.source());
   records_.rewind(first);
   for (records_.gather(patient);; records_.read_more()) {
-    if (starts_like_json(records_.ahead())) {
-      fail("{}: this is JSON; data is read from delimited text, ARFF, KEEL and LIBSVM files",
-           records_.source());
-    }
-    format_ = open_arff(records_);
-    if (!format_ && !options.separator) format_ = open_libsvm(records_, trained);
-    if (!format_) format_ = open_delimited(records_, options, trained);
+    format_ = records_.converted() != nullptr ? open_converted(records_, options, trained)
+                                              : open_text(records_, options, trained);
     if (format_) return;
   }
 }
@@ -147,15 +131,21 @@ void Table::apply(const ReadOptions& options) {
       change(format_->fields[find(column)]);
     }
   };
-  const auto force = [](Field::Kind kind, const std::string& reason) {
+  const auto force = [](Field::Kind kind, const char* flag) {
     return [=](Field& field) {
-      field.kind = kind;
+      const bool declares_pattern = kind == Field::Kind::date && field.used && field.form.is_date;
+      field.kind = declares_pattern ? Field::Kind::number : kind;
+      field.form.is_date = kind == Field::Kind::date;
+      field.form.words_are_missing = kind == Field::Kind::number;
+      if (!declares_pattern) field.form.date_pattern.clear();
       field.used = true;
-      field.reason = reason;
+      field.reason = "set by " + option(flag);
     };
   };
-  each(options.text, force(Field::Kind::category, "set by " + option("text")));
-  each(options.numbers, force(Field::Kind::lenient_number, "set by " + option("numbers")));
+  for (Field& field : format_->fields) field.form.date_order = options.date_order;
+  each(options.text, force(Field::Kind::category, "text"));
+  each(options.numbers, force(Field::Kind::number, "numbers"));
+  each(options.dates, force(Field::Kind::date, "dates"));
   each(options.ignore, [&](Field& field) {
     if (target_ && &field == &fields()[*target_] && !for_model_) {
       fail("{}: column {} is the target, so {} cannot leave it out; name another with {}",
@@ -165,12 +155,28 @@ void Table::apply(const ReadOptions& options) {
     field.ignored = true;
     field.reason = "left out by " + option("ignore");
   });
+  if (!options.row_weight.empty()) find_weights(options.row_weight);
   if (options.group.empty()) return;
   group_ = find(options.group);
   if (group_ == target_) {
     fail("{}: column {} cannot be both the target and the group", records_.source(),
          shown(fields()[*group_].name));
   }
+}
+
+void Table::find_weights(const std::string& column) {
+  if (for_model_ && !find_name(column) && !plain_number(column)) {
+    return warn(fmt::format("{}: has no column {}, so each of its rows counts once",
+                            records_.source(), shown(column)));
+  }
+  Field& field = format_->fields[weight_column_.emplace(find(column))];
+  if (weight_column_ == target_) {
+    fail("{}: column {} cannot be both the target and the weight", records_.source(),
+         shown(field.name));
+  }
+  field.used = false;
+  field.ignored = true;
+  field.reason = "it holds the rows' weights";
 }
 
 std::vector<std::string> Table::names() const {
@@ -201,48 +207,9 @@ std::size_t Table::find(const std::string& column) const {
   return number - 1;
 }
 
-std::string Table::description() const { return format_->description + "; " + records_.storage(); }
-
-bool Table::split(const Record& record, Cells& cells) const {
-  try {
-    return format_->split(record.text, cells);
-  } catch (const Error& error) {
-    throw RowError(fmt::format("{}: {}", records_.place(record.line), error.what()));
-  }
-}
-
-bool Table::missing(std::string_view cell, std::size_t column) const {
-  return cell.empty() || (fields()[column].markers && marks_missing(cell)) ||
-         std::ranges::find(markers_, cell) != markers_.end();
-}
-
-double Table::number(std::string_view cell, std::size_t column, std::size_t line) const {
-  const Field& field = fields()[column];
-  double value = NAN;
-  Reading reading = Reading::word;
-  if (field.kind != Field::Kind::date) {
-    reading = read_number(cell, field.decimal, value);
-  } else if (const auto seconds = read_date(cell, field.date_pattern)) {
-    reading = Reading::number;
-    value = *seconds;
-  }
-  if (reading == Reading::number && markers_.empty()) return value;
-  if (missing(cell, column)) return NAN;
-  if (reading == Reading::number) return value;
-  if (reading == Reading::word && field.kind == Field::Kind::lenient_number) return NAN;
-  throw RowError(
-      fmt::format("{}: {}", records_.place(line), why_no_number(cell, field, reading, for_model_)));
-}
-
-std::string_view Table::label(const Cells& cells, std::string& store) const {
-  if (!target_ || missing(cells.views[*target_], *target_)) return {};
-  const std::string_view cell = cells.views[*target_];
-  if (fields()[*target_].decimal == Decimal::comma && cell.find(',') != cell.npos) {
-    store = cell;
-    std::ranges::replace(store, ',', '.');
-    if (plain_number(store)) return store;
-  }
-  return cell;
+std::string Table::description() const {
+  if (records_.converted() != nullptr) return format_->description;
+  return format_->description + "; " + records_.storage();
 }
 
 }  // namespace moot

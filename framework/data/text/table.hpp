@@ -20,6 +20,8 @@ class Table {
         std::function<void()> on_wait = {});
 
   [[nodiscard]] const std::vector<Field>& fields() const { return format_->fields; }
+  [[nodiscard]] const Format& format() const { return *format_; }
+  [[nodiscard]] const ReadOptions& options() const { return options_; }
   [[nodiscard]] std::vector<std::string> names() const;
   /// By name, or by number from 1.
   [[nodiscard]] std::size_t find(const std::string& column) const;
@@ -36,13 +38,22 @@ class Table {
   [[nodiscard]] const Records& records() const { return records_; }
   void widen(std::span<const Record> records) { format_->widen(records); }
 
+  /// How to read a column for a model's input: as the file and the options say, else as in
+  /// training.
+  [[nodiscard]] CellForm form_for(std::size_t column, const Schema::Input& input) const;
+
   // These throw RowError, and may be called from several threads at once.
 
   /// False for a record that is no row.
   bool split(const Record& record, Cells& cells) const;
   [[nodiscard]] bool missing(std::string_view cell, std::size_t column) const;
+  /// True for one of the `values` that the user has not declared to mean "missing".
+  [[nodiscard]] bool is_value_among(std::string_view cell,
+                                    const std::vector<std::string>& values) const;
   /// NaN if the cell is missing.
-  [[nodiscard]] double number(std::string_view cell, std::size_t column, std::size_t line) const;
+  [[nodiscard]] double number(std::string_view cell, std::size_t column, const CellForm& form,
+                              std::size_t line) const;
+  [[nodiscard]] double row_weight(const Cells& cells, std::size_t line) const;
   /// The row's label, with a decimal comma made a point in `store`; empty if there is none.
   std::string_view label(const Cells& cells, std::string& store) const;
 
@@ -52,12 +63,17 @@ class Table {
   void make_names_distinct();
   void find_target(const std::string& given, const Schema* trained);
   void apply(const ReadOptions& options);
+  void find_weights(const std::string& column);
 
   Records records_;
   std::unique_ptr<Format> format_;
+  ReadOptions options_;
   std::vector<std::string> markers_;
+  /// Labels that are never missing cells.
+  std::vector<std::string> declared_classes_;
   std::optional<std::size_t> target_;
   std::optional<std::size_t> group_;
+  std::optional<std::size_t> weight_column_;
   bool for_model_;
 };
 

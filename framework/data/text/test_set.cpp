@@ -4,32 +4,57 @@
 
 #include "base/fail.hpp"
 #include "data/labels.hpp"
-#include "data/rows.hpp"
+#include "data/schema.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
 namespace {
 
-/// The place of `text` in `texts`, to which it is appended if new.
-std::int32_t code_of(std::string_view text, std::vector<std::string>& texts,
-                     std::map<std::string, std::int32_t, std::less<>>& codes) {
-  auto found = codes.find(text);
-  if (found == codes.end()) {
-    found = codes.emplace(text, texts.size()).first;
-    texts.emplace_back(text);
+/// Numbers texts in the order in which they first come.
+class TextCodes {
+ public:
+  /// Appends a new text to `levels`. NaN for null.
+  double code_of(const char* text, std::vector<std::string>& levels) {
+    if (text == nullptr) return std::nan("");
+    auto found = codes_.find(std::string_view(text));
+    if (found == codes_.end()) {
+      found = codes_.emplace(text, levels.size()).first;
+      levels.emplace_back(text);
+    }
+    return static_cast<double>(found->second);
   }
-  return found->second;
+
+ private:
+  std::map<std::string, std::size_t, std::less<>> codes_;
+};
+
+/// A class keeps the spelling that it has in training.
+void settle_test_classes(Dataset& test, const std::vector<std::string>& written,
+                         const Dataset& training) {
+  const std::vector<std::string> labels = spelled_as(training.classes, written);
+  std::size_t known = 0;
+  for (const std::string& label : labels) {
+    if (std::ranges::count(training.classes, label) > 0) {
+      ++known;
+    } else {
+      warn(fmt::format("{}: the class '{}' is not in {}", test.source, label, training.source));
+    }
+  }
+  if (known == 0 && !labels.empty())
+    fail("{}: shares no class with {}", test.source, training.source);
+  test.classes = sorted_classes(labels, training.label_type);
+  for (std::int32_t& label : test.labels) label = find_class(test.classes, labels[label]);
 }
 
 }  // namespace
 
 Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training) {
-  Dataset test{.source = path, .target = training.target};
-  Schema schema{{}, training.target, header_of(training)};
+  Dataset test{.source = path, .target = training.target, .label_type = training.label_type};
+  Schema schema = empty_schema_of(training);
   for (const Column& column : training.columns) {
     if (!column.used) continue;
-    schema.inputs.push_back({column.name, column.type});
-    test.columns.push_back({.name = column.name, .type = column.type});
+    schema.inputs.emplace_back(input_of(column)).needs_spellings = options.spellings;
+    test.columns.push_back({.name = column.name, .type = column.type, .is_date = column.is_date});
   }
   options.group.clear();
   options.ignore.clear();
@@ -37,38 +62,31 @@ Dataset read_test_set(const std::string& path, ReadOptions options, const Datase
   reader.select(schema);
   if (!reader.has_target()) fail("{}: lacks the target column '{}'", path, training.target);
 
-  std::vector<std::map<std::string, std::int32_t, std::less<>>> codes(test.columns.size() + 1);
-  std::vector<std::string> spellings;
+  std::vector<TextCodes> codes(test.columns.size() + 1);
+  std::vector<std::string> written;
   while (reader.next()) {
     if (reader.label().empty()) {
       ++test.unlabelled;
       continue;
     }
-    test.labels.push_back(code_of(reader.label(), spellings, codes.back()));
+    test.labels.push_back(static_cast<std::int32_t>(
+        codes.back().code_of(std::string(reader.label()).c_str(), written)));
+    test.weights.push_back(reader.row_weight());
     const Rows row = reader.row();
     for (std::size_t c = 0; c < test.columns.size(); ++c) {
       Column& column = test.columns[c];
-      column.values.push_back(column.type == ColumnType::number ? row.values[c]
-                              : row.texts[c] != nullptr
-                                  ? code_of(row.texts[c], column.levels, codes[c])
-                                  : std::nan(""));
+      const bool is_text = column.type == ColumnType::text;
+      column.values.push_back(is_text ? codes[c].code_of(row.texts[c], column.levels)
+                                      : row.values[c]);
+      if (!is_text && options.spellings)
+        column.spellings.cells.push_back(codes[c].code_of(row.texts[c], column.spellings.levels));
     }
   }
   if (test.unlabelled > 0)
     warn(fmt::format("{}: skipped {} of the rows, for having no label", path, test.unlabelled));
-
-  // A class keeps the spelling that it has in training.
-  std::size_t known = 0;
-  for (std::string& spelling : spellings) {
-    const std::int32_t k = find_class(training.classes, spelling);
-    if (k >= 0) spelling = training.classes[k];
-    if (k < 0)
-      warn(fmt::format("{}: the class '{}' is not in {}", path, spelling, training.source));
-    known += k >= 0 ? 1 : 0;
-  }
-  if (known == 0 && !spellings.empty()) fail("{}: shares no class with {}", path, training.source);
-  test.classes = sorted_classes(spellings);
-  for (std::int32_t& label : test.labels) label = find_class(test.classes, spellings[label]);
+  if (std::ranges::count(test.weights, 1.0) == std::ssize(test.weights)) test.weights.clear();
+  settle_test_classes(test, written, training);
+  if (test.rows() > 0) weigh_classes(test, options.class_weight, &training);
   return test;
 }
 

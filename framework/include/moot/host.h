@@ -90,6 +90,8 @@ moot_failure* moot_system_parse(const moot_registry* registry, const char* json,
                                 moot_texts settings, moot_system** out);
 /* The description with every default filled in. */
 moot_failure* moot_system_json(const moot_system* system, moot_buffer* out);
+/* 1 if its data is to be read with moot_read_options.spellings. */
+int32_t moot_system_needs_spellings(const moot_system* system);
 void moot_system_free(moot_system* system);
 
 /* ---- Training data ---- */
@@ -104,6 +106,20 @@ typedef struct moot_column {
   int32_t keep; /* 1 keeps it even if it is empty or looks like an identifier */
 } moot_column;
 
+/* For moot_table.column_kinds. */
+enum {
+  MOOT_DATES = 1,       /* its numbers are seconds since 1970 began in UTC */
+  MOOT_UNTYPED_TEXT = 2 /* its texts become numbers or dates if they would in a file */
+};
+/* LabelType and DateOrder in moot/host/dataset.hpp describe these. 0 is unknown. */
+enum {
+  MOOT_TEXT_LABELS = 1,
+  MOOT_INTEGER_LABELS = 2,
+  MOOT_REAL_LABELS = 3,
+  MOOT_BOOLEAN_LABELS = 4
+};
+enum { MOOT_DMY = 1, MOOT_MDY = 2, MOOT_YMD = 3 };
+
 typedef struct moot_table {
   size_t size;        /* sizeof(moot_table) */
   const char* source; /* names the data in messages */
@@ -111,16 +127,29 @@ typedef struct moot_table {
   size_t column_count;
   const moot_column* columns;
   const char* target;
-  moot_texts classes;        /* in any order */
-  const int32_t* labels;     /* one index into `classes` per row */
-  const int32_t* groups;     /* null, or one number per row: a group stays in one fold */
-  const uint8_t* is_date;    /* null, or for each column 1 if its numbers are seconds since 1970 */
-  const double* row_weights; /* null, or how many times each row counts in training */
+  moot_texts classes;          /* in any order */
+  const int32_t* labels;       /* one index into `classes` per row */
+  const int32_t* groups;       /* null, or one number per row: a group stays in one fold */
+  const uint8_t* column_kinds; /* null, or for each column 0 or one of the kinds above */
+  const double* row_weights;   /* null, or how many times each row counts */
+  int32_t label_type;
+  int32_t date_order; /* for untyped texts */
 } moot_table;
+
+/* The columns of a stream of Apache Arrow's C interface, which it releases. The table has no target
+ * yet: a copy of the struct, with labels, makes a dataset. */
+struct ArrowArrayStream;
+moot_failure* moot_table_from_arrow(struct ArrowArrayStream* stream, const char* source,
+                                    moot_table** out);
+void moot_table_free(moot_table* table);
 
 typedef struct moot_dataset moot_dataset;
 /* Copies the table. */
 moot_failure* moot_dataset_create(const moot_table* table, moot_dataset** out);
+/* The same for the test rows of `training`, whose columns they must have, and whose types they get.
+ */
+moot_failure* moot_dataset_create_test(const moot_table* table, const moot_dataset* training,
+                                       moot_dataset** out);
 /* Reads a file as the command line does, and names it `source` in results. `target` and `group` may
  * be empty. With `training`, it is read as the test rows for that data. */
 moot_failure* moot_dataset_read(const char* path, const char* source, const char* target,
@@ -142,11 +171,22 @@ typedef struct moot_read_options {
   const int32_t* header;
   const size_t* skip;
   const char* encoding;
+  moot_texts dates;
+  const char* sheet;
+  moot_texts classes;
+  const char* row_weight;
+  int32_t date_order;
+  int32_t spellings;
 } moot_read_options;
 /* As moot_dataset_read, with every option. */
 moot_failure* moot_dataset_read_with(const char* path, const char* source,
                                      const moot_read_options* options, const moot_dataset* training,
                                      moot_dataset** out);
+/* As the functions of these names in moot/host/dataset.hpp. No other call may use the data
+ * meanwhile. */
+moot_failure* moot_dataset_weigh_classes(moot_dataset* data, moot_texts weights,
+                                         const moot_dataset* training);
+moot_failure* moot_dataset_group_duplicates(moot_dataset* data);
 void moot_dataset_free(moot_dataset* data);
 
 /* Writes the place of each `wanted` column among `names`, or fails naming `source` and all that it
@@ -168,16 +208,21 @@ moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out);
 void moot_model_free(moot_model* model);
 
 enum {
-  MOOT_LIST_CLASSES = 1,     /* in the order of the probabilities */
-  MOOT_LIST_INPUTS = 2,      /* the columns that it reads, in the order of moot_rows */
-  MOOT_LIST_TEXT_INPUTS = 3, /* those of them that hold text */
-  MOOT_LIST_HEADER = 4,      /* all columns of the training data, the target too */
-  MOOT_LIST_MEMBERS = 5,     /* each member's name, or the type of its classifier */
-  MOOT_LIST_SYSTEM = 6       /* one item: the description, as JSON */
+  MOOT_LIST_CLASSES = 1,       /* in the order of the probabilities */
+  MOOT_LIST_INPUTS = 2,        /* the columns that it reads, in the order of moot_rows */
+  MOOT_LIST_TEXT_INPUTS = 3,   /* those of them that hold text */
+  MOOT_LIST_HEADER = 4,        /* all columns of the training data, the target too */
+  MOOT_LIST_MEMBERS = 5,       /* each member's name, or the type of its classifier */
+  MOOT_LIST_SYSTEM = 6,        /* one item: the description, as JSON */
+  MOOT_LIST_SPELLED_INPUTS = 7 /* the inputs whose numbers may come with their texts, as written */
 };
 moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out);
 /* The index of the class that any spelling of a label names; -1 if there is none. */
 moot_failure* moot_model_find_class(const moot_model* model, const char* label, int32_t* out);
+int32_t moot_model_label_type(const moot_model* model);
+/* Writes the number, or NaN, that each of `cells` is for that input; see moot/host/binding.hpp. */
+moot_failure* moot_model_read_cells(const moot_model* model, size_t input, moot_texts cells,
+                                    double* numbers);
 /* The aggregator's figures, such as its weights. `out` must not call the model. */
 moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out);
 
@@ -187,6 +232,9 @@ moot_failure* moot_model_figures(const moot_model* model, const moot_figures* ou
 /* Fills rows x classes. `unseen` is null, or raised by the count of categories new to the model. */
 moot_failure* moot_model_predict(const moot_model* model, const moot_rows* rows,
                                  double* probabilities, size_t* unseen);
+/* Warns of unseen categories and of empty columns by name. `unseen` is as counted above. */
+moot_failure* moot_model_warn_of_inputs(const moot_model* model, const moot_rows* rows,
+                                        const char* source, size_t unseen);
 /* Also fills three matrices of rows x members; Outputs in moot/host/model.hpp describes them. */
 moot_failure* moot_model_explain(const moot_model* model, const moot_rows* rows,
                                  double* probabilities, int32_t* votes, double* confidences,
@@ -241,6 +289,8 @@ moot_failure* moot_stream_bytes(moot_stream* stream, moot_buffer* out);
 moot_failure* moot_stream_save(moot_stream* stream, const char* path);
 void moot_stream_free(moot_stream* stream);
 
+/* Has an effect only within the warm-up. */
+moot_failure* moot_stream_set_label_type(moot_stream* stream, int32_t label_type);
 /* 0 during the warm-up. */
 int32_t moot_stream_has_model(moot_stream* stream);
 /* A list. The order changes when the warm-up ends. */
@@ -260,6 +310,7 @@ moot_failure* moot_stream_observe(moot_stream* stream, const moot_named_row* row
                                   double* probabilities, size_t* classes, int64_t* ticket);
 moot_failure* moot_stream_learn_row(moot_stream* stream, const moot_named_row* row,
                                     const char* label);
+moot_failure* moot_stream_weigh(moot_stream* stream, int64_t ticket, double row_weight);
 /* *learnt is 0 if no such row is waiting. */
 moot_failure* moot_stream_learn(moot_stream* stream, int64_t ticket, const char* label,
                                 int32_t* learnt);

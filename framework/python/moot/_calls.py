@@ -17,7 +17,7 @@ Function = Callable[..., int | None]
 _PACKAGE = os.path.dirname(__file__)
 _OUT_OF_MEMORY = 3
 _ERRORS: dict[int, type[Exception]] = {1: c.BadInput, 2: c.WrongCall, 3: c.Failure}
-_LIST_OPTIONS = {"ignore", "text", "numbers", "missing"}
+_LIST_OPTIONS = {"ignore", "text", "numbers", "missing", "dates", "classes"}
 _RENAMED_OPTIONS = {"plugin-path": "moot.load_plugins()", "set": "settings"}
 
 
@@ -32,6 +32,8 @@ def warn(message: str) -> None:
 def spell_option(option: str, value: str) -> str:
     """A flag of the command line, as the keyword argument that does the same here."""
     name = _RENAMED_OPTIONS.get(option, option.replace("-", "_"))
+    if option == "group-duplicates":
+        return "group_duplicates=True"
     if not value:
         return name if name.endswith("()") else f"{name}="
     if option == "set":

@@ -1,5 +1,6 @@
 """Columns of any type as the library's two: numbers, and text. NaN is a missing cell."""
 
+import datetime
 import numbers
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -11,6 +12,9 @@ from ._library import BadInput, decode
 
 Doubles = NDArray[np.float64]
 
+# From here on, a double no longer holds every whole number.
+_LONG_CODE = 2**53
+
 
 class Cells(NamedTuple):
     """With `levels` the column is text, and its values are indices into them."""
@@ -18,6 +22,8 @@ class Cells(NamedTuple):
     values: Doubles
     levels: list[str] | None = None
     is_date: bool = False
+    # The library types such texts as it would a file's: they may be numbers or dates.
+    is_untyped: bool = False
 
 
 def is_missing(cell: Any) -> bool:
@@ -33,7 +39,8 @@ def text_of(cell: Any) -> str:
         return decode(cell)
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
         return str(int(cell))
-    return str(cell)
+    is_midnight = isinstance(cell, datetime.datetime) and cell.time() == datetime.time()
+    return str(cell.date() if is_midnight and cell.tzinfo is None else cell)
 
 
 def factorize(column: Any) -> tuple[NDArray[np.intp], Iterable[Any]]:
@@ -47,6 +54,10 @@ def factorize(column: Any) -> tuple[NDArray[np.intp], Iterable[Any]]:
 
 
 def as_text(name: str, column: Any) -> Cells:
+    if isinstance(column, Cells):
+        if column.levels is not None:
+            return column
+        column = _as_objects(column)
     try:
         codes, distinct = factorize(column)
     except TypeError as problem:
@@ -59,48 +70,75 @@ def as_text(name: str, column: Any) -> Cells:
     return Cells(np.array([*places, np.nan])[codes], list(levels))
 
 
-def as_numbers(name: str, column: Any) -> Cells:
+def _as_objects(cells: Cells) -> list[Any]:
+    if not cells.is_date:
+        return list(cells.values)
+    start = datetime.datetime(1970, 1, 1)
+    return [None if np.isnan(s) else start + datetime.timedelta(seconds=s) for s in cells.values]
+
+
+def per_level(cells: Cells, items: NDArray[Any], missing: Any) -> NDArray[Any]:
+    """For each cell of a text column, the item of its level."""
+    places = np.where(np.isnan(cells.values), -1, cells.values).astype(np.intp)
+    return np.append(items, np.array([missing], items.dtype))[places]
+
+
+def cell_values(column: Any) -> Any:
+    """A column as Python's values, for labels, groups and weights."""
+    if not isinstance(column, Cells):
+        return column
+    if column.levels is None:
+        return column.values
+    return per_level(column, np.array(column.levels, dtype=object), None)
+
+
+def as_numbers(name: str, column: Any) -> Cells | None:
+    """None if the column holds texts, or other objects that only their texts can tell about."""
+    if isinstance(column, Cells):
+        return column if column.levels is None else None
     kind = column.dtype.kind
     if kind == "c":
         raise BadInput(f"Complex data not supported: column {name!r}")
     if kind in "mM":
         return Cells(_seconds(column), is_date=kind == "M")
+    if kind not in "biuf":
+        if not all(_is_number(cell) or is_missing(cell) for cell in column):
+            return None
+        column = [np.nan if is_missing(cell) else cell for cell in column]
+    elif not isinstance(column, np.ndarray):
+        return Cells(column.to_numpy(dtype=np.float64, na_value=np.nan))
     try:
-        if not isinstance(column, np.ndarray) and kind in "biuf":
-            return Cells(column.to_numpy(dtype=np.float64, na_value=np.nan))
-        if kind not in "biuf":
-            column = [np.nan if is_missing(cell) or cell == "" else cell for cell in column]
         return Cells(np.asarray(column, dtype=np.float64).reshape(len(column)))
-    except (TypeError, ValueError) as problem:
+    except (TypeError, ValueError, OverflowError) as problem:
         raise BadInput(f"column {name!r} must hold numbers: {problem}") from None
 
 
 def _seconds(column: Any) -> Doubles:
-    """Since 1970 in UTC, as dates in files are read."""
+    """Since 1970 in UTC and to the microsecond, as dates in files are read."""
     if column.dtype.kind == "M" and not isinstance(column, np.ndarray):
         import pandas
 
         column = pandas.to_datetime(column, utc=True).dt.tz_convert(None)
     times = np.asarray(column)
     if times.dtype.kind == "M":
-        times = times - np.datetime64(0, "s")
+        times = times.astype("datetime64[us]") - np.datetime64(0, "us")
     return np.asarray(times / np.timedelta64(1, "s"), dtype=np.float64)
 
 
 def infer(name: str, column: Any, typed: bool) -> Cells:
-    """In a `typed` table, such as a data frame, "007" is text and True a category, as it is in the
-    file that the table would write. In an array, whose cells share one type, both are numbers."""
+    """In a `typed` table, such as a data frame, True is a category, as it is in the file that the
+    table would write. In an array, whose cells share one type, it is a number."""
+    if isinstance(column, Cells):
+        return column
     kind = column.dtype.kind
     if column.dtype.name == "category" or (typed and kind == "b"):
         return as_text(name, column)
-    if kind in "biufcmM":
-        return as_numbers(name, column)
-    if typed and not all(_is_number(cell) or is_missing(cell) for cell in column):
-        return as_text(name, column)
-    try:
-        return as_numbers(name, column)
-    except BadInput:
-        return as_text(name, column)
+    if not typed and kind == "O":
+        column = np.array([int(c) if isinstance(c, bool | np.bool_) else c for c in column], object)
+    cells = as_numbers(name, column)
+    if cells is None or (kind in "iuO" and (np.abs(cells.values) >= _LONG_CODE).any()):
+        return as_text(name, column)._replace(is_untyped=True)
+    return cells
 
 
 def _is_number(cell: Any) -> bool:

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import numbers
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -12,17 +13,22 @@ from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
 from ._calls import call, warn
+from ._dataset import Extras
 from ._description import Description, Settings, copy_sharing_members, leaves, merged
 from ._fitted import Fitted
 from ._host import FilePath, system_keys
-from ._labels import Labels, as_classes
+from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall, lib
-from ._table import as_table, is_frame
+from ._table import as_table, is_frame, is_sparse
+from ._weights import ClassWeight, as_row_weights, warn_if_weights
 
 if TYPE_CHECKING:
     import pandas
 
 Self = TypeVar("Self", bound="Classifier")
+
+# A sparse matrix is scored in parts of this many cells.
+_DENSE_CELLS = 10_000_000
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -38,6 +44,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ``set_params(confidence__k=5)`` adds to these.
     random_state : int, RandomState or None
         An int is the command line's ``--seed``.
+    class_weight : "balanced" or dict, optional
+        How much the rows of each class count, times any `sample_weight`.
+    date_order : "dmy", "mdy" or "ymd", optional
+        For strings such as "03/04/2021", in a column that does not settle it.
 
     Attributes
     ----------
@@ -48,28 +58,63 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Present if X had column names.
     """
 
+    # For a pickle from before these parameters.
+    class_weight: ClassWeight = None
+    date_order: str | None = None
+
     def __init__(
-        self, system: Description = "auto", *, settings: Settings = None, random_state: Any = 0
+        self,
+        system: Description = "auto",
+        *,
+        settings: Settings = None,
+        random_state: Any = 0,
+        class_weight: ClassWeight = None,
+        date_order: str | None = None,
     ) -> None:
         self.system = system
         self.settings = settings
         self.random_state = random_state
+        self.class_weight = class_weight
+        self.date_order = date_order
 
-    def fit(self: Self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self: Self,
+        X: Any,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
         """Rows of one of the `groups` stay on one side of the system's validation split."""
-        return self._fit(X, y, (), groups)
+        return self._fit(X, y, (), groups, sample_weight)
 
-    def partial_fit(self: Self, X: Any, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+    def partial_fit(
+        self: Self,
+        X: Any,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
         """The first call fits, expecting `classes` besides those of y. Later calls, and those after
         `fit`, take their rows as a stream, for the parts of the system that learn online."""
         if not self.__sklearn_is_fitted__():
-            return self._fit(X, y, () if classes is None else np.asarray(classes).tolist(), None)
+            return self._fit(
+                X, y, () if classes is None else np.asarray(classes).tolist(), None, sample_weight
+            )
         block = self._fitted.block(X)
         labels = _checked_labels(y, len(block.values))
         if not self._fitted.model.learns():
             warn("no part of this system learns online, so partial_fit changes nothing")
+        weights = as_row_weights(sample_weight, len(labels.codes))
+        if self.class_weight == "balanced":
+            raise WrongCall("after the first call, partial_fit needs class_weight as a dict")
+        if isinstance(self.class_weight, Mapping):
+            of_class = np.array(
+                [self.class_weight.get(label, 1.0) for label in labels.distinct], float
+            )
+            weights = of_class[labels.codes] * (1 if weights is None else weights)
         try:
-            self._fitted.model.update(block, labels)
+            self._fitted.model.update(block, labels, weights)
         finally:
             self._fitted.adopt(labels.distinct)
             self._take(self._fitted)
@@ -83,6 +128,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             from ._dask import score_partitions
 
             return score_partitions(self, X)
+        if (
+            is_sparse(X)
+            and X.ndim == 2
+            and X.shape[0] > (step := 1 + _DENSE_CELLS // max(1, X.shape[1]))
+        ):
+            rows = X.tocsr()
+            parts = [rows[first : first + step] for first in range(0, X.shape[0], step)]
+            return np.concatenate([self.predict_proba(part) for part in parts])
         probabilities = self._fitted.model.predict(self._fitted.block(X))
         return probabilities if self._order is None else probabilities[:, self._order]
 
@@ -148,7 +201,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls: type[Self], path: FilePath) -> Self:
-        """Reads a model file. Labels that are all numbers, or True and False, get that type."""
+        """Reads a model file. Its labels have the type that they were given in."""
         fitted = Fitted.load(path)
         return cls(fitted.model.description())._take(fitted)
 
@@ -177,7 +230,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.settings = merged(self.settings, nested)
         return self
 
-    def _fit(self: Self, X: Any, y: Any, classes: Any, groups: Any) -> Self:
+    def _fit(self: Self, X: Any, y: Any, classes: Any, groups: Any, sample_weight: Any) -> Self:
         table = as_table(X)
         shape = table.data.shape
         if 0 in shape:
@@ -189,9 +242,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, numbers.Integral):
             seed = check_random_state(seed).randint(2**31)
         labels = _checked_labels(y, len(table))
-        return self._take(
-            Fitted.fit(self.system, self.settings, table, labels, int(seed), classes, groups)
-        )
+        codes = None if groups is None else as_labels(groups, len(table), "groups").codes
+        if groups is not None and sample_weight is None:
+            warn_if_weights(groups, labels.codes)
+        extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
+        arguments = (table, labels, int(seed), classes, extras, self.class_weight)
+        return self._take(Fitted.fit(self.system, self.settings, *arguments))
 
     def _take(self: Self, fitted: Fitted) -> Self:
         self._fitted = fitted
@@ -221,6 +277,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
         return tags
 
     def _more_tags(self) -> dict[str, bool]:

@@ -1,7 +1,6 @@
 """Training data from memory."""
 
 import ctypes
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +8,9 @@ from numpy.typing import NDArray
 
 from . import _library as c
 from ._calls import call_long
-from ._cells import Cells, as_numbers, as_text, infer
-from ._host import Dataset
-from ._labels import Labels
+from ._cells import Cells, Doubles, infer
+from ._host import Adjustments, Dataset, date_order_number
+from ._labels import Labels, label_type_of
 from ._members import Member, member_columns
 from ._table import Table
 
@@ -22,22 +21,26 @@ class Column(NamedTuple):
     keep: bool
 
 
-def columns_of(
-    table: Table, members: list[Member], like: Mapping[str, Column] | None = None
-) -> dict[str, Column]:
-    """With `like`, each column gets the type that it has there."""
+def columns_of(table: Table, members: list[Member]) -> dict[str, Column]:
     columns = {}
     for name, cells in table.columns().items():
-        if like is None:
-            keep = table.is_numeric_array or cells.dtype.name == "category"
-            typed = table.named or not isinstance(cells, np.ndarray)
-            columns[name] = Column(infer(name, cells, typed), keep)
-        else:
-            convert = as_numbers if like[name].cells.levels is None else as_text
-            columns[name] = Column(convert(name, cells), keep=True)
-    for name, values in member_columns(members, table).items():
-        columns[name] = Column(Cells(values), keep=True)
-    return columns
+        keep = table.is_numeric_array or table.declares_categories(name, cells)
+        typed = table.named or not isinstance(cells, np.ndarray)
+        columns[name] = Column(infer(name, cells, typed), keep)
+    return columns | answer_columns(members, table)
+
+
+def answer_columns(members: list[Member], table: Table) -> dict[str, Column]:
+    answers = member_columns(members, table)
+    return {name: Column(Cells(values), keep=True) for name, values in answers.items()}
+
+
+class Extras(NamedTuple):
+    """What a table has besides its cells and labels."""
+
+    groups: NDArray[np.int32] | None = None
+    row_weights: Doubles | None = None
+    date_order: str | None = None
 
 
 class MemoryDataset(Dataset):
@@ -46,10 +49,12 @@ class MemoryDataset(Dataset):
         source: str,
         columns: dict[str, Column],
         labels: Labels,
-        groups: NDArray[np.int32] | None = None,
+        extras: Extras,
+        how: Adjustments,
     ) -> None:
+        """With the training data in `how`, each column gets the type that it has there."""
         super().__init__()
-        self._recipe = (source, columns, labels, groups)
+        self._recipe = (source, columns, labels, extras, how)
         target = labels.name
         while target in columns:
             target += "_"
@@ -67,6 +72,9 @@ class MemoryDataset(Dataset):
             )
             for (name, (cells, keep)), array in zip(columns.items(), arrays, strict=True)
         ]
+        kinds = [
+            c.DATES * cells.is_date or c.UNTYPED * cells.is_untyped for cells, _ in columns.values()
+        ]
         table = c.Table(
             ctypes.sizeof(c.Table),
             c.encode(source),
@@ -76,10 +84,17 @@ class MemoryDataset(Dataset):
             c.encode(target),
             c.texts(labels.texts),
             labels.codes.ctypes.data,
-            None if groups is None else groups.ctypes.data,
-            bytes(column.cells.is_date for column in columns.values()),
+            None if extras.groups is None else extras.groups.ctypes.data,
+            (ctypes.c_uint8 * len(kinds))(*kinds),
+            None if extras.row_weights is None else extras.row_weights.ctypes.data,
+            label_type_of(labels.distinct),
+            date_order_number(extras.date_order),
         )
-        call_long(c.lib.moot_dataset_create, table, self.pointer)
+        if how.training is None:
+            call_long(c.lib.moot_dataset_create, table, self.pointer)
+        else:
+            call_long(c.lib.moot_dataset_create_test, table, how.training, self.pointer)
+        self.adjust(how)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MemoryDataset, self._recipe

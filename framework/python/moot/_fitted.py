@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from ._calls import warn
-from ._cells import as_numbers, as_text, text_of
-from ._dataset import MemoryDataset, columns_of
+from ._cells import Cells, as_numbers, as_text, per_level, text_of
+from ._dataset import Extras, MemoryDataset, columns_of
 from ._description import Description, Settings, make_system
-from ._host import FilePath
-from ._labels import Labels, as_labels, read_labels
+from ._host import Adjustments, FilePath
+from ._labels import Labels, read_labels
 from ._library import BadInput, encode
 from ._members import Member, member_columns, refuse_model_file
 from ._model import Block, Model
-from ._table import Table, as_table, conform, default_names
+from ._table import Table, as_table, conform, has_default_names
+from ._weights import ClassWeight, class_weight_texts
 
 _DOUBLE = np.dtype(np.float64)
 
@@ -27,7 +28,7 @@ class Fitted:
         self.named = named
         self.members = members
         # In the model's order.
-        self.labels = read_labels(model.classes)
+        self.labels = read_labels(model.classes, model.label_type())
         # A row of numbers is then what the model reads, as it stands.
         self.direct = model.inputs == features and not model.text_inputs
 
@@ -38,16 +39,18 @@ class Fitted:
         table: Table,
         labels: Labels,
         seed: int,
-        classes: Iterable[Any] = (),
-        groups: Any = None,
+        classes: Iterable[Any],
+        extras: Extras,
+        class_weight: ClassWeight,
     ) -> "Fitted":
         members: list[Member] = []
         system = make_system(description, settings, members)
         columns = columns_of(table, members)
-        codes = None if groups is None else as_labels(groups, len(table), "groups").codes
         given = [*labels.distinct, *classes]
         check_classes(members, given)
-        data = MemoryDataset("X", columns, labels, codes)
+        data = MemoryDataset(
+            "X", columns, labels, extras, Adjustments(class_weight_texts(class_weight))
+        )
         fitted = Fitted(
             Model.fit(system, data, seed, map(text_of, given)), table.names, table.named, members
         )
@@ -61,7 +64,7 @@ class Fitted:
         model = Model.load(path)
         inputs = set(model.inputs)
         features = [name for name in model.header() if name in inputs]
-        return Fitted(model, features, features != default_names(len(features)), [])
+        return Fitted(model, features, not has_default_names(features), [])
 
     def save(self, path: FilePath) -> None:
         refuse_model_file(self.members)
@@ -92,18 +95,23 @@ class Fitted:
     def _gather(self, columns: dict[str, Any], count: int) -> Block:
         inputs = self.model.inputs
         values = np.full((count, len(inputs)), np.nan)
-        texts = np.zeros(values.shape, np.uintp) if self.model.text_inputs else None
+        texts = None
         owners = []
         for i, name in enumerate(inputs):
-            if texts is None or name not in self.model.text_inputs:
-                values[:, i] = as_numbers(name, columns[name]).values
+            is_text = name in self.model.text_inputs
+            cells: Cells | None = None if is_text else as_numbers(name, columns[name])
+            if cells is not None:
+                values[:, i] = cells.values
                 continue
-            codes, levels, _ = as_text(name, columns[name])
-            # The last pointer is null, for the missing cells.
-            encoded = [*map(encode, levels or ()), None]
-            owners.append((ctypes.c_char_p * len(encoded))(*encoded))
-            places = np.where(np.isnan(codes), -1, codes).astype(np.intp)
-            texts[:, i] = np.frombuffer(owners[-1], np.uintp)[places]
+            cells = as_text(name, columns[name])
+            levels = cells.levels or []
+            if not is_text:
+                values[:, i] = per_level(cells, self.model.read_cells(i, levels), np.nan)
+                if name not in self.model.spelled_inputs:
+                    continue
+            texts = np.zeros(values.shape, np.uintp) if texts is None else texts
+            owners.append((ctypes.c_char_p * len(levels))(*map(encode, levels)))
+            texts[:, i] = per_level(cells, np.frombuffer(owners[-1], np.uintp), 0)
         return Block(values, texts, owners)
 
 

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Sequence
 from ctypes import c_void_p
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _library as c
 from ._calls import call, call_long
@@ -110,6 +110,9 @@ class System(Handle):
     def __reduce__(self) -> tuple[Any, ...]:
         return System, self._recipe
 
+    def needs_spellings(self) -> bool:
+        return bool(lib.moot_system_needs_spellings(self))
+
     def description(self) -> dict[str, Any]:
         """With every default filled in."""
         out = c.Buffer()
@@ -121,6 +124,28 @@ class System(Handle):
 class Dataset(Handle):
     def __init__(self) -> None:
         super().__init__(lib.moot_dataset_free)
+
+    def adjust(self, how: "Adjustments") -> None:
+        call(lib.moot_dataset_weigh_classes, self, c.texts(how.class_weight), how.training)
+        if how.group_duplicates:
+            call_long(lib.moot_dataset_group_duplicates, self)
+
+
+@dataclass
+class Adjustments:
+    """What is done to a data set once it has been read."""
+
+    class_weight: Sequence[str] = ()
+    group_duplicates: bool = False
+    # For test rows.
+    training: Dataset | None = None
+
+
+def date_order_number(order: str | None) -> int:
+    orders = [None, "dmy", "mdy", "ymd"]
+    if order not in orders:
+        raise c.WrongCall(f"date_order is 'dmy', 'mdy' or 'ymd', not {order!r}")
+    return orders.index(order)
 
 
 _MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "blank": " ", "point": "."}
@@ -138,8 +163,12 @@ class FileOptions:
     header: bool | None = None
     skip: int | None = None
     encoding: str | None = None
+    dates: Sequence[str] = field(default_factory=list)
+    date_order: str | None = None
+    sheet: str | int | None = None
+    classes: Sequence[str] = field(default_factory=list)
 
-    def described(self, target: str, ignore: Sequence[str], group: str) -> c.ReadOptions:
+    def described(self, roles: "Roles") -> c.ReadOptions:
         separator, decimal = (
             encode(_MARKS.get(m or "", m or "")) for m in (self.separator, self.decimal)
         )
@@ -147,42 +176,43 @@ class FileOptions:
             raise c.WrongCall(
                 "separator is one character or its name, and decimal is 'point' or 'comma'"
             )
-        lists = (
-            [given] if isinstance(given, str) else map(str, given)
-            for given in (self.text, self.numbers, self.missing)
+        *lists, dates, classes = (
+            c.texts([given] if isinstance(given, str) else map(str, given))
+            for given in (self.text, self.numbers, self.missing, self.dates, self.classes)
         )
         return c.ReadOptions(
             ctypes.sizeof(c.ReadOptions),
-            *(encode(target), c.texts(ignore), encode(group), *map(c.texts, lists)),
+            *(encode(roles.target), c.texts(roles.ignore), encode(roles.group), *lists),
             *(separator or b"\0", decimal or b"\0"),
             None if self.header is None else ctypes.pointer(ctypes.c_int32(bool(self.header))),
             None
             if self.skip is None
             else ctypes.pointer(ctypes.c_size_t(whole_number("skip", self.skip, 0))),
-            encode(self.encoding or ""),
+            *(encode(self.encoding or ""), dates, encode(str(self.sheet or "")), classes),
+            *(encode(roles.row_weight), date_order_number(self.date_order), roles.spellings),
         )
+
+
+class Roles(NamedTuple):
+    """Of a file's columns."""
+
+    target: str
+    ignore: Sequence[str]
+    group: str
+    row_weight: str
+    # Whether numbers are also kept as they are written.
+    spellings: bool
 
 
 class FileDataset(Dataset):
     def __init__(
-        self,
-        path: str,
-        source: str,
-        roles: tuple[str, Sequence[str], str],
-        options: FileOptions,
-        training: Dataset | None = None,
+        self, path: str, source: str, roles: Roles, options: FileOptions, how: Adjustments
     ) -> None:
-        """`roles` are the target, the columns to ignore and the group."""
         super().__init__()
-        self._recipe = (os.path.abspath(path), source, roles, options, training)
-        arguments = (
-            encode(path),
-            encode(source),
-            options.described(*roles),
-            training,
-            self.pointer,
-        )
-        call_long(lib.moot_dataset_read_with, *arguments)
+        self._recipe = (os.path.abspath(path), source, roles, options, how)
+        arguments = (encode(path), encode(source), options.described(roles), how.training)
+        call_long(lib.moot_dataset_read_with, *arguments, self.pointer)
+        self.adjust(how)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FileDataset, self._recipe

@@ -9,6 +9,15 @@ from numpy.typing import NDArray
 from ._cells import factorize, text_of
 from ._library import BadInput
 
+_TEXT, _INTEGER, _REAL, _BOOLEAN = range(1, 5)
+# A bool is an int too, so it comes first.
+_LABEL_TYPES: dict[int, tuple[type, ...]] = {
+    _TEXT: (str,),
+    _BOOLEAN: (bool, np.bool_),
+    _INTEGER: (int, np.integer),
+    _REAL: (float, np.floating),
+}
+
 
 class Labels(NamedTuple):
     distinct: list[Any]
@@ -18,6 +27,14 @@ class Labels(NamedTuple):
     @property
     def texts(self) -> list[str]:
         return [text_of(label) for label in self.distinct]
+
+
+def label_type_of(labels: Sequence[Any]) -> int:
+    """As the library numbers it; 0 if they are of several types, or of another."""
+    for number, kinds in _LABEL_TYPES.items():
+        if labels and all(isinstance(label, kinds) for label in labels):
+            return number
+    return 0
 
 
 def as_labels(y: Any, rows: int, what: str = "y") -> Labels:
@@ -46,11 +63,14 @@ def as_classes(y: Any, rows: int) -> Labels:
     return labels
 
 
-def read_labels(texts: Sequence[str]) -> list[Any]:
-    """Labels that are known only as text get the type that pandas would read them as."""
-    if set(texts) <= {"False", "True"}:
-        return [text == "True" for text in texts]
-    for number in (int, float):
+def read_labels(texts: Sequence[str], label_type: int = 0) -> list[Any]:
+    """As the type that a model remembers; without one, as pandas would read them."""
+    if label_type == _TEXT:
+        return list(texts)
+    truths = map(str.capitalize, texts) if label_type == _BOOLEAN else texts
+    if set(truths) <= {"False", "True"}:
+        return [text.capitalize() == "True" for text in texts]
+    for number in (float,) if label_type == _REAL else (int, float):
         try:
             values = [number(text) for text in texts]
         except ValueError:

@@ -87,6 +87,10 @@ class Column(ctypes.Structure):
     ]
 
 
+# The kinds of a table's columns.
+DATES, UNTYPED = 1, 2
+
+
 class Table(ctypes.Structure):
     _fields_ = [
         ("size", c_size_t),
@@ -98,7 +102,10 @@ class Table(ctypes.Structure):
         ("classes", Texts),
         ("labels", c_void_p),
         ("groups", c_void_p),
-        ("is_date", c_char_p),
+        ("column_kinds", POINTER(ctypes.c_uint8)),
+        ("row_weights", c_void_p),
+        ("label_type", c_int32),
+        ("date_order", c_int32),
     ]
 
 
@@ -110,6 +117,7 @@ class Rows(ctypes.Structure):
         ("classes", c_size_t),
         ("values", c_void_p),
         ("texts", c_void_p),
+        ("row_weights", c_void_p),
     ]
 
 
@@ -145,6 +153,12 @@ class ReadOptions(ctypes.Structure):
         ("header", POINTER(c_int32)),
         ("skip", POINTER(c_size_t)),
         ("encoding", c_char_p),
+        ("dates", Texts),
+        ("sheet", c_char_p),
+        ("classes", Texts),
+        ("row_weight", c_char_p),
+        ("date_order", c_int32),
+        ("spellings", c_int32),
     ]
 
 
@@ -211,7 +225,11 @@ _FALLIBLE: dict[str, list[Any]] = {
     "system_parse": [_HANDLE, c_char_p, Texts, _NEW],
     "system_json": [_HANDLE, _OUT],
     "dataset_create": [POINTER(Table), _NEW],
+    "dataset_create_test": [POINTER(Table), _HANDLE, _NEW],
     "dataset_read_with": [c_char_p, c_char_p, POINTER(ReadOptions), _HANDLE, _NEW],
+    "dataset_weigh_classes": [_HANDLE, Texts, _HANDLE],
+    "dataset_group_duplicates": [_HANDLE],
+    "table_from_arrow": [c_void_p, c_char_p, _NEW],
     "match_columns": [Texts, Texts, Texts, c_char_p, _ARRAY],
     "model_fit": [_HANDLE, _HANDLE, c_uint64, Texts, _NEW],
     "model_load": [_HANDLE, c_char_p, _NEW],
@@ -222,6 +240,8 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_find_class": [_HANDLE, c_char_p, POINTER(c_int32)],
     "model_figures": [_HANDLE, POINTER(Figures)],
     "model_predict": [_HANDLE, _ROWS, _ARRAY, POINTER(c_size_t)],
+    "model_read_cells": [_HANDLE, c_size_t, Texts, _ARRAY],
+    "model_warn_of_inputs": [_HANDLE, _ROWS, c_char_p, c_size_t],
     "model_explain": [_HANDLE, _ROWS, _ARRAY, _ARRAY, _ARRAY, _ARRAY],
     "decide": [_ARRAY, c_size_t, c_size_t, c_double, _ARRAY, _ARRAY],
     "model_update": [_HANDLE, _ROWS, Texts, _ARRAY],
@@ -229,6 +249,8 @@ _FALLIBLE: dict[str, list[Any]] = {
     "stream_from_bytes": [_HANDLE, c_char_p, c_size_t, _HANDLE, POINTER(StreamOptions), _NEW],
     "stream_bytes": [_HANDLE, _OUT],
     "stream_save": [_HANDLE, c_char_p],
+    "stream_set_label_type": [_HANDLE, c_int32],
+    "stream_weigh": [_HANDLE, c_int64, c_double],
     "stream_classes": [_HANDLE, _OUT],
     "stream_find_class": [_HANDLE, c_char_p, _FLAG],
     "stream_figures": [_HANDLE, POINTER(Figures)],
@@ -252,10 +274,21 @@ _OTHERS: dict[str, list[Any]] = {
     **{f"call_{verb}": [None, _HANDLE] for verb in ("enter", "leave", "stop")},
     "stream_has_model": [c_int32, _HANDLE],
     "model_learns": [c_int32, _HANDLE],
+    "model_label_type": [c_int32, _HANDLE],
+    "system_needs_spellings": [c_int32, _HANDLE],
     "buffer_free": [None, _OUT],
     **{
         f"{owner}_free": [None, _HANDLE]
-        for owner in ("failure", "call", "registry", "system", "dataset", "model", "stream")
+        for owner in (
+            "failure",
+            "call",
+            "registry",
+            "system",
+            "table",
+            "dataset",
+            "model",
+            "stream",
+        )
     },
 }
 

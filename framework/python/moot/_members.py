@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ._arrow import ArrowColumns
 from ._cells import Doubles, text_of
 from ._library import BadInput
 from ._table import Table, is_frame
@@ -56,6 +57,8 @@ class Member:
             table = table.select(self.features)
         elif own is not None and table.named:
             table = table.select(list(own))
+        if isinstance(table.data, ArrowColumns):
+            table = Table(table.data.to_pandas(), table.names, table.named)
         if own is None:
             wants_array = hasattr(self.estimator, "n_features_in_")
             return np.asarray(table.data) if wants_array else table.data

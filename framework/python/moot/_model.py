@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library as c
-from ._calls import call, call_long, warn
+from ._calls import call, call_long
 from ._cells import Doubles
 from ._host import Dataset, FilePath, Handle, System, registry, whole_number
 from ._labels import Labels
 from ._library import encode, lib
 
-_CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
+_CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM, _SPELLED_INPUTS = range(1, 8)
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
 # Fewer rows are done sooner than a thread could be started to watch for Ctrl-C.
 _MANY_ROWS = 1024
@@ -43,6 +43,7 @@ class Model(Handle):
         call_long(make, *arguments, self.pointer)
         self.inputs = self._list(_INPUTS)
         self.text_inputs = set(self._list(_TEXT_INPUTS))
+        self.spelled_inputs = set(self._list(_SPELLED_INPUTS))
         self.classes = self._list(_CLASSES)
 
     @staticmethod
@@ -86,6 +87,14 @@ class Model(Handle):
         call(lib.moot_model_find_class, self, encode(label), found)
         return found.value
 
+    def label_type(self) -> int:
+        return int(lib.moot_model_label_type(self))
+
+    def read_cells(self, place: int, cells: list[str]) -> Doubles:
+        numbers = np.empty(len(cells))
+        call(lib.moot_model_read_cells, self, place, c.texts(cells), numbers.ctypes.data)
+        return numbers
+
     def _open(self, block: Block) -> tuple[c.Rows, Doubles]:
         """The rows, and room for their probabilities."""
         values, texts, _ = block
@@ -100,8 +109,8 @@ class Model(Handle):
         unseen = ctypes.c_size_t()
         run = call if len(out) < _MANY_ROWS else call_long
         run(lib.moot_model_predict, self.pointer, rows, out.ctypes.data, unseen)
-        if unseen:
-            warn("X holds categories that were not seen in training")
+        if unseen or len(out) > 1:
+            call(lib.moot_model_warn_of_inputs, self.pointer, rows, b"X", unseen)
         return out
 
     def explain(self, block: Block) -> Explanation:
@@ -109,10 +118,12 @@ class Model(Handle):
         shape = (len(out), len(self._list(_MEMBERS)))
         made = Explanation(out, np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
         call_long(lib.moot_model_explain, self, rows, *(array.ctypes.data for array in made))
+        call(lib.moot_model_warn_of_inputs, self, rows, b"X", 1)
         return made
 
-    def update(self, block: Block, labels: Labels) -> None:
+    def update(self, block: Block, labels: Labels, row_weights: Doubles | None = None) -> None:
         rows, _ = self._open(block)
+        rows.row_weights = None if row_weights is None else row_weights.ctypes.data
         arguments = (self, rows, c.texts(labels.texts), labels.codes.ctypes.data)
         try:
             call_long(lib.moot_model_update, *arguments)

@@ -74,6 +74,12 @@ class NativeStream(Handle):
     def save(self, path: FilePath) -> None:
         call(lib.moot_stream_save, self, encode(os.fspath(path)))
 
+    def set_label_type(self, label_type: int) -> None:
+        call(lib.moot_stream_set_label_type, self, label_type)
+
+    def weigh(self, ticket: int, row_weight: float) -> None:
+        call(lib.moot_stream_weigh, self, ticket, row_weight)
+
     def classes(self) -> list[str]:
         out = c.Buffer()
         call(lib.moot_stream_classes, self, out)

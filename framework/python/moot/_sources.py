@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ._dataset import MemoryDataset, columns_of
+from ._cells import cell_values
+from ._dataset import Extras, MemoryDataset, columns_of
 from ._fitted import check_classes
-from ._host import Dataset, FileDataset, FileOptions, match_columns
+from ._host import Adjustments, Dataset, FileDataset, FileOptions, Roles, match_columns
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._members import Member
-from ._table import Table, as_table, conform, is_frame
+from ._table import Table, as_table, conform, is_arrow, is_frame
+from ._weights import ClassWeight, as_row_weights, class_weight_texts
 
 
 def is_path(value: Any) -> bool:
@@ -25,60 +27,102 @@ class Reading:
     group: Any
     test: Any
     file_options: FileOptions
+    sample_weight: Any = None
+    class_weight: ClassWeight = None
+    group_duplicates: bool = False
 
     def __post_init__(self) -> None:
         self.ignore = [self.ignore] if isinstance(self.ignore, str) else [*map(str, self.ignore)]
 
-    def read(self, name: str, source: Any, members: list[Member]) -> tuple[Dataset, Dataset | None]:
+    def read(
+        self, name: str, source: Any, members: list[Member], spellings: bool
+    ) -> tuple[Dataset, Dataset | None]:
         """The data, and the test rows if there are any."""
         if self.test is not None and is_path(self.test) != is_path(source):
             raise BadInput(
                 f"{name}: the data and the test set must both be files, or both in memory"
             )
         if is_path(source):
-            return self._read_files(name, os.fspath(source), members)
-        if self.file_options != FileOptions():
+            return self._read_files(name, os.fspath(source), members, spellings)
+        if self.file_options != FileOptions(date_order=self.file_options.date_order):
             raise WrongCall(f"{name}: is in memory, so the options for reading files do not apply")
-        table, labels, groups = self._split(name, source, self.target)
+        table, labels, extras = self._split(name, source, self.target)
         check_classes(members, labels.distinct)
-        columns = columns_of(table, members)
-        codes = None if groups is None else as_labels(groups, len(table), "group").codes
-        data = MemoryDataset(name, columns, labels, codes)
+        data = MemoryDataset(name, columns_of(table, members), labels, extras, self._adjustments())
         if self.test is None:
             return data, None
-        rows, truth, _ = self._split("test", self.test, labels.name if is_frame(source) else None)
-        rows = conform(rows, table.names, table.named, table.names)
-        return data, MemoryDataset("test", columns_of(rows, members, like=columns), truth)
+        is_pair = isinstance(source, tuple)
+        rows, truth, extras = self._split("test", self.test, None if is_pair else labels.name)
+        columns = columns_of(conform(rows, table.names, table.named, table.names), members)
+        return data, MemoryDataset("test", columns, truth, extras, self._adjustments(data))
+
+    def _adjustments(self, training: Dataset | None = None) -> Adjustments:
+        return Adjustments(class_weight_texts(self.class_weight), self.group_duplicates, training)
 
     def _read_files(
-        self, name: str, path: str, members: list[Member]
+        self, name: str, path: str, members: list[Member], spellings: bool
     ) -> tuple[Dataset, Dataset | None]:
-        if members or not (self.group is None or isinstance(self.group, str)):
-            raise BadInput(f"{path}: Python members and arrays of groups need the data in memory")
-        options = ((str(self.target or ""), self.ignore, self.group or ""), self.file_options)
-        data = FileDataset(path, name, *options)
+        if members or not all(
+            isinstance(role, str | None) for role in (self.group, self.sample_weight)
+        ):
+            raise BadInput(
+                f"{path}: Python members and arrays of groups or weights need the data in memory"
+            )
+        roles = Roles(
+            str(self.target or ""),
+            self.ignore,
+            self.group or "",
+            self.sample_weight or "",
+            spellings,
+        )
+        data = FileDataset(path, name, roles, self.file_options, self._adjustments())
         if self.test is None:
             return data, None
-        return data, FileDataset(os.fspath(self.test), os.fspath(self.test), *options, data)
+        test = os.fspath(self.test)
+        return data, FileDataset(test, test, roles, self.file_options, self._adjustments(data))
 
-    def _split(self, name: str, source: Any, target: str | None) -> tuple[Table, Labels, Any]:
-        """The features, the labels and the groups."""
-        if isinstance(source, tuple) and len(source) == 2:
-            X, y = source
-        elif is_frame(source):
-            by_name = {str(column): column for column in source.columns}
-            if target is not None and str(target) not in by_name:
-                raise BadInput(f"{name}: has no column {target!r}, only {', '.join(by_name)}")
-            column = source.columns[-1] if target is None else by_name[str(target)]
-            X, y = source.drop(columns=column), source[column]
-        else:
-            raise TypeError(f"{name}: a data set is a path, a data frame or a tuple (X, y)")
-        table, groups = as_table(X), self.group
-        dropped = [*self.ignore, groups] if isinstance(groups, str) else list(self.ignore)
-        if source is not self.test:
-            places = match_columns(dropped, dropped, table.names)
-            dropped = [table.names[place] for place in places]
-        if isinstance(groups, str):
-            groups = table.columns()[dropped[-1]]
-        kept = [column for column in table.names if column not in dropped]
-        return table.select(kept), as_classes(y, len(table)), groups
+    def _split(self, name: str, source: Any, target: str | None) -> tuple[Table, Labels, Extras]:
+        table, labels = _features_and_labels(name, source, target)
+        is_test = source is self.test
+        columns = [role for role in (self.group, self.sample_weight) if isinstance(role, str)]
+        dropped = [*self.ignore, *columns]
+        if not is_test:
+            dropped = [table.names[place] for place in match_columns(dropped, dropped, table.names)]
+        found = dict(zip(reversed(columns), reversed(dropped), strict=False))
+
+        def values_of(role: Any) -> Any:
+            """Test rows can have weights only as a column of their own."""
+            if isinstance(role, str):
+                return cell_values(table.columns().get(found[role]))
+            return None if is_test else role
+
+        groups = values_of(self.group)
+        extras = Extras(
+            None if groups is None else as_labels(groups, len(table), "group").codes,
+            as_row_weights(values_of(self.sample_weight), len(table)),
+            self.file_options.date_order,
+        )
+        return (
+            table.select([column for column in table.names if column not in dropped]),
+            labels,
+            extras,
+        )
+
+
+def _features_and_labels(name: str, source: Any, target: str | None) -> tuple[Table, Labels]:
+    if isinstance(source, tuple) and len(source) == 2:
+        table = as_table(source[0])
+        return table, as_classes(source[1], len(table))
+    if not is_frame(source) and not is_arrow(source):
+        raise TypeError(f"{name}: a data set is a path, a data frame or a tuple (X, y)")
+    whole = None if is_frame(source) else as_table(source)
+    by_name = {str(column): column for column in (source.columns if whole is None else whole.names)}
+    if target is not None and str(target) not in by_name:
+        raise BadInput(f"{name}: has no column {target!r}, only {', '.join(by_name)}")
+    column = by_name[list(by_name)[-1] if target is None else str(target)]
+    if whole is None:
+        table, y = as_table(source.drop(columns=column)), source[column]
+    else:
+        table = whole.select([other for other in whole.names if other != column])
+        y = cell_values(whole.columns()[column])
+    return table, as_classes(y, len(table))._replace(name=str(column))

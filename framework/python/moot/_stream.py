@@ -11,7 +11,7 @@ from ._cells import is_missing, text_of
 from ._description import Description, Settings, make_system
 from ._fitted import Fitted, check_classes
 from ._host import FilePath, whole_number
-from ._labels import read_labels
+from ._labels import label_type_of, read_labels
 from ._library import BadInput, WrongCall
 from ._members import Member, member_columns, refuse_model_file
 from ._native_stream import NativeStream, Options
@@ -64,7 +64,12 @@ class Stream:
         )
         if not hasattr(system, "predict_proba"):
             made = make_system(system, settings, self._members)
-            self._native = NativeStream(made, options._replace(classes=[*map(self._text, classes)]))
+            classes = list(classes)
+            self._native = NativeStream(
+                made, options._replace(classes=[*map(_label_text, classes)])
+            )
+            for label in classes:
+                self._text(label)
         elif fitted := getattr(system, "_fitted", None):
             self._start(fitted, options)
         else:
@@ -79,8 +84,13 @@ class Stream:
         probabilities = self.predict_proba_one(x)
         return max(probabilities, key=probabilities.__getitem__, default=None)
 
-    def learn_one(self, x: Row, y: Hashable) -> None:
-        self._native.learn_row(self._with_members(x), self._text(y))
+    def learn_one(self, x: Row, y: Hashable, *, sample_weight: float = 1) -> None:
+        """Within the warm-up, every row counts once."""
+        if sample_weight == 1 or not self._native.has_model():
+            self._native.learn_row(self._with_members(x), self._text(y))
+        else:
+            self._text(y)
+            self.learn(self.observe(x)[0], y, sample_weight=sample_weight)
 
     def observe(self, x: Row, id: Hashable = None) -> tuple[int, Probabilities]:
         """Predicts a row whose label may come later. Returns its ticket and the probabilities.
@@ -89,13 +99,15 @@ class Stream:
         ticket, answer = self._native.observe(self._with_members(x), row_id)
         return ticket, self._by_label(answer)
 
-    def learn(self, ticket: int, y: Hashable) -> bool:
+    def learn(self, ticket: int, y: Hashable, *, sample_weight: float = 1) -> bool:
         """Learns the label of an observed row, in any order. False if the ticket is not open."""
         text, ticket = self._text(y), operator.index(ticket)
         if ticket in self._unpickled:
             self.learn_one(self._unpickled[ticket], y)
             del self._unpickled[ticket]
             return True
+        if sample_weight != 1 and abs(ticket) < 2**63:
+            self._native.weigh(ticket, sample_weight)
         return abs(ticket) < 2**63 and self._native.learn(ticket, text)
 
     def deliver(self, id: Hashable, y: Hashable) -> bool:
@@ -153,10 +165,9 @@ class Stream:
         self._members, self._features = copy.deepcopy(fitted.members), list(fitted.features)
 
     def _text(self, y: Hashable) -> str:
-        if is_missing(y) or not (text := text_of(y)):
-            raise BadInput(f"a label cannot be {y!r}")
-        if text not in self._given:
+        if (text := _label_text(y)) not in self._given:
             self._given[text] = y
+            self._native.set_label_type(label_type_of(list(self._given.values())))
             self._order = ([], False)
         return text
 
@@ -187,6 +198,12 @@ class Stream:
             self._members, Table(_as_floats(cells), self._features, named=True)
         )
         return by_name | {name: float(degrees[0]) for name, degrees in answers.items()}
+
+
+def _label_text(y: Hashable) -> str:
+    if is_missing(y) or not (text := text_of(y)):
+        raise BadInput(f"a label cannot be {y!r}")
+    return text
 
 
 def _as_floats(cells: Any) -> Any:

@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _library as c
-from ._calls import call_long
+from ._calls import call_long, warn
 from ._description import Settings, make_system, merged
 from ._experiment import Experiment
 from ._host import FileOptions, System, pointers, whole_number
 from ._members import Member
 from ._results import Results
 from ._sources import Reading, is_path
+from ._weights import ClassWeight
 
 
 def compare(
@@ -30,6 +31,9 @@ def compare(
     settings: Settings = None,
     seed: int = 0,
     client: Any = None,
+    sample_weight: Any = None,
+    class_weight: ClassWeight = None,
+    group_duplicates: bool = False,
     **file_options: Any,
 ) -> Results:
     """Cross-validates systems on the same folds, as ``moot compare`` does.
@@ -50,15 +54,29 @@ def compare(
         Changes to every system, by dotted path.
     client
         A ``distributed.Client``, to score each split on its cluster. The results are the same.
+    sample_weight, class_weight
+        A column or one weight per row; "balanced" or a dict by label. Scores are weighted too.
+    group_duplicates
+        Keeps identical rows in one fold.
     **file_options
         For data in files, as the command line's flags: ``text``, ``numbers``, ``missing``,
-        ``separator``, ``decimal``, ``header``, ``skip`` and ``encoding``.
+        ``separator``, ``decimal``, ``header``, ``skip``, ``encoding``, ``dates``, ``sheet`` and
+        ``classes``. ``date_order`` is for data in memory too.
 
     Returns
     -------
     A data frame with a row per data set and system, which a notebook shows as the report.
     """
-    reading = Reading(target, ignore, group, test, FileOptions(**file_options))
+    reading = Reading(
+        target,
+        ignore,
+        group,
+        test,
+        FileOptions(**file_options),
+        sample_weight,
+        class_weight,
+        group_duplicates,
+    )
     names, experiments = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
     if client is None:
         scores = [experiment.score(0, experiment.splits()) for experiment in experiments]
@@ -86,13 +104,25 @@ def assess(
     time_ordered: bool = False,
     settings: Settings = None,
     seed: int = 0,
+    sample_weight: Any = None,
+    class_weight: ClassWeight = None,
+    group_duplicates: bool = False,
     **file_options: Any,
 ) -> Results:
     """Measures how good the systems' confidences are, as ``moot assess`` does.
 
     The parameters and the result are as for `compare`.
     """
-    reading = Reading(target, ignore, group, test, FileOptions(**file_options))
+    reading = Reading(
+        target,
+        ignore,
+        group,
+        test,
+        FileOptions(**file_options),
+        sample_weight,
+        class_weight,
+        group_duplicates,
+    )
     names, experiments = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
     out = c.Buffer()
     protocols = (c.Protocol * len(experiments))(
@@ -148,8 +178,9 @@ def _plan(
     seed: int,
     time_ordered: bool,
 ) -> tuple[list[str], list[Experiment]]:
-    if sum([reading.test is not None, reading.group is not None, bool(time_ordered)]) > 1:
-        raise c.WrongCall("test, group and time_ordered exclude each other")
+    has_groups = reading.group is not None or bool(reading.group_duplicates)
+    if sum([reading.test is not None, has_groups, bool(time_ordered)]) > 1:
+        raise c.WrongCall("test, groups and time_ordered exclude each other")
     protocol = (
         whole_number("folds", folds, 2),
         whole_number("repeats", repeats, 1, 10_000),
@@ -158,8 +189,9 @@ def _plan(
     )
     members: list[Member] = []
     made = _systems(systems, settings, members)
+    spellings = any(system.needs_spellings() for system in made.values())
     experiments = [
-        Experiment(list(made.values()), *protocol, *reading.read(name, source, members))
+        Experiment(list(made.values()), *protocol, *reading.read(name, source, members, spellings))
         for name, source in _data_sets(data).items()
     ]
     if not made or not experiments:
@@ -181,6 +213,8 @@ def _systems(systems: Any, settings: Settings, members: list[Member]) -> dict[st
     made: dict[str, System] = {}
     for name, given in pairs:
         is_classifier = hasattr(given, "system") and hasattr(given, "settings")
+        if is_classifier and getattr(given, "class_weight", None) is not None:
+            warn("a Classifier's class_weight is not used here; pass class_weight= for all systems")
         description, own = (given.system, given.settings) if is_classifier else (given, None)
         system = make_system(description, merged(own, settings or {}), members)
         if not name:

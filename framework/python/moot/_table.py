@@ -1,5 +1,6 @@
 """Whatever was passed as X, checked to be a table, and matched to the columns of training."""
 
+import numbers
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,8 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from ._arrow import ArrowColumns, read_arrow
 from ._host import match_columns
 from ._library import BadInput
+
+# The library's limit on a training table, which it holds dense.
+_MOST_CELLS = 500_000_000
 
 
 def is_frame(data: Any) -> bool:
@@ -16,18 +21,37 @@ def is_frame(data: Any) -> bool:
     return "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame)
 
 
+def is_arrow(data: Any) -> bool:
+    return hasattr(data, "__arrow_c_stream__") and not is_frame(data)
+
+
+def is_sparse(data: Any) -> bool:
+    return hasattr(data, "toarray")
+
+
 def default_names(width: int) -> list[str]:
     """As for a file without a header."""
     return [f"x{i + 1}" for i in range(width)]
 
 
+def has_default_names(names: list[str]) -> bool:
+    return set(names) == set(default_names(len(names)))
+
+
+def name_of(label: Any) -> str:
+    """A column's name as a text. The levels of a name that has several are joined by points."""
+    return ".".join(map(name_of, label)) if isinstance(label, tuple) else str(label)
+
+
 @dataclass
 class Table:
-    """`data` is a 2-D array or a data frame. Unless `named`, the names are made up."""
+    """`data` is a 2-D array, a data frame or Arrow's columns. It is `named` if it came with names
+    that are texts, and `keyed` if it came with any."""
 
     data: Any
     names: list[str]
     named: bool
+    keyed: bool = False
 
     def __len__(self) -> int:
         return len(self.data)
@@ -39,24 +63,34 @@ class Table:
     def columns(self) -> dict[str, Any]:
         if is_frame(self.data):
             return dict(zip(self.names, (cells for _, cells in self.data.items()), strict=True))
-        return dict(zip(self.names, self.data.T, strict=True))
+        cells = self.data.cells if isinstance(self.data, ArrowColumns) else self.data.T
+        return dict(zip(self.names, cells, strict=True))
+
+    def declares_categories(self, name: str, column: Any) -> bool:
+        if isinstance(self.data, ArrowColumns):
+            return name in self.data.declared
+        return bool(column.dtype.name == "category")
 
     def select(self, names: list[str], trained: list[str] | None = None) -> "Table":
         """`trained` has all the columns of training, none of which can stand in for another."""
         if names == self.names:
             return self
+        places = match_columns(names, trained or names, self.names)
+        if isinstance(self.data, ArrowColumns):
+            return Table(self.data.take(places), names, self.named)
         cells = self.data.iloc if is_frame(self.data) else self.data
-        return Table(
-            cells[:, match_columns(names, trained or names, self.names)], names, self.named
-        )
+        return Table(cells[:, places], names, self.named)
 
 
 def as_table(X: Any) -> Table:
-    if hasattr(X, "toarray"):
-        raise TypeError("sparse input is not supported; pass X.toarray()")
     if hasattr(X, "map_partitions"):
         raise TypeError("a Dask frame can only be scored; pass X.compute() or a sample of it")
-    if hasattr(X, "to_pandas"):
+    if is_sparse(X):
+        X = _as_dense(X)
+    elif is_arrow(X):
+        columns = read_arrow(X)
+        return Table(columns, _distinct(columns.names), named=True, keyed=True)
+    elif hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if isinstance(X, np.ndarray) and X.dtype.names:
         import pandas
@@ -64,12 +98,32 @@ def as_table(X: Any) -> Table:
         X = pandas.DataFrame(X)
     if not is_frame(X):
         X = _as_array(X)
-    elif any(isinstance(name, str) for name in X.columns):
-        names = [str(name) for name in X.columns]
-        if len(set(names)) < len(names):
-            raise BadInput(f"X has two columns named {max(names, key=names.count)!r}")
-        return Table(X, names, named=True)
-    return Table(X, default_names(X.shape[1]), named=False)
+        return Table(X, default_names(X.shape[1]), named=False)
+    labels = list(X.columns)
+    if any(isinstance(label, str) for label in labels):
+        return Table(X, _distinct([str(label) for label in labels]), named=True, keyed=True)
+    if len(set(labels)) < len(labels):
+        return Table(X, default_names(len(labels)), named=False)
+    are_places = all(isinstance(label, numbers.Integral) for label in labels)
+    if are_places and sorted(labels) == list(range(len(labels))):
+        # These are the places that the columns had in an array.
+        return Table(X, [f"x{place + 1}" for place in labels], named=False, keyed=True)
+    return Table(X, _distinct([name_of(label) for label in labels]), named=False, keyed=True)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    if len(set(names)) < len(names):
+        raise BadInput(f"X has two columns named {max(names, key=names.count)!r}")
+    return names
+
+
+def _as_dense(X: Any) -> Any:
+    if np.prod(X.shape, dtype=float) > _MOST_CELLS:
+        raise BadInput(
+            f"X is sparse with the shape {X.shape}, but tables are held dense, with at most "
+            f"{_MOST_CELLS} cells; select or hash its columns, or reduce them with TruncatedSVD"
+        )
+    return X.toarray()
 
 
 def _as_array(X: Any) -> Any:
@@ -87,11 +141,28 @@ def _as_array(X: Any) -> Any:
     return array
 
 
+def _matched_by_key(table: Table, names: list[str], needed: Collection[str]) -> Table | None:
+    """For names that are no texts, on one side or both. Those may be mere places, as in a frame
+    made from an array, and then their position counts."""
+    offered = table.names
+    if has_default_names(offered) and not table.named and not has_default_names(names):
+        offered = [str(int(name[1:]) - 1) for name in offered]
+    if set(needed) & set(names) <= set(offered):
+        keyed = Table(table.data, offered, table.named)
+        return keyed.select([name for name in names if name in offered], names)
+    if set(names) & set(offered) and not has_default_names(names) and offered is table.names:
+        return table.select(names)
+    return None
+
+
 def conform(table: Table, names: list[str], named: bool, needed: Collection[str]) -> Table:
     """The columns of training: by name if both tables have names, else by position."""
     if named and table.named:
         wanted = {*needed, *table.names}
         return table.select([name for name in names if name in wanted], names)
+    is_wider = has_default_names(table.names) and len(table.names) > len(names)
+    if table.keyed and not is_wider and (found := _matched_by_key(table, names, needed)):
+        return found
     if len(table.names) != len(names):
         raise BadInput(
             f"X has {len(table.names)} features, but Classifier is expecting {len(names)} "

@@ -23,14 +23,6 @@ std::int64_t cells_in(const std::vector<std::int64_t>& shape) {
   return cells;
 }
 
-/// A text cell as a number: flags and numeric codes are read as categories, but exported as
-/// numbers.
-double number_in(std::string_view text) {
-  if (text == "True" || text == "true" || text == "TRUE") return 1;
-  if (text == "False" || text == "false" || text == "FALSE") return 0;
-  return label_value(text);
-}
-
 /// Empty for a missing cell.
 std::string text_in(const Input& rows, std::size_t row, std::size_t column) {
   if (const char* text = rows.text(row, column)) return text;
@@ -118,7 +110,9 @@ void GraphInputs::fill(const Feed& feed, const Input& rows, std::size_t first, s
   for (std::size_t r = first; r < first + count; ++r) {
     for (const std::size_t c : feed.columns) {
       const char* text = rows.text(r, c);
-      const double cell = text != nullptr ? number_in(text) : rows(r, c);
+      // Flags and numeric codes are read as categories, but exported as numbers.
+      const double cell =
+          text != nullptr && std::isnan(rows(r, c)) ? label_value(text) : rows(r, c);
       bool fits = text == nullptr || !std::isnan(cell);
       if constexpr (std::is_integral_v<Number>) {
         using Limits = std::numeric_limits<Number>;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "classifiers/onnx/class_order.hpp"
 #include "common/labels.hpp"
 
 namespace moot::onnx {
@@ -11,13 +12,15 @@ ONNXTensorElementDataType type_of(const Ort::Value& tensor) {
   return tensor.GetTensorTypeAndShapeInfo().GetElementType();
 }
 
-/// A tensor of strings or of int64, as labels.
+/// A tensor of strings, bools or int64, as labels.
 std::vector<std::string> labels_in(const Ort::Value& tensor) {
   std::vector<std::string> labels(tensor.GetTensorTypeAndShapeInfo().GetElementCount());
   const bool text = type_of(tensor) == ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING;
+  const bool truth = type_of(tensor) == ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL;
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    labels[i] = text ? tensor.GetStringTensorElement(i)
-                     : std::to_string(tensor.GetTensorData<std::int64_t>()[i]);
+    labels[i] = text    ? tensor.GetStringTensorElement(i)
+                : truth ? std::to_string(int{tensor.GetTensorData<bool>()[i]})
+                        : std::to_string(tensor.GetTensorData<std::int64_t>()[i]);
   }
   return labels;
 }
@@ -39,7 +42,10 @@ std::vector<double> numbers_in(const Ort::Value& tensor) {
 }  // namespace
 
 GraphOutputs::GraphOutputs(const Ort::Session& session, const Setup& setup)
-    : labels_(setup.labels()), logits_(setup.boolean("logits")), named_(setup.has("classes")) {
+    : labels_(setup.labels()),
+      listed_(listed_classes(setup.text("file"))),
+      logits_(setup.boolean("logits")),
+      named_(setup.has("classes")) {
   choose_outputs(session, setup.text("output"));
   order_classes(setup);
   if (width_ >= 0) check_width(width_);
@@ -60,7 +66,8 @@ void GraphOutputs::choose_outputs(const Ort::Session& session, const std::string
     const auto type = tensor ? info.GetTensorTypeAndShapeInfo().GetElementType()
                              : ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
     const bool text = type == ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING;
-    if (name.ends_with("label") && (text || type == ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64)) {
+    if (name.ends_with("label") && (text || type == ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64 ||
+                                    type == ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL)) {
       predicted_ = name;
       predicts_text_ = text;
     }
@@ -83,7 +90,6 @@ void GraphOutputs::choose_outputs(const Ort::Session& session, const std::string
 }
 
 void GraphOutputs::order_classes(const Setup& setup) {
-  if (named_ || maps_) predicted_.clear();
   for (const std::string& label : setup.texts("classes")) classes_.push_back(class_named(label));
   for (const double label : setup.numbers("classes")) {
     char digits[32];
@@ -93,6 +99,13 @@ void GraphOutputs::order_classes(const Setup& setup) {
   if (named_ || maps_) return;
   classes_.resize(labels_.size());
   std::iota(classes_.begin(), classes_.end(), 0);
+  const auto is_class = [&](const std::string& label) {
+    return find_label(labels_, label) < labels_.size();
+  };
+  if (listed_.size() == labels_.size() && std::ranges::all_of(listed_, is_class)) {
+    for (std::size_t i = 0; i < listed_.size(); ++i) classes_[i] = class_named(listed_[i]);
+    return;
+  }
   // Exporters sort strings as text, even "10" and "9", which the system sorts by value.
   if (predicts_text_) std::ranges::sort(classes_, {}, [&](std::size_t k) { return labels_[k]; });
 }
@@ -100,9 +113,11 @@ void GraphOutputs::order_classes(const Setup& setup) {
 std::size_t GraphOutputs::class_named(const std::string& label) const {
   const std::size_t k = find_label(labels_, label);
   if (k < labels_.size()) return k;
-  throw std::runtime_error("the graph has the class '" + label +
-                           "', which the data lacks; name it with --classes, or give the graph's "
-                           "classes the data's labels, in order, in 'classes'");
+  throw std::runtime_error(
+      "the graph has the class '" + label +
+      "', which the data lacks; if it was trained on codes, list the data's label for each of "
+      "its classes, in its order, in 'classes'; if that class is only absent from these rows, name "
+      "it with --classes");
 }
 
 void GraphOutputs::check_width(std::int64_t width) const {
@@ -122,9 +137,19 @@ void GraphOutputs::read(const std::vector<Ort::Value>& outputs, Matrix<double> d
   if (maps_) return read_maps(outputs[0], degrees);
   read_tensor(outputs[0], degrees);
   // A tensor names no class, but the predicted labels show if it was trained on other ones.
-  if (outputs.size() > 1) {
+  if (outputs.size() > 1 && !named_) {
     for (const std::string& label : labels_in(outputs[1])) (void)class_named(label);
   }
+}
+
+std::optional<std::size_t> GraphOutputs::own_class(const std::vector<Ort::Value>& outputs) const {
+  if (outputs.size() < 2) return std::nullopt;
+  const std::vector<std::string> labels = labels_in(outputs[1]);
+  if (labels.empty()) return std::nullopt;
+  if (!named_) return class_named(labels[0]);
+  if (listed_.size() != classes_.size()) return std::nullopt;
+  const std::size_t place = find_label(listed_, labels[0]);
+  return place < classes_.size() ? std::optional(classes_[place]) : std::nullopt;
 }
 
 void GraphOutputs::read_maps(const Ort::Value& maps, Matrix<double> degrees) const {
@@ -134,12 +159,13 @@ void GraphOutputs::read_maps(const Ort::Value& maps, Matrix<double> degrees) con
     const Ort::Value map = maps.GetValue(static_cast<int>(r), allocator);
     const std::vector<double> scores = numbers_in(map.GetValue(1, allocator));
     std::vector<std::size_t> own;
-    if (named_) {
-      check_width(static_cast<std::int64_t>(scores.size()));
-    } else {
-      for (const auto& key : labels_in(map.GetValue(0, allocator))) own.push_back(class_named(key));
+    if (named_) check_width(static_cast<std::int64_t>(scores.size()));
+    for (const auto& key : labels_in(map.GetValue(0, allocator))) {
+      const std::size_t listed_at = std::ranges::find(listed_, key) - listed_.begin();
+      const bool is_listed = listed_.size() == scores.size() && listed_at < listed_.size();
+      own.push_back(named_ ? classes_.at(is_listed ? listed_at : own.size()) : class_named(key));
     }
-    place(scores, named_ ? classes_ : own, degrees.row(r));
+    place(scores, own, degrees.row(r));
   }
 }
 

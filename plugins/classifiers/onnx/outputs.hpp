@@ -14,6 +14,10 @@ class GraphOutputs {
   [[nodiscard]] std::vector<const char*> names() const;
   void read(const std::vector<Ort::Value>& outputs, Matrix<double> degrees) const;
 
+  /// The class of the label that the graph gave for its first row; empty if that cannot be told.
+  [[nodiscard]] std::optional<std::size_t> own_class(const std::vector<Ort::Value>& outputs) const;
+  [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
+
   /// A tensor that is taken to follow the system's classes would no longer do so.
   [[nodiscard]] bool can_add_class() const { return maps_ || named_; }
   void add_class(const std::string& label) { labels_.push_back(label); }
@@ -29,6 +33,8 @@ class GraphOutputs {
              std::span<double> degrees) const;
 
   std::vector<std::string> labels_;
+  /// The graph's own labels in its order; empty if it does not list them.
+  std::vector<std::string> listed_;
   bool logits_;
   /// The parameter 'classes' was given.
   bool named_;

@@ -11,6 +11,7 @@ class Graph {
   static constexpr const char* name = "onnx";
   static constexpr const char* help = "a model trained elsewhere, run by ONNX Runtime";
   static constexpr InputKind input = InputKind::raw;
+  static constexpr bool needs_spellings = true;
   static Parameters parameters() {
     return {
         Parameter::file("file", "the .onnx file, which a saved model embeds"),
@@ -20,6 +21,7 @@ class Graph {
         Parameter::text("output", "the output with the probabilities, if several might be")
             .optional(),
         Parameter::boolean("logits", false, "the output still needs a softmax"),
+        Parameter::boolean("verify", true, "require that its own labels follow its probabilities"),
         Parameter::boolean("batch", false, "faster, but a row's last digits depend on its batch")};
   }
 
@@ -27,26 +29,58 @@ class Graph {
       : session_(open_session(setup.text("file"))),
         inputs_(session_, setup),
         outputs_(session_, setup),
+        verifies_(setup.boolean("verify")),
         batch_(setup.boolean("batch") && !inputs_.one_row_at_a_time()) {}
 
   void predict(const Input& rows, Matrix<double> degrees) const {
     if (rows.rows() == 1 && !inputs_.one_row_at_a_time()) return predict_as_pair(rows, degrees);
-    const std::vector<const char*> from = inputs_.names();
-    const std::vector<const char*> to = outputs_.names();
     // The runtime picks its kernels by the number of rows, and they round differently.
     const std::size_t count = batch_ ? rows.rows() : 1;
     for (std::size_t first = 0; first < rows.rows(); first += count) {
-      const std::vector<Ort::Value> tensors = inputs_.tensors(rows, first, count);
-      outputs_.read(session_.Run(Ort::RunOptions(nullptr), from.data(), tensors.data(), from.size(),
-                                 to.data(), to.size()),
-                    degrees.slice(first, count));
+      outputs_.read(run(rows, first, count), degrees.slice(first, count));
     }
+  }
+
+  /// A graph that also gives a label shows by it whether its probabilities are read in the right
+  /// order. The two may differ on rows near a boundary, as a calibrated SVM's do, but not on many.
+  void verify(const Input& rows) const {
+    std::size_t decided = 0;
+    std::size_t differing = 0;
+    std::string example;
+    std::vector<double> degrees(outputs_.labels().size());
+    for (std::size_t r = 0; verifies_ && r < rows.rows(); ++r) {
+      const std::vector<Ort::Value> outputs = run(rows, r, 1);
+      std::ranges::fill(degrees, 0.0);
+      outputs_.read(outputs, {degrees.data(), 1, degrees.size()});
+      const std::optional<std::size_t> own = outputs_.own_class(outputs);
+      if (!own) continue;
+      ++decided;
+      if (degrees[*own] < std::ranges::max(degrees) && differing++ == 0) {
+        example = "'" + outputs_.labels()[*own] +
+                  "' where its largest probability is read as that of '" +
+                  outputs_.labels()[argmax(degrees)] + "'";
+      }
+    }
+    if (4 * differing <= decided) return;
+    throw std::runtime_error("the graph's own label disagrees with its probabilities on " +
+                             std::to_string(differing) + " of " + std::to_string(decided) +
+                             " rows: it says " + example +
+                             ". Export it with probabilities, or list its columns' classes in "
+                             "'classes' and set 'verify' to false");
   }
 
   [[nodiscard]] bool can_add_class() const { return outputs_.can_add_class(); }
   void add_class(const std::string& label) { outputs_.add_class(label); }
 
  private:
+  std::vector<Ort::Value> run(const Input& rows, std::size_t first, std::size_t count) const {
+    const std::vector<const char*> from = inputs_.names();
+    const std::vector<const char*> to = outputs_.names();
+    const std::vector<Ort::Value> tensors = inputs_.tensors(rows, first, count);
+    return session_.Run(Ort::RunOptions(nullptr), from.data(), tensors.data(), from.size(),
+                        to.data(), to.size());
+  }
+
   /// ONNX Runtime has kernels for a lone row, which round differently from those for a batch.
   void predict_as_pair(const Input& row, Matrix<double> degrees) const {
     const std::size_t width = row.columns();
@@ -66,6 +100,7 @@ class Graph {
   mutable Ort::Session session_;
   GraphInputs inputs_;
   GraphOutputs outputs_;
+  bool verifies_;
   bool batch_;
 };
 

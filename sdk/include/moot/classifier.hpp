@@ -3,6 +3,8 @@
 // which fills rows x classes zeros with values >= 0; a row left at zero abstains. It may have
 //   void fit(const Training&);                      absent for a model trained elsewhere
 //   static constexpr bool takes_weights = true;     else the host resamples rows instead
+//   static constexpr bool repeats_drawn_rows = true;   with it: rows drawn twice still come twice
+//   static constexpr bool needs_spellings = true;   raw numbers also as written, in Input::text()
 //   static constexpr bool relative_degrees = true;  if their sum means nothing, as with counts
 //   static constexpr InputKind input;               prepared if absent
 //   std::optional<std::string_view> claim(std::string_view column) const;
@@ -11,6 +13,7 @@
 //   void learn(const Input& row, std::int32_t label, Time);   the same, with texts and a weight
 //   void widen_inputs(const std::vector<InputColumn>& all);   to take more inputs after its fit
 //   double stopping_share() const;                  to ask for Training::stopping_rows()
+//   void verify(const Input& sample) const;         without fit(): throws if it is set up wrongly
 //   bool learns() const;                            true if absent
 //   Matrix<const double> answers() const;           with locate(): every answer it can give,
 //   void locate(const Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
@@ -60,6 +63,12 @@ struct ClassifierTables {
       if (T::takes_weights) made.flags |= MOOT_TAKES_WEIGHTS;
       if (T::takes_weights && online && !learns_values) made.flags |= MOOT_LEARNS_WEIGHTS;
     }
+    if constexpr (requires { T::repeats_drawn_rows; }) {
+      if (T::repeats_drawn_rows) made.flags |= MOOT_REPEATS_DRAWN_ROWS;
+    }
+    if constexpr (requires { T::needs_spellings; }) {
+      if (T::needs_spellings) made.flags |= MOOT_NEEDS_SPELLINGS;
+    }
     if constexpr (requires { T::relative_degrees; }) {
       if (T::relative_degrees) made.flags |= MOOT_RELATIVE_DEGREES;
     }
@@ -76,6 +85,11 @@ struct ClassifierTables {
     if constexpr (fits) {
       made.fit = [](void* self, const moot_training* training, moot_error* error) {
         return guarded(error, [&] { as<T>(self).fit(Training(training)); });
+      };
+    }
+    if constexpr (requires(const T t, const Input rows) { t.verify(rows); }) {
+      made.verify = [](const void* self, const moot_rows* rows, moot_error* error) {
+        return guarded(error, [&] { as<T>(self).verify(Input(rows)); });
       };
     }
     if constexpr (claims) {

@@ -7,6 +7,7 @@
 //   void fit(const Training&);                      there may be no rows; the weights may differ
 //   static constexpr InputType takes[];             numbers and dates if absent
 //   static constexpr bool takes_gaps = true;        else the host fills missing numbers first
+//   bool keeps_input(std::size_t input) const;      true if its outputs are added to that input
 //   static constexpr bool uses_labels = true;       it is then fitted anew for each member and fold
 //   void apply_training(const Training&, Matrix<double> cells) const;
 //       with uses_labels: in place of apply() for the rows of fit(), to leave a row's own label out
@@ -81,6 +82,11 @@ struct TransformTables {
         as<T>(self).apply(Input(rows), Matrix<double>(cells, rows->count, outputs));
       });
     };
+    if constexpr (requires(const T t) { bool{t.keeps_input(std::size_t{})}; }) {
+      made.keeps_input = [](const void* self, std::size_t input) noexcept -> std::int32_t {
+        return as<T>(self).keeps_input(input);
+      };
+    }
     if constexpr (fits) {
       made.fit = [](void* self, const moot_training* training, moot_error* error) {
         return guarded(error, [&] { as<T>(self).fit(Training(training)); });

@@ -171,10 +171,13 @@ std::unique_ptr<Format> open_delimited(Records& records, const ReadOptions& opti
   const std::vector<Decimal> marks = decimal_marks(top.body, format->fields.size(), separator);
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const Decimal given = options.decimal == ',' ? Decimal::comma : Decimal::point;
-    format->fields[i].decimal = options.decimal ? given : marks[i];
+    format->fields[i].form.decimal = options.decimal ? given : marks[i];
   }
-  format->description = fmt::format("text separated by {}, {} line {}", separator_name(separator),
-                                    format->named ? "header on" : "no header, from", top_line);
+  const ConvertedTable* converted = records.converted();
+  format->description = fmt::format(
+      "{}, {} {} {}",
+      converted ? converted->description : "text separated by " + separator_name(separator),
+      format->named ? "header on" : "no header, from", converted ? "row" : "line", top_line);
 
   // A header in a comment is one line, whatever quotes it holds.
   const bool commented = top.first == &sample.comment;

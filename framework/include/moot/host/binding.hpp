@@ -22,6 +22,11 @@ std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
                                                       const std::string& source,
                                                       Absent absent = Absent::refuse);
 
+/// The texts of a number column as a file's cells would be read for this input: numbers, dates in
+/// the order of training, TRUE as 1, and NaN for a missing cell.
+std::vector<double> read_cells(const Schema& schema, std::size_t input,
+                               std::span<const std::string> cells);
+
 /// Rows of a Dataset, laid out as a model reads them. It borrows the data's texts.
 class BoundRows {
  public:

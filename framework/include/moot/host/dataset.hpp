@@ -10,6 +10,20 @@ namespace moot {
 
 enum class ColumnType : std::uint8_t { number, text };
 
+/// Of day, month and year, in a date such as 03/04/2021.
+enum class DateOrder : std::uint8_t { unknown, dmy, mdy, ymd };
+
+/// What labels are to the program that gave them. Those of the type `text` stay just as written.
+enum class LabelType : std::uint8_t { unknown, text, integer, real, boolean };
+
+/// How the numbers or dates of a column were written. A model reads later cells the same way.
+struct ColumnForm {
+  DateOrder date_order = DateOrder::unknown;
+  bool decimal_comma = false;
+  /// A cell that is no number, or no date, is a missing one.
+  bool words_are_missing = false;
+};
+
 struct Column {
   std::string name;
   ColumnType type = ColumnType::number;
@@ -25,6 +39,18 @@ struct Column {
   std::size_t missing = 0;
   /// Its numbers are dates: seconds since 1970 began in UTC.
   bool is_date = false;
+  ColumnForm form;
+  /// Its texts are cells as a file would hold them, so settle() may find numbers or dates in them.
+  bool is_untyped = false;
+  /// Its texts are no categories, since nearly all differ, but they hold words or measurements.
+  bool is_free_text = false;
+
+  /// Of a number column, the cells as they were written, where that is known and wanted.
+  struct Spellings {
+    std::vector<std::string> levels;
+    /// Empty, or as `values` would be for a text column.
+    std::vector<double> cells;
+  } spellings;
 };
 
 struct Dataset {
@@ -47,8 +73,9 @@ struct Dataset {
   std::string format;
   /// The cells that the user declared to mean "missing".
   std::vector<std::string> missing_markers;
-  /// Empty, or one number >= 0 per row: how many times the row counts in training.
+  /// Empty, or one number >= 0 per row: how many times the row counts, in training and in scores.
   std::vector<double> weights;
+  LabelType label_type = LabelType::unknown;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
 };
@@ -57,11 +84,29 @@ struct Dataset {
 /// order, and leaves out empty columns and identifiers with a warning, but for those in `keep`.
 void settle(Dataset& data, const std::vector<std::string>& keep = {});
 
+/// The same for test rows: each column gets the type that it has in `training`.
+void settle_test_set(Dataset& test, const Dataset& training);
+
+/// Multiplies the rows' weights by those of their classes: {"balanced"}, which gives every class
+/// the same total, or items such as "fraud=10". Test rows come with their `training` data, and may
+/// lack a class that is named.
+void weigh_classes(Dataset& data, const std::vector<std::string>& weights,
+                   const Dataset* training = nullptr);
+
+/// Puts rows with the same features and label in one group, with any groups that they have.
+void group_duplicates(Dataset& data);
+
 /// What a model remembers of its training table, to find its columns in another.
 struct Schema {
   struct Input {
     std::string name;
     ColumnType type = ColumnType::number;
+    bool is_date = false;
+    ColumnForm form;
+    /// Its categories that a file would take for a missing cell, such as NA.
+    std::vector<std::string> like_missing;
+    /// True if a member wants its numbers also as they are written, in Rows::texts.
+    bool needs_spellings = false;
   };
   /// The columns that the model reads, in the order of Rows.
   std::vector<Input> inputs;
@@ -70,6 +115,9 @@ struct Schema {
   std::vector<std::string> header;
   /// As in the training Dataset: a marker such as -999 must not later pass for a number.
   std::vector<std::string> missing_markers;
+  LabelType label_type = LabelType::unknown;
+  /// As Input::like_missing, for the classes.
+  std::vector<std::string> labels_like_missing;
 };
 
 /// Borrowed rows, row-major, with one cell per Schema::inputs.

@@ -13,7 +13,8 @@ struct Overview {
   std::string text;
 };
 
-Overview describe(const Dataset& data);
+/// With a registry, it also says what the default preparation makes of each column.
+Overview describe(const Dataset& data, const Registry* registry = nullptr);
 Overview describe(const Model& model);
 /// `wanted` is empty for everything, or the name of a kind or of a component.
 Overview describe(const Registry& registry, const std::string& wanted = "");

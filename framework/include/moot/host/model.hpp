@@ -83,6 +83,10 @@ class Model {
   [[nodiscard]] std::vector<double> predict(const Rows& rows) const;
   [[nodiscard]] std::vector<double> predict(const Dataset& data) const;
 
+  /// Warns of categories that training lacked, and of columns that are empty here but were not in
+  /// training. `source` names the rows. With `unseen` 0, as predict() counts it, it is quick.
+  void warn_of_inputs(const Rows& rows, const std::string& source, std::size_t unseen = 1) const;
+
   /// Predicts one row and takes one step of the stream. `unseen` is as in Outputs.
   Observation observe(const Rows& row, std::size_t* unseen = nullptr);
   /// Learns the label of an observed row, at any later time. False if the ticket is not open. A new

@@ -1,4 +1,4 @@
-// Answering a data file as CSV, in constant memory, as `moot predict` does.
+// Answering a data file in constant memory, as `moot predict` does.
 #pragma once
 
 #include "moot/host/decision.hpp"
@@ -9,13 +9,18 @@ namespace moot {
 
 struct PredictOptions {
   ReadOptions read;
-  /// Replaced only once it is whole; "-" is standard output.
+  /// Replaced only once it is whole; "-" is standard output. It is CSV, unless its name ends
+  /// in .parquet or .jsonl.
   std::string output = "-";
   /// Columns to carry to the output, by name or number.
   std::vector<std::string> keep;
   /// Adds each member's vote, confidence and weight.
   bool explain = false;
   DecisionRule decision;
+  /// Warns of a row that cannot be read, and goes on without an answer for it.
+  bool skip_bad_rows = false;
+  /// In CSV, puts no apostrophe before a text that a spreadsheet would run as a formula.
+  bool verbatim = false;
 };
 
 /// On an open pipe, the rows that have come are answered before it waits for more.

@@ -1,4 +1,4 @@
-// Reading data files: delimited text, ARFF, KEEL and LIBSVM, plain or gzipped.
+// Reading data files: delimited text, ARFF, KEEL, LIBSVM, JSON Lines, .xlsx and Parquet.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "moot/host/dataset.hpp"
+
+struct ArrowArrayStream;
 
 namespace moot {
 
@@ -35,6 +37,20 @@ struct ReadOptions {
   std::optional<std::size_t> skip;
   /// A name that iconv knows.
   std::string encoding;
+  /// Columns to read as dates, even from digits alone.
+  std::vector<std::string> dates;
+  DateOrder date_order = DateOrder::unknown;
+  /// Of a workbook: a name, or a number from 1. Empty: the first that is not hidden.
+  std::string sheet;
+  /// Labels that are classes just as written, even NA, or 4.10 beside 4.1.
+  std::vector<std::string> classes;
+
+  /// The column that fills Dataset::weights; it is no feature.
+  std::string row_weight;
+  /// As for weigh_classes().
+  std::vector<std::string> class_weight;
+  /// Fills in Column::spellings, at some cost. Set it if System::needs_spellings().
+  bool spellings = false;
 };
 
 /// Reads a whole file; "-" is standard input.
@@ -43,5 +59,9 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options = {});
 /// Reads the columns that `training` uses, with the types they have there, as a model would. Rows
 /// without a label are skipped.
 Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training);
+
+/// The columns of a stream of Apache Arrow's C interface, which it releases. With labels and
+/// settle() they make a Dataset.
+std::vector<Column> read_arrow(ArrowArrayStream& stream, const std::string& source);
 
 }  // namespace moot

@@ -44,7 +44,8 @@ class RowReader {
   [[nodiscard]] std::size_t columns() const;
   [[nodiscard]] bool has_target() const;
 
-  /// Moves to the next row; false at the end. Never waits for more input than that row.
+  /// Moves to the next row; false at the end. Never waits for more input than that row. At the
+  /// end it warns of empty rows that it passed over, and of words that it read as missing.
   bool next();
 
   // The current row. Views last until next().
@@ -55,6 +56,8 @@ class RowReader {
   [[nodiscard]] bool no_inputs() const;
   /// Empty if the label is missing or the file has no target.
   [[nodiscard]] std::string_view label() const;
+  /// From the file or from ReadOptions::row_weight; otherwise 1.
+  [[nodiscard]] double row_weight() const;
   [[nodiscard]] std::string_view cell(std::size_t column) const;
   /// "data.csv, line 12".
   [[nodiscard]] std::string place() const;

@@ -67,6 +67,8 @@ class Stream {
   /// The index of the class that any spelling of a label names; -1 if there is none.
   [[nodiscard]] std::int32_t find_class(std::string_view label) const;
   [[nodiscard]] StreamScores scores() const;
+  /// What the model is to remember of its labels. It has an effect only within the warm-up.
+  void set_label_type(LabelType type);
 
   /// Learns nothing and takes no step. The answer lasts until the next call.
   std::span<const double> predict(const NamedRow& row);
@@ -78,6 +80,9 @@ class Stream {
   void learn(const NamedRow& row, std::string_view label);
   /// Scores an observed row and learns its label. False if the ticket is not waiting for one.
   bool learn(std::int64_t ticket, std::string_view label);
+  /// Makes an observed row count this many times, in the scores and in learning, when its label
+  /// comes. Within the warm-up every row counts once.
+  void weigh(std::int64_t ticket, double row_weight);
   /// Lets deliver() find the row. An earlier row that waits under the same id is given up.
   void await(std::int64_t ticket, std::string_view id);
   /// As learn(), with no delay. False if no row with this id is waiting.
@@ -129,6 +134,8 @@ struct StreamFileOptions {
   std::function<void()> on_start;
   /// Once this is true the stream ends between two rows, as if the file did.
   const std::atomic<bool>* finish = nullptr;
+  /// As in PredictOptions.
+  bool verbatim = false;
 };
 
 /// Runs systems and saved models, each named as for System::load() or Model::load(), side by side

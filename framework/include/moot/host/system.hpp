@@ -28,6 +28,8 @@ class System {
   [[nodiscard]] const std::string& json() const;
 
   [[nodiscard]] bool has_confidence() const;
+  /// True if a member reads numbers as they are written; see ReadOptions::spellings.
+  [[nodiscard]] bool needs_spellings() const;
 
   explicit System(std::shared_ptr<const SystemSpec> spec) : spec_(std::move(spec)) {}
   [[nodiscard]] const SystemSpec& spec() const { return *spec_; }

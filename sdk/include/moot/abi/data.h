@@ -35,7 +35,8 @@ typedef struct moot_rows {
   const double* values;
   /* count x columns, or null if no column is text. Null for a number or a missing cell. */
   const char* const* texts;
-  /* Since 1.1. In online learning, how many times each row counts; null if once. */
+  /* Since 1.1. How many times the data says that each row counts; null if once. In a fit, these are
+   * already part of moot_training.weights. */
   const double* row_weights;
 } moot_rows;
 

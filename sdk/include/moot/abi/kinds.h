@@ -16,7 +16,13 @@ enum {
   MOOT_TAKES_WEIGHTS = 1,  /* without it, the host resamples the rows instead */
   MOOT_LEARNS_WEIGHTS = 2, /* its online learning honours moot_rows.row_weights */
   /* Only the ratios of its degrees mean anything, so even those "as given" are normalised. */
-  MOOT_RELATIVE_DEGREES = 16
+  MOOT_RELATIVE_DEGREES = 16,
+  /* With MOOT_TAKES_WEIGHTS: only the data's own row weights come as weights. A row that bagging or
+   * boosting draws several times comes several times, as it does without that flag. */
+  MOOT_REPEATS_DRAWN_ROWS = 32,
+  /* For raw input: moot_rows.texts also has the cells of number columns as they were written,
+   * where that is known. */
+  MOOT_NEEDS_SPELLINGS = 64
 };
 
 typedef struct moot_classifier {
@@ -36,6 +42,9 @@ typedef struct moot_classifier {
   /* [shared] Since 1.1; optional. The share of its rows, up to a half, that it wants as
    * moot_training.stopping. With too few rows it gets none. */
   double (*stopping_share)(const void* self);
+  /* [shared] Since 1.1; optional, for a model trained elsewhere. It is given a few hundred of the
+   * training rows when a system is fitted, and fails if they show that it is set up wrongly. */
+  moot_status (*verify)(const void* self, const moot_rows* rows, moot_error* error);
 } moot_classifier;
 
 #define MOOT_TRANSFORM_TABLE "moot.transform"
@@ -70,6 +79,9 @@ typedef struct moot_transform {
    * that a row's outputs can leave its own label out. */
   moot_status (*apply_training)(const void* self, const moot_training* training, size_t outputs,
                                 double* cells, moot_error* error);
+  /* [shared] Optional. After fit or load: 1 if that input is not replaced, but goes on as it is,
+   * before the outputs that are made from it. */
+  int32_t (*keeps_input)(const void* self, size_t input);
 } moot_transform;
 
 /* Since 1.1. Flags of measures and aggregators alike; the first is for updaters too. */

@@ -23,6 +23,7 @@ class Neighbours {
   }
 
   [[nodiscard]] std::int32_t label(std::size_t j) const { return found_.labels[j]; }
+  [[nodiscard]] bool weighted() const { return found_.row_weights != nullptr; }
   [[nodiscard]] double row_weight(std::size_t j) const {
     return found_.row_weights == nullptr ? 1 : found_.row_weights[j];
   }

@@ -27,6 +27,8 @@ class Input : public Matrix<const double> {
   [[nodiscard]] const char* text(std::size_t row, std::size_t column) const {
     return texts_ == nullptr ? nullptr : texts_[row * columns() + column];
   }
+  /// Whether the data gives its rows weights. In a fit they are part of Training::weights().
+  [[nodiscard]] bool weighted() const { return row_weights_ != nullptr; }
   /// In learn(): how many times the row counts.
   [[nodiscard]] double row_weight(std::size_t row) const {
     return row_weights_ == nullptr ? 1 : row_weights_[row];

@@ -1,0 +1,204 @@
+#include "data/column_typing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/fail.hpp"
+#include "data/cell_counts.hpp"
+#include "data/cells.hpp"
+#include "data/dates.hpp"
+#include "data/spellings.hpp"
+#include "moot/host/row_reader.hpp"
+
+namespace moot {
+namespace {
+
+class ColumnTyper {
+ public:
+  ColumnTyper(Column& column, const Typing& typing)
+      : column_(column), typing_(typing), form_(typing.form), counts_(level_counts(column)) {
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
+      // A reader has already taken these out. In memory they are levels until the type is known.
+      if (!is_file() && marks_missing(cell(i))) counts_[i] = 0;
+      if (counts_[i] > 0) present_.push_back(i);
+      cells_ += counts_[i];
+    }
+  }
+
+  void run() {
+    if (form_.is_date) return (void)type_dates();
+    if (!is_file()) choose_decimal_mark();
+    CellCounts seen;
+    for (const std::size_t i : present_) seen.add(cell(i), form_.decimal, counts_[i]);
+    if (typing_.may_hold_numbers && seen.holds_numbers()) return type_numbers(seen);
+    if (type_dates() || !typing_.may_hold_numbers || !is_file()) return;
+    if (cells_ == 0 || 4 * seen.numbers() < seen.words()) return;
+    column_.reason = fmt::format("it mixes {} numbers with {} words", seen.numbers(), seen.words());
+    say(fmt::format("is read as text: {}; {} reads the words as missing instead", column_.reason,
+                    option("numbers", column_.name)));
+  }
+
+ private:
+  [[nodiscard]] bool is_file() const { return typing_.place_of != nullptr; }
+  [[nodiscard]] std::string_view cell(std::size_t level) const {
+    return trimmed(column_.levels[level]);
+  }
+  void say(const std::string& remark) const {
+    warn(fmt::format("{}: column {} {}", typing_.source, shown(column_.name), remark));
+  }
+
+  /// Commas, if more cells are numbers only with that mark than only with a point.
+  void choose_decimal_mark() {
+    std::ptrdiff_t lead = 0;
+    for (const std::size_t i : present_) {
+      double value = 0;
+      if (cell(i).find(',') != std::string::npos)
+        lead += read_number(cell(i), Decimal::comma, value) != Reading::word ? 1 : 0;
+      if (cell(i).find_first_of(".,") != std::string::npos)
+        lead -= read_number(cell(i), Decimal::point, value) != Reading::word ? 1 : 0;
+    }
+    if (lead > 0) form_.decimal = Decimal::comma;
+  }
+
+  void type_numbers(const CellCounts& seen) {
+    if (seen.has_padded_codes() && typing_.keeps_padded_codes) {
+      column_.reason = "its cells are codes with leading zeros";
+      return;
+    }
+    std::vector<double> numbers(counts_.size(), NAN);
+    std::vector<std::size_t> strays;
+    for (const std::size_t i : present_) {
+      const Reading reading = read_cell(cell(i), form_, numbers[i]);
+      if (reading == Reading::number) continue;
+      if (is_file() || reading != Reading::word) refuse(i, reading);
+      strays.push_back(i);
+    }
+    if (seen.has_long_codes() && merges_codes(numbers)) {
+      column_.reason = "its cells are codes with more digits than a number holds";
+      return;
+    }
+    if (!strays.empty() && !seen.holds_measurements()) return;
+    if (!strays.empty()) {
+      // Capped values count as words from now on, so they must here too.
+      form_.words_are_missing = true;
+      strays.clear();
+      for (const std::size_t i : present_) {
+        if (read_cell(cell(i), form_, numbers[i]) != Reading::number) strays.push_back(i);
+      }
+    }
+    convert(std::move(numbers), strays, "numbers");
+  }
+
+  [[nodiscard]] bool merges_codes(const std::vector<double>& numbers) const {
+    std::map<double, std::string> spelling_of;
+    return std::ranges::any_of(present_, [&](std::size_t i) {
+      if (!is_long_code(cell(i))) return false;
+      const std::string spelling = plain_spelling(cell(i));
+      return spelling_of.try_emplace(numbers[i], spelling).first->second != spelling;
+    });
+  }
+
+  /// False if the cells are no dates.
+  bool type_dates() {
+    const bool is_forced = form_.is_date;
+    std::vector<DateReadings> readings;
+    DateOrderVote vote;
+    std::size_t others = 0;
+    for (const std::size_t i : present_) {
+      vote.add(readings.emplace_back(cell(i)));
+      others += readings.back().any() ? 0 : counts_[i];
+      // As among numbers, up to a tenth of the cells can be strays.
+      if (!is_forced && 10 * others > cells_) return false;
+    }
+    if (cells_ == 0 && !is_forced) return false;
+    const std::optional<DateOrder> order = vote.outcome(form_.date_order);
+    if (!order && !is_forced) {
+      warn_of_open_order(readings);
+      return true;
+    }
+    if (order && form_.date_order != DateOrder::unknown && order != form_.date_order) {
+      say(fmt::format("does not fit the order {}, so it is read as {}", name_of(form_.date_order),
+                      name_of(*order)));
+    }
+    form_.is_date = true;
+    form_.date_order = order.value_or(form_.date_order);
+    std::vector<double> seconds(counts_.size(), NAN);
+    std::vector<std::size_t> strays;
+    for (std::size_t p = 0; p < present_.size(); ++p) {
+      const std::size_t i = present_[p];
+      const auto known = readings[p].in(form_.date_order);
+      const Reading reading = known ? Reading::number : read_cell(cell(i), form_, seconds[i]);
+      seconds[i] = known.value_or(seconds[i]);
+      if (reading != Reading::number && is_forced) refuse(i, reading);
+      if (reading != Reading::number) strays.push_back(i);
+    }
+    convert(std::move(seconds), strays, "dates");
+    column_.reason = "its cells are dates";
+    if (form_.date_order != DateOrder::unknown)
+      column_.reason += fmt::format(", in the order {}", name_of(form_.date_order));
+    return true;
+  }
+
+  void warn_of_open_order(const std::vector<DateReadings>& readings) {
+    const auto example = std::ranges::find_if(readings, &DateReadings::needs_order);
+    column_.reason = "its dates do not settle the order of day and month";
+    say(
+        fmt::format("has dates such as {} that do not settle the order of day and month, so it is "
+                    "read as text; {} or {} reads dates",
+                    shown(cell(present_[example - readings.begin()])), option("date-order", "dmy"),
+                    option("date-order", "mdy")));
+  }
+
+  [[noreturn]] void refuse(std::size_t level, Reading reading) const {
+    throw RowError(
+        fmt::format("{}: {}", is_file() ? typing_.place_of(level) : typing_.source,
+                    why_unread(cell(level), column_.name, form_, reading,
+                               is_file() ? CellSource::training_file : CellSource::memory)));
+  }
+
+  /// `numbers` has one for each level. The `strays` are levels that become missing cells.
+  void convert(std::vector<double> numbers, const std::vector<std::size_t>& strays,
+               const char* kind) {
+    std::size_t stray_cells = 0;
+    for (const std::size_t i : strays) {
+      numbers[i] = NAN;
+      stray_cells += counts_[i];
+    }
+    if (!strays.empty()) {
+      say(fmt::format(
+          "holds {}, but {} of its cells, such as {}, do not; those are read as missing", kind,
+          stray_cells, shown(cell(strays[0]))));
+    }
+    std::vector<std::string> levels = std::exchange(column_.levels, {});
+    if (typing_.keeps_spellings) column_.spellings = {std::move(levels), column_.values};
+    for (double& value : column_.values) {
+      if (!std::isnan(value)) value = numbers[static_cast<std::size_t>(value)];
+    }
+    column_.type = ColumnType::number;
+    column_.is_date = form_.is_date;
+    column_.form = {form_.date_order, form_.decimal == Decimal::comma, !strays.empty()};
+  }
+
+  Column& column_;
+  const Typing& typing_;
+  CellForm form_;
+  std::vector<std::size_t> counts_;
+  /// The levels that have cells, and how many those are in all.
+  std::vector<std::size_t> present_;
+  std::size_t cells_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::size_t> level_counts(const Column& column) {
+  std::vector<std::size_t> counts(column.levels.size());
+  for (const double level : column.values) {
+    if (!std::isnan(level)) ++counts[static_cast<std::size_t>(level)];
+  }
+  return counts;
+}
+
+void type_column(Column& column, const Typing& typing) { ColumnTyper(column, typing).run(); }
+
+}  // namespace moot

@@ -1,0 +1,31 @@
+#include "data/levels.hpp"
+
+#include <cmath>
+
+#include "data/cells.hpp"
+#include "data/spellings.hpp"
+#include "moot/abi/data.h"
+
+namespace moot {
+
+Levels::Levels(std::vector<std::string> names) : names_(std::move(names)) {
+  pointers_.reserve(names_.size());
+  for (const std::string& name : names_) pointers_.push_back(name.c_str());
+}
+
+double Levels::code_of(std::string_view text) const {
+  std::call_once(exact_once_, [&] {
+    for (std::size_t i = 0; i < names_.size(); ++i) exact_.emplace(names_[i], i);
+  });
+  if (const auto found = exact_.find(text); found != exact_.end()) return found->second;
+  if (marks_missing(trimmed(text))) return std::nan("");
+  std::call_once(loose_once_, [&] {
+    for (std::size_t i = 0; i < names_.size(); ++i) loose_[loose_key(names_[i])].push_back(i);
+  });
+  const auto alike = loose_.find(loose_key(text));
+  const auto chosen = alike != loose_.end() ? choose_spelling(text, names_, alike->second)
+                                            : std::optional<std::size_t>();
+  return chosen ? static_cast<double>(*chosen) : double{MOOT_UNSEEN};
+}
+
+}  // namespace moot

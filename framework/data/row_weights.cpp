@@ -1,0 +1,98 @@
+#include "data/row_weights.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "data/labels.hpp"
+#include "data/numbers.hpp"
+
+namespace moot {
+
+void settle_row_weights(std::span<double> weights, std::span<const std::uint32_t> rows,
+                        const std::string& source) {
+  if (weights.empty()) return;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] >= 0 && std::isfinite(weights[i])) continue;
+    fail("{}: row {} has the weight {}; it must be finite and not negative", source, rows[i] + 1,
+         weights[i]);
+  }
+  constexpr double largest_mean_count = 10;
+  const double used = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
+  if (used == 0)
+    fail("{}: all weights are zero, among the {} rows to train or test on", source, weights.size());
+  // Relative to the largest, so that the sum cannot overflow.
+  const double largest = std::ranges::max(weights);
+  double mean = 0;
+  for (const double weight : weights) mean += weight / largest;
+  mean /= used;
+  const auto is_whole = [](double weight) { return weight == std::floor(weight); };
+  if (mean * largest <= largest_mean_count && std::ranges::all_of(weights, is_whole)) return;
+  for (double& weight : weights) weight = weight / largest / mean;
+}
+
+ClassWeights::ClassWeights(const std::vector<std::string>& given,
+                           const std::vector<std::string>& classes, std::span<const double> totals,
+                           bool more_may_come) {
+  if (given == std::vector<std::string>{"balanced"}) {
+    const double all = std::accumulate(totals.begin(), totals.end(), 0.0);
+    const double present = std::ranges::count_if(totals, [](double total) { return total > 0; });
+    if (present == 0)
+      fail<WrongCall>("{} needs some rows to count", option("class-weight", "balanced"));
+    labels_ = classes;
+    for (const double total : totals) weights_.push_back(total > 0 ? all / present / total : 1);
+    return;
+  }
+  labels_ = classes;
+  weights_.assign(classes.size(), 1);
+  for (const std::string& item : given) {
+    const std::size_t sign = item.rfind('=');
+    const auto weight = sign != item.npos ? plain_number(item.substr(sign + 1)) : std::nullopt;
+    if (!weight || *weight < 0) {
+      fail<WrongCall>("{} takes 'balanced' alone, or labels with weights of 0 or more; not {}",
+                      option("class-weight"), shown(item));
+    }
+    const std::string label = item.substr(0, sign);
+    if (const std::int32_t k = find_class(labels_, label); k >= 0) {
+      weights_[k] = *weight;
+      continue;
+    }
+    if (!more_may_come) {
+      fail("{} names the class {}, but the classes are {}", option("class-weight"), shown(label),
+           printable(listed(classes)));
+    }
+    labels_.push_back(label);
+    weights_.push_back(*weight);
+  }
+}
+
+double ClassWeights::of(std::string_view label) const {
+  const std::int32_t k = find_class(labels_, label);
+  return k >= 0 ? weights_[k] : 1;
+}
+
+std::vector<double> class_totals(const Dataset& data) {
+  std::vector<double> totals(data.classes.size());
+  for (std::size_t r = 0; r < data.rows(); ++r)
+    totals.at(data.labels[r]) += data.weights.empty() ? 1 : data.weights.at(r);
+  return totals;
+}
+
+void apply_class_weights(Dataset& data, const ClassWeights& weights) {
+  std::vector<double> of_class;
+  of_class.reserve(data.classes.size());
+  for (const std::string& label : data.classes) of_class.push_back(weights.of(label));
+  data.weights.resize(data.rows(), 1);
+  for (std::size_t r = 0; r < data.rows(); ++r) data.weights[r] *= of_class.at(data.labels[r]);
+}
+
+void weigh_classes(Dataset& data, const std::vector<std::string>& weights,
+                   const Dataset* training) {
+  if (weights.empty()) return;
+  apply_class_weights(data,
+                      ClassWeights(weights, data.classes, class_totals(data), training != nullptr));
+}
+
+}  // namespace moot

@@ -1,0 +1,16 @@
+// What a model remembers of its training data, to read other data the same way.
+#pragma once
+
+#include "moot/host/dataset.hpp"
+
+namespace moot {
+
+Schema::Input input_of(const Column& column);
+
+/// With no inputs yet.
+Schema empty_schema_of(const Dataset& data);
+
+/// Those of `values` that a file's reader would take for a missing cell, such as NA.
+std::vector<std::string> like_missing(const std::vector<std::string>& values);
+
+}  // namespace moot

@@ -1,0 +1,52 @@
+// Writing a table in the format that its file's name asks for: Parquet (.parquet), JSON Lines
+// (.jsonl, .ndjson), or else CSV.
+#pragma once
+
+#include "base/files.hpp"
+#include "data/parquet/module/interface.hpp"
+#include "data/text/csv_writer.hpp"
+
+namespace moot {
+
+class TableOutput {
+ public:
+  enum class Format : std::uint8_t { csv, json_lines, parquet };
+
+  /// Turns rows into bytes for write(). Several threads may each have one.
+  class RowWriter {
+   public:
+    RowWriter(const TableOutput& table, std::string& bytes)
+        : table_(table), bytes_(bytes), csv_(bytes, table.verbatim_) {}
+
+    /// An empty text, or NaN, is a missing cell.
+    RowWriter& text(std::string_view cell);
+    RowWriter& number(double cell);
+    void end_row();
+
+   private:
+    const TableOutput& table_;
+    std::string& bytes_;
+    CsvWriter csv_;
+    std::size_t column_ = 0;
+  };
+
+  /// `verbatim` is as for CsvWriter.
+  TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim = false);
+
+  void start(std::vector<OutputColumn> columns);
+  void write(std::string_view bytes);
+  void flush() { file_.flush(); }
+  void commit();
+
+ private:
+  Format format_;
+  bool verbatim_;
+  std::string path_;
+  OutputFile file_;
+  std::vector<OutputColumn> columns_;
+  /// For JSON Lines: what comes before each value.
+  std::vector<std::string> keys_;
+  std::unique_ptr<ParquetWriter> parquet_;
+};
+
+}  // namespace moot

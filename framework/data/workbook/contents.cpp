@@ -1,0 +1,106 @@
+#include "data/workbook/contents.hpp"
+
+#include <charconv>
+#include <map>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "data/cells.hpp"
+
+namespace moot {
+namespace {
+
+/// The standard's own formats have numbers and no code: dates, times, and East Asian dates.
+bool is_standard_date_format(std::size_t id) {
+  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
+         (id >= 50 && id <= 58);
+}
+
+/// Whether a format's code has a letter for a part of a date, outside its literal text and its
+/// brackets. [h] shows a duration, which stays a number.
+bool is_date_format(std::string_view format) {
+  const std::string code = lower_case(format);
+  if (code.find("[h") != code.npos || code.find("[m]") != code.npos) return false;
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    const char letter = code[i];
+    if (std::string_view("ymdhs").find(letter) != code.npos) return !code.starts_with("standard");
+    if (letter == '\\' || letter == '_' || letter == '*') ++i;
+    if (letter == '"' || letter == '[')
+      i = std::min(code.find(letter == '"' ? '"' : ']', i + 1), code.size());
+  }
+  return false;
+}
+
+std::vector<bool> read_date_styles(XmlArchive& archive, const std::string& part) {
+  std::map<std::size_t, bool> own_formats;
+  std::vector<bool> styles;
+  bool in_cell_styles = false;
+  const auto on_start = [&](const XmlElement& element) {
+    const std::size_t id = index_in(element["numFmtId"]);
+    if (element.name == "numFmt") own_formats.emplace(id, is_date_format(element["formatCode"]));
+    if (element.name == "xf" && in_cell_styles)
+      styles.push_back(own_formats.contains(id) ? own_formats[id] : is_standard_date_format(id));
+    in_cell_styles = in_cell_styles || element.name == "cellXfs";
+  };
+  const auto on_end = [&](std::string_view name, std::string_view /*text*/) {
+    in_cell_styles = in_cell_styles && name != "cellXfs";
+  };
+  archive.read(part, {on_start, on_end});
+  return styles;
+}
+
+std::vector<std::string> read_shared_texts(XmlArchive& archive, const std::string& part) {
+  std::vector<std::string> texts;
+  RichText rich;
+  const auto on_end = [&](std::string_view name, std::string_view text) {
+    rich.end(name, text);
+    if (name == "si") texts.push_back(rich.take());
+  };
+  archive.read(part, {[&](const XmlElement& element) { rich.start(element.name); }, on_end});
+  return texts;
+}
+
+}  // namespace
+
+std::size_t index_in(std::string_view text) {
+  std::size_t index = SIZE_MAX;
+  std::from_chars(text.data(), text.data() + text.size(), index);
+  return index;
+}
+
+std::string RichText::take() {
+  // XML cannot keep a carriage return, so Excel writes it in code.
+  constexpr std::string_view coded_return = "_x000D_";
+  for (auto at = text_.find(coded_return); at != text_.npos; at = text_.find(coded_return, at))
+    text_.erase(at, coded_return.size() - 1)[at] = '\r';
+  return std::exchange(text_, {});
+}
+
+WorkbookContents::WorkbookContents(XmlArchive& archive, const std::string& source) {
+  std::map<std::string, std::string, std::less<>> part_of_id;
+  std::map<std::string, std::string> part_of_type;
+  archive.read("xl/_rels/workbook.xml.rels", {[&](const XmlElement& element) {
+                 const std::string target(element["Target"]);
+                 const std::string part =
+                     target.starts_with('/') ? target.substr(1) : "xl/" + target;
+                 const std::string_view type = element["Type"];
+                 if (type.ends_with("/worksheet")) part_of_id.emplace(element["Id"], part);
+                 part_of_type.emplace(type.substr(type.rfind('/') + 1), part);
+               }});
+  archive.read("xl/workbook.xml", {[&](const XmlElement& element) {
+                 if (element["date1904"] == "1" || element["date1904"] == "true")
+                   counts_from_1904 = true;
+                 const auto part = part_of_id.find(element["id"]);
+                 if (element.name != "sheet" || part == part_of_id.end()) return;
+                 const bool hidden = !element["state"].empty() && element["state"] != "visible";
+                 sheets.push_back({std::string(element["name"]), part->second, hidden});
+               }});
+  if (sheets.empty()) {
+    fail("{}: this is a zip archive, but no .xlsx workbook; unpack it, or save the sheet as CSV",
+         source);
+  }
+  shared_texts = read_shared_texts(archive, part_of_type["sharedStrings"]);
+  date_styles = read_date_styles(archive, part_of_type["styles"]);
+}
+
+}  // namespace moot

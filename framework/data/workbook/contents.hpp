@@ -1,0 +1,47 @@
+// What the sheets of an .xlsx workbook (ECMA-376) share: their list, their texts, and the formats
+// that tell a date from a number.
+#pragma once
+
+#include <vector>
+
+#include "data/workbook/archive.hpp"
+
+namespace moot {
+
+struct WorkbookContents {
+  struct Sheet {
+    std::string name;
+    /// In the archive.
+    std::string part;
+    bool hidden = false;
+  };
+
+  WorkbookContents(XmlArchive& archive, const std::string& source);
+
+  std::vector<Sheet> sheets;
+  std::vector<std::string> shared_texts;
+  /// For each style of cell, whether it shows a number as a date or a time.
+  std::vector<bool> date_styles;
+  /// Dates are counts of days, from 1904 in old workbooks from a Mac and otherwise from 1900.
+  bool counts_from_1904 = false;
+};
+
+/// Joins the runs of a text with several fonts, without the reading aids that Japanese text has.
+class RichText {
+ public:
+  void start(std::string_view element) { in_reading_aid_ = in_reading_aid_ || element == "rPh"; }
+  void end(std::string_view element, std::string_view text) {
+    if (element == "t" && !in_reading_aid_) text_ += text;
+    in_reading_aid_ = in_reading_aid_ && element != "rPh";
+  }
+  std::string take();
+
+ private:
+  std::string text_;
+  bool in_reading_aid_ = false;
+};
+
+/// The whole number that an attribute or a value holds; past every count if it holds none.
+std::size_t index_in(std::string_view text);
+
+}  // namespace moot

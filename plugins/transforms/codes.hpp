@@ -1,0 +1,82 @@
+// A whole number may be a quantity, or a code for a branch or a product whose order means nothing.
+// The data does not tell which, so this adds a category beside each column that could hold codes.
+#pragma once
+
+#include <charconv>
+
+#include "transforms/number_column.hpp"
+
+namespace moot {
+
+class Codes {
+ public:
+  static constexpr const char* name = "codes";
+  static constexpr const char* help = "adds a category for a column of whole numbers that recur";
+  static constexpr InputType takes[] = {InputType::number};
+  static constexpr bool takes_gaps = true;
+  static Parameters parameters() {
+    return {Parameter::integer("least", 3, "distinct values that a column needs").at_least(1)};
+  }
+
+  explicit Codes(const Setup& setup)
+      : least_(setup.integer("least")),
+        host_(setup.host()),
+        names_(setup.input_names()),
+        values_(names_.size()) {}
+
+  void fit(const Training& training) {
+    each_number_column(host_, training, [&](std::size_t c, NumberColumn column) {
+      std::vector<double>& values = column.values;
+      const std::size_t cells = values.size();
+      if (!std::ranges::all_of(values, [](double x) { return x == std::floor(x); })) return;
+      std::ranges::sort(values);
+      values.erase(std::unique(values.begin(), values.end()), values.end());
+      if (values.size() >= least_ && 2 * values.size() <= cells)
+        values_[c].assign(values.begin(), values.end());
+    });
+  }
+
+  [[nodiscard]] static bool keeps_input(std::size_t /*input*/) { return true; }
+  [[nodiscard]] std::vector<InputColumn> outputs() const {
+    std::vector<InputColumn> columns;
+    for (std::size_t c = 0; c < names_.size(); ++c) {
+      if (values_[c].empty()) continue;
+      columns.push_back({names_[c] + ":code", c, InputType::category, true});
+      for (const double value : values_[c]) {
+        char digits[32];
+        columns.back().levels.emplace_back(digits,
+                                           std::to_chars(digits, std::end(digits), value).ptr);
+      }
+    }
+    return columns;
+  }
+
+  void apply(const Input& rows, Matrix<double> cells) const {
+    std::size_t output = 0;
+    for (std::size_t c = 0; c < names_.size(); ++c) {
+      const std::vector<double>& values = values_[c];
+      if (values.empty()) continue;
+      for (std::size_t r = 0; r < rows.rows(); ++r) {
+        const double value = rows(r, c);
+        const std::size_t code = count_below(values, value);
+        const bool is_known = code < values.size() && values[code] == value;
+        cells(r, output) = is_known ? code : std::isnan(value) ? value : unseen_code;
+      }
+      ++output;
+    }
+  }
+
+  void state(Archive& archive) {
+    archive(values_);
+    archive.require(values_.size() == names_.size());
+  }
+
+ private:
+  std::size_t least_;
+  Host host_;
+  std::vector<std::string> names_;
+  /// For each input, its values in order; empty if it holds no codes.
+  std::vector<std::vector<double>> values_;
+};
+
+}  // namespace moot

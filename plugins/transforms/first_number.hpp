@@ -1,0 +1,115 @@
+// Texts such as "2 years", "5.1 cm" and ">20" have an order, which categories would lose. This adds
+// the first number of each cell, for a column in which most cells have one.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "transforms/short_text.hpp"
+
+namespace moot {
+
+class FirstNumber {
+ public:
+  static constexpr const char* name = "first_number";
+  static constexpr const char* help = "adds the first number of a text, such as 5.1 of \"5.1 cm\"";
+  static constexpr InputType takes[] = {InputType::category, InputType::text};
+
+  explicit FirstNumber(const Setup& setup) : inputs_(setup.input_columns()) {}
+
+  void fit(const Training& training) {
+    // With fewer, the categories say all that the numbers would.
+    constexpr std::size_t least_numbers = 3;
+    for (std::uint32_t c = 0; c < inputs_.size(); ++c) {
+      std::set<double> numbers;
+      std::ptrdiff_t lead = 0;
+      bool has_words = false;
+      for (const auto& [text, cells] : distinct_texts(inputs_[c], training.features(), c)) {
+        const double number = number_in(text);
+        lead += std::isnan(number) ? -cells : cells;
+        if (!std::isnan(number) && numbers.size() < least_numbers) numbers.insert(number);
+        has_words = has_words || text.find_first_not_of("0123456789.-") != text.npos;
+      }
+      // Plain numbers that were made categories are codes, whose order means nothing.
+      if (lead > 0 && has_words && numbers.size() == least_numbers) chosen_.push_back(c);
+    }
+    look_up_levels();
+  }
+
+  [[nodiscard]] static bool keeps_input(std::size_t /*input*/) { return true; }
+  [[nodiscard]] std::vector<InputColumn> outputs() const {
+    std::vector<InputColumn> columns;
+    columns.reserve(chosen_.size());
+    for (const std::uint32_t c : chosen_)
+      columns.push_back({inputs_[c].name + ":first number", c, InputType::number, true});
+    return columns;
+  }
+
+  void apply(const Input& rows, Matrix<double> cells) const {
+    for (std::size_t r = 0; r < rows.rows(); ++r) {
+      for (std::size_t i = 0; i < chosen_.size(); ++i) {
+        const std::size_t c = chosen_[i];
+        cells(r, i) = rows(r, c) >= 0 ? of_level_[i][static_cast<std::size_t>(rows(r, c))]
+                                      : number_in(text_of(inputs_[c], rows, r, c));
+      }
+    }
+  }
+
+  /// The host writes an empty list for this when it opens a model of format 1.
+  void state(Archive& archive) {
+    archive(chosen_);
+    archive.require(chosen_.empty() || std::ranges::max(chosen_) < inputs_.size());
+    if (archive.loading()) look_up_levels();
+  }
+
+ private:
+  /// NaN if there is none. Digits that end a name, as in "city_103" or "A4", are no number.
+  static double number_in(std::string_view text) {
+    std::size_t at = std::ranges::find_if(text, is_ascii_digit) - text.begin();
+    if (at == text.size()) return std::nan("");
+    std::string_view before = text.substr(0, at);
+    std::string digits;
+    const auto ends_name = [&] {
+      return !before.empty() && ((is_word_letter(before.back()) && (before.back() & 0x80) == 0) ||
+                                 before.back() == '_');
+    };
+    for (const char mark : {'.', '-'}) {
+      if (!before.ends_with(mark)) continue;
+      before.remove_suffix(1);
+      digits.insert(digits.begin(), mark);
+    }
+    if (ends_name()) return std::nan("");
+    for (; at < text.size(); ++at) {
+      const std::string_view after = text.substr(at + 1, 4);
+      const auto following = std::ranges::find_if_not(after, is_ascii_digit) - after.begin();
+      // A comma before three digits groups thousands, and before any others it is a decimal mark.
+      if (text[at] == ',' && following == 3 && digits != "0") continue;
+      if (!is_ascii_digit(text[at]) && (following == 0 || (text[at] != '.' && text[at] != ',')))
+        break;
+      digits += text[at] == ',' ? '.' : text[at];
+    }
+    double number = std::nan("");
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    // ">20" comes after 20, and "<1" before 1.
+    constexpr double beyond = 0.05;
+    before = before.substr(0, before.find_last_not_of(' ') + 1);
+    const double side = before.ends_with('>') ? 1 : before.ends_with('<') ? -1 : 0;
+    const double placed = number + side * beyond * std::abs(number);
+    return std::isinf(placed) ? number : placed;
+  }
+
+  void look_up_levels() {
+    for (const std::uint32_t c : chosen_) {
+      std::vector<double>& numbers = of_level_.emplace_back();
+      for (const std::string& level : inputs_[c].levels) numbers.push_back(number_in(level));
+    }
+  }
+
+  std::vector<InputColumn> inputs_;
+  std::vector<std::uint32_t> chosen_;
+  /// For each of those, the number of each level.
+  std::vector<std::vector<double>> of_level_;
+};
+
+}  // namespace moot
