@@ -20,8 +20,10 @@ std::vector<std::string> list_of(const Model& model, std::int32_t list) {
       }
       return items;
     case MOOT_LIST_SPELLED_INPUTS:
+    case MOOT_LIST_DATE_INPUTS:
       for (const Schema::Input& input : model.schema().inputs) {
-        if (input.needs_spellings) items.push_back(input.name);
+        if (list == MOOT_LIST_DATE_INPUTS ? input.is_date : input.needs_spellings)
+          items.push_back(input.name);
       }
       return items;
     case MOOT_LIST_HEADER:

@@ -53,7 +53,7 @@ Flags read_flags() {
       {"text", "COLUMN", "columns to read as categories", Flag::Takes::list},
       {"numbers", "COLUMN", "columns to read as numbers, with words missing", Flag::Takes::list},
       {"dates", "COLUMN", "columns to read as dates, even from digits", Flag::Takes::list},
-      {"date-order", "dmy|mdy", "in dates such as 03/04/2021 (inferred, or as in training)"},
+      {"date-order", "dmy|mdy|ymd", "in dates such as 03/04/21 (inferred, or as in training)"},
       {"missing", "CELL", "one more way to write a missing cell; repeatable",
        Flag::Takes::repeated},
       {"separator", "NAME", "comma, semicolon, tab, pipe, blank or a mark (inferred)"},

@@ -15,6 +15,11 @@ std::string why_no_date(std::string_view cell, const std::string& subject, const
                         const std::string& remedy) {
   if (!form.date_pattern.empty())
     return fmt::format("{} is not a date like {}; {}", subject, form.date_pattern, remedy);
+  if (plain_number(cell)) {
+    return subject +
+           " is not a date; a date in digits is like 20210325, or counts seconds or milliseconds "
+           "since 1970";
+  }
   if (!DateReadings(cell).any()) return fmt::format("{} is not a date; {}", subject, remedy);
   return form.date_order == DateOrder::unknown
              ? subject + " may have its day or its month first"
@@ -69,6 +74,16 @@ Reading read_other_cell(std::string_view cell, const CellForm& form, double& val
   return seconds ? Reading::number : Reading::word;
 }
 
+std::string date_orders_for(std::string_view cell) {
+  const DateReadings readings(cell);
+  std::string orders;
+  for (const DateOrder order : {DateOrder::dmy, DateOrder::mdy, DateOrder::ymd}) {
+    if (order == DateOrder::ymd && !readings.in(order)) continue;
+    orders += (orders.empty() ? "" : " or ") + option("date-order", name_of(order));
+  }
+  return orders;
+}
+
 std::string why_unread(std::string_view cell, const std::string& column, const CellForm& form,
                        Reading reading, CellSource source) {
   const bool is_file = source != CellSource::memory;
@@ -78,10 +93,9 @@ std::string why_unread(std::string_view cell, const std::string& column, const C
               : "correct it, or make it a missing cell";
   if (cell == column && is_file) return "the header is repeated here; remove the line";
   if (form.is_date) {
-    const std::string cause = why_no_date(cell, subject, form, remedy);
+    std::string cause = why_no_date(cell, subject, form, remedy);
     if (reading != Reading::ambiguous) return cause;
-    return is_file ? fmt::format("{}; pass {} or {}", cause, option("date-order", "dmy"),
-                                 option("date-order", "mdy"))
+    return is_file ? fmt::format("{}; pass {}", cause, date_orders_for(cell))
                    : cause + "; write the dates with their year first";
   }
   if (reading == Reading::ambiguous) {
@@ -93,9 +107,11 @@ std::string why_unread(std::string_view cell, const std::string& column, const C
     return fmt::format("{} has another decimal mark than the rest; {}", subject, remedy);
   // Advice to read such words as missing would empty the whole column.
   if (source != CellSource::training_file && DateReadings(cell).any()) {
-    return fmt::format(
-        "{} is a date, but the model was fitted on numbers there{}", subject,
-        is_file ? "; if those were seconds since 1970, pass " + option("dates", column) : "");
+    return fmt::format("{} is a date, but the model was fitted on numbers there{}", subject,
+                       is_file
+                           ? fmt::format("; if those were dates in digits, fit it again with {}",
+                                         option("dates", column))
+                           : "");
   }
   if (!is_file)
     return fmt::format("column {} must hold numbers, not {}", shown(column), shown(cell));

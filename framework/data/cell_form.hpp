@@ -34,6 +34,9 @@ inline Reading read_cell(std::string_view cell, const CellForm& form, double& va
   return reading == Reading::word ? read_other_cell(cell, form, value) : reading;
 }
 
+/// The options that could settle a date such as 03/04/21, for a message.
+std::string date_orders_for(std::string_view cell);
+
 /// Where the cells come from, which decides what advice can be followed.
 enum class CellSource : std::uint8_t { training_file, file_for_model, memory };
 

@@ -87,7 +87,21 @@ class ColumnTyper {
         if (read_cell(cell(i), form_, numbers[i]) != Reading::number) strays.push_back(i);
       }
     }
+    if (!is_file() && !seen.holds_measurements()) warn_of_merged_spellings(numbers);
     convert(std::move(numbers), strays, "numbers");
+  }
+
+  /// A few strings such as "4.1" and "4.10" may well be versions, which numbers would confuse.
+  void warn_of_merged_spellings(const std::vector<double>& numbers) const {
+    std::map<double, std::string_view> spelling_of;
+    for (const std::size_t i : present_) {
+      if (std::isnan(numbers[i])) continue;
+      const std::string_view first = spelling_of.try_emplace(numbers[i], cell(i)).first->second;
+      if (first == cell(i)) continue;
+      return say(fmt::format(
+          "is read as numbers, so {} and {} are one value; as categories they would stay apart",
+          shown(first), shown(cell(i))));
+    }
   }
 
   [[nodiscard]] bool merges_codes(const std::vector<double>& numbers) const {
@@ -143,11 +157,11 @@ class ColumnTyper {
   void warn_of_open_order(const std::vector<DateReadings>& readings) {
     const auto example = std::ranges::find_if(readings, &DateReadings::needs_order);
     column_.reason = "its dates do not settle the order of day and month";
+    const std::string_view open = cell(present_[example - readings.begin()]);
     say(
         fmt::format("has dates such as {} that do not settle the order of day and month, so it is "
-                    "read as text; {} or {} reads dates",
-                    shown(cell(present_[example - readings.begin()])), option("date-order", "dmy"),
-                    option("date-order", "mdy")));
+                    "read as text; {} reads dates",
+                    shown(open), date_orders_for(open)));
   }
 
   [[noreturn]] void refuse(std::size_t level, Reading reading) const {

@@ -12,7 +12,7 @@ namespace moot {
 class ConvertedTable {
  public:
   struct DeclaredColumn {
-    enum class Holds : std::uint8_t { cells, categories, nothing_readable };
+    enum class Holds : std::uint8_t { cells, strings, categories, nothing_readable };
     std::string name;
     Holds holds = Holds::cells;
   };

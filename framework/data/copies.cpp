@@ -16,7 +16,36 @@ std::uint64_t bits_of(double cell) {
   return std::isnan(cell) ? 1 : std::bit_cast<std::uint64_t>(cell + 0.0);
 }
 
+/// Over the columns that `training` uses. Texts count by their spelling, which two tables share.
+std::vector<std::size_t> row_hashes(const Dataset& data, const Dataset& training) {
+  std::vector<std::size_t> hashes(data.rows());
+  for (std::size_t r = 0; r < data.rows(); ++r)
+    boost::hash_combine(hashes[r], data.classes.at(data.labels[r]));
+  for (const Column& trained : training.columns) {
+    const auto column = std::ranges::find(data.columns, trained.name, &Column::name);
+    if (!trained.used || column == data.columns.end()) continue;
+    for (std::size_t r = 0; r < std::min(data.rows(), column->values.size()); ++r) {
+      const double cell = column->values[r];
+      const bool is_text = column->type == ColumnType::text && !std::isnan(cell);
+      boost::hash_combine(
+          hashes[r],
+          is_text ? std::hash<std::string>()(column->levels.at(static_cast<std::size_t>(cell)))
+                  : bits_of(cell));
+    }
+  }
+  return hashes;
+}
+
 }  // namespace
+
+std::vector<bool> copies_among(const Dataset& test, const Dataset& training) {
+  std::vector<std::size_t> known = row_hashes(training, training);
+  std::ranges::sort(known);
+  std::vector<bool> is_copy;
+  for (const std::size_t hash : row_hashes(test, training))
+    is_copy.push_back(std::ranges::binary_search(known, hash));
+  return is_copy;
+}
 
 RowNumbers first_copies(const Dataset& data, std::span<const std::uint32_t> rows) {
   std::vector<const double*> columns;

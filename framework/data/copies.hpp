@@ -14,6 +14,9 @@ RowNumbers first_copies(const Dataset& data, std::span<const std::uint32_t> rows
 /// nature, as with a few coarse columns, do so in every class.
 RowNumbers oversampled_copies(RowNumbers first, std::span<const std::int32_t> labels);
 
+/// For each test row, whether a training row has the same features and label.
+std::vector<bool> copies_among(const Dataset& test, const Dataset& training);
+
 /// Groups that keep each row with its first copy, and with its own group if there are `groups`.
 std::vector<std::int32_t> groups_with_copies(const RowNumbers& first,
                                              std::span<const std::int32_t> groups);

@@ -195,11 +195,12 @@ std::optional<DateOrder> DateOrderVote::outcome(DateOrder given) const {
   if (tally(dmy).fits && tally(mdy).fits) return std::nullopt;
   if (!tally(dmy).fits && !tally(mdy).fits)
     return tally(ymd).fits ? std::optional(ymd) : std::nullopt;
-  // Nearly every 25/03/21 also reads with the year first. That is a real doubt only where it brings
-  // the dates closer together, since days taken for years spread them over decades.
+  // Nearly every 25/03/21 also reads with the year first. That is a real doubt only where it keeps
+  // the dates as close together, since days taken for years spread them over decades.
   const DateOrder order = tally(dmy).fits ? dmy : mdy;
   const auto span = [&](DateOrder of) { return tally(of).latest - tally(of).earliest; };
-  if (tally(ymd).fits && span(ymd) < span(order)) return std::nullopt;
+  constexpr double week = 7 * 86400;
+  if (tally(ymd).fits && span(ymd) < span(order) + week) return std::nullopt;
   return order;
 }
 
@@ -208,6 +209,10 @@ std::optional<double> date_in_digits(std::string_view cell) {
   constexpr double most_seconds = 1e11;
   const std::optional<double> number = plain_number(cell);
   if (!number) return std::nullopt;
+  // Below these lies 202104031405, which is a date and a time.
+  constexpr double least_milliseconds = 3e11;
+  constexpr double most_milliseconds = 1e13;
+  if (*number >= least_milliseconds && *number < most_milliseconds) return *number / 1000;
   if (std::abs(*number) >= least_seconds && std::abs(*number) < most_seconds) return number;
   DateFields fields;
   if (cell.size() != 8 || !fields.read_all(std::string(cell), "%Y%m%d")) return std::nullopt;

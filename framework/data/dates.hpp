@@ -46,7 +46,7 @@ class DateOrderVote {
   bool needs_order_ = false;
 };
 
-/// For a column that is known to hold dates: 20210403, or seconds since 1970 from 1973 on. Smaller
+/// For a column that is known to hold dates: 20210403, or seconds or milliseconds since 1970. Small
 /// numbers are more likely years, or a spreadsheet's count of days.
 std::optional<double> date_in_digits(std::string_view cell);
 

@@ -126,6 +126,14 @@ std::optional<double> plain_number(std::string_view cell) {
   return std::nullopt;
 }
 
+std::vector<double> plain_numbers(std::span<const std::string> cells) {
+  std::vector<double> values;
+  for (const std::string& cell : cells) {
+    if (const auto value = plain_number(cell)) values.push_back(*value);
+  }
+  return values;
+}
+
 bool is_padded_code(std::string_view cell) {
   return cell.size() > 1 && cell[0] == '0' && std::ranges::all_of(cell, is_digit);
 }

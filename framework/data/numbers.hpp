@@ -3,7 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace moot {
 
@@ -28,6 +31,9 @@ bool looks_like_number(std::string_view cell);
 
 /// A finite number with no more than a sign, digits, a point and an exponent.
 std::optional<double> plain_number(std::string_view cell);
+
+/// The values of those cells that are plain numbers.
+std::vector<double> plain_numbers(std::span<const std::string> cells);
 
 /// Digits alone, with a leading zero: 007.
 bool is_padded_code(std::string_view cell);

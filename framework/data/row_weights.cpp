@@ -69,7 +69,7 @@ ClassWeights::ClassWeights(const std::vector<std::string>& given,
 }
 
 double ClassWeights::of(std::string_view label) const {
-  const std::int32_t k = find_class(labels_, label);
+  const std::int32_t k = labels_.empty() ? -1 : find_class(labels_, label);
   return k >= 0 ? weights_[k] : 1;
 }
 

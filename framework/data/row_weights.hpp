@@ -1,11 +1,13 @@
 // How much each row of a table counts.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "moot/host/dataset.hpp"
+#include "moot/sdk/archive.hpp"
 
 namespace moot {
 
@@ -19,6 +21,8 @@ void settle_row_weights(std::span<double> weights, std::span<const std::uint32_t
 /// A parsed ReadOptions::class_weight.
 class ClassWeights {
  public:
+  /// Every class counts once.
+  ClassWeights() = default;
   /// "balanced" gives each of `classes` the same total, where they have `totals` now. Throws for a
   /// label that is none of them, unless `more_may_come`.
   ClassWeights(const std::vector<std::string>& given, const std::vector<std::string>& classes,
@@ -26,6 +30,12 @@ class ClassWeights {
 
   /// 1 for a class that was given none.
   [[nodiscard]] double of(std::string_view label) const;
+
+  void state(Archive& archive) {
+    archive(labels_, weights_);
+    archive.require(labels_.size() == weights_.size() &&
+                    std::ranges::all_of(weights_, [](double weight) { return weight >= 0; }));
+  }
 
  private:
   std::vector<std::string> labels_;

@@ -86,8 +86,10 @@ void settle_test_set(Dataset& test, const Dataset& training) {
   sort_classes(test);
   for (Column& column : test.columns) {
     const auto trained = std::ranges::find(training.columns, column.name, &Column::name);
-    if (trained == training.columns.end() || !trained->used || trained->type == column.type)
-      continue;
+    if (trained == training.columns.end() || !trained->used) continue;
+    if (trained->is_date && !column.is_date && column.type == ColumnType::number)
+      read_as_text(column);
+    if (trained->type == column.type) continue;
     trained->type == ColumnType::text ? read_as_text(column) : read_as_numbers(column, *trained);
   }
 }

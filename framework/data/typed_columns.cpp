@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "data/numbers.hpp"
 
 namespace moot {
 namespace {
@@ -56,7 +57,8 @@ TypedColumns::TypedColumns(std::vector<ColumnInfo> columns, std::size_t feature_
 TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
                            const BoundRows& training)
     : feature_columns_(feature_columns),
-      missing_shares_(missing_shares_of(training.rows(), schema.inputs.size())) {
+      missing_shares_(missing_shares_of(training.rows(), schema.inputs.size())),
+      marker_values_(plain_numbers(schema.missing_markers)) {
   for (std::size_t c = 0; c < schema.inputs.size(); ++c) {
     const Column* source = training.columns_[c];
     ColumnInfo& column =
@@ -84,7 +86,7 @@ void TypedColumns::encode(const Rows& rows, Frame& frame, std::vector<double>& m
                           std::size_t& unseen) const {
   const std::size_t width = columns_.size();
   frame = {rows.values, has_text_ ? rows.texts : nullptr, width};
-  if (has_text_) {
+  if (has_text_ || !marker_values_.empty()) {
     memory.resize(rows.count * width);
     for (std::size_t i = 0; i < memory.size();) {
       for (const ColumnInfo& column : columns_) {
@@ -92,7 +94,7 @@ void TypedColumns::encode(const Rows& rows, Frame& frame, std::vector<double>& m
           memory[i] = code_of(column, rows.texts != nullptr ? rows.texts[i] : nullptr);
           unseen += memory[i] == double{MOOT_UNSEEN} ? 1 : 0;
         } else {
-          memory[i] = rows.values[i];
+          memory[i] = std::ranges::count(marker_values_, rows.values[i]) > 0 ? NAN : rows.values[i];
         }
         ++i;
       }
@@ -134,6 +136,7 @@ void TypedColumns::state(Archive& archive, const Schema& schema) {
   archive.require(feature_columns_ <= schema.inputs.size() &&
                   missing_shares_.size() == schema.inputs.size());
   columns_.resize(schema.inputs.size());
+  if (archive.loading()) marker_values_ = plain_numbers(schema.missing_markers);
   for (std::size_t c = 0; c < columns_.size(); ++c) {
     ColumnInfo& column = columns_[c];
     std::vector<std::string> levels;

@@ -24,8 +24,8 @@ class TypedColumns {
   [[nodiscard]] double missing_share(std::size_t column) const { return missing_shares_[column]; }
 
   /// Sets `frame` to the rows with codes for their texts. It points into `rows`, and into `memory`
-  /// if there are texts. Adds the cells with an unseen category to `unseen`, and refuses infinite
-  /// features.
+  /// if there are texts or missing markers. Adds the cells with an unseen category to `unseen`, and
+  /// refuses infinite features.
   void encode(const Rows& rows, Frame& frame, std::vector<double>& memory,
               std::size_t& unseen) const;
   /// The same in place, for rows of a Dataset: each of its levels is looked up only once.
@@ -40,6 +40,8 @@ class TypedColumns {
   std::size_t feature_columns_ = 0;
   bool has_text_ = false;
   std::vector<double> missing_shares_;
+  /// Numbers such as -999 that the training file used for a missing cell.
+  std::vector<double> marker_values_;
 };
 
 }  // namespace moot

@@ -24,11 +24,14 @@ struct StreamNotes {
   std::vector<Entry> waiting;
   std::vector<Ticket> weighted;
   std::vector<double> row_weights;
+  std::string weight_column;
+  ClassWeights class_weights;
 
   void state(Archive& archive) {
     archive(delay, id_column, latest, held, waiting);
     // Format 1 ends here.
-    if (!archive.loading() || archive.rest().count > 0) archive(weighted, row_weights);
+    if (!archive.loading() || archive.rest().count > 0)
+      archive(weighted, row_weights, weight_column, class_weights);
     archive.require(weighted.size() == row_weights.size());
   }
 };
@@ -85,8 +88,7 @@ void LateLabels::weigh(Ticket ticket, double row_weight) {
 
 double LateLabels::weight_of(Ticket ticket, std::string_view label) const {
   const auto own = row_weights_.find(ticket);
-  return (own != row_weights_.end() ? own->second : 1) *
-         (class_weights_ ? class_weights_->of(label) : 1);
+  return (own != row_weights_.end() ? own->second : 1) * class_weights_.of(label);
 }
 
 void LateLabels::await(Ticket ticket, std::string_view id) {
@@ -189,6 +191,8 @@ const Model& LateLabels::annotated_model() {
     notes.weighted.push_back(ticket);
     notes.row_weights.push_back(weight);
   }
+  notes.weight_column = weight_column_;
+  notes.class_weights = class_weights_;
   std::string& bytes = model_.state().stream_notes;
   bytes.clear();
   const moot_writer writer = Archive::appender(bytes);
@@ -207,6 +211,8 @@ void LateLabels::restore() {
   delay_ = notes.delay;
   id_column_ = notes.id_column;
   latest_ = notes.latest;
+  weight_column_ = notes.weight_column;
+  class_weights_ = notes.class_weights;
   for (std::size_t i = 0; i < notes.weighted.size(); ++i)
     row_weights_[notes.weighted[i]] = notes.row_weights[i];
   for (const auto& entry : notes.held) held_.emplace_back(entry.ticket, entry.text);

@@ -5,7 +5,6 @@
 
 #include <deque>
 #include <map>
-#include <optional>
 
 #include "data/row_weights.hpp"
 #include "moot/host/stream.hpp"
@@ -25,6 +24,9 @@ class LateLabels {
   /// The name of a file's column of ids; empty if there is none. A checkpoint keeps it.
   [[nodiscard]] const std::string& id_column() const { return id_column_; }
   void set_id_column(std::string name) { id_column_ = std::move(name); }
+  /// The same for its column of row weights.
+  [[nodiscard]] const std::string& weight_column() const { return weight_column_; }
+  void set_weight_column(std::string name) { weight_column_ = std::move(name); }
   /// For the no-change baseline, after a warm-up.
   void set_latest_label(std::string label) { latest_ = std::move(label); }
 
@@ -69,6 +71,7 @@ class LateLabels {
   std::size_t unseen_ = 0;
   std::uint64_t delay_ = 0;
   std::string id_column_;
+  std::string weight_column_;
   std::string latest_;
   /// In order of ticket.
   std::deque<std::pair<Ticket, std::string>> held_;
@@ -76,7 +79,7 @@ class LateLabels {
   std::map<std::string, Ticket, std::less<>> ticket_of_id_;
   /// Of the open tickets whose rows do not count once.
   std::map<Ticket, double> row_weights_;
-  std::optional<ClassWeights> class_weights_;
+  ClassWeights class_weights_;
   /// The latest row, or 0. Most labels come before anything else happens, so it enters `waiting_`
   /// only when one does not.
   Ticket newest_ = 0;

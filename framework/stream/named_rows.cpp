@@ -103,6 +103,8 @@ Rows RowBinder::bind(const NamedRow& row, const Schema& schema) {
                       : (spellings_[i] = spelling_of(value)).c_str();
     } else if (text != nullptr && std::isnan(value)) {
       values_[i] = read_cells(schema, i, std::vector<std::string>{text})[0];
+    } else if (schema.inputs[i].is_date && !std::isnan(value)) {
+      values_[i] = read_cells(schema, i, std::vector{spelling_of(value)})[0];
     }
     if (schema.inputs[i].needs_spellings) texts_[i] = std::isnan(values_[i]) ? nullptr : text;
   }

@@ -82,12 +82,15 @@ class FilePass {
 
   /// Loads the models, opens the file, and fits the other systems on its warm-up.
   void start_streams(const Registry& registry) {
-    std::vector<std::optional<Model>> loaded(names_.size());
+    std::vector<std::optional<Stream>> loaded(names_.size());
     std::vector<std::string> unfitted;
     const Schema* trained = nullptr;
+    ReadOptions read = options_.read;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (is_model_file(names_[i])) {
-        trained = &loaded[i].emplace(Model::load(names_[i], registry)).schema();
+        const Stream& stream = loaded[i].emplace(Model::load(names_[i], registry), options_.stream);
+        trained = &stream.model()->schema();
+        if (read.row_weight.empty()) read.row_weight = stream.state().running->weight_column();
       } else {
         unfitted.push_back(names_[i]);
       }
@@ -99,7 +102,6 @@ class FilePass {
     if (trained != nullptr && warmup_ > 0)
       fail<WrongCall>("with a MODEL, {} is 0", option("warmup"));
 
-    ReadOptions read = options_.read;
     if (!options_.id.empty()) read.ignore.push_back(options_.id);
     read.spellings = std::ranges::any_of(systems, &System::needs_spellings);
     read.classes.insert(read.classes.end(), options_.stream.classes.begin(),
@@ -109,9 +111,9 @@ class FilePass {
     std::vector<Stream> fitted;
     if (!systems.empty()) fitted = Stream::warmed_up(systems, read_warm_up(), options_.stream);
     std::size_t next = 0;
-    for (std::optional<Model>& model : loaded) {
-      streams_.push_back(model ? Stream(std::move(*model), options_.stream)
-                               : std::move(fitted[next++]));
+    for (std::optional<Stream>& stream : loaded) {
+      streams_.push_back(std::move(stream ? *stream : fitted[next++]));
+      running(streams_.size() - 1).set_weight_column(read.row_weight);
     }
     if (read.class_weight.empty()) return;
     if (!class_weights_)

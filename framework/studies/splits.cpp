@@ -7,6 +7,26 @@
 #include "data/sampling.hpp"
 
 namespace moot {
+namespace {
+
+/// How many rows are copies; 0 if they are too few, in every class, to change a score noticeably.
+std::size_t telling_copies(const Dataset& data, const std::vector<bool>& is_copy) {
+  constexpr std::size_t least_rows = 10;
+  constexpr double least_share_of_class = 0.1;
+  std::vector<std::size_t> rows(data.classes.size());
+  std::vector<std::size_t> copied(rows.size());
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    ++rows.at(data.labels[r]);
+    copied[data.labels[r]] += is_copy[r] ? 1 : 0;
+  }
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (copied[k] >= least_rows && copied[k] >= least_share_of_class * rows[k])
+      return std::count(is_copy.begin(), is_copy.end(), true);
+  }
+  return 0;
+}
+
+}  // namespace
 
 Splits::Splits(const Dataset& data, const Protocol& protocol)
     : data_(data), protocol_(protocol), folds_(protocol.test != nullptr ? 1 : protocol.folds) {
@@ -28,10 +48,16 @@ Splits::Splits(const Dataset& data, const Protocol& protocol)
 }
 
 void Splits::warn_of_straddling_copies() const {
-  // Most large tables have a few equal rows, which change no score noticeably.
-  constexpr std::size_t least_rows = 10;
-  constexpr double least_share_of_class = 0.1;
-  if (protocol_.test != nullptr || protocol_.time_ordered) return;
+  if (const Dataset* test = protocol_.test) {
+    if (const std::size_t count = telling_copies(*test, copies_among(*test, data_))) {
+      warn(
+          fmt::format("{}: {} of {} rows are also in {}, which flatters systems that memorise "
+                      "unless new rows will repeat these too",
+                      test->source, count, test->rows(), data_.source));
+    }
+    return;
+  }
+  if (protocol_.time_ordered) return;
   const RowNumbers first = first_copies(data_, first_rows(data_.rows()));
   if (first == first_rows(data_.rows())) return;
   const auto folds = assign_folds(data_.labels, data_.groups, folds_, Random(protocol_.seed, 0));
@@ -39,19 +65,12 @@ void Splits::warn_of_straddling_copies() const {
   for (std::size_t r = 0; r < first.size(); ++r) {
     if (folds[r] != folds[first[r]]) straddles[first[r]] = true;
   }
-  std::vector<std::size_t> rows(data_.classes.size());
-  std::vector<std::size_t> copied(rows.size());
-  for (std::size_t r = 0; r < first.size(); ++r) {
-    ++rows.at(data_.labels[r]);
-    copied[data_.labels[r]] += straddles[first[r]] ? 1 : 0;
-  }
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    if (copied[k] < least_rows || copied[k] < least_share_of_class * rows[k]) continue;
-    return warn(fmt::format(
+  for (std::size_t r = 0; r < first.size(); ++r) straddles[r] = straddles[first[r]];
+  if (const std::size_t count = telling_copies(data_, straddles)) {
+    warn(fmt::format(
         "{}: {} of {} rows have identical copies in other folds, which flatters systems that "
         "memorise unless new rows will repeat these too; {} keeps copies in one fold",
-        data_.source, std::accumulate(copied.begin(), copied.end(), std::size_t{0}), data_.rows(),
-        option("group-duplicates")));
+        data_.source, count, data_.rows(), option("group-duplicates")));
   }
 }
 

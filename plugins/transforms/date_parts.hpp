@@ -37,8 +37,8 @@ class DateParts {
         if (!first) first = parts;
         for (std::size_t p = 0; p < part_count; ++p) varies[p] |= parts[p] != (*first)[p];
       }
-      for (std::uint8_t p = 0; p < part_count - (with_minute_ ? 0 : 1); ++p) {
-        if (p == 0 || varies[p]) chosen_[c].push_back(p);
+      for (std::size_t p = 0; p < part_count - (with_minute_ ? 0 : 1); ++p) {
+        if (p == 0 || varies[p]) chosen_[c].push_back(static_cast<std::uint8_t>(p));
       }
     }
   }

@@ -64,6 +64,16 @@ class FirstNumber {
   }
 
  private:
+  /// The length of the space or apostrophe that starts `rest`, if a group of thousands follows it.
+  static std::size_t group_gap(std::string_view rest) {
+    for (const std::string_view gap : {" ", "'", "\u00a0", "\u202f", "\u2019"}) {
+      if (!rest.starts_with(gap)) continue;
+      const std::string_view after = rest.substr(gap.size(), 4);
+      if (std::ranges::find_if_not(after, is_ascii_digit) - after.begin() == 3) return gap.size();
+    }
+    return 0;
+  }
+
   /// NaN if there is none. Digits that end a name, as in "city_103" or "A4", are no number.
   static double number_in(std::string_view text) {
     std::size_t at = std::ranges::find_if(text, is_ascii_digit) - text.begin();
@@ -74,13 +84,18 @@ class FirstNumber {
       return !before.empty() && ((is_word_letter(before.back()) && (before.back() & 0x80) == 0) ||
                                  before.back() == '_');
     };
-    for (const char mark : {'.', '-'}) {
+    for (const std::string_view mark : {".", "-", "−"}) {
       if (!before.ends_with(mark)) continue;
-      before.remove_suffix(1);
-      digits.insert(digits.begin(), mark);
+      before.remove_suffix(mark.size());
+      digits.insert(digits.begin(), mark == "." ? '.' : '-');
     }
     if (ends_name()) return std::nan("");
     for (; at < text.size(); ++at) {
+      if (const std::size_t gap = group_gap(text.substr(at));
+          gap > 0 && digits.find('.') == digits.npos) {
+        at += gap - 1;
+        continue;
+      }
       const std::string_view after = text.substr(at + 1, 4);
       const auto following = std::ranges::find_if_not(after, is_ascii_digit) - after.begin();
       // A comma before three digits groups thousands, and before any others it is a decimal mark.

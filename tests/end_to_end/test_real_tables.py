@@ -178,3 +178,23 @@ def test_every_public_table_is_read_and_described(moot, public_data):
         answers = moot.fit_predict(alone("naive_bayes"), training, test)
         with test.open(newline="") as file:
             assert len(answers.rows) == len(list(csv.reader(file))) - 1
+
+
+def test_two_digit_years_that_could_come_first_are_asked_about(moot):
+    days = [datetime.date(2021, 1, 1) + datetime.timedelta(3 * i) for i in range(120)]
+    training = moot.write_csv("t.csv", [[day] for day in days], sorted("abc" * 40))
+    moot("fit", "forest-mean", training, "-o", "m")
+    short = moot.write("short.csv", "x1\n21-02-14\n21-10-14\n")
+    assert "--date-order ymd" in moot.fails("predict", "m", short)
+    assert Table(moot("predict", "m", short, "--date-order", "ymd"))["prediction"] == ["a", "c"]
+
+
+def test_a_first_number_may_have_groups_and_a_minus_sign(moot):
+    numbers = range(-30_000, 30_000, 100)
+    classes = ["low" if n < -5000 else "high" if n > 5000 else "near" for n in numbers]
+    training = moot.write_csv("t.csv", [[f"{n:,} km"] for n in numbers], classes)
+    asked = moot.write_csv(
+        "q.csv", [["25 001 km"], ["25'001 km"], ["\u221220,001 km"], ["901 km"]], "????"
+    )
+    answers = moot.fit_predict("forest-mean", training, asked)["prediction"]
+    assert answers == ["high", "high", "low", "near"]

@@ -143,3 +143,22 @@ def test_predict_can_skip_bad_rows_and_write_text_verbatim(moot):
     assert [row[:2] for row in Table(done.stdout).rows] == [["'=a", "+"], ["c", "-"]]
     verbatim = moot("predict", "m", new, "--skip-bad-rows", "--verbatim", "--keep", "id")
     assert Table(verbatim)["id"] == ["=a", "c"]
+
+
+@pytest.mark.parametrize("labels", [["4.1", "4.10", "4.2"], ["02134", "00501", "7"]])
+def test_labels_stored_as_strings_stay_as_written(moot, labels):
+    rows = [[i % 3, labels[i % 3]] for i in range(60)]
+    lines = "".join(json.dumps({"v": v, "class": label}) + "\n" for v, label in rows)
+    book = workbook(moot.folder / "t.xlsx", [["v", "class"], *rows])
+    for path in (moot.write("t.jsonl", lines), book):
+        assert moot.fit_predict("forest-mean", path, path)["prediction"][:3] == labels
+
+
+def test_a_workbook_holds_durations_and_early_dates(moot):
+    rows = [
+        [datetime.timedelta(hours=1 + i), datetime.date(1850 + i, 1, 1), i % 2] for i in range(60)
+    ]
+    book = workbook(moot.folder / "t.xlsx", [["took", "born", "class"], *rows])
+    described = moot("inspect", book)
+    assert "3600 to 216000" in described
+    assert "1850-01-01 to 1909-01-01" in described

@@ -178,3 +178,27 @@ def test_compare_says_when_copies_straddle_its_folds(moot, random):
     assert "copies" not in moot.run(*words, "--group-duplicates").stderr
     assert moot.json(*words)["results"][0]["error"] < 0.1
     assert moot.json(*words, "--group-duplicates")["results"][0]["error"] > 0.35
+
+
+def test_compare_says_when_test_rows_are_training_rows(moot, random):
+    X, y = random.normal(size=(120, 3)), np.arange(120) % 2
+    training = moot.write_csv("training.csv", X[:80], y[:80])
+    for first, warned in ((60, True), (80, False)):
+        test = moot.write_csv("test.csv", X[first:], y[first:])
+        said = moot.run("compare", "qda-mean", "--data", training, "--test", test).stderr
+        assert ("20 of 60 rows are also in" in said) == ("are also in" in said) == warned
+
+
+def test_a_checkpoint_keeps_its_weights(moot, random):
+    X, y, weights = (
+        random.normal(size=(300, 2)),
+        random.integers(0, 2, 300),
+        random.integers(1, 4, 300),
+    )
+    parts = {"all": slice(300), "first": slice(200), "rest": slice(200, 300)}
+    for name, part in parts.items():
+        moot.write_csv(name, np.c_[X, weights][part], y[part], ["a", "b", "w", "class"])
+    flags = ["--warmup", 100, "--class-weight", "1=9", "--row-weight", "w"]
+    unbroken = Table(moot("stream", "stream-auto", "all", *flags, "-o", "-"))
+    moot("stream", "stream-auto", "first", *flags, "--checkpoint", "k")
+    assert Table(moot("stream", "k", "rest", "-o", "-")).rows == unbroken.rows[100:]

@@ -247,3 +247,66 @@ def test_a_stream_remembers_the_type_of_its_labels(tmp_path):
         stream.learn_one({"a": i % 2 + i / 100}, ["4.1", "4.10"][i % 2])
     stream.save(tmp_path / "m")
     assert moot.Stream.load(tmp_path / "m").predict_one({"a": 1.2}) == "4.10"
+
+
+THREE = list("abc") * 40
+
+
+def fitted_on(column, labels=THREE):
+    return moot.Classifier("forest-mean").fit(pandas.DataFrame({"v": column}), labels)
+
+
+def test_a_missing_marker_holds_for_numbers_in_any_form(cli):
+    pandas.DataFrame({"v": [1.5, 5, -999] * 40, "y": THREE}).to_csv(cli.folder / "t", index=False)
+    assert cli.json("inspect", "t", "--missing", "-999")["columns"][0]["missing"] == 40
+    cli("fit", "forest-mean", "t", "--missing", "-999", "-o", "m")
+    model = moot.Classifier.load(cli.folder / "m")
+    assert model.predict(np.array([[-999.0], [np.nan], [-998.0]])).tolist() == ["c", "c", "a"]
+
+
+def test_numbers_given_for_dates_are_read_as_in_a_file():
+    model = fitted_on(pandas.date_range("2021-01-01", periods=120, freq="3D"), sorted(THREE))
+    days = pandas.to_datetime(["2021-02-14", "2021-06-14", "2021-10-14"])
+    seconds = (days - pandas.Timestamp(0)).total_seconds()
+    for digits in ([20210214, 20210614, 20211014], seconds, seconds * 1000):
+        assert model.predict(pandas.DataFrame({"v": digits})).tolist() == list("abc")
+        assert [moot.Stream(model).predict_one({"v": cell}) for cell in digits] == list("abc")
+    with pytest.raises(ValueError, match="44241.* is not a date"):
+        model.predict(pandas.DataFrame({"v": [44241]}))
+
+
+def test_shuffled_default_names_are_a_header(cli):
+    X = pandas.DataFrame(np.c_[np.arange(120) % 3, np.random.default_rng(0).random((120, 2))])
+    moot.Classifier("forest-mean").fit(X, THREE).save(cli.folder / "m")
+    X[[2, 1, 0]][:3].to_csv(cli.folder / "new.csv", index=False)
+    assert Table(cli("predict", "m", "new.csv"))["prediction"] == list("abc")
+
+
+def test_a_stream_takes_durations_inner_dicts_and_long_codes():
+    hours = pandas.to_timedelta([1, 21, 41] * 40, "h")
+    assert [moot.Stream(fitted_on(hours)).predict_one({"v": h}) for h in hours[:3]] == list("abc")
+    stream = moot.Stream("forest-mean", warmup=120)
+    for i, label in enumerate(THREE):
+        stream.learn_one({"user": {"code": 2**60 + i % 3}}, label)
+    assert [stream.predict_one({"user.code": 2**60 + i}) for i in range(3)] == list("abc")
+
+
+def test_long_labels_stay_apart():
+    labels = np.array([2**63 + 1, 2**63 + 2, 1] * 40, np.uint64)
+    model = fitted_on([0, 1, 2] * 40, labels)
+    assert model.predict(pandas.DataFrame({"v": [0, 1, 2]})).tolist() == labels[:3].tolist()
+
+
+def test_strings_that_become_one_number_draw_a_warning():
+    with pytest.warns(moot.MootWarning, match="'4.1' and '4.10' are one value"):
+        fitted_on(["4.1", "4.10", "4.2"] * 40)
+
+
+def test_a_study_takes_whole_numbers_as_column_names():
+    random = np.random.default_rng(0)
+    y = np.arange(90) % 2
+    frame = pandas.DataFrame({0: y, 1: np.arange(90) // 3, 2: random.normal(size=90), 3: y})
+    named = frame.rename(columns=lambda place: f"c{place}")
+    by_number = moot.compare(["forest-mean"], frame, ignore=[0], group=1, folds=3)
+    by_name = moot.compare(["forest-mean"], named, ignore=["c0"], group="c1", folds=3)
+    assert by_number["error"][0] == by_name["error"][0] > 0.2

@@ -21,6 +21,7 @@ class ParquetTable : public ConvertedTable {
       if (batches_.name(c).starts_with("__index_level_")) continue;
       const ArrowKind kind = kind_of(batches_.schema(c));
       columns.push_back({batches_.name(c), kind == ArrowKind::category     ? categories
+                                           : kind == ArrowKind::text       ? strings
                                            : kind == ArrowKind::unreadable ? nothing_readable
                                                                            : cells});
       places_.push_back(c);

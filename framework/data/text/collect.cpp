@@ -200,10 +200,13 @@ class Collector {
 
   void finish_labels(Dataset& data) {
     const Column column = columns_[target_].release();
-    data.label_type =
-        share_a_value(table_.options().classes)
-            ? LabelType::text
-            : label_type_of(column.levels, table_.fields()[target_].kind == Field::Kind::category);
+    const Field& field = table_.fields()[target_];
+    // A converted table spells each number in one way, so any other spelling was a string.
+    const bool is_declared =
+        field.kind == Field::Kind::category || table_.records().converted() != nullptr;
+    data.label_type = field.holds_strings || share_a_value(table_.options().classes)
+                          ? LabelType::text
+                          : label_type_of(column.levels, is_declared);
     data.classes = sorted_classes(column.levels, data.label_type);
     data.labels.resize(rows_);
     if (data.classes.size() > limits::classes) return;  // To be refused.

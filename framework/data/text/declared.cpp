@@ -30,6 +30,7 @@ std::unique_ptr<Format> open_declared(Records& records) {
     Field& field =
         format->fields.emplace_back(Field{.name = name, .used = holds != nothing_readable});
     if (!field.used) field.reason = "it holds lists, records or another type that is not read";
+    field.holds_strings = holds == strings;
     if (holds != categories) continue;
     field.kind = Field::Kind::category;
     field.markers = false;

@@ -36,6 +36,8 @@ struct Field {
   CellForm form = CellForm();
   /// Whether "NA" and its like mean a missing cell. They don't among declared values.
   bool markers = true;
+  /// True if the format stores its cells as strings, so that labels stay as they are written.
+  bool holds_strings = false;
   bool used = true;
   /// Whether the user, rather than the file, left it out.
   bool ignored = false;

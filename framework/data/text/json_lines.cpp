@@ -18,7 +18,7 @@ namespace {
 /// and a list becomes its items with blanks between them.
 class LineReader : public Json::json_sax_t {
  public:
-  using OnCell = std::function<void(const std::string& key, std::string_view cell)>;
+  using OnCell = std::function<void(const std::string& key, std::string_view cell, bool is_string)>;
 
   static void read(std::string_view line, const OnCell& on_cell) {
     if (!trimmed(line).starts_with('{')) fail("expected one JSON object on each line");
@@ -31,7 +31,7 @@ class LineReader : public Json::json_sax_t {
   bool number_integer(std::int64_t number) override { return value(std::to_string(number)); }
   bool number_unsigned(std::uint64_t number) override { return value(std::to_string(number)); }
   bool number_float(double /*number*/, const std::string& digits) override { return value(digits); }
-  bool string(std::string& text) override { return value(trimmed(text)); }
+  bool string(std::string& text) override { return value(trimmed(text), true); }
   bool binary(Json::binary_t& /*bytes*/) override { return false; }
 
   bool start_object(std::size_t /*size*/) override {
@@ -63,11 +63,11 @@ class LineReader : public Json::json_sax_t {
  private:
   explicit LineReader(const OnCell& on_cell) : on_cell_(on_cell) {}
 
-  bool value(std::string_view cell) {
+  bool value(std::string_view cell, bool is_string = false) {
     if (lists_ > 0) {
       items_.append(cell) += ' ';
     } else {
-      on_cell_(key_, cell);
+      on_cell_(key_, cell, is_string);
     }
     return true;
   }
@@ -114,7 +114,10 @@ class JsonLines : public Format {
     for (const Record& record : records) {
       try {
         std::size_t last = 0;
-        read_line(record.text, [&](const std::string& key, std::string_view) { last = add(key); });
+        read_line(record.text, [&](const std::string& key, std::string_view cell, bool is_string) {
+          last = add(key);
+          if (!cell.empty() && !is_string) fields[last].holds_strings = false;
+        });
         if (!fields.empty()) ++times_last_[last];
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): reported when the row is split
       }
@@ -125,7 +128,7 @@ class JsonLines : public Format {
     const auto known = field_of_.find(key);
     if (known != field_of_.end()) return known->second;
     if (fields.size() == limits::columns) fail("more than the limit of {} keys", limits::columns);
-    fields.push_back({.name = key});
+    fields.push_back({.name = key, .holds_strings = true});
     return field_of_[key] = fields.size() - 1;
   }
 
@@ -142,7 +145,7 @@ class JsonLines : public Format {
   bool split(std::string_view record, Cells& cells) const override {
     cells.reset(record);
     cells.views.resize(fields.size());
-    read_line(record, [&](const std::string& key, std::string_view cell) {
+    read_line(record, [&](const std::string& key, std::string_view cell, bool /*is_string*/) {
       const auto field = field_of_.find(key);
       if (field == field_of_.end()) {
         if (fields.size() == limits::columns) fail("more than the limit of {} keys", fields.size());

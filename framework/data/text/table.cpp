@@ -38,6 +38,7 @@ Table::Table(const std::string& path, const ReadOptions& options, const Schema* 
     : records_(path, options, std::move(on_wait)),
       options_(options),
       markers_(options.missing),
+      marker_values_(plain_numbers(markers_)),
       declared_classes_(options.classes),
       for_model_(trained != nullptr) {
   open(options, trained, patient);
@@ -47,6 +48,7 @@ Table::Table(const std::string& path, const ReadOptions& options, const Schema* 
   apply(options);
   if (!trained) return;
   markers_.insert(markers_.end(), trained->missing_markers.begin(), trained->missing_markers.end());
+  marker_values_ = plain_numbers(markers_);
   std::ranges::copy(trained->labels_like_missing, std::back_inserter(declared_classes_));
 }
 

@@ -69,6 +69,8 @@ class Table {
   std::unique_ptr<Format> format_;
   ReadOptions options_;
   std::vector<std::string> markers_;
+  /// A marker such as -999 also stands for -999.0.
+  std::vector<double> marker_values_;
   /// Labels that are never missing cells.
   std::vector<std::string> declared_classes_;
   std::optional<std::size_t> target_;

@@ -19,6 +19,13 @@ bool Table::split(const Record& record, Cells& cells) const {
 
 bool Table::missing(std::string_view cell, std::size_t column) const {
   if (cell.empty() || std::ranges::find(markers_, cell) != markers_.end()) return true;
+  if (double value = 0;
+      !marker_values_.empty() && column != target_ &&
+      fields()[column].kind != Field::Kind::category && !is_padded_code(cell) &&
+      read_number(cell, fields()[column].form.decimal, value) == Reading::number &&
+      std::ranges::count(marker_values_, value) > 0) {
+    return true;
+  }
   return fields()[column].markers && marks_missing(cell) &&
          !(column == target_ && is_value_among(cell, declared_classes_));
 }

@@ -10,36 +10,43 @@
 namespace moot {
 namespace {
 
+using Shows = WorkbookContents::Shows;
+
 /// The standard's own formats have numbers and no code: dates, times, and East Asian dates.
-bool is_standard_date_format(std::size_t id) {
-  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
-         (id >= 50 && id <= 58);
+Shows shown_by_standard(std::size_t id) {
+  if (id == 46) return Shows::duration;
+  const bool is_date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
+                       (id >= 50 && id <= 58);
+  return is_date ? Shows::date : Shows::number;
 }
 
-/// Whether a format's code has a letter for a part of a date, outside its literal text and its
-/// brackets. [h] shows a duration, which stays a number.
-bool is_date_format(std::string_view format) {
+/// The code of a date's format has a letter for one of its parts, outside its literal text and its
+/// brackets. That of a duration has its largest unit in brackets.
+Shows shown_by(std::string_view format) {
   const std::string code = lower_case(format);
-  if (code.find("[h") != code.npos || code.find("[m]") != code.npos) return false;
+  for (const char* unit : {"[h]", "[hh]", "[m]", "[mm]", "[s]", "[ss]"}) {
+    if (code.find(unit) != code.npos) return Shows::duration;
+  }
   for (std::size_t i = 0; i < code.size(); ++i) {
     const char letter = code[i];
-    if (std::string_view("ymdhs").find(letter) != code.npos) return !code.starts_with("standard");
+    if (std::string_view("ymdhs").find(letter) != code.npos)
+      return code.starts_with("standard") ? Shows::number : Shows::date;
     if (letter == '\\' || letter == '_' || letter == '*') ++i;
     if (letter == '"' || letter == '[')
       i = std::min(code.find(letter == '"' ? '"' : ']', i + 1), code.size());
   }
-  return false;
+  return Shows::number;
 }
 
-std::vector<bool> read_date_styles(XmlArchive& archive, const std::string& part) {
-  std::map<std::size_t, bool> own_formats;
-  std::vector<bool> styles;
+std::vector<Shows> read_styles(XmlArchive& archive, const std::string& part) {
+  std::map<std::size_t, Shows> own_formats;
+  std::vector<Shows> styles;
   bool in_cell_styles = false;
   const auto on_start = [&](const XmlElement& element) {
     const std::size_t id = index_in(element["numFmtId"]);
-    if (element.name == "numFmt") own_formats.emplace(id, is_date_format(element["formatCode"]));
+    if (element.name == "numFmt") own_formats.emplace(id, shown_by(element["formatCode"]));
     if (element.name == "xf" && in_cell_styles)
-      styles.push_back(own_formats.contains(id) ? own_formats[id] : is_standard_date_format(id));
+      styles.push_back(own_formats.contains(id) ? own_formats[id] : shown_by_standard(id));
     in_cell_styles = in_cell_styles || element.name == "cellXfs";
   };
   const auto on_end = [&](std::string_view name, std::string_view /*text*/) {
@@ -100,7 +107,7 @@ WorkbookContents::WorkbookContents(XmlArchive& archive, const std::string& sourc
          source);
   }
   shared_texts = read_shared_texts(archive, part_of_type["sharedStrings"]);
-  date_styles = read_date_styles(archive, part_of_type["styles"]);
+  styles = read_styles(archive, part_of_type["styles"]);
 }
 
 }  // namespace moot

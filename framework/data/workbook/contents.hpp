@@ -2,6 +2,7 @@
 // that tell a date from a number.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "data/workbook/archive.hpp"
@@ -20,8 +21,9 @@ struct WorkbookContents {
 
   std::vector<Sheet> sheets;
   std::vector<std::string> shared_texts;
-  /// For each style of cell, whether it shows a number as a date or a time.
-  std::vector<bool> date_styles;
+  /// What a style of cell shows a number as. Dates, times and durations are all stored as days.
+  enum class Shows : std::uint8_t { number, date, duration };
+  std::vector<Shows> styles;
   /// Dates are counts of days, from 1904 in old workbooks from a Mac and otherwise from 1900.
   bool counts_from_1904 = false;
 };

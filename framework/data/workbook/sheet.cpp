@@ -84,21 +84,25 @@ class SheetReader {
       require(index_in(value) < contents_.shared_texts.size());
       return contents_.shared_texts[index_in(value)];
     }
-    const auto number = type_.empty() || type_ == "n" ? plain_number(value) : std::nullopt;
-    if (!number) return std::string(value);
-    const bool is_date = style_ < contents_.date_styles.size() && contents_.date_styles[style_];
+    const auto stored = type_.empty() || type_ == "n" ? plain_number(value) : std::nullopt;
+    if (!stored) return std::string(value);
+    using enum WorkbookContents::Shows;
+    const auto shows = style_ < contents_.styles.size() ? contents_.styles[style_] : number;
+    if (shows == date) return date_text(*stored);
     // Excel writes 17 digits, which would make the category 4.1 into 4.0999999999999996.
-    return is_date ? date_text(*number) : fmt::format("{}", *number);
+    return fmt::format("{}", shows == duration ? seconds_in(*stored) : *stored);
   }
 
+  /// To the millisecond, as a spreadsheet shows them.
+  static double seconds_in(double days) { return std::round(days * 86'400'000) / 1000; }
+
   [[nodiscard]] std::string date_text(double days) const {
-    constexpr double milliseconds_a_day = 86'400'000;
     // The count from 1900 has a 29 February in that year, as its day 60. Below 1 is a time of day.
-    const double start_of_1970 = days < 1                     ? 0
+    const double start_of_1970 = days >= 0 && days < 1        ? 0
                                  : contents_.counts_from_1904 ? 24107
-                                 : days < 60                  ? 25568
+                                 : days >= 1 && days < 60     ? 25568
                                                               : 25569;
-    return spell_date(std::round((days - start_of_1970) * milliseconds_a_day) / 1000);
+    return spell_date(seconds_in(days - start_of_1970));
   }
 
   void add_cell(const std::string& text) {

@@ -208,13 +208,14 @@ moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out);
 void moot_model_free(moot_model* model);
 
 enum {
-  MOOT_LIST_CLASSES = 1,       /* in the order of the probabilities */
-  MOOT_LIST_INPUTS = 2,        /* the columns that it reads, in the order of moot_rows */
-  MOOT_LIST_TEXT_INPUTS = 3,   /* those of them that hold text */
-  MOOT_LIST_HEADER = 4,        /* all columns of the training data, the target too */
-  MOOT_LIST_MEMBERS = 5,       /* each member's name, or the type of its classifier */
-  MOOT_LIST_SYSTEM = 6,        /* one item: the description, as JSON */
-  MOOT_LIST_SPELLED_INPUTS = 7 /* the inputs whose numbers may come with their texts, as written */
+  MOOT_LIST_CLASSES = 1,        /* in the order of the probabilities */
+  MOOT_LIST_INPUTS = 2,         /* the columns that it reads, in the order of moot_rows */
+  MOOT_LIST_TEXT_INPUTS = 3,    /* those of them that hold text */
+  MOOT_LIST_HEADER = 4,         /* all columns of the training data, the target too */
+  MOOT_LIST_MEMBERS = 5,        /* each member's name, or the type of its classifier */
+  MOOT_LIST_SYSTEM = 6,         /* one item: the description, as JSON */
+  MOOT_LIST_SPELLED_INPUTS = 7, /* those whose numbers may come with their texts, as written */
+  MOOT_LIST_DATE_INPUTS = 8     /* those that hold dates, as seconds since 1970 */
 };
 moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out);
 /* The index of the class that any spelling of a label names; -1 if there is none. */

@@ -13,7 +13,7 @@ from ._library import BadInput, decode
 Doubles = NDArray[np.float64]
 
 # From here on, a double no longer holds every whole number.
-_LONG_CODE = 2**53
+LONG_CODE = 2**53
 
 
 class Cells(NamedTuple):
@@ -136,7 +136,7 @@ def infer(name: str, column: Any, typed: bool) -> Cells:
     if not typed and kind == "O":
         column = np.array([int(c) if isinstance(c, bool | np.bool_) else c for c in column], object)
     cells = as_numbers(name, column)
-    if cells is None or (kind in "iuO" and (np.abs(cells.values) >= _LONG_CODE).any()):
+    if cells is None or (kind in "iuO" and (np.abs(cells.values) >= LONG_CODE).any()):
         return as_text(name, column)._replace(is_untyped=True)
     return cells
 

@@ -253,9 +253,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._fitted = fitted
         # The library sorts "9" before "10", and appends new classes; scikit-learn's metrics rely on
         # NumPy's order.
-        order = np.argsort(fitted.labels)
+        labels = np.array(fitted.labels)
+        if labels.dtype.kind == "f" and all(isinstance(label, int) for label in fitted.labels):
+            labels = np.array(fitted.labels, np.uint64 if min(fitted.labels) >= 0 else object)
+        order = np.argsort(labels)
         self._order = None if (np.diff(order) == 1).all() else order
-        self.classes_: NDArray[Any] = np.array(fitted.labels)[order]
+        self.classes_: NDArray[Any] = labels[order]
         self.n_features_in_ = len(fitted.features)
         self.__dict__.pop("feature_names_in_", None)
         if fitted.named:

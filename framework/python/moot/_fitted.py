@@ -30,7 +30,7 @@ class Fitted:
         # In the model's order.
         self.labels = read_labels(model.classes, model.label_type())
         # A row of numbers is then what the model reads, as it stands.
-        self.direct = model.inputs == features and not model.text_inputs
+        self.direct = model.inputs == features and not model.text_inputs and not model.date_inputs
 
     @staticmethod
     def fit(
@@ -100,7 +100,8 @@ class Fitted:
         for i, name in enumerate(inputs):
             is_text = name in self.model.text_inputs
             cells: Cells | None = None if is_text else as_numbers(name, columns[name])
-            if cells is not None:
+            # Numbers such as 20210403, given for dates, are read as they would be in a file.
+            if cells is not None and (cells.is_date or name not in self.model.date_inputs):
                 values[:, i] = cells.values
                 continue
             cells = as_text(name, columns[name])

@@ -16,7 +16,8 @@ from ._host import Dataset, FilePath, Handle, System, registry, whole_number
 from ._labels import Labels
 from ._library import encode, lib
 
-_CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM, _SPELLED_INPUTS = range(1, 8)
+_CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
+_SPELLED_INPUTS, _DATE_INPUTS = 7, 8
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
 # Fewer rows are done sooner than a thread could be started to watch for Ctrl-C.
 _MANY_ROWS = 1024
@@ -44,6 +45,7 @@ class Model(Handle):
         self.inputs = self._list(_INPUTS)
         self.text_inputs = set(self._list(_TEXT_INPUTS))
         self.spelled_inputs = set(self._list(_SPELLED_INPUTS))
+        self.date_inputs = set(self._list(_DATE_INPUTS))
         self.classes = self._list(_CLASSES)
 
     @staticmethod

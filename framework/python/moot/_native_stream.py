@@ -1,6 +1,7 @@
 """A stream of the library, and the rows with named cells that it takes."""
 
 import ctypes
+import datetime
 import math
 import numbers
 import os
@@ -9,9 +10,10 @@ from typing import Any, NamedTuple
 
 from . import _library as c
 from ._calls import call, call_long
-from ._cells import is_missing, text_of
+from ._cells import LONG_CODE, is_missing, text_of
 from ._host import FilePath, Handle, System, read_figures, registry
 from ._library import encode, lib
+from ._table import name_of
 
 _MOST_CLASSES = 1000
 _Probabilities = ctypes.c_double * _MOST_CLASSES
@@ -42,8 +44,22 @@ def _cell(name: Any, cell: Any) -> tuple[float, bytes | None]:
         raise c.BadInput(f"column {str(name)!r} holds {cell!r}, which is no text or finite number")
     if is_missing(cell):
         return math.nan, None
-    is_number = isinstance(cell, numbers.Number) and not isinstance(cell, bool | complex)
+    if isinstance(cell, datetime.timedelta):
+        return cell.total_seconds(), None
+    is_code = isinstance(cell, numbers.Integral) and abs(int(cell)) >= LONG_CODE
+    is_number = isinstance(cell, numbers.Number) and not (
+        is_code or isinstance(cell, bool | complex)
+    )
     return float(cell) if is_number else math.nan, encode(text_of(cell))  # type: ignore[arg-type]
+
+
+def _flattened(row: Mapping[Any, Any], outer: tuple[Any, ...] = ()) -> dict[Any, Any]:
+    """The keys of an inner dict are joined to the outer one, as in JSON Lines."""
+    flat: dict[Any, Any] = {}
+    for key, cell in row.items():
+        path = (*outer, key)
+        flat |= _flattened(cell, path) if isinstance(cell, dict) else {name_of(path): cell}
+    return flat
 
 
 class NativeStream(Handle):
@@ -129,12 +145,14 @@ class NativeStream(Handle):
     def _named(self, row: Mapping[Any, Any]) -> c.NamedRow:
         keys, names = self._keys
         if tuple(row) != keys:
-            names = c.texts(map(str, row))
+            names = c.texts(map(name_of, row))
             self._keys = (tuple(row), names)
         cells = list(row.values())
         doubles = ctypes.c_double * len(cells)
         if all(isinstance(cell, float) for cell in cells):
             return c.NamedRow(_ROW_SIZE, names, doubles(*cells))
+        if any(isinstance(cell, dict) for cell in cells):
+            return self._named(_flattened(row))
         values, texts = zip(*map(_cell, row, cells), strict=True)
         return c.NamedRow(
             _ROW_SIZE, names, doubles(*values), (ctypes.c_char_p * len(cells))(*texts)

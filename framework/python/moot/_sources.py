@@ -1,5 +1,6 @@
 """The data sets of a study: files, data frames with a target column, and pairs (X, y)."""
 
+import numbers
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,6 +34,10 @@ class Reading:
 
     def __post_init__(self) -> None:
         self.ignore = [self.ignore] if isinstance(self.ignore, str) else [*map(str, self.ignore)]
+        self.group, self.sample_weight = (
+            str(role) if isinstance(role, numbers.Integral) else role
+            for role in (self.group, self.sample_weight)
+        )
 
     def read(
         self, name: str, source: Any, members: list[Member], spellings: bool
@@ -86,6 +91,10 @@ class Reading:
         is_test = source is self.test
         columns = [role for role in (self.group, self.sample_weight) if isinstance(role, str)]
         dropped = [*self.ignore, *columns]
+        if is_frame(table.data):
+            # Columns 0, 1 and so on have become x1, x2.
+            renamed = dict(zip(map(str, table.data.columns), table.names, strict=True))
+            dropped = [renamed.get(column, column) for column in dropped]
         if not is_test:
             dropped = [table.names[place] for place in match_columns(dropped, dropped, table.names)]
         found = dict(zip(reversed(columns), reversed(dropped), strict=False))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_set>
 
 #include "data/cells.hpp"
@@ -66,6 +67,14 @@ struct HeaderEvidence {
     return numbers.size() > 1 && (numbers[0] == 0 || numbers[0] == 1) &&
            std::ranges::adjacent_find(numbers, gap) == numbers.end();
   }
+
+  /// Those names in another order, above columns that they do not suit.
+  [[nodiscard]] bool are_shuffled_places() const {
+    std::vector<double> places(numbers.size());
+    std::iota(places.begin(), places.end(), 0);
+    return numbers.size() > 1 && whole_above_fractions > 0 && recurring == 0 &&
+           std::ranges::is_permutation(numbers, places);
+  }
 };
 
 HeaderEvidence weigh_row(const SampleRow& row, SampleRows below) {
@@ -127,6 +136,7 @@ HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* 
   const int signs = (matched > 0 && matched == trained->inputs.size()) + (row.numbers == 0) +
                     (seen.recurring == 0);
   if (matched > 0 && signs >= 2) return HeaderVote::header;
+  if (trained && seen.are_shuffled_places()) return HeaderVote::header;
   if (seen.names_target && seen.recurring == 0) return HeaderVote::header;
   if (std::ranges::all_of(row.cells, marks_missing)) return HeaderVote::data;
   return seen.numbers.empty() ? vote_on_words(seen, row, trained) : vote_on_numbers(seen);
