@@ -8,6 +8,7 @@ find_package(ZLIB REQUIRED)
 find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
 find_library(MOOT_UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(MOOT_ZIP_LIBRARY minizip REQUIRED)
+find_library(MOOT_ZSTD_LIBRARY zstd REQUIRED)
 
 # Each folder is one job of the library, and one file of a unity build.
 include(packaging/layers.cmake)
@@ -26,7 +27,8 @@ target_include_directories(moot_objects PRIVATE . include)
 target_compile_definitions(moot_objects PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(moot_objects PRIVATE moot::sdk
   Boost::headers Eigen3::Eigen EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB
-  ${MOOT_HIGHWAY_LIBRARY} ${MOOT_UTF8PROC_LIBRARY} ${MOOT_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+  ${MOOT_HIGHWAY_LIBRARY} ${MOOT_UTF8PROC_LIBRARY} ${MOOT_ZIP_LIBRARY} ${MOOT_ZSTD_LIBRARY}
+  ${CMAKE_DL_LIBS})
 
 # A shared library of those objects that exports what `map` lists.
 function(moot_library target map)

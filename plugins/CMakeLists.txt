@@ -26,6 +26,12 @@ endfunction()
 
 moot_bundled_plugin(transforms transforms/plugin.cpp)
 moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
+moot_bundled_plugin(gbdt classifiers/gbdt/plugin.cpp classifiers/gbdt/grower.cpp
+  classifiers/gbdt/trees.cpp classifiers/gbdt/kernels.cpp)
+moot_bundled_plugin(network classifiers/network/plugin.cpp classifiers/network/kernels.cpp)
+# Highway compiles a kernel by including its file once per SIMD target.
+set_source_files_properties(classifiers/gbdt/kernels.cpp classifiers/network/kernels.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 moot_bundled_plugin(svm classifiers/svm/plugin.cpp)
 target_link_libraries(moot-svm PRIVATE ${MOOT_SVM_LIBRARY})
 moot_bundled_plugin(confidence confidence/plugin.cpp)
@@ -34,3 +40,4 @@ moot_bundled_plugin(aggregators aggregators/plugin.cpp)
 moot_bundled_plugin(updaters updaters/plugin.cpp)
 target_link_libraries(moot-updaters PRIVATE Boost::headers)
 add_subdirectory(classifiers/onnx)
+add_subdirectory(classifiers/xgboost)

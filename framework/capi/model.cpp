@@ -46,8 +46,14 @@ using moot::capi::reading;
 
 moot_failure* moot_model_fit(const moot_system* system, const moot_dataset* data, uint64_t seed,
                              moot_texts classes, moot_model** out) {
+  return moot_model_fit_within(system, data, seed, classes, 0, out);
+}
+
+moot_failure* moot_model_fit_within(const moot_system* system, const moot_dataset* data,
+                                    uint64_t seed, moot_texts classes, double seconds,
+                                    moot_model** out) {
   return attempt([&] {
-    const moot::FitOptions options{seed, moot::capi::strings_of(classes)};
+    const moot::FitOptions options{seed, moot::capi::strings_of(classes), seconds};
     *out = new moot_model{moot::Model::fit(system->system, data->data, options)};
   });
 }

@@ -23,7 +23,18 @@ void check_confidences(std::span<const double> confidences, const Instance& meas
 
 }  // namespace
 
-Combiner::Combiner(const SystemSpec& system, const Team& team)
+BlockRows rows_of(const Validation& validation, const std::uint32_t* numbers) {
+  return {validation.labels.size(),
+          validation.features.data(),
+          validation.votes.data(),
+          validation.degrees.data(),
+          validation.labels.data(),
+          numbers,
+          validation.row_weights.empty() ? nullptr : validation.row_weights.data(),
+          validation.folds.empty() ? nullptr : validation.folds.data()};
+}
+
+Combiner::Combiner(const SystemSpec& system, const Team& team, Parts parts)
     : system_(system), team_(team), features_(team.features()) {
   InstanceSetup setup{&system, team.classes};
   for (const ColumnInfo& feature : team.columns_of(Team::features_frame))
@@ -32,14 +43,16 @@ Combiner::Combiner(const SystemSpec& system, const Team& team)
     return neighbourhoods_.request(wanted);
   };
   for (const ComponentSpec& measure : system.measures) {
+    if (parts == Parts::aggregator_alone) break;
     measures_.push_back(std::make_unique<Instance>(
         measure, setup, Random(team.seed, Draw::measure, measures_.size()).next()));
   }
   for (const TeamEntry& entry : system.team) {
     for (std::size_t i = 0; i < entry.members() && has_confidence(); ++i) {
       measure_of_member_.push_back(entry.measure);
-      setup.confidence_low.push_back(measures_[entry.measure]->component().confidence.low);
-      setup.confidence_high.push_back(measures_[entry.measure]->component().confidence.high);
+      const moot_confidence& measure = system.measures[entry.measure].component->confidence;
+      setup.confidence_low.push_back(measure.low);
+      setup.confidence_high.push_back(measure.high);
     }
   }
   aggregator_ = std::make_unique<Instance>(system.aggregator, setup,
@@ -49,13 +62,11 @@ Combiner::Combiner(const SystemSpec& system, const Team& team)
       has_online_measure_ || aggregator_->component().online_aggregator.size != 0;
 }
 
-void Combiner::fit(const Validation& validation) {
+void Combiner::fit(const Validation& validation, std::vector<double> confidences) {
   const RowNumbers numbers = first_rows(validation.labels.size());
   LiveBlock live;
-  const moot_block& block =
-      live.open(*this, {numbers.size(), validation.features.data(), validation.votes.data(),
-                        validation.degrees.data(), validation.labels.data(), numbers.data(),
-                        validation.row_weights.empty() ? nullptr : validation.row_weights.data()});
+  const moot_block& block = live.open(*this, rows_of(validation, numbers.data()));
+  live.take_confidences(std::move(confidences));
   if (block.row_weights != nullptr) warn_of_ignored_weights();
   neighbourhoods_.build(block);
   for (const auto& measure : measures_) {

@@ -18,7 +18,11 @@ struct BlockRows {
   const std::int32_t* labels = nullptr;
   const std::uint32_t* numbers = nullptr;
   const double* row_weights = nullptr;
+  const std::uint32_t* folds = nullptr;
 };
+
+/// `numbers` count its rows from 0.
+BlockRows rows_of(const Validation& validation, const std::uint32_t* numbers);
 
 /// A moot_block, with the neighbours and confidences that it computes on first use.
 class LiveBlock {
@@ -35,6 +39,8 @@ class LiveBlock {
   [[nodiscard]] const moot_block& for_aggregator() const;
   /// Borrows the results of all the combiner's searches, made elsewhere for these rows.
   void borrow(std::span<const FoundNeighbours* const> found) { searched_ = found; }
+  /// Takes rows x members confidences that were scored elsewhere; none leaves it as it is.
+  void take_confidences(std::vector<double> confidences);
   /// Null in a confidence-free system.
   const double* confidences();
 
@@ -54,15 +60,21 @@ class LiveBlock {
 /// The team and the system's spec must outlive it.
 class Combiner {
  public:
+  /// An aggregator that is alone must be handed the confidences of every block.
+  enum class Parts : std::uint8_t { all, aggregator_alone };
+
   /// Then either fit() or load.
-  Combiner(const SystemSpec& system, const Team& team);
-  void fit(const Validation& validation);
+  Combiner(const SystemSpec& system, const Team& team, Parts parts = Parts::all);
+  void fit(const Validation& validation, std::vector<double> confidences = {});
+  /// After fit() on a validation with folds: rows x classes probabilities, each from an aggregator
+  /// that was fitted without the row's fold.
+  [[nodiscard]] std::vector<double> cross_fitted_answers(const Validation& validation) const;
 
   [[nodiscard]] const SystemSpec& system() const { return system_; }
   [[nodiscard]] std::size_t features() const { return features_; }
   [[nodiscard]] const Team& team() const { return team_; }
   [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return neighbourhoods_; }
-  [[nodiscard]] bool has_confidence() const { return !measures_.empty(); }
+  [[nodiscard]] bool has_confidence() const { return !system_.measures.empty(); }
   void score(const moot_block& block, double* confidences) const;
   /// Writes normalised probabilities, and the members' weights unless that is null.
   void combine(const LiveBlock& live, double* probabilities, double* weights) const;

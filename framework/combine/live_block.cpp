@@ -40,6 +40,7 @@ const moot_block& LiveBlock::open(const Combiner& combiner, const BlockRows& row
   abi_.numbers = rows.numbers;
   abi_.member_weights = team.member_weights.data();
   abi_.row_weights = rows.row_weights;
+  abi_.folds = rows.folds;
   abi_.given_degrees = nullptr;
   if (combiner.system().keeps_given_degrees) point_at_given_degrees();
   return abi_;
@@ -58,6 +59,11 @@ const moot_block& LiveBlock::for_aggregator() const {
   return combiner_->system().normalise ? abi_ : unnormalised_;
 }
 
+void LiveBlock::take_confidences(std::vector<double> confidences) {
+  scored_ = !confidences.empty();
+  confidences_ = std::move(confidences);
+}
+
 const double* LiveBlock::confidences() {
   constexpr std::size_t rows_per_part = 384;
   if (!combiner_->has_confidence()) return nullptr;
@@ -69,6 +75,7 @@ const double* LiveBlock::confidences() {
   moot_block unlabelled = abi_;
   unlabelled.labels = nullptr;
   unlabelled.row_weights = nullptr;
+  unlabelled.folds = nullptr;
   parallel_chunks(abi_.rows, rows_per_part, [&](std::size_t first, std::size_t count) {
     if (count == abi_.rows) return combiner_->score(unlabelled, confidences_.data());
     const BlockRows part{.count = count,

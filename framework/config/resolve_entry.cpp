@@ -27,6 +27,17 @@ FeatureRule feature_rule(const Json& value) {
   return {named, 0, value};
 }
 
+SkipRule skip_rule(const Json& value) {
+  if (value.is_boolean()) return {value};
+  const auto limit = [&](const char* key) { return value.value(key, SIZE_MAX); };
+  return {false,
+          limit("rows"),
+          limit("features"),
+          limit("classes"),
+          limit("cells"),
+          limit("features_by_classes")};
+}
+
 std::string member_name_at(const JsonPlace& place) {
   std::string name = place.text();
   if (std::ranges::all_of(name, [](unsigned char letter) { return std::isdigit(letter) != 0; })) {
@@ -110,6 +121,8 @@ TeamEntry Resolver::entry(const JsonPlace& place, Json& resolved) {
     made.data = find_file(place.at("data"));
     key("data");
   }
+  if (place.has("skip")) made.skip = skip_rule(key("skip"));
+  if (place.has("priority")) made.priority = key("priority");
   if (place.has("name")) resolved["name"] = made.name = member_name_at(place.at("name"));
   if (place.has("transforms")) resolve_transforms(place, made, resolved["transforms"]);
   if (!made.is_trained_here() && (made.boost || !made.data.empty())) {

@@ -13,7 +13,8 @@ ValidationRule validation_rule(const Json& value) {
   if (value == "out_of_bag") return {out_of_bag};
   if (value.contains("holdout"))
     return {holdout, value["holdout"], false, value.value("group_copies", false)};
-  return {folds, value["folds"], value.value("keep", false), value.value("group_copies", false)};
+  return {folds, value["folds"], value.value("keep", false), value.value("group_copies", false),
+          value.value("rows", SIZE_MAX)};
 }
 
 bool asks_for_given_degrees(const ComponentSpec& spec) {
@@ -98,7 +99,8 @@ void Resolver::check_fit_together(const JsonPlace& root) const {
 
 /// Two components may have one name in two registries, so their addresses count too.
 void Resolver::describe_team(const Json& resolved) {
-  spec.team_key = dump_json({resolved["team"], resolved["validation"], resolved["scale"]});
+  spec.team_key =
+      dump_json({resolved["team"], resolved["validation"], resolved["scale"], spec.sample});
   for (const auto& [path, bytes] : spec.files) spec.team_key += bytes;
   each_entry(spec, [&](const TeamEntry& member) { spec.team_key += member.data + ' '; });
   each_component(spec, [&](const ComponentSpec& part) {
@@ -116,6 +118,8 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   spec.validation = validation_rule(key("validation"));
   resolve_default_preparation(root, key("scale") == "standard");
   spec.normalise = key("normalise");
+  if (root.has("sample")) spec.sample = key("sample");
+  if (root.has("drop_unweighted")) spec.drops_unweighted = key("drop_unweighted");
   resolve_team(root.at("team"), resolved["team"]);
   describe_team(resolved);
 

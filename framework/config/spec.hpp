@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,18 @@ struct FeatureRule {
   std::vector<std::string> names;
 };
 
+/// An entry is skipped on a table that exceeds any of these.
+struct SkipRule {
+  bool always = false;
+  std::size_t rows = SIZE_MAX;
+  /// Of the default preparation.
+  std::size_t features = SIZE_MAX;
+  std::size_t classes = SIZE_MAX;
+  /// Rows x features, and features x classes.
+  std::size_t cells = SIZE_MAX;
+  std::size_t features_by_classes = SIZE_MAX;
+};
+
 struct TransformStep {
   ComponentSpec transform;
   /// It is given only the columns that may have missing cells.
@@ -70,6 +83,9 @@ struct TeamEntry {
   bool swap_labels = false;
   /// True if its members are bags of their fold copies.
   bool keep = false;
+  SkipRule skip;
+  /// Under a time limit, higher ones are fitted first.
+  std::size_t priority = 0;
   /// The path of a training file for this entry alone; empty if it has none.
   std::string data;
   /// An index into SystemSpec::measures, unless there are none.
@@ -102,6 +118,8 @@ struct ValidationRule {
   double amount = 0;
   bool keep = false;
   bool group_copies = false;
+  /// Of the out-of-fold rows, how many the measures and the aggregator learn from.
+  std::size_t most_rows = SIZE_MAX;
 };
 
 /// A column with more categories than this is wide: indicators cover only its commonest ones.
@@ -115,6 +133,8 @@ struct SystemSpec {
   std::size_t members = 0;
   /// The same, with a nested system counting as its members.
   std::size_t nested_members = 0;
+  /// The most rows that it is fitted on.
+  std::size_t sample = SIZE_MAX;
   ValidationRule validation;
   /// The default one, which also gives the features that measures and aggregators see.
   std::vector<TransformStep> preparation;
@@ -123,6 +143,7 @@ struct SystemSpec {
   std::vector<TransformStep> wide_preparation;
   std::vector<TransformStep> wide_own_transforms;
   bool normalise = true;
+  bool drops_unweighted = false;
   /// True if anything reads the members' degrees as they gave them.
   bool keeps_given_degrees = false;
   std::vector<ComponentSpec> measures;
@@ -147,6 +168,10 @@ struct SystemSpec {
 void each_entry(const SystemSpec& system, const std::function<void(const TeamEntry&)>& visit);
 void each_component(const SystemSpec& system,
                     const std::function<void(const ComponentSpec&)>& visit);
+
+/// The same system, as if its description had that `sample`, or "skip": true in those entries.
+System with_sample(const System& system, std::size_t rows);
+System with_skipped(const System& system, std::span<const std::size_t> entries);
 
 /// The system of a model file. It opens no file: `files` holds their bytes.
 System restore_system(const std::string& json, const std::map<std::string, std::string>& files,

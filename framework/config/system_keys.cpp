@@ -57,7 +57,22 @@ constexpr const char* declared_keys = R"json({
                         "type": "boolean", "default": false},
         "keep": {"description": "keep the fold copies as a bag, whatever the validation says",
                  "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
+        "skip": {"description": "leave the entry out: always, or on a table that exceeds a limit",
+                 "title": "true, false, or limits such as {\"classes\": 30}", "anyOf": [
+          {"type": "boolean"}, {"type": "null"},
+          {"type": "object", "additionalProperties": false, "properties": {
+            "rows": {"type": "integer", "minimum": 1, "maximum": 4294967295},
+            "features": {"type": "integer", "minimum": 1, "maximum": 4294967295},
+            "classes": {"type": "integer", "minimum": 1, "maximum": 4294967295},
+            "cells": {"type": "integer", "minimum": 1, "maximum": 4294967295},
+            "features_by_classes": {"type": "integer", "minimum": 1, "maximum": 4294967295}}}]},
+        "priority": {"description": "under a time limit, higher ones are fitted first",
+                     "title": "a whole number, 0 or more", "anyOf": [
+          {"type": "integer", "minimum": 0, "maximum": 4294967295}, {"type": "null"}]},
         "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]}}}},
+    "sample": {"description": "fit on at most this many rows, drawn at random",
+               "title": "a count of rows", "anyOf": [
+      {"type": "integer", "minimum": 1, "maximum": 4294967295}, {"type": "null"}]},
     "validation": {"description": "the rows that measures and aggregators learn from",
                    "default": "training",
                    "title": "\"training\", \"out_of_bag\", {\"holdout\": f}, {\"folds\": n} or {\"folds\": n, \"keep\": true}",
@@ -70,6 +85,8 @@ constexpr const char* declared_keys = R"json({
                          "type": "boolean"}}},
       {"type": "object", "additionalProperties": false, "required": ["folds"], "properties": {
         "folds": {"type": "integer", "minimum": 2, "maximum": 1000},
+        "rows": {"description": "the most rows that measures and aggregators learn from",
+                 "type": "integer", "minimum": 1, "maximum": 4294967295},
         "keep": {"description": "keep the fold copies as a bag, in place of a refit",
                  "type": "boolean"},
         "group_copies": {"description": "keep the copies of an oversampled class's row together",
@@ -77,6 +94,8 @@ constexpr const char* declared_keys = R"json({
     "scale": {"title": "\"standard\" or \"none\"", "enum": ["standard", "none"], "default": "standard"},
     "normalise": {"description": "false hands the aggregator the members' degrees as given",
                   "type": "boolean", "default": true},
+    "drop_unweighted": {"description": "leave out of the model the members that get no weight",
+                        "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]},
     "aggregator": {"$ref": "#/definitions/aggregator"},
     "$schema": {}

@@ -28,6 +28,17 @@ auto picked(const Values& values, std::span<const std::uint32_t> rows) {
   return chosen;
 }
 
+/// The same for rows of `width` values each.
+template <class Values>
+auto picked_rows(const Values& values, std::size_t width, std::span<const std::uint32_t> rows) {
+  std::vector<typename Values::value_type> chosen;
+  if (values.empty()) return chosen;
+  chosen.reserve(rows.size() * width);
+  for (const std::uint32_t row : rows)
+    chosen.insert(chosen.end(), values.begin() + row * width, values.begin() + (row + 1) * width);
+  return chosen;
+}
+
 /// Some consecutive rows of `width` cells each.
 inline Rows slice(const Rows& rows, std::size_t width, std::size_t first, std::size_t count) {
   return {count, rows.values != nullptr ? rows.values + first * width : nullptr,

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "data/dates.hpp"
 #include "inspection/column_features.hpp"
+#include "inspection/describe_fit.hpp"
 #include "model/model_state.hpp"
 #include "moot/host/inspect.hpp"
 #include "reports/text_table.hpp"
@@ -38,6 +39,7 @@ Json model_json(const Model& model) {
     json["figures"].push_back(
         {{"name", figure.name}, {"value", figure.value}, {"deviation", figure.deviation}});
   }
+  add_fit_record(model, json);
   return json;
 }
 
@@ -64,7 +66,7 @@ std::string model_text(const Model& model) {
     facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
                                      model.steps(), model.open_tickets())});
   }
-  std::string text = facts.text() + features_text(model);
+  std::string text = facts.text() + features_text(model) + fit_table(model);
   if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {
     TextTable table({"aggregator", "value", "deviation"}, "lrr");
     for (const Figure& figure : figures) {

@@ -104,7 +104,8 @@ static_assert(AT(moot_column_info, name, 8) && AT(moot_column_info, type, 16) &&
               sizeof(moot_column_info) >= 48);
 static_assert(AT(moot_rows, row_weights, 48) && AT(moot_training, groups, 48) &&
               AT(moot_training, stopping, 56) && AT(moot_neighbours, row_weights, 72) &&
-              AT(moot_block, row_weights, 112) && AT(moot_block, given_degrees, 120));
+              AT(moot_block, row_weights, 112) && AT(moot_block, given_degrees, 120) &&
+              AT(moot_block, folds, 128));
 static_assert(AT(moot_host, should_stop, 80) && AT(moot_setup, input_columns, 120) &&
               AT(moot_plugin, version, 32) && AT(moot_classifier, stopping_share, 40) &&
               AT(moot_classifier, verify, 48));

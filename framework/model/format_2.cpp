@@ -101,6 +101,8 @@ void save_sections(Model::State& model, SectionWriter& sections) {
   sections.add("COMB", [&](Archive& archive) { archive(model.combiner); });
   sections.add("TICK", [&](Archive& archive) { model.tickets.state(archive, team); });
   sections.add("STRM", [&](Archive& archive) { archive(model.stream_notes); });
+  if (!model.scores.members.empty())
+    sections.add("scor", [&](Archive& archive) { archive(model.scores); });
 }
 
 Model load_sections(const System& system, SectionReader& sections) {
@@ -113,6 +115,10 @@ Model load_sections(const System& system, SectionReader& sections) {
   sections.read("COMB", [&](Archive& archive) { archive(model->combiner); });
   sections.read("TICK", [&](Archive& archive) { model->tickets.state(archive, *team); });
   sections.read("STRM", [&](Archive& archive) { archive(model->stream_notes); });
+  sections.read("scor", [&](Archive& archive) {
+    archive(model->scores);
+    archive.require(model->scores.members.size() == team->members());
+  });
   sections.finish();
   return Model(std::move(model));
 }

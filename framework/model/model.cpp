@@ -6,9 +6,11 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "base/stopwatch.hpp"
 #include "data/input_watch.hpp"
 #include "model/model_state.hpp"
 #include "model/nested_system.hpp"
+#include "model/time_limit.hpp"
 
 namespace moot {
 
@@ -75,12 +77,26 @@ Model fit_model(const System& system, const FittedTeam& fitted) {
 }
 
 Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
+  if (!(options.time_limit >= 0))
+    fail<WrongCall>("{} must be a number of seconds above 0", option("time-limit"));
+  const Stopwatch clock;
   const RowNumbers rows = first_rows(data.rows());
-  return fit_model(system, TeamJob{.data = data,
-                                   .rows = rows,
-                                   .seed = options.seed,
-                                   .classes = options.classes,
-                                   .validate = system.spec().needs_validation()});
+  const TeamJob job{.data = data,
+                    .rows = rows,
+                    .seed = options.seed,
+                    .classes = options.classes,
+                    .validate = system.spec().needs_validation(),
+                    .reports_progress = true};
+  const bool is_limited = options.time_limit > 0;
+  const LimitedTeam team = is_limited ? fit_team_within(options.time_limit, system, job)
+                                      : LimitedTeam{system, fit_team(system, job)};
+  Model model = fit_model(team.system, team.fitted);
+  const Validation& validation = team.fitted.validation;
+  const bool is_late = is_limited && clock.seconds() > options.time_limit;
+  if (options.score && !validation.folds.empty() && !is_late)
+    model.state().scores = FoldScores(model.state().combiner, validation);
+  if (system.spec().drops_unweighted) drop_unweighted_members(model.state(), validation);
+  return model;
 }
 
 const System& Model::system() const { return state_->system; }

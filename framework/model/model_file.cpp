@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "loading/registry.hpp"
+#include "model/compression.hpp"
 #include "model/model_format.hpp"
 
 namespace moot {
@@ -127,7 +128,12 @@ Model read_model(std::string_view bytes, const Registry& registry, const std::st
       archive(preamble);
       return load_format_1(system_of(std::move(preamble), registry, source), archive);
     }
+    std::string inner;
     SectionReader sections(body, format);
+    if (const auto content = sections.take("ZSTD")) {
+      sections.finish();
+      sections = SectionReader(inner = unpacked(*content), format);
+    }
     sections.read("DESC", [&](Archive& archive) { archive(preamble); });
     return load_sections(system_of(std::move(preamble), registry, source), sections);
   } catch (const Interrupted&) {
@@ -147,6 +153,10 @@ std::string Model::bytes() const {
   Preamble preamble = preamble_of(system().spec());
   sections.add("DESC", [&](Archive& archive) { archive(preamble); });
   save_sections(*state_, sections);
+  if (const auto content = packed(std::string_view(file).substr(sizeof(FileHeader)))) {
+    file.resize(sizeof(FileHeader));
+    sections.add_bytes("ZSTD", *content);
+  }
 
   const std::string_view body = std::string_view(file).substr(sizeof(FileHeader));
   FileHeader header{{}, model_format, checksum_of(body), body.size()};

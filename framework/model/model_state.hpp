@@ -2,6 +2,7 @@
 #pragma once
 
 #include "combine/combiner.hpp"
+#include "model/fold_scores.hpp"
 #include "model/tickets.hpp"
 #include "moot/host/model.hpp"
 
@@ -30,6 +31,7 @@ struct Model::State {
   /// Shared only between the models of a comparison, which never learn.
   std::shared_ptr<Team> team;
   Combiner combiner;
+  FoldScores scores;
   Tickets tickets;
   Workspace stream;
   /// Saved with the model for the Stream that drives it.
@@ -46,6 +48,9 @@ Model fit_model(const System& system, const FittedTeam& fitted);
 inline Model fit_model(const System& system, const TeamJob& job) {
   return fit_model(system, fit_team(system, job));
 }
+
+/// For a model that shares its team with no other.
+void drop_unweighted_members(Model::State& model, const Validation& validation);
 
 /// Throws unless the model can take this label as a new class.
 void require_room_for_class(const Model::State& model, std::string_view label);

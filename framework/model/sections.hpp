@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ class SectionWriter {
     length = bytes_.size() - start;
     std::memcpy(&bytes_[start - sizeof length], &length, sizeof length);
   }
+  void add_bytes(const char (&tag)[5], std::string_view content) {
+    add(tag, [&](Archive& /*archive*/) { bytes_.append(content); });
+  }
 
  private:
   std::string& bytes_;
@@ -49,6 +53,11 @@ class SectionReader {
     Archive archive(moot_bytes{section.mapped().data(), section.mapped().size()}, format_);
     load(archive);
     archive.require(archive.rest().count == 0);
+  }
+  /// The content as it is; empty if there is no such section.
+  std::optional<std::string_view> take(const char (&tag)[5]) {
+    const auto section = sections_.extract(tag);
+    return section.empty() ? std::nullopt : std::optional(section.mapped());
   }
   /// Throws if a required section has not been read.
   void finish() const;

@@ -26,6 +26,12 @@ std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
   return counts;
 }
 
+RowNumbers draw_sample(std::span<const std::int32_t> labels, std::size_t most, Random random) {
+  if (labels.size() <= most) return first_rows(labels.size());
+  const double left_out = 1 - static_cast<double>(most) / labels.size();
+  return rows_in(assign_holdout(labels, {}, left_out, random), 0);
+}
+
 void thin_light_rows(std::vector<double>& counts, std::span<const double> row_weights,
                      Random random) {
   const double mean = std::accumulate(row_weights.begin(), row_weights.end(), 0.0) /

@@ -16,12 +16,17 @@ enum class Draw : std::uint8_t {
   measure,
   aggregator,
   transforms,
-  thinning
+  thinning,
+  sample,
+  validation_sample
 };
 
 /// How many times a member trains on each row, drawing from `available`.
 std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
                               std::span<const std::int32_t> labels, Random random);
+
+/// About `most` rows in order, with the classes in their shares and at least a row of each.
+RowNumbers draw_sample(std::span<const std::int32_t> labels, std::size_t most, Random random);
 
 /// The columns that a member sees, in order, for any rule but a list of names.
 std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,

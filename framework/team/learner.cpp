@@ -1,6 +1,7 @@
 #include "team/learner.hpp"
 
 #include "base/parallel.hpp"
+#include "team/absent.hpp"
 #include "team/bag.hpp"
 #include "team/boosted_series.hpp"
 #include "team/own_data.hpp"
@@ -68,13 +69,14 @@ void transfer_learner(Archive& archive, std::unique_ptr<Learner>& learner,
   LearnerKind kind = learner ? learner->kind() : single;
   archive(kind);
   if (archive.loading()) {
-    archive.require(kind <= own_data && (!outer || kind < *outer) &&
+    archive.require(kind <= absent && (!outer || kind < *outer) &&
                     place.member < place.team.members());
     if (kind == single) learner = place.team.make_single(place, {});
     if (kind == twin) learner = std::make_unique<Twin>(place);
     if (kind == boosted_series) learner = std::make_unique<BoostedSeries>(place);
     if (kind == bag) learner = std::make_unique<Bag>(place);
     if (kind == own_data) learner = std::make_unique<OwnData>(place);
+    if (kind == absent) learner = std::make_unique<AbsentMembers>(place);
   }
   learner->state(archive);
 }

@@ -104,7 +104,10 @@ struct LearnerPlace {
 };
 
 /// As model files number them. A wrapper holds only kinds with lower numbers.
-enum class LearnerKind : std::uint8_t { single, twin, boosted_series, bag, own_data };
+enum class LearnerKind : std::uint8_t { single, twin, boosted_series, bag, own_data, absent };
+
+/// Why a model lacks a member: it was never fitted, or it got no weight.
+enum class Absence : std::uint8_t { none, skipped, dropped };
 
 /// The default methods pass the call on to the learners that it wraps.
 class Learner {
@@ -116,6 +119,7 @@ class Learner {
 
   [[nodiscard]] virtual LearnerKind kind() const = 0;
   [[nodiscard]] virtual std::size_t members() const;
+  [[nodiscard]] virtual Absence absence() const { return Absence::none; }
   /// Returns an item for each of its members.
   virtual std::vector<FittedMember> fit(const FitJob& job) = 0;
 

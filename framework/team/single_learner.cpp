@@ -31,6 +31,8 @@ std::vector<FittedMember> SingleLearner::fit(const FitJob& job) {
   }
   if (job.reweigh) job.reweigh(counts);
   train(job, std::move(counts));
+  // A classifier that was asked to stop may have returned half trained.
+  check_interrupt();
   return fitted;
 }
 

@@ -10,7 +10,7 @@ Preparation& Team::add_preparation(std::size_t entry, std::vector<std::uint32_t>
       preparations.empty() ? spec().preparation : shared_transforms_of(spec().team[entry]);
   // Members number their own transforms' seeds from 0, so these count on past them.
   const std::uint64_t own_seed =
-      Random(seed, Draw::transforms, members() + preparations.size()).next();
+      Random(seed, Draw::transforms, members() + (preparations.empty() ? 0 : 1 + entry)).next();
   auto made =
       std::make_shared<Preparation>(steps, instance_setup(), own_seed, columns.all(), inputs);
   preparations.push_back({entry, std::move(inputs), std::move(made)});
@@ -26,9 +26,12 @@ std::unique_ptr<Learner> Team::make_single(const LearnerPlace& place,
 void Team::take_stock() {
   stored_cells_ = 0;
   online_learners_.clear();
+  is_read_.assign(1 + preparations.size(), false);
+  is_read_[features_frame] = true;
   std::size_t member = 0;
   for (const auto& learner : learners) {
     stored_cells_ += learner->stored_members() * degree_width();
+    if (learner->absence() == Absence::none) is_read_[frame_of(spec().entry_of(member))] = true;
     if (learner->learns()) {
       online_learners_.push_back(learner.get());
       learns_from_columns_ =
@@ -38,8 +41,8 @@ void Team::take_stock() {
   }
   // Each member has a vote, a pointer to its degrees and a confidence.
   cells_per_row_ = stored_cells_ + 3 * members();
-  for (const SharedPreparation& preparation : preparations)
-    cells_per_row_ += preparation.fitted->width();
+  for (std::size_t p = 0; p < preparations.size(); ++p)
+    cells_per_row_ += is_read_[1 + p] ? preparations[p].fitted->width() : 0;
 }
 
 TeamInput Team::prepare(const Rows& rows, PreparedRows& prepared, std::size_t& unseen) const {
@@ -51,6 +54,7 @@ TeamInput Team::prepare(const Rows& rows, PreparedRows& prepared, std::size_t& u
   Frame& source = prepared.frames[columns_frame];
   columns.encode(rows, source, prepared.codes, unseen);
   for (std::size_t p = 0; p < preparations.size(); ++p) {
+    if (!is_read_[1 + p]) continue;
     const Preparation& preparation = *preparations[p].fitted;
     std::vector<double>& cells = prepared.features[p];
     cells.resize(rows.count * preparation.width());

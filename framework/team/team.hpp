@@ -88,7 +88,7 @@ struct Team {
   /// Call once the learners are fitted or loaded.
   void take_stock();
 
-  /// Makes every frame. Adds the cells with an unseen category to `unseen`.
+  /// Makes every frame that is read. Adds the cells with an unseen category to `unseen`.
   TeamInput prepare(const Rows& rows, PreparedRows& prepared, std::size_t& unseen) const;
   void answer(const TeamInput& input, TeamOutputs& outputs) const {
     AnswerSink sink = outputs.open(input.rows.count, member_weights.size(), stored_cells_);
@@ -110,6 +110,8 @@ struct Team {
   std::size_t cells_per_row_ = 0;
   std::vector<Learner*> online_learners_;
   bool learns_from_columns_ = false;
+  /// For each frame; false if only absent members would read it.
+  std::vector<bool> is_read_;
 };
 
 }  // namespace moot

@@ -1,7 +1,9 @@
 #include "team/team_fit.hpp"
 
+#include "base/current_call.hpp"
 #include "base/parallel.hpp"
 #include "data/labels.hpp"
+#include "team/absent.hpp"
 #include "team/bag.hpp"
 #include "team/boosted_series.hpp"
 #include "team/draws.hpp"
@@ -31,36 +33,88 @@ class TeamTrainer {
   }
 
   FittedTeam fit() && {
-    std::optional<ValidationRecorder> recorder;
-    if (job_.validate) recorder.emplace(set_, validation_rows_);
+    if (job_.validate) recorder_.emplace(set_, validation_rows_, fold_of_row_);
     team_->learners.resize(first_members_.size());
-    std::vector<std::vector<FittedMember>> fitted(first_members_.size());
-    // Each learner's final fit and each of its passing fold copies is a task of its own.
-    const std::size_t rounds = 1 + (recorder ? folds_.size() : 0);
-    parallel_for(rounds * first_members_.size(), [&](std::size_t task) {
-      const std::size_t i = task / rounds;
-      if (task % rounds == 0) {
-        fitted[i] = fit_final(i, recorder);
-      } else if (is_validated_by_copies(first_members_[i]) && !is_bag(first_members_[i])) {
-        validate_fold(first_members_[i], folds_[task % rounds - 1], *recorder);
-      }
-    });
+    fitted_.resize(first_members_.size());
+    std::vector<std::size_t> wanted;
+    for (std::size_t i = 0; i < first_members_.size(); ++i)
+      layout_.is_skipped(entry_of(i)) ? skip(i) : wanted.push_back(i);
+    if (job_.reports_progress && !job_.deadline.first_entry_only)
+      progress_.emplace("members", wanted.size(), wanted.size());
+    job_.deadline.has_passed != nullptr ? fit_by_priority(wanted) : fit_learners(wanted);
 
     std::vector<ValidationRecorder::Answering> final_members;
-    for (std::size_t i = 0; i < fitted.size(); ++i) {
-      for (const FittedMember& member : fitted[i]) team_->member_weights.push_back(member.weight);
+    for (std::size_t i = 0; i < fitted_.size(); ++i) {
+      for (const FittedMember& member : fitted_[i]) team_->member_weights.push_back(member.weight);
       if (!is_validated_by_copies(first_members_[i])) {
-        final_members.push_back({*team_->learners[i], first_members_[i], fitted[i]});
+        final_members.push_back({*team_->learners[i], first_members_[i], fitted_[i]});
       }
     }
     team_->take_stock();
-    if (!recorder) return {std::move(team_)};
-    recorder->record_all_rows(final_members);
-    return {std::move(team_), std::move(*recorder).finish()};
+    if (!recorder_) return {std::move(team_), {}, late_entries_};
+    recorder_->record_all_rows(final_members);
+    return {std::move(team_), std::move(*recorder_).finish(), late_entries_};
   }
 
  private:
   using Kind = ValidationRule::Kind;
+
+  [[nodiscard]] const TeamEntry& entry_of(std::size_t learner) const {
+    return spec_.entry_of(first_members_[learner]);
+  }
+
+  /// Each learner's final fit and each of its passing fold copies is a task of its own.
+  void fit_learners(const std::vector<std::size_t>& learners) {
+    const std::size_t rounds = 1 + (recorder_ ? folds_.size() : 0);
+    parallel_for(rounds * learners.size(), [&](std::size_t task) {
+      const std::size_t i = learners[task / rounds];
+      if (task % rounds == 0) {
+        fitted_[i] = fit_final(i);
+        if (progress_) progress_->step(1);
+      } else if (is_validated_by_copies(first_members_[i]) && !is_bag(first_members_[i])) {
+        validate_fold(first_members_[i], folds_[task % rounds - 1]);
+      }
+    });
+  }
+
+  void fit_by_priority(const std::vector<std::size_t>& wanted) {
+    std::map<std::size_t, std::vector<std::size_t>> of_entry;
+    for (const std::size_t i : wanted) of_entry[&entry_of(i) - spec_.team.data()].push_back(i);
+    std::vector<std::pair<std::size_t, std::vector<std::size_t>>> order(of_entry.begin(),
+                                                                        of_entry.end());
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](const auto& item) { return spec_.team[item.first].priority; });
+    const Deadline& deadline = job_.deadline;
+    {
+      const CallScope timed({.stop = deadline.may_give_up ? deadline.has_passed : nullptr});
+      fit_learners(order[0].second);
+    }
+    for (const auto& [entry, learners] : std::span(order).subspan(1)) {
+      if (!deadline.first_entry_only && fit_in_time(learners)) continue;
+      for (const std::size_t i : learners) skip(i);
+      late_entries_.push_back(entry);
+    }
+  }
+
+  bool fit_in_time(const std::vector<std::size_t>& learners) {
+    try {
+      const CallScope timed({.stop = job_.deadline.has_passed});
+      fit_learners(learners);
+      return true;
+    } catch (const Interrupted&) {
+      check_interrupt();  // It may have been the caller who asked to stop.
+      return false;
+    }
+  }
+
+  void skip(std::size_t i) {
+    const std::size_t first = first_members_[i];
+    const std::size_t end = i + 1 < first_members_.size() ? first_members_[i + 1] : spec_.members;
+    team_->learners[i] =
+        std::make_unique<AbsentMembers>(LearnerPlace{*team_, first}, end - first, Absence::skipped);
+    fitted_[i].assign(end - first, {});
+    if (recorder_) recorder_->forget(first, end - first);
+  }
 
   void split_rows() {
     final_rows_ = validation_rows_ = first_rows(set_.rows());
@@ -75,6 +129,8 @@ class TeamTrainer {
       fold_of_row_ = assign_folds(set_.labels(), set_.groups(), count, random);
       const std::set<std::uint32_t> with_rows(fold_of_row_.begin(), fold_of_row_.end());
       if (with_rows.size() > 1) folds_.assign(with_rows.begin(), with_rows.end());
+      validation_rows_ = draw_sample(set_.labels(), spec_.validation.most_rows,
+                                     Random(job_.seed, Draw::validation_sample));
     }
   }
 
@@ -101,7 +157,7 @@ class TeamTrainer {
     return std::make_unique<BoostedSeries>(LearnerPlace{*team_, first, copy}, std::move(series));
   }
 
-  std::vector<FittedMember> fit_final(std::size_t i, std::optional<ValidationRecorder>& recorder) {
+  std::vector<FittedMember> fit_final(std::size_t i) {
     const std::size_t first = first_members_[i];
     const LearnerPlace place{*team_, first};
     const FitJob job{
@@ -118,18 +174,18 @@ class TeamTrainer {
     for (const std::uint32_t fold : folds_) copies.push_back(compose(first, 1 + fold));
     auto bag = std::make_unique<Bag>(place, folds_, std::move(copies));
     std::vector<FittedMember> fitted = bag->fit(job);
-    for (std::size_t f = 0; recorder && f < folds_.size(); ++f) {
-      recorder->record_fold(bag->copy(f), first, rows_in(fold_of_row_, folds_[f]));
+    for (std::size_t f = 0; recorder_ && f < folds_.size(); ++f) {
+      recorder_->record_fold(bag->copy(f), first, folds_[f]);
     }
     team_->learners[i] = std::move(bag);
     return fitted;
   }
 
   /// The copy has the final learner's seed and columns, so that its record describes that learner.
-  void validate_fold(std::size_t first, std::uint32_t fold, ValidationRecorder& recorder) const {
+  void validate_fold(std::size_t first, std::uint32_t fold) {
     const std::unique_ptr<Learner> copy = compose(first, 0);
     copy->fit({set_, rows_outside(fold_of_row_, fold), 1 + std::size_t{fold}});
-    recorder.record_fold(*copy, first, rows_in(fold_of_row_, fold));
+    if (recorder_) recorder_->record_fold(*copy, first, fold);
   }
 
   const SystemSpec& spec_;
@@ -144,6 +200,12 @@ class TeamTrainer {
   std::vector<std::uint32_t> folds_;
   RowNumbers final_rows_;
   RowNumbers validation_rows_;
+
+  std::optional<ValidationRecorder> recorder_;
+  std::optional<ProgressCounter> progress_;
+  /// For each learner.
+  std::vector<std::vector<FittedMember>> fitted_;
+  std::vector<std::size_t> late_entries_;
 };
 
 }  // namespace
@@ -159,7 +221,15 @@ void TeamJob::pool_claims(std::span<const System> systems) {
 }
 
 FittedTeam fit_team(const System& system, const TeamJob& job, NestedSystemMaker make_nested) {
-  return TeamTrainer(system, job, make_nested).fit();
+  if (job.rows.size() <= system.spec().sample) return TeamTrainer(system, job, make_nested).fit();
+  const RowNumbers drawn = draw_sample(picked(job.data.labels, job.rows), system.spec().sample,
+                                       Random(job.seed, Draw::sample));
+  const RowNumbers rows = picked(job.rows, drawn);
+  const std::vector<std::int32_t> groups = picked(job.groups, drawn);
+  TeamJob sampled = job;
+  sampled.rows = rows;
+  sampled.groups = groups;
+  return TeamTrainer(system, sampled, make_nested).fit();
 }
 
 }  // namespace moot

@@ -1,12 +1,22 @@
 // Training a team, and recording its outputs on the validation rows.
 #pragma once
 
+#include <atomic>
 #include <set>
 
 #include "team/team.hpp"
 #include "team/validation.hpp"
 
 namespace moot {
+
+/// With one, the entries are fitted one at a time by their priority, and the late ones skipped.
+struct Deadline {
+  /// Null if there is none.
+  const std::atomic<bool>* has_passed = nullptr;
+  /// True lets it end even the first entry, and with that the whole fit, by throwing Interrupted.
+  bool may_give_up = false;
+  bool first_entry_only = false;
+};
 
 struct TeamJob {
   const Dataset& data;
@@ -20,6 +30,9 @@ struct TeamJob {
   bool validate = true;
   /// Empty, or in place of the data's groups one for each of `rows`.
   std::span<const std::int32_t> groups;
+  Deadline deadline;
+  /// True tells the call of each member that has been fitted.
+  bool reports_progress = false;
 
   /// Gives systems that run side by side the same features and classes.
   void pool_claims(std::span<const System> systems);
@@ -28,6 +41,8 @@ struct TeamJob {
 struct FittedTeam {
   std::shared_ptr<Team> team;
   Validation validation;
+  /// Those that a deadline has left out.
+  std::vector<std::size_t> late_entries;
 };
 
 FittedTeam fit_team(const System& system, const TeamJob& job, NestedSystemMaker make_nested);

@@ -150,6 +150,22 @@ TrainingSet& TeamLayout::bind_sets(std::size_t feature_columns) {
   return teacher ? *entries_[*teacher].own_set : *main_set_;
 }
 
+void TeamLayout::settle_skips() {
+  const std::size_t features = team_.features();
+  const std::size_t classes = team_.classes.size();
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    const SkipRule& rule = spec_.team[e].skip;
+    entries_[e].is_skipped = rule.always || job_.rows.size() > rule.rows ||
+                             features > rule.features || classes > rule.classes ||
+                             job_.rows.size() * features > rule.cells ||
+                             features * classes > rule.features_by_classes;
+  }
+  if (std::ranges::all_of(entries_, &EntryLayout::is_skipped)) {
+    fail("{}: team: every entry is skipped on {}, which has {} rows, {} features and {} classes",
+         spec_.source, job_.data.source, job_.rows.size(), features, classes);
+  }
+}
+
 void TeamLayout::fit_preparations(TrainingSet& teacher) {
   const auto add = [&](std::size_t entry, std::vector<std::uint32_t> inputs) {
     Preparation& preparation = team_.add_preparation(entry, std::move(inputs));
@@ -161,8 +177,14 @@ void TeamLayout::fit_preparations(TrainingSet& teacher) {
     }
   };
   add(0, first_rows(team_.columns.feature_columns()));
+  settle_skips();
   for (std::size_t e = 0; e < entries_.size(); ++e) {
     const TeamEntry& entry = spec_.team[e];
+    if (entries_[e].is_skipped) {
+      team_.entry_frames.push_back(entry.reads_raw_columns() ? Team::columns_frame
+                                                             : Team::features_frame);
+      continue;
+    }
     const bool by_default = entry.input() == MOOT_PREPARED_INPUT && !entry.has_transforms;
     const auto is_wide = [&](std::uint32_t c) {
       return team_.columns.all()[c].level_count() > wide_column_levels;

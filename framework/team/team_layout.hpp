@@ -16,6 +16,9 @@ class TeamLayout {
   TeamLayout(Team& team, const TeamJob& job);
 
   [[nodiscard]] const TrainingSet& main_set() const { return *main_set_; }
+  [[nodiscard]] bool is_skipped(const TeamEntry& entry) const {
+    return layout_of(entry).is_skipped;
+  }
   /// Null unless the entry has a training file.
   [[nodiscard]] const TrainingSet* own_set(const TeamEntry& entry) const {
     return layout_of(entry).own_set.get();
@@ -26,6 +29,7 @@ class TeamLayout {
 
  private:
   struct EntryLayout {
+    bool is_skipped = false;
     std::optional<Dataset> own_data;
     std::unique_ptr<TrainingSet> own_set;
     /// The inputs of the schema that it claims, and those that its members draw from.
@@ -40,6 +44,7 @@ class TeamLayout {
   void settle_choices(std::size_t feature_columns);
   void settle_classes(const Claims& claims);
   TrainingSet& bind_sets(std::size_t feature_columns);
+  void settle_skips();
   void fit_preparations(TrainingSet& teacher);
   void group_features();
 

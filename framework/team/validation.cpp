@@ -1,17 +1,37 @@
 #include "team/validation.hpp"
 
 #include "base/parallel.hpp"
+#include "data/sampling.hpp"
 
 namespace moot {
 
-ValidationRecorder::ValidationRecorder(const TrainingSet& set, const RowNumbers& rows)
+Validation Validation::part(const RowNumbers& rows) const {
+  const std::size_t all = std::max<std::size_t>(labels.size(), 1);
+  const std::size_t members = votes.size() / all;
+  return {picked_rows(features, features.size() / all, rows),
+          picked(labels, rows),
+          picked_rows(votes, members, rows),
+          picked_rows(degrees, members, rows),
+          picked(row_weights, rows),
+          picked(folds, rows),
+          memory};
+}
+
+void Validation::silence(std::size_t first, std::size_t count) {
+  for (std::size_t r = 0; r < labels.size(); ++r) {
+    const std::size_t cell = r * (votes.size() / labels.size()) + first;
+    std::fill_n(&votes[cell], count, MOOT_NO_VOTE);
+    std::fill_n(&degrees[cell], count, zero_degrees());
+  }
+}
+
+ValidationRecorder::ValidationRecorder(const TrainingSet& set, const RowNumbers& rows,
+                                       std::span<const std::uint32_t> folds)
     : set_(set), rows_(rows), members_(set.team().members()) {
   const Frame& features = set.frame(Team::features_frame);
-  validation_.features.reserve(rows.size() * features.width);
-  for (const std::uint32_t r : rows) {
-    const double* row = features.values + r * features.width;
-    validation_.features.insert(validation_.features.end(), row, row + features.width);
-  }
+  validation_.features =
+      picked_rows(std::span(features.values, set.rows() * features.width), features.width, rows);
+  validation_.folds = picked(folds, rows);
   validation_.labels = picked(set.labels(), rows);
   validation_.row_weights = picked(set.row_weights(), rows);
   validation_.votes.assign(rows.size() * members_, MOOT_NO_VOTE);
@@ -25,8 +45,9 @@ void ValidationRecorder::keep(const Learner& learner, std::vector<double> storag
 }
 
 void ValidationRecorder::record_fold(const Learner& copy, std::size_t first_member,
-                                     const RowNumbers& rows) {
-  TeamOutputs out = answers_on(copy, set_, rows);
+                                     std::uint32_t fold) {
+  const RowNumbers rows = rows_in(validation_.folds, fold);
+  TeamOutputs out = answers_on(copy, set_, picked(rows_, rows));
   const std::size_t count = copy.members();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::size_t cell = rows[i] * members_ + first_member;

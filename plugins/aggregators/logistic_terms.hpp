@@ -2,6 +2,7 @@
 // 2.4, 2.10 and 2.11), which the constant and the dynamic aggregator share.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "common/probability.hpp"
@@ -9,8 +10,8 @@
 
 namespace moot {
 
-/// The weights are, in order: each link's members, each link's confidence term, and an intercept
-/// for every class but the first. A new class therefore only appends.
+/// The weights are, in order: each link's members, the confidence terms, and an intercept for
+/// every class but the first. A new class therefore only appends.
 class LogisticTerms {
  public:
   static Parameters parameters(double prior_variance) {
@@ -25,7 +26,9 @@ class LogisticTerms {
             .between(-1e6, 1e6),
         Parameter::number("prior.variance", prior_variance, "of every weight").between(0, 1e6),
         Parameter::choice("constraint", {"none", "nonnegative"}, "on the members' weights"),
-        Parameter::boolean("use_confidence", false, "a weight on the confidence-weighted terms")};
+        Parameter::boolean("use_confidence", false, "a weight on the confidence-weighted terms"),
+        Parameter::choice("slopes", {"shared", "each"},
+                          "on the confidence: one for the team, or one for each member")};
   }
 
   explicit LogisticTerms(const Setup& setup)
@@ -36,6 +39,7 @@ class LogisticTerms {
         smoothing_(std::max(setup.number("smoothing"), 1e-300)),
         intercept_(setup.boolean("intercept")),
         confident_(setup.boolean("use_confidence")),
+        own_slopes_(confident_ && setup.is("slopes", "each")),
         nonnegative_(setup.is("constraint", "nonnegative")),
         by_accuracy_(setup.is("prior.mean", "accuracy")),
         prior_mean_(setup.numbers("prior.mean")),
@@ -48,17 +52,37 @@ class LogisticTerms {
     if (confident_ && !setup.has_confidence()) {
       throw std::runtime_error("'use_confidence' needs the system to have a 'confidence'");
     }
+    for (std::size_t m = 0; m < members_ && own_slopes_; ++m) {
+      ranges_.push_back(
+          {setup.confidence_low(m), setup.confidence_high(m) - setup.confidence_low(m)});
+      if (!std::isfinite(ranges_[m].width) || ranges_[m].width <= 0)
+        throw std::runtime_error("'slopes' for each member need a confidence with a finite range");
+    }
     if (size() > 4000)
       throw std::runtime_error("it would have more than the limit of 4000 weights");
   }
 
   [[nodiscard]] std::size_t size() const {
-    return first_intercept() + (intercept_ ? classes() - 1 : 0);
+    return member_terms() + (intercept_ ? classes() - 1 : 0);
+  }
+  /// How many weights come before the intercepts.
+  [[nodiscard]] std::size_t member_terms() const {
+    return first_slope() + (own_slopes_ ? members_ : confident_ ? links_ : 0);
+  }
+  [[nodiscard]] std::size_t members() const { return members_; }
+  /// Those that only this member's answers reach. The first is number `member`.
+  [[nodiscard]] std::vector<std::size_t> weights_of(std::size_t member) const {
+    std::vector<std::size_t> own;
+    for (std::size_t i = member; i < (own_slopes_ ? member_terms() : first_slope()); i += members_)
+      own.push_back(i);
+    return own;
   }
   [[nodiscard]] std::size_t classes() const { return labels_.size(); }
   [[nodiscard]] bool has_intercept() const { return intercept_; }
   /// How many leading weights must stay >= 0.
-  [[nodiscard]] std::size_t nonnegative() const { return nonnegative_ ? links_ * members_ : 0; }
+  [[nodiscard]] std::size_t nonnegative() const {
+    return !nonnegative_ ? 0 : own_slopes_ ? member_terms() : first_slope();
+  }
   [[nodiscard]] double prior_variance() const { return prior_variance_; }
   void add_class(const std::string& label) { labels_.push_back(label); }
 
@@ -78,7 +102,27 @@ class LogisticTerms {
       if (sum(accuracy) > 0) mean = accuracy;
     }
     mean.resize(size());
+    if (own_slopes_) std::copy_n(mean.begin(), members_, mean.begin() + first_slope());
     return mean;
+  }
+
+  /// The terms of a team of only these members.
+  [[nodiscard]] LogisticTerms of_members(std::span<const std::size_t> members) const {
+    LogisticTerms part = *this;
+    part.members_ = members.size();
+    for (std::size_t m = 0; m < members.size() && own_slopes_; ++m)
+      part.ranges_[m] = ranges_[members[m]];
+    return part;
+  }
+  /// For each weight of of_members(), its place among these.
+  [[nodiscard]] std::vector<std::size_t> places_of(std::span<const std::size_t> members) const {
+    const std::size_t runs = links_ + (own_slopes_ ? 1 : 0);
+    std::vector<std::size_t> places;
+    for (std::size_t run = 0; run < runs; ++run) {
+      for (const std::size_t m : members) places.push_back(run * members_ + m);
+    }
+    for (std::size_t i = runs * members_; i < size(); ++i) places.push_back(i);
+    return places;
   }
 
   /// What fill() needs; ask outside parallel_for.
@@ -86,13 +130,21 @@ class LogisticTerms {
     return confident_ ? block.confidences() : Matrix<const double>();
   }
 
-  /// Fills classes x size() terms. A member that abstains has equal degrees, so its terms are 0.
+  /// Fills classes x size() terms, or only classes x member_terms(). A member that abstains has
+  /// equal degrees, so its terms are 0.
   void fill(const Block& block, std::size_t row, Matrix<const double> confidences,
+            Matrix<double> eta) const {
+    // Looked up once: through Block::degrees, a stream of few members runs measurably slower.
+    const std::size_t first = row * members_;
+    fill(block.abi()->degrees + first, block.abi()->votes + first,
+         confident_ ? &confidences(row, 0) : nullptr, eta);
+  }
+
+  /// The same from one row's outputs, with an item for each member.
+  void fill(const double* const* degrees, const std::int32_t* votes, const double* confidences,
             Matrix<double> eta) const {
     const std::size_t members = members_;
     const double smoothing = smoothing_;
-    // Looked up once: through Block::degrees, a stream of few members runs measurably slower.
-    const double* const* degrees = block.abi()->degrees + row * members;
     std::fill_n(eta.data(), eta.rows() * eta.columns(), 0.0);
     for (std::size_t k = 1; k < eta.rows(); ++k) {
       double* terms = eta.row(k).data();
@@ -106,40 +158,73 @@ class LogisticTerms {
       if (!log_ratio_ || links_ == 2) {
         for (std::size_t m = 0; m < members; ++m) terms[m] = degrees[m][k] - degrees[m][0];
       }
-      if (intercept_) eta(k, first_intercept() + k - 1) = 1;
+      if (eta.columns() > member_terms()) eta(k, member_terms() + k - 1) = 1;
     }
-    if (confident_) add_confidence_terms(block, row, confidences.row(row), eta);
+    if (!confident_) return;
+    own_slopes_ ? add_own_slopes(confidences, eta) : add_shared_slopes(votes, confidences, eta);
   }
 
-  /// Shows the first link's weights as the members'.
+  /// Each class's b . eta, from its member_terms() alone.
+  void scores(Matrix<const double> eta, std::span<const double> weights,
+              std::span<double> out) const {
+    for (std::size_t k = 0; k < out.size(); ++k) {
+      out[k] = dot(weights.first(eta.columns()), eta.row(k)) +
+               (intercept_ && k > 0 ? weights[eta.columns() + k - 1] : 0);
+    }
+  }
+
+  /// Shows the first link's weights as the members', each with its own slope if it has one.
   void explain(const Block& block, std::span<const double> weights, Matrix<double> shown) const {
+    const Matrix<const double> scored = confidences(block);
     for (std::size_t r = 0; r < shown.rows(); ++r) {
-      for (std::size_t m = 0; m < members_; ++m)
-        shown(r, m) = block.answered(r, m) ? weights[m] : 0;
+      for (std::size_t m = 0; m < members_; ++m) {
+        const double weight = own_slopes_ ? std::lerp(weights[m], weights[first_slope() + m],
+                                                      ranges_[m].share(scored(r, m)))
+                                          : weights[m];
+        shown(r, m) = block.answered(r, m) ? weight : 0;
+      }
     }
   }
 
   [[nodiscard]] std::string name(std::size_t weight) const {
-    if (weight >= first_intercept()) return "intercept_" + labels_[weight - first_intercept() + 1];
-    if (weight >= links_ * members_)
-      return weight == links_ * members_ ? "confidence" : "confidence_difference";
+    if (weight >= member_terms()) return "intercept_" + labels_[weight - member_terms() + 1];
+    if (weight >= first_slope() && own_slopes_)
+      return "member_" + std::to_string(weight - first_slope() + 1) + "_confident";
+    if (weight >= first_slope())
+      return weight == first_slope() ? "confidence" : "confidence_difference";
     return "member_" + std::to_string(weight % members_ + 1) +
            (weight < members_ ? "" : "_difference");
   }
 
  private:
-  [[nodiscard]] std::size_t first_intercept() const {
-    return links_ * (members_ + (confident_ ? 1 : 0));
+  struct Range {
+    double low;
+    double width;
+    [[nodiscard]] double share(double confidence) const { return (confidence - low) / width; }
+  };
+
+  [[nodiscard]] std::size_t first_slope() const { return links_ * members_; }
+
+  /// A member's weight on the first link runs from one value at its least confidence to another at
+  /// its greatest. Unlike a weight and a slope, two ends that are not negative keep it so
+  /// throughout.
+  void add_own_slopes(const double* confidences, Matrix<double> eta) const {
+    for (std::size_t k = 1; k < eta.rows(); ++k) {
+      for (std::size_t m = 0; m < members_; ++m) {
+        eta(k, first_slope() + m) = eta(k, m) * ranges_[m].share(confidences[m]);
+        eta(k, m) -= eta(k, first_slope() + m);
+      }
+    }
   }
 
   /// The sum over members of eta_ki (c_i - mean c).
-  void add_confidence_terms(const Block& block, std::size_t row,
-                            std::span<const double> confidences, Matrix<double> eta) const {
+  void add_shared_slopes(const std::int32_t* votes, const double* confidences,
+                         Matrix<double> eta) const {
     double total = 0;
     double answers = 0;
     for (std::size_t m = 0; m < members_; ++m) {
-      total += block.answered(row, m) ? confidences[m] : 0;
-      answers += block.answered(row, m);
+      total += votes[m] != no_vote ? confidences[m] : 0;
+      answers += votes[m] != no_vote ? 1 : 0;
     }
     const double mean = ratio(total, answers);
     for (std::size_t link = 0; link < links_; ++link) {
@@ -147,7 +232,7 @@ class LogisticTerms {
         double term = 0;
         for (std::size_t m = 0; m < members_; ++m)
           term += eta(k, link * members_ + m) * (confidences[m] - mean);
-        eta(k, links_ * members_ + link) = term;
+        eta(k, first_slope() + link) = term;
       }
     }
   }
@@ -159,10 +244,13 @@ class LogisticTerms {
   double smoothing_;
   bool intercept_;
   bool confident_;
+  bool own_slopes_;
   bool nonnegative_;
   bool by_accuracy_;
   std::vector<double> prior_mean_;
   double prior_variance_;
+  /// Of each member's confidence, under `own_slopes_`.
+  std::vector<Range> ranges_;
 };
 
 }  // namespace moot

@@ -9,6 +9,7 @@
 #include "confidence/lca.hpp"
 #include "confidence/mcb.hpp"
 #include "confidence/meta_des.hpp"
+#include "confidence/nearness.hpp"
 #include "confidence/probabilistic.hpp"
 #include "confidence/rank.hpp"
 #include "confidence/rarity_weighted.hpp"
@@ -21,7 +22,7 @@ MOOT_PLUGIN(moot::confidence<moot::APriori>(), moot::confidence<moot::APosterior
             moot::confidence<moot::LocalClassAccuracy>(),
             moot::confidence<moot::ModifiedLocalAccuracy>(),
             moot::confidence<moot::BehaviourAccuracy>(), moot::confidence<moot::MetaDes>(),
-            moot::confidence<moot::Logarithmic>(), moot::confidence<moot::Exponential>(),
-            moot::confidence<moot::MinimumDifference>(), moot::confidence<moot::Divergence>(),
-            moot::confidence<moot::ReferenceClassifier>(), moot::confidence<moot::Rank>(),
-            moot::confidence<moot::RarityWeightedAccuracy>())
+            moot::confidence<moot::Nearness>(), moot::confidence<moot::Logarithmic>(),
+            moot::confidence<moot::Exponential>(), moot::confidence<moot::MinimumDifference>(),
+            moot::confidence<moot::Divergence>(), moot::confidence<moot::ReferenceClassifier>(),
+            moot::confidence<moot::Rank>(), moot::confidence<moot::RarityWeightedAccuracy>())

@@ -27,25 +27,39 @@ class ClassShares {
   static constexpr bool uses_labels = true;
   static Parameters parameters() {
     return {Parameter::number("smoothing", 10, "imagined rows with the overall shares").above(0),
-            Parameter::integer("parts", 5, "into which the training rows are cut").between(2, 100)};
+            Parameter::integer("parts", 5, "into which the training rows are cut").between(2, 100),
+            Parameter::integer("above", 0,
+                               "a column with no more categories than this goes on as it is")
+                .at_least(0),
+            Parameter::boolean("keep", false, "the other columns go on too, beside their shares")};
   }
 
   explicit ClassShares(const Setup& setup)
       : smoothing_(setup.number("smoothing")),
         parts_(setup.integer("parts")),
         seed_(setup.seed()),
+        keeps_(setup.boolean("keep")),
         inputs_(setup.input_columns()),
-        labels_(setup.labels()) {}
+        labels_(setup.labels()) {
+    const auto above = static_cast<std::size_t>(setup.integer("above"));
+    for (std::size_t c = 0; c < inputs_.size(); ++c) {
+      if (above == 0 || inputs_[c].levels.size() > above) chosen_.push_back(c);
+    }
+  }
 
   void fit(const Training& training) {
     counts_ = count(training, [](std::size_t /*row*/) { return true; });
+    features_ = features_of(counts_);
   }
 
+  [[nodiscard]] bool keeps_input(std::size_t c) const {
+    return keeps_ || !std::ranges::binary_search(chosen_, c);
+  }
   [[nodiscard]] std::vector<InputColumn> outputs() const {
     std::vector<InputColumn> columns;
-    for (std::size_t c = 0; c < inputs_.size(); ++c) {
+    for (const std::size_t c : chosen_) {
       for (std::size_t k = first_class(); k < labels_.size(); ++k) {
-        columns.push_back({inputs_[c].name + ":share_" + labels_[k], c});
+        columns.push_back({inputs_[c].name + ":share=" + labels_[k], c});
       }
       columns.push_back({inputs_[c].name + ":count", c});
     }
@@ -53,17 +67,20 @@ class ClassShares {
   }
 
   void apply(const Input& rows, Matrix<double> cells) const {
-    for (std::size_t r = 0; r < rows.rows(); ++r) encode(counts_, rows.row(r), cells.row(r).data());
+    for (std::size_t r = 0; r < rows.rows(); ++r)
+      encode(features_, rows.row(r), cells.row(r).data());
   }
 
   void apply_training(const Training& training, Matrix<double> cells) const {
-    const auto part_of = [&](std::size_t r) {
-      return Random(seed_, training.groups().empty() ? r : training.groups()[r]).below(parts_);
-    };
+    std::vector<std::uint8_t> part_of(training.rows());
+    for (std::size_t r = 0; r < part_of.size(); ++r)
+      part_of[r] =
+          Random(seed_, training.groups().empty() ? r : training.groups()[r]).below(parts_);
     for (std::size_t part = 0; part < parts_; ++part) {
-      const Counts others = count(training, [&](std::size_t r) { return part_of(r) != part; });
+      const ByCategory others =
+          features_of(count(training, [&](std::size_t r) { return part_of[r] != part; }));
       for (std::size_t r = 0; r < training.rows(); ++r) {
-        if (part_of(r) == part) encode(others, training.features().row(r), cells.row(r).data());
+        if (part_of[r] == part) encode(others, training.features().row(r), cells.row(r).data());
       }
     }
   }
@@ -73,39 +90,45 @@ class ClassShares {
     archive(counts_.priors, counts_.by_column);
     const std::size_t classes = counts_.priors.size();
     archive.require(classes >= 2 && classes <= labels_.size() &&
-                    counts_.by_column.size() == inputs_.size());
-    for (std::size_t c = 0; c < inputs_.size(); ++c) {
-      archive.require(counts_.by_column[c].size() == category_count(inputs_[c]) * classes);
-    }
-    if (archive.loading()) labels_.resize(classes);
+                    counts_.by_column.size() == chosen_.size());
+    for (std::size_t i = 0; i < chosen_.size(); ++i)
+      archive.require(counts_.by_column[i].size() == category_count(inputs_[chosen_[i]]) * classes);
+    if (!archive.loading()) return;
+    labels_.resize(classes);
+    features_ = features_of(counts_);
   }
 
  private:
+  /// For each chosen column, some numbers for each of its categories.
+  using ByCategory = std::vector<std::vector<double>>;
+
   struct Counts {
     /// The overall share of each class.
     std::vector<double> priors;
-    /// For each column, categories x classes.
-    std::vector<std::vector<double>> by_column;
+    /// A count for each class.
+    ByCategory by_column;
   };
 
   /// Of two classes, the first one's share adds nothing.
   [[nodiscard]] std::size_t first_class() const { return labels_.size() == 2 ? 1 : 0; }
+  /// The outputs of one column.
+  [[nodiscard]] std::size_t width() const { return labels_.size() - first_class() + 1; }
 
   template <class Counted>
   [[nodiscard]] Counts count(const Training& training, const Counted& counted) const {
     const std::size_t classes = labels_.size();
     const Input rows = training.features();
     Counts counts{std::vector<double>(classes), {}};
-    for (const InputColumn& input : inputs_)
-      counts.by_column.emplace_back(category_count(input) * classes);
+    for (const std::size_t c : chosen_)
+      counts.by_column.emplace_back(category_count(inputs_[c]) * classes);
     for (std::size_t r = 0; r < rows.rows(); ++r) {
       if (!counted(r)) continue;
       const std::size_t k = training.labels()[r];
-      counts.priors[k] += training.weights()[r];
-      for (std::size_t c = 0; c < inputs_.size(); ++c) {
-        if (const auto category = category_of(rows(r, c))) {
-          counts.by_column[c][*category * classes + k] += training.weights()[r];
-        }
+      const double weight = training.weights()[r];
+      counts.priors[k] += weight;
+      for (std::size_t i = 0; i < chosen_.size(); ++i) {
+        if (const auto category = category_of(rows(r, chosen_[i])))
+          counts.by_column[i][*category * classes + k] += weight;
       }
     }
     const double total = std::accumulate(counts.priors.begin(), counts.priors.end(), 0.0);
@@ -113,25 +136,40 @@ class ClassShares {
     return counts;
   }
 
-  void encode(const Counts& counts, std::span<const double> row, double* out) const {
+  [[nodiscard]] ByCategory features_of(const Counts& counts) const {
     const std::size_t classes = labels_.size();
-    for (std::size_t c = 0; c < row.size(); ++c) {
-      const auto category = category_of(row[c]);
-      const double* own = category ? &counts.by_column[c][*category * classes] : nullptr;
-      const double total = category ? std::accumulate(own, own + classes, 0.0) : 0;
-      for (std::size_t k = first_class(); k < classes; ++k) {
-        *out++ = category ? (own[k] - total * counts.priors[k]) / (total + smoothing_) : 0;
+    ByCategory all;
+    for (const std::vector<double>& column : counts.by_column) {
+      std::vector<double>& features = all.emplace_back();
+      for (const double* own = column.data(); own < column.data() + column.size(); own += classes) {
+        const double total = std::accumulate(own, own + classes, 0.0);
+        for (std::size_t k = first_class(); k < classes; ++k)
+          features.push_back((own[k] - total * counts.priors[k]) / (total + smoothing_));
+        features.push_back(total > 0 ? std::log1p(total) : 0);
       }
-      *out++ = std::log1p(total);
+    }
+    return all;
+  }
+
+  /// An unseen category keeps the zeros that `out` holds.
+  void encode(const ByCategory& features, std::span<const double> row, double* out) const {
+    const std::size_t count = width();
+    for (std::size_t i = 0; i < chosen_.size(); ++i, out += count) {
+      if (const auto category = category_of(row[chosen_[i]]))
+        std::copy_n(&features[i][*category * count], count, out);
     }
   }
 
   double smoothing_;
   std::size_t parts_;
   std::uint64_t seed_;
+  bool keeps_;
   std::vector<InputColumn> inputs_;
   std::vector<std::string> labels_;
+  /// The inputs that get shares.
+  std::vector<std::size_t> chosen_;
   Counts counts_;
+  ByCategory features_;
 };
 
 }  // namespace moot

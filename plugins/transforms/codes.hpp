@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "common/sorted.hpp"
 #include "transforms/number_column.hpp"
 
 namespace moot {

@@ -74,16 +74,6 @@ struct NumberColumn {
   std::vector<double> weights;
 };
 
-/// How many of some sorted values lie below `value`. The search has no branch on the data, since
-/// the processor could not predict one.
-inline std::size_t count_below(std::span<const double> sorted, double value) {
-  if (sorted.empty()) return 0;
-  std::size_t first = 0;
-  for (std::size_t left = sorted.size(); left > 1; left -= left / 2)
-    first += sorted[first + left / 2 - 1] < value ? left / 2 : 0;
-  return first + (sorted[first] < value ? 1 : 0);
-}
-
 /// Calls visit(index, NumberColumn) for every column, on the host's threads.
 template <class Visit>
 void each_number_column(Host host, const Training& training, const Visit& visit) {

@@ -21,13 +21,15 @@ class Pca {
             Parameter::number("variance", 1, "only as many as explain this share of the variance")
                 .above(0)
                 .at_most(1),
-            Parameter::boolean("whiten", false, "scale each component to variance 1")};
+            Parameter::boolean("whiten", false, "scale each component to variance 1"),
+            Parameter::boolean("keep", false, "the numbers go on too, beside their components")};
   }
 
   explicit Pca(const Setup& setup)
       : most_(setup.has("components") ? setup.integer("components") : setup.inputs()),
         share_(setup.number("variance")),
         whiten_(setup.boolean("whiten")),
+        keeps_(setup.boolean("keep")),
         mean_(setup.inputs()) {
     constexpr std::size_t most_inputs = 5000;
     if (setup.inputs() > most_inputs)
@@ -60,6 +62,7 @@ class Pca {
     }
   }
 
+  [[nodiscard]] bool keeps_input(std::size_t /*input*/) const { return keeps_; }
   [[nodiscard]] std::vector<InputColumn> outputs() const {
     std::vector<InputColumn> columns(count_);
     for (std::size_t k = 0; k < count_; ++k) columns[k].name = "component_" + std::to_string(k + 1);
@@ -116,6 +119,7 @@ class Pca {
   std::size_t most_;
   double share_;
   bool whiten_;
+  bool keeps_;
   std::vector<double> mean_;
   std::size_t count_ = 0;
   /// inputs x padded components.

@@ -1,14 +1,15 @@
-// What each part of a system adds, by 5-fold cross-validation on the folds of `moot compare`. The
-// team trains once per fold, and each variant refits only the measure and the aggregator.
+// What each part of a system adds. The team trains once, and each variant refits only the measure
+// and the aggregator.
 //
 // Usage: ablation SYSTEM [VARIANT...] --data DATA...
-// A variant is words in one argument: a number drops that team entry, and key.path=VALUE is a
-// setting. The system itself, and it without each entry, always run. Prints CSV.
+// A file NAME-train.csv is judged on NAME-test.csv, and any other on the five folds of `moot
+// compare`. A variant is words in one argument: a number leaves out that team entry, and
+// key.path=VALUE is a setting. The system itself, and it without each entry, always run. Prints
+// CSV.
 #include <fmt/core.h>
 
 #include <set>
 
-#include "base/json.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "data/sampling.hpp"
@@ -16,6 +17,7 @@
 #include "moot/host/read.hpp"
 #include "statistics/losses.hpp"
 #include "studies/splits.hpp"
+#include "team/absent.hpp"
 
 namespace {
 using namespace moot;
@@ -23,30 +25,20 @@ using namespace moot;
 struct Variant {
   std::string name;
   System system;
-  /// Its members, by their numbers in the whole team.
-  RowNumbers members;
+  std::set<std::size_t> left_out;
 };
 
 Variant variant_of(const System& whole, const std::string& words, const Registry& registry) {
-  std::set<std::size_t> dropped;
+  std::set<std::size_t> left_out;
   std::vector<std::string> settings;
   for (const std::string& word : split(words, ' ')) {
     if (word.find('=') != std::string::npos) {
       settings.push_back(word);
     } else if (!word.empty()) {
-      dropped.insert(std::stoul(word));
+      left_out.insert(std::stoul(word));
     }
   }
-  Json description = Json::parse(whole.json());
-  const Json entries = std::exchange(description["team"], Json::array());
-  RowNumbers members;
-  for (std::size_t e = 0, number = 0; e < entries.size(); ++e) {
-    if (!dropped.contains(e)) description["team"].push_back(entries[e]);
-    for (std::size_t i = 0; i < whole.spec().team[e].members(); ++i, ++number) {
-      if (!dropped.contains(e)) members.push_back(number);
-    }
-  }
-  return {words, System::parse(description.dump(), registry, settings), members};
+  return {words, System::parse(whole.json(), registry, settings), left_out};
 }
 
 /// Answers as a learner of another team does.
@@ -68,47 +60,53 @@ class BorrowedLearner final : public Learner {
 
 FittedTeam part_of(const FittedTeam& whole, const Variant& variant) {
   const Team& team = *whole.team;
-  const RowNumbers& members = variant.members;
-  FittedTeam part{std::make_shared<Team>(variant.system, team.make_nested),
-                  {whole.validation.features, whole.validation.labels}};
+  FittedTeam part{std::make_shared<Team>(variant.system, team.make_nested), whole.validation};
   part.team->seed = team.seed;
   part.team->classes = team.classes;
   part.team->schema = team.schema;
   part.team->columns = team.columns;
   part.team->preparations = team.preparations;
-  part.team->member_weights = picked(team.member_weights, members);
+  part.team->entry_frames = team.entry_frames;
+  part.team->member_weights = team.member_weights;
   std::size_t first = 0;
   for (const auto& learner : team.learners) {
-    if (std::ranges::count(members, first) > 0)
+    const std::size_t count = learner->members();
+    const std::size_t entry = &team.spec().entry_of(first) - team.spec().team.data();
+    if (variant.left_out.contains(entry)) {
+      part.validation.silence(first, count);
+      part.team->learners.push_back(std::make_unique<AbsentMembers>(LearnerPlace{*part.team, first},
+                                                                    count, Absence::skipped));
+    } else {
       part.team->learners.push_back(std::make_unique<BorrowedLearner>(*learner));
-    first += learner->members();
+    }
+    first += count;
   }
   part.team->take_stock();
-  for (std::size_t row = 0; row < whole.validation.votes.size(); row += team.members()) {
-    for (const std::uint32_t m : members) {
-      part.validation.votes.push_back(whole.validation.votes[row + m]);
-      part.validation.degrees.push_back(whole.validation.degrees[row + m]);
-    }
-  }
   return part;
 }
 
-void report(const System& system, const std::vector<Variant>& variants, const Dataset& data) {
-  const Splits splits(data, {.folds = 5});
+void report(const System& system, const std::vector<Variant>& variants, const std::string& path) {
+  constexpr std::string_view ending = "-train.csv";
+  const Dataset data = read_dataset(path);
+  std::optional<Dataset> test_set;
+  if (path.ends_with(ending))
+    test_set = read_test_set(path.substr(0, path.size() - ending.size()) + "-test.csv", {}, data);
+  const Splits splits(data, {.folds = 5, .test = test_set ? &*test_set : nullptr});
   std::vector<std::pair<double, double>> scores(variants.size() * splits.count());
   parallel_for(splits.count(), [&](std::size_t fold) {
     const Split split = splits.at(fold);
     const FittedTeam fitted = fit_team(system, {data, split.training, split.seed});
-    const BoundRows test(data, fitted.team->schema, split.test);
+    const Dataset& asked = *split.test_data;
+    const BoundRows test(asked, fitted.team->schema, split.test);
     for (std::size_t v = 0; v < variants.size(); ++v) {
-      const std::vector<double> answers =
-          fit_model(variants[v].system, part_of(fitted, variants[v])).predict(test.rows());
+      const Model model = fit_model(variants[v].system, part_of(fitted, variants[v]));
+      const std::vector<double> answers = model.predict(test.rows());
       const Matrix<const double> p(answers.data(), split.test.size(), data.classes.size());
       auto& [error, log_loss] = scores[v * splits.count() + fold];
       for (std::size_t r = 0; r < p.rows(); ++r) {
-        const std::size_t label = data.labels[split.test[r]];
+        const std::size_t label = model.find_class(asked.classes[asked.labels[split.test[r]]]);
         error += (argmax(p.row(r)) != label ? 1.0 : 0.0) / p.rows();
-        log_loss += log_loss_of(p(r, label)) / p.rows();
+        log_loss += log_loss_of(label < p.columns() ? p(r, label) : 0) / p.rows();
       }
     }
   });
@@ -141,8 +139,7 @@ int main(int argc, char** argv) try {
   for (auto word = words.begin() + 1; word != data_flag; ++word)
     variants.push_back(variant_of(system, *word, registry));
   fmt::print("data,variant,error,log_loss\n");
-  for (auto path = data_flag + 1; path != words.end(); ++path)
-    report(system, variants, read_dataset(*path));
+  for (auto path = data_flag + 1; path != words.end(); ++path) report(system, variants, *path);
   return 0;
 } catch (const std::exception& problem) {
   std::fprintf(stderr, "ablation: %s\n", problem.what());

@@ -5,6 +5,8 @@ channels:
 dependencies:
   - scikit-learn=1.5
   - faiss-cpu
+  - lightgbm
+  - catboost
   - pandas
   - river=0.13
   - numpy<2

@@ -12,6 +12,7 @@ import pandas as pd
 import peers
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.ensemble import BaggingClassifier
+from sklearn.metrics import log_loss
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
@@ -138,16 +139,41 @@ def fit_trees():
     )
 
 
-def fit_auto():
-    data = Split("batch/letter.csv", 0.9)
-    queries = StandardScaler().fit(data.x).transform(data.query_x)
-    return Job(
-        ["fit", "auto", *data.files],
-        "scikit-learn",
-        lambda: peers.fit_auto_team(data.x, data.y),
-        lambda ours, members: data.same_accuracy(ours, members[1].predict(queries), within=0.005),
-        3,
-    )
+def boosting(table, call):
+    """200 trees of 31 leaves on both sides. LightGBM's fit includes binning, as ours does."""
+    import lightgbm
+
+    if table == "adult":
+        folder = Path(os.environ["MOOT_DATA_DIR"]) / "tables"
+        files = [folder / "adult-train.csv", folder / "adult-test.csv"]
+    else:
+        files = ["training.csv", "queries.csv"]
+        for path, rows, seed in ((files[0], 500_000, 0), (files[1], 100_000, 1)):
+            x, y = peers.generated_rows(rows, seed)
+            pd.DataFrame(x).add_prefix("x").assign(**{"class": y}).to_csv(
+                path, index=False, float_format="%.5f"
+            )
+    frame = pd.concat(map(pd.read_csv, files), keys=["training", "queries"])
+    y = frame.pop("class").astype("category").cat.codes
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
+    x, queries = frame.loc["training"], frame.loc["queries"]
+    settings = {"objective": "binary", "lambda_l2": 1, "num_threads": peers.THREADS, "verbose": -1}
+
+    def fit():
+        return lightgbm.train(settings, lightgbm.Dataset(x, y["training"]), 200)
+
+    def agree(ours, theirs):
+        theirs = theirs.predict(queries) if call == "fit" else theirs
+        ours, theirs = (log_loss(y["queries"], p) for p in (ours[1::2], theirs))
+        assert ours < 1.01 * theirs, f"log loss {ours} against {theirs}"
+        return f"log loss {ours:.4f} / {theirs:.4f}"
+
+    ours = {"trees": 200, "leaves": 31, "rate": 0.1, "min_leaf": 20, "patience": 0}
+    words = [call, "gbdt", *files, *(f"team.0.classifier.{k}={v}" for k, v in ours.items())]
+    if call == "fit":
+        return Job(words, "LightGBM", fit, agree, 1.3)
+    model = fit()
+    return Job(words, "LightGBM", lambda: model.predict(queries), agree, 2)
 
 
 def predict_elm(family, name):
@@ -248,5 +274,8 @@ JOBS = {
     "qda-elm-letter": lambda: predict_elm("qda", "letter"),
     "forest-elm-satimage": lambda: predict_elm("forest", "satimage"),
     "forest-elm-letter": lambda: predict_elm("forest", "letter"),
-    "fit-auto": fit_auto,
+    "fit-gbdt-adult": lambda: boosting("adult", "fit"),
+    "fit-gbdt-500k": lambda: boosting("generated", "fit"),
+    "gbdt-adult": lambda: boosting("adult", "predict"),
+    "gbdt-500k": lambda: boosting("generated", "predict"),
 }

@@ -1,14 +1,11 @@
 """The same jobs as a competent user would write them in scikit-learn and NumPy."""
 
 import numpy as np
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
-from sklearn.neural_network import MLPClassifier
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import StratifiedKFold
+from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
 THREADS = 2
 
@@ -65,34 +62,13 @@ def compare_qda_systems(x, y):
     return np.mean(errors, axis=0)
 
 
-def fit_auto_team(x, y):
-    """The members of `auto`, out of fold and refitted. Its combiner is left out, in the peer's
-    favour. As ours do, the SVM sees a capped sample and calibrates nothing, and the network takes
-    about 2,000 steps."""
-
-    class CappedSvm(SVC):
-        def fit(self, x, y):
-            rows = np.random.default_rng(0).permutation(len(y))[:4000]
-            return super().fit(x[rows], y[rows])
-
-    z = StandardScaler().fit_transform(x)
-    members = [
-        RandomForestClassifier(100),
-        ExtraTreesClassifier(100),
-        KNeighborsClassifier(10, weights="distance"),
-        LinearDiscriminantAnalysis(),
-        LogisticRegression(),
-        QuadraticDiscriminantAnalysis(),
-        CappedSvm(C=10),
-        MLPClassifier((64,), batch_size=64, learning_rate_init=0.02, max_iter=2000 * 64 // len(y)),
-    ]
-    for member in members:
-        method = "decision_function" if isinstance(member, SVC) else "predict_proba"
-        cross_val_predict(member, z, y, cv=5, method=method, n_jobs=THREADS)
-        if "n_jobs" in member.get_params():
-            member.set_params(n_jobs=THREADS)
-        member.fit(z, y)
-    return members
+def generated_rows(rows, seed):
+    """Twenty numbers, of which nine set the odds of two classes, alone and in pairs."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, 20))
+    odds = x[:, :3].sum(axis=1) + x[:, 3] * x[:, 4] + 2 * np.sin(2 * x[:, 5]) + x[:, 6] ** 2 - 1
+    odds += 2 * ((x[:, 7] > 0) ^ (x[:, 8] > 0.5)) - 1
+    return x, (odds + rng.logistic(size=rows) > 0).astype(int)
 
 
 def particle_filter(eta, y, particles=500, v=0.005, seed=0):

@@ -1,6 +1,6 @@
 """How time and memory grow, on generated data.
 
-Usage: scale.py [growth] [auto] [long-predict] [soak] [start-up]
+Usage: scale.py [growth] [auto] [shapes] [tenfold] [time-limit] [long-predict] [soak] [start-up]
 """
 
 import json
@@ -53,6 +53,55 @@ def auto():
         print(f"auto on {rows:,} x 20: fits in {seconds:.1f} s, {peak / 1e6:.0f} MB")
 
 
+def write_table(rows, columns, classes, categories=0):
+    """Overlapping Gaussian classes that differ in ten columns; or, with `categories`, columns of
+    that many, each of which moves the odds of the classes a little."""
+    random = np.random.default_rng(0)
+    if categories:
+        cells = random.integers(categories, size=(rows, columns))
+        odds = random.normal(size=(columns, categories, classes))[np.arange(columns), cells]
+        labels = (odds.sum(axis=1) + random.gumbel(size=(rows, classes))).argmax(axis=1)
+    else:
+        labels = random.permutation(rows) % classes
+        cells = random.normal(size=(rows, columns))
+        cells[:, :10] += random.normal(0, 0.7, (classes, 10))[labels]
+    header = ",".join([*(f"x{c}" for c in range(columns)), "class"])
+    forms = ["c%d" if categories else "%.4f"] * columns + ["k%d"]
+    np.savetxt("rows.csv", np.c_[cells, labels], forms, ",", header=header, comments="")
+
+
+def fit_seconds(system, *flags):
+    return measured("fit", system, "rows.csv", "-o", "m.moot", *flags)[0]
+
+
+def shapes():
+    for shape in ((2000, 5, 2, 150), (1000, 3000, 2, 0), (3000, 20, 300, 0)):
+        write_table(*shape)
+        ours, forest = fit_seconds("auto"), median(fit_seconds("forest-mean") for _ in range(3))
+        print(f"rows, columns, classes, categories {shape}: auto {ours:.1f} s,", end=" ")
+        print(f"{ours / forest:.1f} times forest-mean")
+
+
+def tenfold():
+    first = None
+    for shape in ((10_000, 30, 10), (100_000, 30, 10), (10_000, 300, 10), (10_000, 30, 100)):
+        write_table(*shape)
+        seconds = fit_seconds("auto")
+        first = first or seconds
+        print(f"rows, columns, classes {shape}: auto {seconds:.1f} s, {seconds / first:.1f}x")
+
+
+def time_limit():
+    generate("waveform", 1_000_000, "rows.csv")
+    generate("waveform", 20_000, "queries.csv", seed=1)
+    reading = median(measured("inspect", "rows.csv")[0] for _ in range(3))
+    seconds = fit_seconds("auto", "--time-limit", 5)
+    answers = measured("predict", "m.moot", "queries.csv", "--keep", "class")[2].split()[1:]
+    error = np.mean([line.split(b",")[0] != line.split(b",")[1] for line in answers])
+    print(f"--time-limit 5 on 1,000,000 rows: {seconds:.1f} s, of which reading {reading:.1f} s;")
+    print(f"  error {error:.1%}, where the best possible is about 13.2%")
+
+
 def small_model():
     generate("clouds", 1000, "rows.csv")
     measured("fit", "qda-elm", "rows.csv", "-o", "m.moot", "--set", "team.0.count=5")
@@ -96,9 +145,8 @@ def start_up():
 
 
 if __name__ == "__main__":
-    jobs = {
-        job.__name__.replace("_", "-"): job for job in (growth, auto, long_predict, soak, start_up)
-    }
+    every = growth, auto, shapes, tenfold, time_limit, long_predict, soak, start_up
+    jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for job in [jobs[name] for name in sys.argv[1:] or jobs]:

@@ -1,6 +1,7 @@
 """Runs Moot and its peers in turn on the same data with two threads, and prints medians and ratios.
 
-Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked.
+Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked. The job
+`tables`, which is tables.py, comes last and prints a table of its own.
 """
 
 import os
@@ -12,6 +13,7 @@ import warnings
 from statistics import median
 
 import numpy as np
+import tables
 from jobs import JOBS
 from peers import THREADS
 from process import BUILD
@@ -55,8 +57,8 @@ def measure(job):
 
 
 def main():
-    if unknown := set(sys.argv[1:]) - set(JOBS):
-        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}")
+    if unknown := set(sys.argv[1:]) - {*JOBS, "tables"}:
+        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}, tables")
     warnings.simplefilter("ignore")
     os.environ["PYTHONWARNINGS"] = "ignore"  # for the peers' worker processes
     print(
@@ -64,7 +66,8 @@ def main():
         + "|---" * 7
         + "|"
     )
-    for name in sys.argv[1:] or JOBS:
+    wanted = sys.argv[1:] or [*JOBS, "tables"]
+    for name in (name for name in wanted if name in JOBS):
         with tempfile.TemporaryDirectory() as folder, threadpool_limits(THREADS):
             os.chdir(folder)
             try:
@@ -77,6 +80,10 @@ def main():
                 row = ["skipped: needs the public data sets in MOOT_DATA_DIR"]
             print("| " + " | ".join([name, *row]) + " |", flush=True)
             os.chdir(BUILD)
+    if "tables" in wanted and "MOOT_DATA_DIR" in os.environ:
+        tables.report()
+    elif "tables" in wanted:
+        print("tables: skipped: needs the public data sets in MOOT_DATA_DIR")
 
 
 if __name__ == "__main__":

@@ -177,3 +177,60 @@ def test_weights_that_are_all_zero_give_the_mean(moot, rule):
     assert moot.fit_predict(system, wrong.path, wrong.path).numbers("p_")[0] == pytest.approx(
         [0.8, 0.2]
     )
+
+
+def test_logistic_with_a_slope_for_each_member(moot, training, queries):
+    gaps = np.linalg.norm(training.x[:, None] - training.x, axis=2)
+    own_confidences = training.hits[np.argsort(gaps, axis=1)[:, 1:21]].mean(axis=1)
+
+    def terms(rows, confidences):
+        p = np.nan_to_num(rows.p).transpose(0, 2, 1)
+        link, share = np.log((p + 0.01) / (p[:, :1] + 0.01)), confidences[:, None]
+        intercepts = np.tile(np.eye(3)[:, 1:], (len(p), 1, 1))
+        return np.concatenate([link * (1 - share), link * share, intercepts], axis=2)
+
+    eta, prior = terms(training, own_confidences), np.r_[[0.1] * 20, 0, 0]
+
+    def loss(b):
+        fit = np.log(softmax(eta @ b)[np.arange(120), training.y]).sum()
+        return 5 * ((b - prior) ** 2).sum() / 2 - fit
+
+    bounds = [(0, None)] * 20 + [(None, None)] * 2
+    best = minimize(loss, prior, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-15}).x
+    aggregator = {"type": "logistic", "use_confidence": True, "slopes": "each"}
+    system = training.system(aggregator | {"constraint": "nonnegative"}, "ela")
+    table = moot.fit_predict(system, training.path, queries.path)
+    confidences = table.numbers("confidence_")
+    assert np.abs(table.numbers("p_") - softmax(terms(queries, confidences) @ best)).max() < 1e-3
+    weights = queries.answered * (best[:10] * (1 - confidences) + best[10:20] * confidences)
+    assert np.abs(table.numbers("weight_") - weights).max() < 1e-3
+
+
+def test_logistic_finds_the_optimum_among_many_classes(moot):
+    rows = Outputs(moot, "a.csv", 600, 1, members=2, classes=100)
+    link = np.log(rows.p + 0.01).transpose(0, 2, 1)
+    truth, prior = np.eye(100)[rows.y], np.r_[0.5, 0.5, [0] * 99]
+
+    def answers(b):
+        return softmax(link @ b[:2] + np.r_[0, b[2:]])
+
+    def loss(b):
+        errors = answers(b) - truth
+        slopes = np.r_[np.einsum("rk,rkm->m", errors, link), errors.sum(axis=0)[1:]]
+        fit = np.log(answers(b)[np.arange(600), rows.y]).sum()
+        return 5 * ((b - prior) ** 2).sum() / 2 - fit, slopes + 5 * (b - prior)
+
+    best = minimize(loss, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-15}).x
+    table = moot.fit_predict(rows.system("logistic"), rows.path, rows.path)
+    assert np.abs(table.numbers("p_") - answers(best)).max() < 1e-4
+
+
+def test_logistic_prunes_noise_and_repeats(moot):
+    p = Outputs(moot, "a.csv", 3000, 1, members=4).p
+    p[:, 2], p[:, 3] = p[:, 0], np.random.default_rng(0).permutation(p[:, 3])
+    rows = Outputs(moot, "a.csv", 3000, 1, p=p)
+    table = moot.fit_predict(
+        rows.system({"type": "logistic", "prune": 0.002}), rows.path, rows.path
+    )
+    first, second, repeat, noise = table.numbers("weight_")[0] != 0
+    assert second and first != repeat and not noise

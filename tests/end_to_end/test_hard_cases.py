@@ -22,6 +22,9 @@ EVERY_CLASSIFIER = [
     "perceptron",
     "mlp",
     "svm",
+    "gbdt",
+    "network",
+    "xgboost",
 ]
 GENERAL_CONFIGS = sorted(
     p.stem for p in (ROOT / "configs").rglob("*.json") if "thesis" not in p.stem
@@ -73,7 +76,8 @@ def test_every_config(moot, config):
 @pytest.mark.parametrize("factor", [1e150, 1e-150])
 @pytest.mark.parametrize("scale", ["standard", "none"])
 def test_extreme_units_change_no_vote(moot, factor, scale):
-    team = [{"classifier": name} for name in EVERY_CLASSIFIER]
+    # XGBoost works in single precision.
+    team = [{"classifier": name} for name in EVERY_CLASSIFIER if name != "xgboost"]
     system = {"team": team, "scale": scale, "aggregator": "mean"}
     files = moot.write_csv("a.csv", X, Y), moot.write_csv("b.csv", X * factor, Y)
     plain, extreme = (moot.fit_predict(system, data, data).numbers("vote_") for data in files)
@@ -85,7 +89,7 @@ def test_auto_does_not_turn_against_members_that_memorise(moot, seed):
     """A negative weight on a forest, harmless on new rows, would invert the training rows."""
     x, y = blobs(400, 2, 2, seed)
     data = moot.write_csv("a.csv", x, y)
-    table = moot.fit_predict("auto", data, data)
+    table = moot.fit_predict("auto", data, data, "--set", "drop_unweighted=false")
     assert (
         np.mean(table.numbers("prediction")[:, 0] == y)
         >= np.mean(table.numbers("vote_")[:, 3] == y) - 0.02

@@ -129,3 +129,21 @@ def test_an_entry_overrides_the_systems_measure(moot, rows):
     expected[:, 2] = confidences(moot, rows, "ga")[:, 2]
     rows[0].team[2]["confidence"] = "ga"
     assert (confidences(moot, rows, "elm") == expected).all()
+
+
+def test_nearness(moot, rows):
+    apart = np.linalg.norm(rows[0].x[:, None] - rows[0].x, axis=2) + np.diag([np.inf] * 90)
+    typical = np.sort(apart.min(axis=1))[45]
+    expected = typical / (typical + distances(rows).min(axis=1))
+    assert confidences(moot, rows, "nearness") == pytest.approx(np.tile(expected[:, None], 6))
+
+
+def test_nearness_ignores_twins_in_a_rows_own_fold(moot):
+    """Each row has a twin in its group. New rows have none, and must not seem far for that."""
+    x = np.random.default_rng(0).normal(size=(600, 3))
+    twins = np.c_[np.r_[x[:300], x[:300] + 1e-6], np.tile(np.arange(300), 2)]
+    training = moot.write_csv("a.csv", twins, twins[:, 3] % 2)
+    queries = moot.write_csv("b.csv", x[300:], [0] * 300)
+    system = {"team": [{"classifier": "lda"}], "validation": {"folds": 5}, "confidence": "nearness"}
+    table = moot.fit_predict(system | {"aggregator": "mean"}, training, queries, "--group", "x4")
+    assert np.median(table.numbers("confidence_")) == pytest.approx(0.5, abs=0.05)

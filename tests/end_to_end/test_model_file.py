@@ -4,6 +4,7 @@ import struct
 import zlib
 
 import pytest
+from program import Table
 from synthetic import blobs
 
 MAGIC = b"\x89MOOT\r\n\x1a"
@@ -43,3 +44,17 @@ def test_a_model_that_cannot_open_whole_is_refused(moot, sections):
     assert "version 3" in refusal(sections.items(), version=3)
     for tag in sections:
         assert tag.decode() in refusal([item for item in sections.items() if item[0] != tag])
+
+
+def test_a_large_model_is_packed(moot):
+    data = moot.write_csv("data.csv", *blobs(6000))
+    moot("fit", "forest-mean", data, "-o", "model.moot")
+    body = (moot.folder / "model.moot").read_bytes()[24:]
+    assert struct.unpack_from("<4sQ", body) == (b"ZSTD", len(body) - 12)
+    # A full tree knows its own rows.
+    assert (
+        Table(moot("predict", "model.moot", data))["prediction"] == Table(data.read_text())["class"]
+    )
+    for damaged in (body[12:-9], body[12:40], b"", body[12:17] + b"\xff" * 99):
+        changed = put_together(moot, [(b"ZSTD", damaged)])
+        assert "changed.moot: the model file is damaged" in moot.fails("predict", changed, data)

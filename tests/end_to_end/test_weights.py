@@ -46,7 +46,19 @@ def test_only_the_ratios_of_other_weights_matter(moot, random):
 
 
 @pytest.mark.parametrize(
-    "classifier", ["knn", "mlp", "perceptron", "svm", "forest", "extra_trees", "bagged"]
+    "classifier",
+    [
+        "knn",
+        "mlp",
+        "perceptron",
+        "svm",
+        "forest",
+        "extra_trees",
+        "bagged",
+        "gbdt",
+        "network",
+        "xgboost",
+    ],
 )
 def test_a_classifier_follows_the_heavy_rows(moot, random, classifier):
     X, heavy = random.normal(size=(600, 1)), random.random(600) < 0.4

@@ -155,3 +155,11 @@ def test_host_errors_keep_their_message(data, cli):
         with pytest.raises(moot.Error) as raised:
             call()
         assert cli.fails(*words).endswith(f": {raised.value}\n")
+
+
+def test_a_time_limit_leaves_a_whole_model():
+    X = np.random.default_rng(0).normal(size=(3000, 3))
+    y = X[:, 0] > 0
+    assert moot.Classifier(time_limit=1e-3).fit(X, y).score(X, y) > 0.98
+    with pytest.raises(ValueError, match="time_limit"):
+        moot.Classifier(time_limit=0).fit(X, y)

@@ -200,6 +200,10 @@ typedef struct moot_model moot_model;
 /* `classes` are those to expect besides the data's. */
 moot_failure* moot_model_fit(const moot_system* system, const moot_dataset* data, uint64_t seed,
                              moot_texts classes, moot_model** out);
+/* The same within a time limit, as FitOptions::time_limit in moot/host/model.hpp; 0 is none. */
+moot_failure* moot_model_fit_within(const moot_system* system, const moot_dataset* data,
+                                    uint64_t seed, moot_texts classes, double seconds,
+                                    moot_model** out);
 moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out);
 moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
                                     moot_model** out);

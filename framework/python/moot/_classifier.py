@@ -48,6 +48,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         How much the rows of each class count, times any `sample_weight`.
     date_order : "dmy", "mdy" or "ymd", optional
         For strings such as "03/04/2021", in a column that does not settle it.
+    time_limit : float, optional
+        Seconds for `fit`. Rows and members that do not fit in it are left out.
 
     Attributes
     ----------
@@ -61,6 +63,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # For a pickle from before these parameters.
     class_weight: ClassWeight = None
     date_order: str | None = None
+    time_limit: float | None = None
 
     def __init__(
         self,
@@ -70,12 +73,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         random_state: Any = 0,
         class_weight: ClassWeight = None,
         date_order: str | None = None,
+        time_limit: float | None = None,
     ) -> None:
         self.system = system
         self.settings = settings
         self.random_state = random_state
         self.class_weight = class_weight
         self.date_order = date_order
+        self.time_limit = time_limit
 
     def fit(
         self: Self,
@@ -246,7 +251,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if groups is not None and sample_weight is None:
             warn_if_weights(groups, labels.codes)
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
-        arguments = (table, labels, int(seed), classes, extras, self.class_weight)
+        arguments = (table, labels, int(seed), classes, extras, self.class_weight, self.time_limit)
         return self._take(Fitted.fit(self.system, self.settings, *arguments))
 
     def _take(self: Self, fitted: Fitted) -> Self:

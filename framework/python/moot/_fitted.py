@@ -42,6 +42,7 @@ class Fitted:
         classes: Iterable[Any],
         extras: Extras,
         class_weight: ClassWeight,
+        time_limit: float | None,
     ) -> "Fitted":
         members: list[Member] = []
         system = make_system(description, settings, members)
@@ -52,7 +53,10 @@ class Fitted:
             "X", columns, labels, extras, Adjustments(class_weight_texts(class_weight))
         )
         fitted = Fitted(
-            Model.fit(system, data, seed, map(text_of, given)), table.names, table.named, members
+            Model.fit(system, data, seed, map(text_of, given), time_limit),
+            table.names,
+            table.named,
+            members,
         )
         if any(isinstance(label, str) for label in given):
             fitted.labels = list(fitted.model.classes)

@@ -231,7 +231,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "dataset_group_duplicates": [_HANDLE],
     "table_from_arrow": [c_void_p, c_char_p, _NEW],
     "match_columns": [Texts, Texts, Texts, c_char_p, _ARRAY],
-    "model_fit": [_HANDLE, _HANDLE, c_uint64, Texts, _NEW],
+    "model_fit_within": [_HANDLE, _HANDLE, c_uint64, Texts, c_double, _NEW],
     "model_load": [_HANDLE, c_char_p, _NEW],
     "model_from_bytes": [_HANDLE, c_char_p, c_size_t, _NEW],
     "model_save": [_HANDLE, c_char_p],

@@ -49,9 +49,15 @@ class Model(Handle):
         self.classes = self._list(_CLASSES)
 
     @staticmethod
-    def fit(system: System, data: Dataset, seed: int, classes: Iterable[str]) -> "Model":
+    def fit(
+        system: System, data: Dataset, seed: int, classes: Iterable[str], time_limit: float | None
+    ) -> "Model":
         seed = whole_number("the seed", seed, 0, 2**64 - 1)
-        return Model(lib.moot_model_fit, system, data, seed, c.texts(classes))
+        if time_limit is not None and not time_limit > 0:
+            raise c.WrongCall(f"time_limit must be None or above 0, not {time_limit!r}")
+        return Model(
+            lib.moot_model_fit_within, system, data, seed, c.texts(classes), time_limit or 0
+        )
 
     @staticmethod
     def load(path: FilePath) -> "Model":

@@ -23,7 +23,7 @@ struct Progress {
 struct Call {
   /// Without one, warnings go to the handler of the process (runtime.hpp).
   std::function<void(const std::string&)> on_warning;
-  /// Told of the start and of each step of a comparison, an assessment or a simulation.
+  /// Told of the start and of each step of a fit, a comparison, an assessment or a simulation.
   std::function<void(const Progress&)> on_progress;
   /// Once this is true, long calls throw Interrupted at their next unit of work.
   const std::atomic<bool>* stop = nullptr;

@@ -18,6 +18,11 @@ struct FitOptions {
   std::uint64_t seed = 0;
   /// Classes to expect besides those of the data.
   std::vector<std::string> classes;
+  /// Seconds; 0 for no limit. Rows and members that do not fit in it are left out, as the `sample`
+  /// and `skip` keys of the model's system() then say. Fitting that system gives the same model.
+  double time_limit = 0;
+  /// True keeps the out-of-fold scores in the model, for describe(), if its validation has folds.
+  bool score = false;
 };
 
 /// The caller's row-major buffers for a prediction. Any may be null.

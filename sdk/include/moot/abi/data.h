@@ -114,6 +114,9 @@ typedef struct moot_block {
   /* Since 1.1. As `degrees`, but as the members gave them, before they were brought to sum 1. Null
    * unless a component of the system has the flag MOOT_NEEDS_GIVEN_DEGREES. */
   const double* const* given_degrees;
+  /* Since 1.1. In fit, if the validation has folds, each row's fold: the members that answered a
+   * row were trained outside its fold. Else null. */
+  const uint32_t* folds;
 } moot_block;
 
 #endif

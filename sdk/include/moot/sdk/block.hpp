@@ -66,6 +66,11 @@ class Block {
     const bool weighted = MOOT_HAS(moot_block, block_, row_weights) && block_->row_weights;
     return weighted ? block_->row_weights[row] : 1;
   }
+  /// In fit(), each row's fold: its members were trained on the others. Empty without folds.
+  [[nodiscard]] std::span<const std::uint32_t> folds() const {
+    if (!MOOT_HAS(moot_block, block_, folds) || block_->folds == nullptr) return {};
+    return {block_->folds, rows()};
+  }
   /// For validation rows their numbers, to leave them out of a search; else null.
   [[nodiscard]] const std::uint32_t* numbers() const { return block_->numbers; }
 

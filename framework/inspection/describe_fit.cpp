@@ -1,0 +1,84 @@
+#include "inspection/describe_fit.hpp"
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "model/model_state.hpp"
+#include "moot/host/inspect.hpp"
+#include "reports/text_table.hpp"
+
+namespace moot {
+namespace {
+
+std::vector<std::string> member_states(const Model& model) {
+  static constexpr const char* names[] = {"fitted", "skipped", "dropped"};
+  std::vector<std::string> states;
+  for (const auto& learner : model.state().team->learners)
+    states.insert(states.end(), learner->members(),
+                  names[static_cast<std::size_t>(learner->absence())]);
+  return states;
+}
+
+Json score_json(const FoldScores::Score& score) {
+  return {{"log_loss", score.log_loss}, {"error", score.error}};
+}
+
+std::vector<std::string> score_row(std::string number, std::string name,
+                                   const FoldScores::Score& score, std::string note) {
+  const bool is_scored = !std::isnan(score.error);
+  return {std::move(number), std::move(name),
+          is_scored ? fmt::format("{:.4f}", score.log_loss) : "",
+          is_scored ? fmt::format("{:.2f}%", 100 * score.error) : "", std::move(note)};
+}
+
+/// The settings that turn the system that was asked for into the one that was fitted.
+std::string limiting_settings(const SystemSpec& fitted, const SystemSpec& asked) {
+  std::string settings;
+  if (fitted.sample != asked.sample)
+    settings += ' ' + option("set", fmt::format("sample={}", fitted.sample));
+  for (std::size_t e = 0; e < std::min(fitted.team.size(), asked.team.size()); ++e) {
+    if (fitted.team[e].skip.always && !asked.team[e].skip.always)
+      settings += ' ' + option("set", fmt::format("team.{}.skip=true", e));
+  }
+  return settings;
+}
+
+}  // namespace
+
+void add_fit_record(const Model& model, Json& json) {
+  const FoldScores& scores = model.state().scores;
+  const std::vector<std::string> states = member_states(model);
+  for (std::size_t m = 0; m < states.size(); ++m) {
+    Json member = {{"name", model.member_name(m)}, {"state", states[m]}};
+    if (!scores.members.empty()) member.update(score_json(scores.members[m]));
+    json["team"].push_back(std::move(member));
+  }
+  if (!scores.members.empty()) json["out_of_fold"] = score_json(scores.system);
+}
+
+std::string fit_table(const Model& model) {
+  const FoldScores& scores = model.state().scores;
+  const std::vector<std::string> states = member_states(model);
+  const bool has_scores = !scores.members.empty();
+  if (!has_scores && std::ranges::count(states, "fitted") == std::ssize(states)) return "";
+  TextTable table({"#", has_scores ? "out of fold" : "member", has_scores ? "log loss" : "",
+                   has_scores ? "error" : "", ""},
+                  "rlrrl");
+  for (std::size_t m = 0; m < states.size(); ++m) {
+    table.add(score_row(std::to_string(m + 1), model.member_name(m),
+                        has_scores ? scores.members[m] : FoldScores::Score(),
+                        states[m] == "fitted" ? "" : states[m]));
+  }
+  if (has_scores) table.add(score_row("", "the system", scores.system, ""));
+  return '\n' + table.text();
+}
+
+std::string summarise_fit(const Model& model, const System& asked) {
+  const std::string settings = limiting_settings(model.system().spec(), asked.spec());
+  return fit_table(model) + (settings.empty()
+                                 ? ""
+                                 : fmt::format("\nThe time limit cut the fit short. In place of "
+                                               "it, these give the same model:\n {}\n",
+                                               settings));
+}
+
+}  // namespace moot

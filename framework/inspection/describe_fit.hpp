@@ -1,0 +1,14 @@
+// What became of each member in a fit, and how well it did out of fold.
+#pragma once
+
+#include "base/json.hpp"
+#include "moot/host/model.hpp"
+
+namespace moot {
+
+/// Adds `team`, with each member's `name`, `state` and scores, and the system's `out_of_fold`.
+void add_fit_record(const Model& model, Json& json);
+/// Empty if there are no scores and no member is absent.
+std::string fit_table(const Model& model);
+
+}  // namespace moot

@@ -1,0 +1,42 @@
+// Members that the aggregator gives no weight only cost room and time, so a system can drop them.
+// The host knows no aggregator's insides: it has a member abstain, and sees whether any answer
+// moves.
+#include "model/model_state.hpp"
+#include "team/absent.hpp"
+
+namespace moot {
+
+void drop_unweighted_members(Model::State& model, const Validation& validation) {
+  constexpr std::size_t enough_rows = 1000;
+  if (validation.labels.empty() || model.combiner.learns()) return;
+  RowNumbers rows = first_rows(std::min(enough_rows, validation.labels.size()));
+  for (std::uint32_t& row : rows) row = row * validation.labels.size() / rows.size();
+  Validation sample = validation.part(rows);
+
+  Team& team = *model.team;
+  const auto answers_on_sample = [&](const Validation& outputs) {
+    std::vector<double> answers(rows.size() * team.classes.size());
+    LiveBlock live;
+    live.open(model.combiner, {rows.size(), outputs.features.data(), outputs.votes.data(),
+                               outputs.degrees.data(), nullptr, rows.data()});
+    model.combiner.combine(live, answers.data(), nullptr);
+    return answers;
+  };
+  const std::vector<double> answers = answers_on_sample(sample);
+  std::size_t first = 0;
+  for (std::unique_ptr<Learner>& learner : team.learners) {
+    const std::size_t count = learner->members();
+    Validation without = sample;
+    without.silence(first, count);
+    // A member that learns may come to matter, and one that never answered has shown nothing.
+    if (!learner->learns() && without.votes != sample.votes &&
+        answers_on_sample(without) == answers) {
+      learner = std::make_unique<AbsentMembers>(LearnerPlace{team, first}, count, Absence::dropped);
+      sample = std::move(without);
+    }
+    first += count;
+  }
+  team.take_stock();
+}
+
+}  // namespace moot

@@ -1,0 +1,139 @@
+#include "classifiers/gbdt/kernels.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+// Vectors have at most 256 bits here, so these targets would only repeat their neighbours.
+#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "classifiers/gbdt/kernels.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h:
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moot::gbdt::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The loops have no branch, so that the compiler vectorises them for each target.
+Cut cut_kernel(const Sums* left, std::size_t count, Sums less, Sums total, const SplitRule& given) {
+  const SplitRule rule = given;
+  // Scores are not negative, so their bits order as they do.
+  std::int32_t scores[256];
+  std::int32_t best = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Sums own = left[i] - less;
+    const std::int32_t own_hessian = static_cast<std::int32_t>(own);
+    const std::int32_t other_hessian = static_cast<std::int32_t>(total) - own_hessian;
+    const auto own_gradient = static_cast<std::int32_t>(static_cast<std::uint64_t>(own) >> 32);
+    const float g = own_gradient * rule.gradient_unit;
+    const float other_g =
+        (static_cast<std::int32_t>(total >> 32) - own_gradient) * rule.gradient_unit;
+    const float h = own_hessian * rule.hessian_unit + rule.l2;
+    const float other_h = other_hessian * rule.hessian_unit + rule.l2;
+    const float score = (g * g * other_h + other_g * other_g * h) / (h * other_h);
+    const std::int32_t allowed =
+        (own_hessian < other_hessian ? own_hessian : other_hessian) >= rule.least_hessian ? -1 : 0;
+    scores[i] = __builtin_bit_cast(std::int32_t, score) & allowed;
+    best = scores[i] > best ? scores[i] : best;
+  }
+  std::uint32_t place = UINT32_MAX;
+  for (std::uint32_t i = 0; i < static_cast<std::uint32_t>(count); ++i) {
+    const std::uint32_t candidate = i | (scores[i] == best ? 0 : UINT32_MAX);
+    place = candidate < place ? candidate : place;
+  }
+  return {__builtin_bit_cast(float, best), place};
+}
+
+void sums_kernel(const float* __restrict gradients, const float* __restrict hessians,
+                 std::size_t count, float gradient_scale, float hessian_scale,
+                 Sums* __restrict out) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const float gradient = gradients[i] * gradient_scale;
+    const auto rounded = static_cast<std::int32_t>(gradient + __builtin_copysignf(0.5F, gradient));
+    const auto hessian = static_cast<std::int32_t>(hessians[i] * hessian_scale + 0.5F);
+    out[i] = static_cast<Sums>(std::uint64_t{static_cast<std::uint32_t>(rounded)} << 32 |
+                               static_cast<std::uint32_t>(hessian > 1 ? hessian : 1));
+  }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+void split_tile(const Split& split, std::uint8_t new_leaf, const BinSet* sets,
+                const std::uint8_t* bins, std::uint8_t* leaves) {
+  for (std::size_t r = 0; r < tile_rows; ++r)
+    leaves[r] = leaves[r] == split.leaf && split.moves(bins[r], sets) ? new_leaf : leaves[r];
+}
+
+#else
+
+HWY_INLINE void split_tile(const Split split, std::uint8_t new_leaf, const BinSet* sets,
+                           const std::uint8_t* __restrict bins, std::uint8_t* __restrict leaves) {
+  const hn::CappedTag<std::uint8_t, 32> tag;
+  const auto move_unless = [&](const auto& stays) HWY_ATTR {
+    HWY_UNROLL(4)
+    for (std::size_t r = 0; r < tile_rows; r += Lanes(tag)) {
+      const auto leaf = LoadU(tag, leaves + r);
+      const auto moves = AndNot(stays(LoadU(tag, bins + r)), Eq(leaf, Set(tag, split.leaf)));
+      StoreU(IfThenElse(moves, Set(tag, new_leaf), leaf), tag, leaves + r);
+    }
+  };
+  if (split.set == 0) {
+    return move_unless([&](auto bin) HWY_ATTR {
+      const auto shifted = Sub(bin, Set(tag, split.low));
+      return Eq(Min(shifted, Set(tag, split.span)), shifted);
+    });
+  }
+  // A lookup takes a table of 16 bytes, so each half of the set is one.
+  static constexpr std::uint8_t bits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+  const auto lower = LoadDup128(tag, sets[split.set - 1].data());
+  const auto upper = LoadDup128(tag, sets[split.set - 1].data() + 16);
+  move_unless([&](auto bin) HWY_ATTR {
+    const auto place = And(hn::ShiftRight<3>(bin), Set(tag, 15));
+    const auto byte = IfThenElse(TestBit(bin, Set(tag, 128)), TableLookupBytes(upper, place),
+                                 TableLookupBytes(lower, place));
+    return TestBit(byte, TableLookupBytes(LoadDup128(tag, bits), And(bin, Set(tag, 7))));
+  });
+}
+
+#endif
+
+void leaf_kernel(const Split* splits, std::size_t count, const BinSet* sets, const float* values,
+                 BinColumns bins, std::size_t rows, double* scores) {
+  double wide[TreeList::most_leaves];
+  for (std::size_t i = 0; i <= count; ++i) wide[i] = values[i];
+  for (std::size_t first = 0; first < rows; first += tile_rows) {
+    alignas(32) std::uint8_t leaves[tile_rows] = {};
+    for (std::size_t i = 0; i < count; ++i)
+      split_tile(splits[i], i + 1, sets, bins.cells + splits[i].column * bins.stride + first,
+                 leaves);
+    HWY_UNROLL(8)
+    for (std::size_t r = 0; r < tile_rows; ++r) scores[first + r] += wide[leaves[r]];
+  }
+}
+
+}  // namespace moot::gbdt::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moot::gbdt {
+
+HWY_EXPORT(cut_kernel);
+HWY_EXPORT(sums_kernel);
+HWY_EXPORT(leaf_kernel);
+
+Cut best_cut(std::span<const Sums> left, Sums less, Sums total, const SplitRule& rule) {
+  return HWY_DYNAMIC_DISPATCH(cut_kernel)(left.data(), left.size(), less, total, rule);
+}
+void to_sums(const float* gradients, const float* hessians, std::size_t count, float gradient_scale,
+             float hessian_scale, Sums* out) {
+  HWY_DYNAMIC_DISPATCH(sums_kernel)(gradients, hessians, count, gradient_scale, hessian_scale, out);
+}
+void add_leaf_values(std::span<const Split> splits, const BinSet* sets, const float* values,
+                     BinColumns bins, std::size_t rows, double* scores) {
+  HWY_DYNAMIC_DISPATCH(leaf_kernel)(splits.data(), splits.size(), sets, values, bins, rows, scores);
+}
+
+}  // namespace moot::gbdt
+#endif

@@ -1,0 +1,232 @@
+// A neural network for tables: layers of rectified units over the inputs that encoder.hpp makes of
+// typed columns. It stops once rows that it does not train on have ceased to gain.
+#include <bit>
+
+#include "classifiers/network/trainer.hpp"
+
+namespace moot::network {
+
+class Network {
+ public:
+  static constexpr const char* name = "network";
+  static constexpr const char* help = "a neural network for tables, which stops early";
+  static constexpr InputKind input = InputKind::typed;
+  static constexpr bool takes_weights = true;
+  static Parameters parameters() {
+    return {
+        Parameter::integer("layers", 2, "hidden layers; with 0 it is an additive model")
+            .between(0, 8),
+        Parameter::integer("units", 128, "of each hidden layer").between(1, 2048),
+        Parameter::integer("bins", 8, "quantile bins of a number, each with a ramp").between(0, 64),
+        Parameter::number("dropout", 0.15, "the share of units left out of a step").between(0, 0.9),
+        Parameter::number("rate", 0.003, "the length of a step").above(0).at_most(0.1),
+        Parameter::number("decay", 0.01, "of the weights in a step, times the rate").between(0, 5),
+        Parameter::integer("batch", 128, "rows of a step").between(1, 4096),
+        Parameter::integer("epochs", 100, "at most; an epoch is one pass, within 32 to 256 steps")
+            .at_least(1),
+        Parameter::integer("patience", 5,
+                           "epochs without gain before it stops; 0 never stops early")
+            .at_least(0),
+        Parameter::number("stopping_share", 0.15, "of the rows, set aside to stop on")
+            .above(0)
+            .at_most(0.5)};
+  }
+
+  explicit Network(const Setup& setup)
+      : host_(setup.host()),
+        seed_(setup.seed()),
+        hidden_layers_(setup.integer("layers")),
+        units_(setup.integer("units")),
+        bins_(setup.integer("bins")),
+        settings_{setup.number("rate"), setup.number("dropout"), setup.number("decay"),
+                  static_cast<std::size_t>(setup.integer("batch"))},
+        epochs_(setup.integer("epochs")),
+        patience_(setup.integer("patience")),
+        stopping_share_(setup.number("stopping_share")),
+        classes_(setup.classes()),
+        encoder_(setup) {}
+
+  [[nodiscard]] double stopping_share() const { return patience_ > 0 ? stopping_share_ : 0; }
+
+  void fit(const Training& training) {
+    constexpr std::size_t enough_stopping_rows = 10'000;
+    Random random(seed_);
+    const std::vector<double> biases = list_classes(training);
+    if (present_.empty()) return;
+    const std::vector<std::uint32_t> rows = usable_rows(training, SIZE_MAX, random);
+    encoder_.fit(training.features(), rows, bins_);
+    layers_ = Layers(encoder_.width(), hidden_layers_, units_, present_.size());
+    const std::optional<Training> stopping = training.stopping_rows();
+    train(examples_of(training, rows),
+          stopping ? examples_of(*stopping, usable_rows(*stopping, enough_stopping_rows, random))
+                   : Examples(),
+          biases, random);
+    for (float& weight : weights_) weight = widened(shortened(weight));
+  }
+
+  void predict(const Input& rows, Matrix<double> degrees) const {
+    if (present_.empty()) return;
+    const Scratch<SparseRows> encoded(1);
+    for (std::size_t first = 0; first < rows.rows(); first += block) {
+      encoded[0].entries.clear();
+      encoded[0].starts.resize(1);
+      for (std::size_t r = first; r < std::min(first + block, rows.rows()); ++r)
+        encoder_.append(rows.row(r), encoded[0]);
+      answer(weights_, encoded[0], 0, [&](std::size_t r, std::span<const double> p) {
+        for (std::size_t k = 0; k < p.size(); ++k) degrees(first + r, present_[k]) = p[k];
+      });
+    }
+  }
+
+  /// A class that comes later has no output.
+  void add_class(const std::string& /*label*/) { ++classes_; }
+
+  void state(Archive& archive) {
+    std::vector<std::uint16_t> stored(weights_.size());
+    std::ranges::transform(weights_, stored.begin(), shortened);
+    archive(present_, encoder_, stored);
+    if (!archive.loading() || present_.empty()) return;
+    layers_ = Layers(encoder_.width(), hidden_layers_, units_, present_.size());
+    archive.require(std::ranges::max(present_) < classes_ && stored.size() == layers_.weights);
+    weights_.resize(stored.size());
+    std::ranges::transform(stored, weights_.begin(), widened);
+    archive.require(
+        std::ranges::all_of(weights_, [](float weight) { return std::abs(weight) < 1e6F; }));
+  }
+
+ private:
+  static constexpr std::size_t block = 48;
+
+  /// A weight keeps the upper half of its bits, rounded, which halves the model at no cost in loss.
+  static std::uint16_t shortened(float weight) {
+    return (std::bit_cast<std::uint32_t>(weight) + 0x8000) >> 16;
+  }
+  static float widened(std::uint16_t bits) {
+    return std::bit_cast<float>(std::uint32_t{bits} << 16);
+  }
+
+  /// Lists those that have rows, and returns the logarithm of each one's share.
+  std::vector<double> list_classes(const Training& training) {
+    std::vector<double> totals(classes_);
+    for (std::size_t r = 0; r < training.rows(); ++r)
+      totals[training.labels()[r]] += training.weights()[r];
+    normalise(totals);
+    std::vector<double> logarithms;
+    for (std::uint32_t k = 0; k < classes_; ++k) {
+      if (totals[k] == 0) continue;
+      present_.push_back(k);
+      logarithms.push_back(std::log(totals[k]));
+    }
+    return logarithms;
+  }
+
+  /// Shuffled.
+  [[nodiscard]] std::vector<std::uint32_t> usable_rows(const Training& training, std::size_t most,
+                                                       Random& random) const {
+    std::vector<std::uint32_t> rows;
+    for (std::uint32_t r = 0; r < training.rows(); ++r) {
+      if (training.weights()[r] > 0 &&
+          std::ranges::binary_search(present_, static_cast<std::uint32_t>(training.labels()[r])))
+        rows.push_back(r);
+    }
+    random.shuffle(rows);
+    rows.resize(std::min(rows.size(), most));
+    return rows;
+  }
+
+  [[nodiscard]] Examples examples_of(const Training& training,
+                                     std::span<const std::uint32_t> rows) const {
+    Examples made;
+    double mean_weight = 0;
+    for (const std::uint32_t r : rows) mean_weight += training.weights()[r] / rows.size();
+    for (const std::uint32_t r : rows) {
+      encoder_.append(training.features().row(r), made.rows);
+      made.labels.push_back(
+          std::ranges::lower_bound(present_, static_cast<std::uint32_t>(training.labels()[r])) -
+          present_.begin());
+      made.weights.push_back(static_cast<float>(training.weights()[r] / mean_weight));
+    }
+    return made;
+  }
+
+  /// Calls use(row, probabilities) for a block of rows from `first` on.
+  template <class Use>
+  void answer(const FloatArray& weights, const SparseRows& rows, std::size_t first,
+              const Use& use) const {
+    const std::size_t count = std::min(block, rows.size() - first);
+    const Scratch<Activations> values(1);
+    values[0].forward(
+        layers_, weights.data(), count, [&](std::size_t r) { return rows[first + r]; },
+        []() -> const float* { return nullptr; });
+    const Scratch<double> memory(count * present_.size());
+    const Matrix<double> p(memory.data(), count, present_.size());
+    to_probabilities(values[0].last(), layers_.all.back(), p);
+    for (std::size_t r = 0; r < count; ++r) use(first + r, p.row(r));
+  }
+
+  [[nodiscard]] double loss_on(const Examples& examples, const FloatArray& weights) const {
+    double loss = 0;
+    for (std::size_t first = 0; first < examples.rows.size(); first += block) {
+      answer(weights, examples.rows, first, [&](std::size_t r, std::span<const double> p) {
+        loss -= examples.weights[r] * std::log(p[examples.labels[r]] + 1e-6);
+      });
+    }
+    return loss;
+  }
+
+  void train(const Examples& examples, const Examples& stopping, std::span<const double> biases,
+             Random& random) {
+    // Checks come neither so often that noise stops it, nor so seldom that it overfits between two.
+    constexpr std::size_t least_steps = 32;
+    constexpr std::size_t most_steps = 256;
+    constexpr double least_gain = 3e-4;
+    Trainer trainer(layers_, settings_, biases, Random(random.next()));
+    std::vector<std::uint32_t> order(examples.rows.size());
+    std::iota(order.begin(), order.end(), 0);
+    const std::size_t batch = std::min(settings_.batch, order.size());
+    const std::size_t steps = std::clamp(order.size() / batch, least_steps, most_steps);
+    weights_ = trainer.averaged_weights();
+    double least_loss = loss_on(stopping, weights_);
+    for (std::size_t epoch = 0, next = 0, idle = 0; epoch < epochs_ && !host_.should_stop();
+         ++epoch) {
+      for (std::size_t step = 0; step < steps; ++step, next += batch) {
+        if (next + batch > order.size()) {
+          random.shuffle(order);
+          next = 0;
+        }
+        trainer.step(examples, std::span(order).subspan(next, batch));
+      }
+      FloatArray weights = trainer.averaged_weights();
+      const double loss = loss_on(stopping, weights);
+      idle = stopping.labels.empty() || loss < least_loss - least_gain * stopping.labels.size()
+                 ? 0
+                 : idle + 1;
+      if (loss <= least_loss) {
+        least_loss = loss;
+        weights_ = std::move(weights);
+      }
+      if (idle > 0 && idle >= patience_) break;
+    }
+  }
+
+  Host host_;
+  std::uint64_t seed_;
+  std::size_t hidden_layers_;
+  std::size_t units_;
+  std::size_t bins_;
+  StepSettings settings_;
+  std::size_t epochs_;
+  std::size_t patience_;
+  double stopping_share_;
+  std::size_t classes_;
+
+  /// The classes that had rows, in the order of the outputs.
+  std::vector<std::uint32_t> present_;
+  Encoder encoder_;
+  Layers layers_{0, 0, 0, 0};
+  FloatArray weights_;
+};
+
+}  // namespace moot::network
+
+MOOT_PLUGIN(moot::classifier<moot::network::Network>())

@@ -1,0 +1,86 @@
+"""`auto` on the public tables, beside CatBoost's defaults in the same run and AutoGluon's figures.
+
+Usage: tables.py [TABLE...]. Needs MOOT_DATA_DIR. Moot's times are of whole processes, with reading
+and saving; CatBoost's are of its `fit` alone.
+"""
+
+import io
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from peers import THREADS
+from process import measured
+
+
+def scores(probabilities, truth):
+    """Log loss and error, from a frame with a column for each class."""
+    own = probabilities.reindex(columns=truth.unique(), fill_value=0).to_numpy()
+    own = own[np.arange(len(truth)), truth.factorize()[0]]
+    return -np.log(np.maximum(own, 1e-6)).mean(), np.mean(probabilities.idxmax(axis=1) != truth)
+
+
+def read(path):
+    frame = pd.read_csv(path, dtype={"class": str})
+    return frame, frame.pop("class").str.strip()
+
+
+def run_moot(training, test):
+    threads = ["--threads", THREADS]
+    fit_seconds = measured("fit", "auto", training, "-o", "m.moot", *threads)[0]
+    seconds, _, output = measured("predict", "m.moot", test, *threads)
+    answers = pd.read_csv(io.BytesIO(output)).filter(regex="^p_").rename(columns=lambda c: c[2:])
+    return *scores(answers, read(test)[1]), fit_seconds, seconds, os.path.getsize("m.moot") / 1e6
+
+
+def run_catboost(training, test):
+    from catboost import CatBoostClassifier
+
+    (x, y), (query_x, query_y) = read(training), read(test)
+    texts = list(x.select_dtypes(exclude="number"))
+    for frame in (x, query_x):
+        frame[texts] = frame[texts].fillna("").astype(str)
+    model = CatBoostClassifier(cat_features=texts, thread_count=THREADS, verbose=False)
+    start = time.perf_counter()
+    model.fit(x, y)
+    seconds = time.perf_counter() - start
+    answers = pd.DataFrame(model.predict_proba(query_x), columns=model.classes_)
+    return *scores(answers, query_y), seconds
+
+
+def report(names=()):
+    folder = Path(os.environ["MOOT_DATA_DIR"]).resolve() / "tables"
+    published = pd.read_csv(folder / "peers.csv", index_col=0)
+    rows = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in names or published.index:
+            files = folder / f"{name}-train.csv", folder / f"{name}-test.csv"
+            rows[name] = [*run_moot(*files), *run_catboost(*files)]
+            print(".", end="", file=sys.stderr, flush=True)
+    columns = "log_loss error fit_s predict_s MB catboost_log_loss catboost_error catboost_fit_s"
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=columns.split())
+    published = published.loc[table.index]
+    ratios = table[["log_loss", "catboost_log_loss"]].div(published["autogluon_log_loss"], axis=0)
+    print(table.assign(over_autogluon=ratios["log_loss"]).round(4).to_string())
+    for system, prefix in (("auto", ""), ("CatBoost", "catboost_")):
+        ratio = ratios[f"{prefix}log_loss"]
+        print(
+            f"{system}: log loss {np.exp(np.log(ratio).mean()):.3f} of AutoGluon's, lower on "
+            f"{(ratio < 1).sum()}, at worst {ratio.max():.3f}; error "
+            f"{table[f'{prefix}error'].mean():.2%}; fits in {table[f'{prefix}fit_s'].sum():.0f} s"
+        )
+    print(
+        f"AutoGluon: error {published['autogluon_error'].mean():.2%}\n"
+        f"auto fits in {table['fit_s'].sum() / table['catboost_fit_s'].sum():.2f} of CatBoost's "
+        f"time, scores in {table['predict_s'].sum():.1f} s, and its median model has "
+        f"{table['MB'].median():.1f} MB"
+    )
+
+
+if __name__ == "__main__":
+    report(sys.argv[1:])

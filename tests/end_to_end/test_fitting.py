@@ -1,0 +1,122 @@
+"""Members that are skipped or dropped, samples, time limits, and the summary of a fit."""
+
+import numpy as np
+import pytest
+from program import Table, settings
+from synthetic import blobs
+
+
+@pytest.fixture
+def data(moot):
+    return moot.write_csv("data.csv", *blobs(400))
+
+
+def team_of(*entries, **keys):
+    return {"team": list(entries), "validation": {"folds": 5}, "aggregator": "logistic", **keys}
+
+
+def states(moot):
+    return [member["state"] for member in moot.json("inspect", "model.moot")["team"]]
+
+
+@pytest.mark.parametrize(
+    ("limit", "size"),
+    [("rows", 400), ("features", 4), ("classes", 3), ("cells", 1600), ("features_by_classes", 12)],
+)
+def test_an_entry_is_skipped_past_a_limit(moot, data, limit, size):
+    alone = moot.fit_predict(team_of({"classifier": "lda"}, aggregator="mean"), data, data)
+    for most, state in ((size, "fitted"), (size - 1, "skipped")):
+        other = {"classifier": "tree", "count": 2, "skip": {limit: most}}
+        table = moot.fit_predict(
+            team_of({"classifier": "lda"}, other, aggregator="mean"), data, data
+        )
+        assert states(moot) == ["fitted", state, state]
+        assert any(table["vote_3"]) == (state == "fitted")
+    assert table.numbers("p_") == pytest.approx(alone.numbers("p_"))
+
+
+def test_skipping_every_entry_is_refused(moot, data):
+    system = moot.write("s.json", team_of({"classifier": "lda", "skip": True}))
+    assert "every entry is skipped" in moot.fails("fit", system, data, "-o", "m")
+
+
+def test_dropping_changes_no_answer(moot, data):
+    new = moot.write_csv("new.csv", *blobs(200, seed=1))
+    whole = moot.fit_predict("auto", data, new, *settings(drop_unweighted=False))
+    whole_bytes = (moot.folder / "model.moot").stat().st_size
+    smaller = moot.fit_predict("auto", data, new)
+    is_dropped = np.array(states(moot)) == "dropped"
+    assert is_dropped.any() and not whole.numbers("weight_")[:, is_dropped].any()
+    assert (smaller.numbers("p_") == whole.numbers("p_")).all()
+    assert (moot.folder / "model.moot").stat().st_size < whole_bytes
+
+
+def test_a_sample_has_that_many_rows_and_every_class(moot):
+    """One neighbour is right on the rows that it was given, and here by chance on the others."""
+    random = np.random.default_rng(0)
+    y = np.r_[random.integers(0, 20, 1999), 20]
+    data = moot.write_csv("data.csv", random.normal(size=(2000, 3)), y)
+    system = {
+        "team": [{"classifier": {"type": "knn", "k": 1}}],
+        "aggregator": "mean",
+        "sample": 500,
+    }
+    hits = moot.fit_predict(system, data, data).numbers("prediction")[:, 0] == y
+    assert hits.mean() == pytest.approx(0.25 + 0.75 / 20, abs=0.02)
+    assert hits[-1]
+
+
+@pytest.mark.parametrize("seconds", [0.001, 0.5, 2])
+def test_a_fit_under_a_time_limit_can_be_repeated(moot, seconds):
+    """Whatever the time allowed, the settings that it prints give the same model."""
+    data = moot.write_csv("data.csv", *blobs(30_000, gap=3))
+    new = moot.write_csv("new.csv", *blobs(500, gap=3, seed=1))
+    said = moot("fit", "auto", data, "-o", "limited.moot", "--time-limit", seconds)
+    repeat = said.splitlines()[-1].split()
+    assert repeat[0] == "--set"
+    moot("fit", "auto", data, "-o", "repeated.moot", *repeat)
+    limited = moot("predict", "limited.moot", new)
+    assert limited == moot("predict", "repeated.moot", new)
+    assert np.mean(Table(limited).numbers("prediction")[:, 0] == blobs(500, gap=3, seed=1)[1]) > 0.8
+
+
+def test_the_highest_priority_is_fitted_however_short_the_time(moot):
+    data = moot.write_csv("data.csv", *blobs(1500))
+    system = team_of({"classifier": "forest"}, {"classifier": "mlp", "priority": 1})
+    moot.fit_predict(system, data, data, "--time-limit", 0.001)
+    assert states(moot) == ["skipped", "fitted"]
+
+
+def test_an_ample_time_limit_changes_nothing(moot):
+    data = moot.write_csv("data.csv", *blobs(5000))
+    system = team_of({"classifier": "lda"}, {"classifier": "gbdt", "keep": True, "priority": 1})
+    limited = moot.fit_predict(system, data, data, "--time-limit", 1e6)
+    assert limited.rows == moot.fit_predict(system, data, data).rows
+
+
+def test_the_scores_are_out_of_fold(moot):
+    """The labels are noise, which a tree, and a tree stacked on it, would memorise."""
+    random = np.random.default_rng(0)
+    data = moot.write_csv("data.csv", random.normal(size=(1000, 3)), random.integers(0, 2, 1000))
+    stacking = {"type": "stacking", "classifier": "tree"}
+    system = moot.write(
+        "s.json", team_of({"classifier": "tree"}, {"classifier": "lda"}, aggregator=stacking)
+    )
+    record = moot.json("fit", system, data, "-o", "model.moot")
+    for score in (*record["team"], record["out_of_fold"]):
+        assert score["error"] == pytest.approx(0.5, abs=0.06)
+    assert record["team"][1]["log_loss"] == pytest.approx(np.log(2), abs=0.01)
+    shown = f"{100 * record['out_of_fold']['error']:.2f}%"
+    assert shown in moot("fit", system, data, "-o", "model.moot").splitlines()[-1]
+    assert shown in moot("inspect", "model.moot")
+
+
+def test_the_combiner_can_learn_from_some_of_the_rows(moot):
+    data = moot.write_csv("data.csv", *blobs(3000))
+    system = team_of({"classifier": "lda"}, confidence={"type": "ela", "k": 300})
+    system["validation"]["rows"] = 300
+    # With k rows in all, every neighbourhood is the same.
+    table = moot.fit_predict(system, data, data)
+    assert np.ptp(table.numbers("confidence_")) == 0
+    hits = table.numbers("vote_")[:, 0] == blobs(3000)[1]
+    assert table.numbers("confidence_")[0, 0] == pytest.approx(hits.mean(), abs=0.07)
