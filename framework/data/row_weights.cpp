@@ -33,6 +33,12 @@ void settle_row_weights(std::span<double> weights, std::span<const std::uint32_t
   for (double& weight : weights) weight = weight / largest / mean;
 }
 
+std::vector<double> multiplied(std::vector<double> weights, std::span<const double> factors) {
+  if (weights.empty()) weights.resize(factors.size(), 1);
+  for (std::size_t i = 0; i < factors.size(); ++i) weights[i] *= factors[i];
+  return weights;
+}
+
 ClassWeights::ClassWeights(const std::vector<std::string>& given,
                            const std::vector<std::string>& classes, std::span<const double> totals,
                            bool more_may_come) {

@@ -18,6 +18,9 @@ namespace moot {
 void settle_row_weights(std::span<double> weights, std::span<const std::uint32_t> rows,
                         const std::string& source);
 
+/// Either may be empty, which stands for ones.
+std::vector<double> multiplied(std::vector<double> weights, std::span<const double> factors);
+
 /// A parsed ReadOptions::class_weight.
 class ClassWeights {
  public:

@@ -74,11 +74,15 @@ std::string fit_table(const Model& model) {
 
 std::string summarise_fit(const Model& model, const System& asked) {
   const std::string settings = limiting_settings(model.system().spec(), asked.spec());
-  return fit_table(model) + (settings.empty()
-                                 ? ""
-                                 : fmt::format("\nThe time limit cut the fit short. In place of "
-                                               "it, these give the same model:\n {}\n",
-                                               settings));
+  const std::size_t sample = model.system().spec().sample;
+  return (sample < SIZE_MAX
+              ? fmt::format("It was fitted on at most about {} of the rows.\n", sample)
+              : "") +
+         fit_table(model) +
+         (settings.empty() ? ""
+                           : fmt::format("\nThe time limit cut the fit short. In place of "
+                                         "it, these give the same model:\n {}\n",
+                                         settings));
 }
 
 }  // namespace moot

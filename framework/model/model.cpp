@@ -76,6 +76,13 @@ Model fit_model(const System& system, const FittedTeam& fitted) {
   return Model(std::move(state));
 }
 
+Model fit_model(const System& system, const TeamJob& job) {
+  const FittedTeam fitted = fit_team(system, job);
+  Model model = fit_model(system, fitted);
+  drop_unweighted_members(model.state(), fitted.validation);
+  return model;
+}
+
 Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
   if (!(options.time_limit >= 0))
     fail<WrongCall>("{} must be a number of seconds above 0", option("time-limit"));
@@ -93,9 +100,11 @@ Model Model::fit(const System& system, const Dataset& data, const FitOptions& op
   Model model = fit_model(team.system, team.fitted);
   const Validation& validation = team.fitted.validation;
   const bool is_late = is_limited && clock.seconds() > options.time_limit;
-  if (options.score && !validation.folds.empty() && !is_late)
+  const bool has_folds =
+      std::ranges::adjacent_find(validation.folds, std::not_equal_to()) != validation.folds.end();
+  if (options.score && has_folds && !is_late)
     model.state().scores = FoldScores(model.state().combiner, validation);
-  if (system.spec().drops_unweighted) drop_unweighted_members(model.state(), validation);
+  drop_unweighted_members(model.state(), validation);
   return model;
 }
 

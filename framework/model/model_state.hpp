@@ -45,11 +45,9 @@ void combine_block(const Model::State& model, LiveBlock& live, const Outputs& ou
 FittedTeam fit_team(const System& system, const TeamJob& job);
 /// Completes a system over a team that was fitted for it, or for one with the same team key.
 Model fit_model(const System& system, const FittedTeam& fitted);
-inline Model fit_model(const System& system, const TeamJob& job) {
-  return fit_model(system, fit_team(system, job));
-}
+Model fit_model(const System& system, const TeamJob& job);
 
-/// For a model that shares its team with no other.
+/// If its system asks for that. The model must share its team with no other.
 void drop_unweighted_members(Model::State& model, const Validation& validation);
 
 /// Throws unless the model can take this label as a new class.

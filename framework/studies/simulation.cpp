@@ -121,6 +121,8 @@ class Simulation {
       data.labels.push_back(start.draw(random, row));
       for (std::size_t j = 0; j < row.size(); ++j) data.columns[j].values.push_back(row[j]);
     }
+    // The steps of a simulation are its runs, not their members.
+    const CallScope quiet({.on_progress = [](const Progress& /*progress*/) {}});
     return Model::fit(system, data, {.seed = random.next()});
   }
 

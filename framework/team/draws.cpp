@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace moot {
 
@@ -26,10 +27,35 @@ std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
   return counts;
 }
 
-RowNumbers draw_sample(std::span<const std::int32_t> labels, std::size_t most, Random random) {
-  if (labels.size() <= most) return first_rows(labels.size());
-  const double left_out = 1 - static_cast<double>(most) / labels.size();
-  return rows_in(assign_holdout(labels, {}, left_out, random), 0);
+RowSample draw_sample(std::span<const std::int32_t> labels, std::span<const double> weights,
+                      std::size_t most, Random random) {
+  // Every class may have a quarter of what an equal division would give it.
+  constexpr std::size_t equal_over_least = 4;
+  if (labels.size() <= most) return {first_rows(labels.size())};
+  std::map<std::int32_t, RowNumbers> of_class;
+  double used = 0;
+  for (std::uint32_t r = 0; r < labels.size(); ++r) {
+    // A weight that is wrong stays in, to be refused.
+    if (!weights.empty() && weights[r] == 0) continue;
+    of_class[labels[r]].push_back(r);
+    ++used;
+  }
+  if (used == 0) return {first_rows(most)};
+  const double share = std::min(1.0, most / used);
+  const std::size_t least = 1 + most / (equal_over_least * of_class.size());
+  std::vector<double> factors(labels.size());
+  for (auto& [label, rows] : of_class) {
+    const double own = share * rows.size();
+    const auto count = std::max<std::size_t>(std::lround(own), std::min(least, rows.size()));
+    for (std::size_t i = 0; i < count; ++i) {
+      std::swap(rows[i], rows[i + random.below(rows.size() - i)]);
+      factors[rows[i]] = count > own + 0.5 ? own / count : 1;
+    }
+  }
+  RowSample sample{rows_with_weight(factors)};
+  if (std::ranges::count(factors, 1.0) < std::ssize(sample.rows))
+    sample.factors = picked(factors, sample.rows);
+  return sample;
 }
 
 void thin_light_rows(std::vector<double>& counts, std::span<const double> row_weights,

@@ -25,8 +25,17 @@ enum class Draw : std::uint8_t {
 std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
                               std::span<const std::int32_t> labels, Random random);
 
-/// About `most` rows in order, with the classes in their shares and at least a row of each.
-RowNumbers draw_sample(std::span<const std::int32_t> labels, std::size_t most, Random random);
+struct RowSample {
+  RowNumbers rows;
+  /// By how much each of those rows' weights must be multiplied for the classes to keep their
+  /// shares. Empty if by 1.
+  std::vector<double> factors;
+};
+
+/// About `most` of the rows that have weight, in order. A class gets its share of them, but a rare
+/// one gets more, so that there is something to learn it from. `weights` may be empty.
+RowSample draw_sample(std::span<const std::int32_t> labels, std::span<const double> weights,
+                      std::size_t most, Random random);
 
 /// The columns that a member sees, in order, for any rule but a list of names.
 std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std::uint32_t> columns,

@@ -33,7 +33,7 @@ class TeamTrainer {
   }
 
   FittedTeam fit() && {
-    if (job_.validate) recorder_.emplace(set_, validation_rows_, fold_of_row_);
+    if (job_.validate) recorder_.emplace(set_, validation_, fold_of_row_);
     team_->learners.resize(first_members_.size());
     fitted_.resize(first_members_.size());
     std::vector<std::size_t> wanted;
@@ -117,20 +117,20 @@ class TeamTrainer {
   }
 
   void split_rows() {
-    final_rows_ = validation_rows_ = first_rows(set_.rows());
+    final_rows_ = validation_.rows = first_rows(set_.rows());
     const Random random(job_.seed, Draw::split);
     if (spec_.validation.kind == Kind::holdout) {
       const auto held =
           assign_holdout(set_.labels(), set_.groups(), spec_.validation.amount, random);
       final_rows_ = rows_in(held, 0);
-      validation_rows_ = rows_in(held, 1);
+      validation_.rows = rows_in(held, 1);
     } else if (spec_.validation.kind == Kind::folds) {
       const auto count = static_cast<std::size_t>(spec_.validation.amount);
       fold_of_row_ = assign_folds(set_.labels(), set_.groups(), count, random);
       const std::set<std::uint32_t> with_rows(fold_of_row_.begin(), fold_of_row_.end());
       if (with_rows.size() > 1) folds_.assign(with_rows.begin(), with_rows.end());
-      validation_rows_ = draw_sample(set_.labels(), spec_.validation.most_rows,
-                                     Random(job_.seed, Draw::validation_sample));
+      validation_ = draw_sample(set_.labels(), set_.row_weights(), spec_.validation.most_rows,
+                                Random(job_.seed, Draw::validation_sample));
     }
   }
 
@@ -199,7 +199,7 @@ class TeamTrainer {
   /// The folds that hold some rows and leave others to train on.
   std::vector<std::uint32_t> folds_;
   RowNumbers final_rows_;
-  RowNumbers validation_rows_;
+  RowSample validation_;
 
   std::optional<ValidationRecorder> recorder_;
   std::optional<ProgressCounter> progress_;
@@ -221,14 +221,19 @@ void TeamJob::pool_claims(std::span<const System> systems) {
 }
 
 FittedTeam fit_team(const System& system, const TeamJob& job, NestedSystemMaker make_nested) {
-  if (job.rows.size() <= system.spec().sample) return TeamTrainer(system, job, make_nested).fit();
-  const RowNumbers drawn = draw_sample(picked(job.data.labels, job.rows), system.spec().sample,
-                                       Random(job.seed, Draw::sample));
+  // Weights of the wrong number are refused by the training set.
+  const bool is_sound = job.data.weights.empty() || job.data.weights.size() == job.data.rows();
+  if (job.rows.size() <= system.spec().sample || !is_sound)
+    return TeamTrainer(system, job, make_nested).fit();
+  const auto [drawn, factors] =
+      draw_sample(picked(job.data.labels, job.rows), picked(job.data.weights, job.rows),
+                  system.spec().sample, Random(job.seed, Draw::sample));
   const RowNumbers rows = picked(job.rows, drawn);
   const std::vector<std::int32_t> groups = picked(job.groups, drawn);
   TeamJob sampled = job;
   sampled.rows = rows;
   sampled.groups = groups;
+  sampled.weight_factors = factors;
   return TeamTrainer(system, sampled, make_nested).fit();
 }
 

@@ -30,6 +30,8 @@ struct TeamJob {
   bool validate = true;
   /// Empty, or in place of the data's groups one for each of `rows`.
   std::span<const std::int32_t> groups;
+  /// Empty, or for each of `rows` a factor on its weight.
+  std::span<const double> weight_factors;
   Deadline deadline;
   /// True tells the call of each member that has been fitted.
   bool reports_progress = false;

@@ -139,8 +139,8 @@ TrainingSet& TeamLayout::bind_sets(std::size_t feature_columns) {
     if (job_.rows.empty() && !teacher) teacher = e;
   }
   team_.columns = TypedColumns(team_.schema, feature_columns, teacher ? *own[*teacher] : main);
-  main_set_ =
-      std::make_unique<TrainingSet>(team_, job_.data, job_.rows, std::move(main), job_.groups);
+  main_set_ = std::make_unique<TrainingSet>(team_, job_.data, job_.rows, std::move(main),
+                                            job_.groups, job_.weight_factors);
   for (std::size_t e = 0; e < entries_.size(); ++e) {
     if (!own[e]) continue;
     const Dataset& data = *entries_[e].own_data;

@@ -10,7 +10,8 @@
 namespace moot {
 
 TrainingSet::TrainingSet(const Team& team, const Dataset& data, std::span<const std::uint32_t> rows,
-                         BoundRows bound, std::span<const std::int32_t> groups)
+                         BoundRows bound, std::span<const std::int32_t> groups,
+                         std::span<const double> weight_factors)
     : team_(team),
       data_(data),
       data_rows_(rows.begin(), rows.end()),
@@ -21,7 +22,7 @@ TrainingSet::TrainingSet(const Team& team, const Dataset& data, std::span<const 
     fail<WrongCall>("{}: has {} groups or weights, for {} rows", data.source, count, data.rows());
   }
   groups_ = groups.empty() ? picked(data.groups, rows) : std::vector(groups.begin(), groups.end());
-  row_weights_ = picked(data.weights, rows);
+  row_weights_ = multiplied(picked(data.weights, rows), weight_factors);
   settle_row_weights(row_weights_, rows, data.source);
   if (std::ranges::all_of(row_weights_, [](double weight) { return weight == 1; }))
     row_weights_.clear();

@@ -11,9 +11,10 @@ class TrainingSet {
  public:
   /// `bound` holds `rows` of `data`, which must outlive the set. The team's classes and columns
   /// must be settled. `groups`, unless empty, has one number for each of `rows` and replaces the
-  /// data's.
+  /// data's; `weight_factors` likewise multiply its weights.
   TrainingSet(const Team& team, const Dataset& data, std::span<const std::uint32_t> rows,
-              BoundRows bound, std::span<const std::int32_t> groups = {});
+              BoundRows bound, std::span<const std::int32_t> groups = {},
+              std::span<const double> weight_factors = {});
 
   /// Each makes the next frame, which is that of this preparation.
   void fit_frame(Preparation& preparation);

@@ -1,6 +1,7 @@
 #include "team/validation.hpp"
 
 #include "base/parallel.hpp"
+#include "data/row_weights.hpp"
 #include "data/sampling.hpp"
 
 namespace moot {
@@ -25,15 +26,16 @@ void Validation::silence(std::size_t first, std::size_t count) {
   }
 }
 
-ValidationRecorder::ValidationRecorder(const TrainingSet& set, const RowNumbers& rows,
+ValidationRecorder::ValidationRecorder(const TrainingSet& set, const RowSample& sample,
                                        std::span<const std::uint32_t> folds)
-    : set_(set), rows_(rows), members_(set.team().members()) {
+    : set_(set), rows_(sample.rows), members_(set.team().members()) {
+  const RowNumbers& rows = sample.rows;
   const Frame& features = set.frame(Team::features_frame);
   validation_.features =
       picked_rows(std::span(features.values, set.rows() * features.width), features.width, rows);
   validation_.folds = picked(folds, rows);
   validation_.labels = picked(set.labels(), rows);
-  validation_.row_weights = picked(set.row_weights(), rows);
+  validation_.row_weights = multiplied(picked(set.row_weights(), rows), sample.factors);
   validation_.votes.assign(rows.size() * members_, MOOT_NO_VOTE);
   validation_.degrees.assign(validation_.votes.size(), zero_degrees());
 }

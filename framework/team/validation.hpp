@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "team/draws.hpp"
 #include "team/training_set.hpp"
 
 namespace moot {
@@ -34,9 +35,9 @@ class ValidationRecorder {
     const std::vector<FittedMember>& fitted;
   };
 
-  /// `rows` are the set's validation rows, in order. Both must outlive it. `folds` is empty, or
+  /// The `sample` has the set's validation rows. Both must outlive it. `folds` is empty, or
   /// has the fold of each row of the set.
-  ValidationRecorder(const TrainingSet& set, const RowNumbers& rows,
+  ValidationRecorder(const TrainingSet& set, const RowSample& sample,
                      std::span<const std::uint32_t> folds);
 
   /// A fold copy's answers on its fold. Several threads may call it, for different members or

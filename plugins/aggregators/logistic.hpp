@@ -38,7 +38,10 @@ class ConstantLogistic {
     const LogisticLoss loss(host_, terms_, validation);
     Solution best =
         minimised(loss, loss.own_weights(weights_), std::vector<bool>(loss.terms().member_terms()));
-    if (least_gain_ > 0) prune(loss, best);
+    if (least_gain_ > 0 && validation.rows() > 0) {
+      prune(loss, best);
+      std::ranges::fill(weights_, 0.0);  // for the members that answered no row
+    }
     loss.put_weights(best.weights, weights_);
   }
 

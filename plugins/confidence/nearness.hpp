@@ -17,20 +17,23 @@ class Nearness {
  public:
   static constexpr const char* name = "nearness";
   static constexpr const char* help = "how near the nearest validation row lies, for all members";
-  /// A row is as near whatever its weight.
+  /// A row is as near whatever its weight, unless that is 0: no member has learnt such a row.
   static constexpr bool takes_weights = true;
 
   explicit Nearness(const Setup& setup)
       : host_(setup.host()), features_(setup.inputs()), index_(host_) {}
 
   void fit(const Block& validation) {
-    index_.build(validation.features());
+    index_ = index_of(validation, [](std::size_t /*row*/) { return true; });
     of_validation_.assign(validation.rows(), HUGE_VAL);
     validation.folds().empty() ? measure_from_other_rows(validation)
                                : measure_from_other_folds(validation);
     std::vector<double> apart;
-    std::ranges::copy_if(of_validation_, std::back_inserter(apart),
-                         [](double distance) { return distance > 0 && distance < HUGE_VAL; });
+    for (std::size_t r = 0; r < validation.rows(); ++r) {
+      const double distance = of_validation_[r];
+      if (validation.row_weight(r) > 0 && distance > 0 && distance < HUGE_VAL)
+        apart.push_back(distance);
+    }
     if (apart.empty()) return;
     std::ranges::nth_element(apart, apart.begin() + apart.size() / 2);
     typical_ = apart[apart.size() / 2];
@@ -42,7 +45,7 @@ class Nearness {
       for (std::size_t r = 0; r < block.rows(); ++r)
         distances[r] = of_validation_.at(block.numbers()[r]);
     } else {
-      measure(index_, block.features(), distances.data(), block.numbers());
+      measure(index_, block.features(), distances.data());
     }
     for (std::size_t r = 0; r < block.rows(); ++r)
       std::ranges::fill(confidences.row(r), 1 / (1 + distances[r] / typical_));
@@ -56,6 +59,20 @@ class Nearness {
 
  private:
   static constexpr std::size_t rows_per_task = 384;
+
+  template <class Wanted>
+  [[nodiscard]] Index index_of(const Block& validation, const Wanted& wanted) const {
+    std::vector<double> points;
+    std::size_t count = 0;
+    for (std::size_t r = 0; r < validation.rows(); ++r) {
+      if (validation.row_weight(r) == 0 || !wanted(r)) continue;
+      std::ranges::copy(validation.features().row(r), std::back_inserter(points));
+      ++count;
+    }
+    Index index(host_);
+    index.build({points.data(), count, features_});
+    return index;
+  }
 
   /// Leaves the distances as they are if there is no row to measure from.
   static void measure(const Index& index, Matrix<const double> rows, double* distances,
@@ -74,7 +91,11 @@ class Nearness {
   }
 
   void measure_from_other_rows(const Block& validation) {
-    measure_in_parallel(index_, validation.features(), of_validation_.data(), validation.numbers());
+    std::vector<std::uint32_t> own_slots(validation.rows(), UINT32_MAX);
+    for (std::uint32_t r = 0, slot = 0; r < own_slots.size(); ++r) {
+      if (validation.row_weight(r) > 0) own_slots[r] = slot++;
+    }
+    measure_in_parallel(index_, validation.features(), of_validation_.data(), own_slots.data());
   }
 
   /// A twin in a row's own fold was unknown to the members that answered it, so it must not count.
@@ -82,15 +103,13 @@ class Nearness {
     const std::span<const std::uint32_t> folds = validation.folds();
     for (const std::uint32_t fold : std::set(folds.begin(), folds.end())) {
       std::vector<double> own;
-      std::vector<double> others;
       std::vector<std::size_t> rows;
       for (std::size_t r = 0; r < folds.size(); ++r) {
-        std::ranges::copy(validation.features().row(r),
-                          std::back_inserter(folds[r] == fold ? own : others));
-        if (folds[r] == fold) rows.push_back(r);
+        if (folds[r] != fold) continue;
+        std::ranges::copy(validation.features().row(r), std::back_inserter(own));
+        rows.push_back(r);
       }
-      Index outside(host_);
-      outside.build({others.data(), folds.size() - rows.size(), features_});
+      const Index outside = index_of(validation, [&](std::size_t r) { return folds[r] != fold; });
       std::vector<double> distances(rows.size(), HUGE_VAL);
       measure_in_parallel(outside, {own.data(), rows.size(), features_}, distances.data(), nullptr);
       for (std::size_t i = 0; i < rows.size(); ++i) of_validation_[rows[i]] = distances[i];

@@ -140,7 +140,7 @@ def fit_trees():
 
 
 def boosting(table, call):
-    """200 trees of 31 leaves on both sides. LightGBM's fit includes binning, as ours does."""
+    """200 trees of 31 leaves on the same columns. LightGBM's fit includes binning, as ours does."""
     import lightgbm
 
     if table == "adult":
@@ -170,6 +170,7 @@ def boosting(table, call):
 
     ours = {"trees": 200, "leaves": 31, "rate": 0.1, "min_leaf": 20, "patience": 0}
     words = [call, "gbdt", *files, *(f"team.0.classifier.{k}={v}" for k, v in ours.items())]
+    words.append("team.0.transforms=[]")
     if call == "fit":
         return Job(words, "LightGBM", fit, agree, 1.3)
     model = fit()

@@ -120,3 +120,23 @@ def test_the_combiner_can_learn_from_some_of_the_rows(moot):
     assert np.ptp(table.numbers("confidence_")) == 0
     hits = table.numbers("vote_")[:, 0] == blobs(3000)[1]
     assert table.numbers("confidence_")[0, 0] == pytest.approx(hits.mean(), abs=0.07)
+
+
+@pytest.mark.parametrize("key", ["sample", "validation.rows"])
+def test_a_sample_keeps_a_rare_class_and_its_share(moot, key):
+    random = np.random.default_rng(0)
+    y = (np.arange(20_000) < 40).astype(int)
+    x = random.normal(size=(20_000, 2)) + 2 * y[:, None]
+    data, system = moot.write_csv("data.csv", x, y), team_of({"classifier": "logistic"})
+    whole = moot.fit_predict(system, data, data).numbers("p_")[:, 1]
+    sampled = moot.fit_predict(system, data, data, "--set", f"{key}=1000").numbers("p_")[:, 1]
+    assert sampled[:40].mean() == pytest.approx(whole[:40].mean(), abs=0.1)
+    assert sampled.mean() == pytest.approx(0.002, rel=0.5)
+
+
+@pytest.mark.parametrize("aggregator", ["vote", "max"])
+def test_members_that_merely_agree_are_not_dropped(moot, aggregator):
+    data = moot.write_csv("data.csv", *blobs(300, gap=40))
+    system = team_of({"classifier": "lda", "count": 3}, aggregator=aggregator, confidence="ga")
+    moot.fit_predict(system | {"drop_unweighted": True}, data, data)
+    assert states(moot) == ["fitted"] * 3

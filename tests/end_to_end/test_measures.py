@@ -147,3 +147,12 @@ def test_nearness_ignores_twins_in_a_rows_own_fold(moot):
     system = {"team": [{"classifier": "lda"}], "validation": {"folds": 5}, "confidence": "nearness"}
     table = moot.fit_predict(system | {"aggregator": "mean"}, training, queries, "--group", "x4")
     assert np.median(table.numbers("confidence_")) == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("validation", ["training", {"folds": 4}])
+def test_nearness_passes_over_rows_without_weight(moot, validation):
+    x = np.random.default_rng(0).normal(size=(200, 2))
+    data = moot.write_csv("a.csv", np.c_[x, np.arange(200) >= 50], np.arange(200) % 2)
+    system = {"team": [{"classifier": "lda"}], "validation": validation, "confidence": "nearness"}
+    table = moot.fit_predict(system | {"aggregator": "mean"}, data, data, "--row-weight", "x3")
+    assert (table.numbers("confidence_")[:, 0] == 1).tolist() == [False] * 50 + [True] * 150

@@ -5,6 +5,9 @@
 namespace moot::gbdt {
 namespace {
 
+/// A leaf's rows lie scattered, so each is asked for this many rows before its turn.
+constexpr std::size_t rows_ahead = 24;
+
 /// Adds some rows to the histograms of N columns, which a row's bins reach in one cache line.
 template <std::size_t N, class Chosen>
 void count_columns(std::span<const std::uint32_t> rows, const Sums* __restrict sums,
@@ -16,11 +19,32 @@ void count_columns(std::span<const std::uint32_t> rows, const Sums* __restrict s
     columns[c] = chosen[c].column;
     starts[c] = histogram + chosen[c].start;
   }
-  for (const std::uint32_t r : rows) {
+  for (const std::uint32_t& r : rows) {
+    __builtin_prefetch(bins + (&r)[rows_ahead] * width + columns[N - 1]);
+    __builtin_prefetch(sums + (&r)[rows_ahead]);
     const std::uint8_t* row = bins + r * width;
     const Sums value = sums[r];
 #pragma GCC unroll 8
     for (std::size_t c = 0; c < N; ++c) starts[c][row[columns[c]]] += value;
+  }
+}
+
+/// The same for up to eight neighbouring columns, whose bins are then read as one word.
+template <std::size_t N, class Chosen>
+void count_neighbours(std::span<const std::uint32_t> rows, const Sums* __restrict sums,
+                      const std::uint8_t* __restrict bins, std::size_t width, const Chosen* chosen,
+                      Sums* histogram) {
+  Sums* starts[N];
+  for (std::size_t c = 0; c < N; ++c) starts[c] = histogram + chosen[c].start;
+  bins += chosen[0].column;
+  for (const std::uint32_t& r : rows) {
+    __builtin_prefetch(bins + (&r)[rows_ahead] * width + N - 1);
+    __builtin_prefetch(sums + (&r)[rows_ahead]);
+    std::uint64_t word = 0;
+    std::memcpy(&word, bins + r * width, sizeof word);
+    const Sums value = sums[r];
+#pragma GCC unroll 8
+    for (std::size_t c = 0; c < N; ++c) starts[c][word >> 8 * c & 0xFF] += value;
   }
 }
 
@@ -72,40 +96,54 @@ void Grower::keep_best_columns() {
   chosen_.resize(order.size());
 }
 
-void Grower::count_rows(std::span<const std::uint32_t> rows, Sums* histogram) const {
+void Grower::count_rows(std::span<const std::uint32_t> rows, std::span<const Chosen> columns,
+                        Sums* histogram) const {
   // A block's rows stay in the cache while one group of columns after another is counted.
-  constexpr std::size_t block = 256;
-  constexpr std::array counters = {count_columns<1, Chosen>, count_columns<2, Chosen>,
-                                   count_columns<3, Chosen>, count_columns<4, Chosen>,
-                                   count_columns<5, Chosen>};
+  constexpr std::size_t block = 2048;
+  static constexpr std::array apart = {count_columns<1, Chosen>, count_columns<2, Chosen>,
+                                       count_columns<3, Chosen>, count_columns<4, Chosen>,
+                                       count_columns<5, Chosen>};
+  static constexpr std::array together = {count_neighbours<1, Chosen>, count_neighbours<2, Chosen>,
+                                          count_neighbours<3, Chosen>, count_neighbours<4, Chosen>,
+                                          count_neighbours<5, Chosen>, count_neighbours<6, Chosen>,
+                                          count_neighbours<7, Chosen>, count_neighbours<8, Chosen>};
+  const bool are_neighbours = columns.back().column - columns[0].column + 1 == columns.size();
+  const auto* counters = are_neighbours ? together.data() : apart.data();
+  const std::size_t group = are_neighbours ? together.size() : apart.size();
   const std::size_t width = data_.columns.size();
-  const bool is_scattered = data_.by_row.size() > (1U << 20) && 4 * rows.size() < data_.training;
-  std::fill_n(histogram, histogram_size_, 0);
+  std::fill(histogram + columns[0].start,
+            histogram + columns.back().start + data_.columns[columns.back().column].bins, 0);
   for (std::size_t first = 0; first < rows.size(); first += block) {
     const auto some = rows.subspan(first, std::min(block, rows.size() - first));
-    for (const std::uint32_t r : is_scattered ? some : some.first(0)) {
-      __builtin_prefetch(&data_.by_row[r * width]);
-      __builtin_prefetch(&data_.by_row[r * width + width - 1]);
-      __builtin_prefetch(sums_ + r);
-    }
-    for (std::size_t c = 0; c < chosen_.size(); c += counters.size()) {
-      counters[std::min(counters.size(), chosen_.size() - c) - 1](some, sums_, data_.by_row.data(),
-                                                                  width, &chosen_[c], histogram);
+    for (std::size_t c = 0; c < columns.size(); c += group) {
+      counters[std::min(group, columns.size() - c) - 1](some, sums_, data_.by_row.data(), width,
+                                                        &columns[c], histogram);
     }
   }
 }
 
+/// Many rows are cut into runs, whose histograms must then be added up. Fewer are worth two tasks
+/// only without that, so each takes half of the columns.
 void Grower::fill_histogram(const Leaf& leaf) {
-  constexpr std::size_t cells_per_task = 60'000;
+  constexpr std::size_t cells_per_run = 200'000;
+  constexpr std::size_t cells_per_half = 5000;
+  const std::span<const std::uint32_t> rows(rows_.data() + leaf.first, leaf.count);
   const Runs runs(leaf.count,
-                  std::max(cells_per_task / (chosen_.size() + 1), 8 * Binning::most_bins));
+                  std::max(cells_per_run / (chosen_.size() + 1), 8 * Binning::most_bins));
+  if (const std::size_t half = chosen_.size() / 2;
+      runs.count == 1 && leaf.count * half >= cells_per_half) {
+    return host_.parallel_for(2, [&](std::size_t i) {
+      count_rows(rows, i == 0 ? std::span(chosen_).first(half) : std::span(chosen_).subspan(half),
+                 leaf.histogram);
+    });
+  }
   partial_histograms_.resize(
       std::max(partial_histograms_.size(), (runs.count - 1) * histogram_size_));
   const auto partial = [&](std::size_t run) {
     return run == 0 ? leaf.histogram : partial_histograms_.data() + (run - 1) * histogram_size_;
   };
   runs.each(host_, [&](std::size_t run, std::size_t first, std::size_t count) {
-    count_rows({rows_.data() + leaf.first + first, count}, partial(run));
+    count_rows(rows.subspan(first, count), chosen_, partial(run));
   });
   for (std::size_t run = 1; run < runs.count; ++run)
     std::transform(leaf.histogram, leaf.histogram + histogram_size_, partial(run), leaf.histogram,
@@ -202,7 +240,8 @@ void Grower::grow(std::span<const std::uint32_t> rows, const Sums* sums, float g
   constexpr float least_l2 = 1e-9F;
   sums_ = sums;
   rule_ = {gradient_unit, hessian_unit, std::max<float>(shape_.l2, least_l2)};
-  rows_.assign(rows.begin(), rows.end());
+  rows_.resize(rows.size() + rows_ahead);
+  std::ranges::copy(rows, rows_.begin());
   choose_columns(random);
   leaves_.reserve(shape_.leaves);
   leaves_.assign(1, {.count = rows.size(), .histogram = histograms_.data()});

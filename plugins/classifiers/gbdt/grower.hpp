@@ -46,7 +46,8 @@ class Grower {
   };
 
   void choose_columns(Random& random);
-  void count_rows(std::span<const std::uint32_t> rows, Sums* histogram) const;
+  void count_rows(std::span<const std::uint32_t> rows, std::span<const Chosen> columns,
+                  Sums* histogram) const;
   void fill_histogram(const Leaf& leaf);
   [[nodiscard]] bool may_split(const Leaf& leaf) const;
   [[nodiscard]] Candidate best_split(const Leaf& leaf, std::span<const Chosen> columns,
@@ -67,6 +68,7 @@ class Grower {
   std::vector<Chosen> chosen_;
   std::size_t histogram_size_ = 0;
   std::vector<Leaf> leaves_;
+  /// A few spare ones follow, for looking ahead.
   std::vector<std::uint32_t> rows_;
   std::vector<std::uint32_t> staying_;
   std::vector<std::uint32_t> moving_;

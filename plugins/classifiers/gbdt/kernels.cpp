@@ -46,6 +46,21 @@ Cut cut_kernel(const Sums* left, std::size_t count, Sums less, Sums total, const
   return {__builtin_bit_cast(float, best), place};
 }
 
+void derivative_kernel(const double* __restrict probabilities,
+                       const std::uint32_t* __restrict labels, std::uint32_t own_label,
+                       const float* __restrict weights, float hessian_factor, std::size_t count,
+                       float* __restrict gradients, float* __restrict hessians) {
+  constexpr auto bits_of_one = __builtin_bit_cast(std::uint32_t, 1.0F);
+  for (std::size_t i = 0; i < count; ++i) {
+    // The bound keeps products from becoming denormal, and slow.
+    const auto own = static_cast<float>(probabilities[i] + 1e-15);
+    const auto truth = __builtin_bit_cast(
+        float, bits_of_one & -static_cast<std::uint32_t>(labels[i] == own_label));
+    gradients[i] = weights[i] * (own - truth);
+    hessians[i] = weights[i] * hessian_factor * own * (1 - own);
+  }
+}
+
 void sums_kernel(const float* __restrict gradients, const float* __restrict hessians,
                  std::size_t count, float gradient_scale, float hessian_scale,
                  Sums* __restrict out) {
@@ -120,11 +135,18 @@ HWY_AFTER_NAMESPACE();
 namespace moot::gbdt {
 
 HWY_EXPORT(cut_kernel);
+HWY_EXPORT(derivative_kernel);
 HWY_EXPORT(sums_kernel);
 HWY_EXPORT(leaf_kernel);
 
 Cut best_cut(std::span<const Sums> left, Sums less, Sums total, const SplitRule& rule) {
   return HWY_DYNAMIC_DISPATCH(cut_kernel)(left.data(), left.size(), less, total, rule);
+}
+void derivatives(const double* probabilities, const std::uint32_t* labels, std::uint32_t own_label,
+                 const float* weights, float hessian_factor, std::size_t count, float* gradients,
+                 float* hessians) {
+  HWY_DYNAMIC_DISPATCH(derivative_kernel)
+  (probabilities, labels, own_label, weights, hessian_factor, count, gradients, hessians);
 }
 void to_sums(const float* gradients, const float* hessians, std::size_t count, float gradient_scale,
              float hessian_scale, Sums* out) {

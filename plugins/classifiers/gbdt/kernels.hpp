@@ -35,6 +35,11 @@ struct Cut {
 /// The best way to part `total` into left[i] - `less` and the rest; the first, on a tie.
 Cut best_cut(std::span<const Sums> left, Sums less, Sums total, const SplitRule& rule);
 
+/// Of the weighted log loss by one class's score, from that class's probabilities.
+void derivatives(const double* probabilities, const std::uint32_t* labels, std::uint32_t own_label,
+                 const float* weights, float hessian_factor, std::size_t count, float* gradients,
+                 float* hessians);
+
 /// Rounds gradients and Hessians, times their scales, to Sums. No Hessian becomes 0.
 void to_sums(const float* gradients, const float* hessians, std::size_t count, float gradient_scale,
              float hessian_scale, Sums* out);

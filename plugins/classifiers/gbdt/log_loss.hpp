@@ -138,15 +138,9 @@ class LogLoss {
     // so.
     const float factor = count_ > 1 ? count_ / (count_ - 1.0F) : 1;
     const std::uint32_t own_label = count_ > 1 ? k : 1;
-    float* __restrict gradients = &gradients_[k * data_.training + from];
-    float* __restrict hessians = &hessians_[k * data_.training + from];
-    for (std::size_t r = 0; r < rows; ++r) {
-      // The bounds keep products from becoming denormal, and slow.
-      const auto own = static_cast<float>(p[r] + 1e-15);
-      const auto truth = static_cast<float>(labels_[from + r] == own_label);
-      gradients[r] = weights_[from + r] * (own - truth);
-      hessians[r] = weights_[from + r] * factor * own * (1 - own);
-    }
+    float* gradients = &gradients_[k * data_.training + from];
+    float* hessians = &hessians_[k * data_.training + from];
+    derivatives(p, &labels_[from], own_label, &weights_[from], factor, rows, gradients, hessians);
     totals.gradients += fold(
         rows, 0, [&](std::size_t r) { return std::abs(gradients[r]); }, std::plus());
     totals.hessians += fold(

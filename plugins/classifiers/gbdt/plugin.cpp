@@ -161,7 +161,7 @@ class Boosting {
         data.columns.push_back({c, binnings_[c].bins(), binnings_[c].is_category});
     }
     const std::size_t width = data.columns.size();
-    data.by_row.resize(rows.size() * width);
+    data.by_row.resize(rows.size() * width + sizeof(std::uint64_t));
     Runs(rows.size(), 50'000)
         .each(host_, [&](std::size_t /*run*/, std::size_t first, std::size_t count) {
           for (std::size_t from = first; from < first + count; from += tile_rows) {
