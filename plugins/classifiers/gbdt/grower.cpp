@@ -126,7 +126,7 @@ void Grower::count_rows(std::span<const std::uint32_t> rows, std::span<const Cho
 /// only without that, so each takes half of the columns.
 void Grower::fill_histogram(const Leaf& leaf) {
   constexpr std::size_t cells_per_run = 200'000;
-  constexpr std::size_t cells_per_half = 5000;
+  constexpr std::size_t cells_per_half = 25'000;
   const std::span<const std::uint32_t> rows(rows_.data() + leaf.first, leaf.count);
   const Runs runs(leaf.count,
                   std::max(cells_per_run / (chosen_.size() + 1), 8 * Binning::most_bins));
