@@ -42,10 +42,11 @@ void apply_setting(Json& description, const std::string& setting, const std::str
       }
       node = &(*node)[index];
     } else {
-      // These two hold one rule at a time, and "keep" and "group_copies" are parts of a rule.
-      const bool same_rule = (node->contains("folds") && (key == "folds" || key == "keep")) ||
-                             (node->contains("holdout") && key == "holdout") ||
-                             (key == "group_copies" && node->is_object());
+      // These two hold one rule at a time, and "keep", "rows" and "group_copies" are parts of one.
+      const bool same_rule =
+          (node->contains("folds") && (key == "folds" || key == "keep" || key == "rows")) ||
+          (node->contains("holdout") && key == "holdout") ||
+          (key == "group_copies" && node->is_object());
       if ((parent == "validation" || parent == "rows") && !same_rule) *node = Json::object();
       if (parent == "system" && node->is_string() && open_nested) *node = open_nested(*node);
       // Elsewhere a name is short for {"type": name}.

@@ -14,15 +14,16 @@
 namespace moot {
 namespace {
 
-/// Like "5.1 cm", "about 3 km" or ">20", and unlike "Patient 17". More digits after the unit make
-/// it a date or a code.
+/// Like "5.1 cm", "about 3 km" or ">20", and unlike "Patient 17" or "flat 3, High Street". More
+/// digits after the unit make it a date or a code.
 bool is_measurement(std::string_view cell) {
   const std::size_t start = std::min(cell.find_first_of("0123456789+-"), cell.size());
   if (start > 0 && std::string_view("<>=~ ").find(cell[start - 1]) == cell.npos) return false;
   const std::size_t end = std::min(cell.find_first_not_of("0123456789+-., ", start), cell.size());
   const std::string_view unit = cell.substr(end);
   const bool is_numbered_name = unit.empty() && std::ranges::any_of(cell, is_letter);
-  return looks_like_number(trimmed(cell.substr(start, end - start))) && !is_numbered_name &&
+  const std::string_view number = trimmed(cell.substr(start, end - start));
+  return looks_like_number(number) && !number.ends_with(',') && !is_numbered_name &&
          !unit.starts_with('@') &&
          std::ranges::count_if(unit, is_digit) <= (unit.ends_with('2') || unit.ends_with('3'));
 }

@@ -96,7 +96,9 @@ def test_dates_are_instants_whatever_their_unit_and_zone():
     when = pandas.Series(pandas.date_range("2020-01-01", periods=60, freq="h", tz="UTC"))
     late = np.arange(60) >= 30
     model = moot.Classifier("qda-mean").fit(pandas.DataFrame({"when": when}), late)
-    moved = when.dt.tz_convert("Asia/Tokyo").astype("datetime64[s, Asia/Tokyo]")
+    moved = when.dt.tz_convert("Asia/Tokyo")
+    if hasattr(moved.dt, "as_unit"):  # Before version 2, pandas has only nanoseconds.
+        moved = moved.dt.as_unit("s")
     assert (model.predict(pandas.DataFrame({"when": moved})) == late).all()
 
 
