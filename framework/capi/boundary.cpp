@@ -43,6 +43,19 @@ moot_failure* current_failure() noexcept {
   }
 }
 
+Rows rows_for(const Model& model, const moot_rows& rows) {
+  const std::size_t inputs = model.schema().inputs.size();
+  if (rows.columns != inputs)
+    fail<WrongCall>("the rows have {} columns, but the model reads {}", rows.columns, inputs);
+  if (rows.classes != model.classes().size()) {
+    fail<WrongCall>("the call expects {} classes, but the model has {}", rows.classes,
+                    model.classes().size());
+  }
+  // Release 1.0 never read `size` here, so a program may have left it 0.
+  const bool has_texts = rows.size == 0 || MOOT_HAS(moot_rows, &rows, texts);
+  return {rows.count, rows.values, has_texts ? rows.texts : nullptr};
+}
+
 void require_size(std::size_t size, std::size_t least, const char* type) {
   if (size < least) fail<WrongCall>("{0}.size is {1}; set it to sizeof({0})", type, size);
 }

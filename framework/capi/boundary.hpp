@@ -72,6 +72,8 @@ Enumeration enumerator(std::int32_t number, Enumeration last, const char* what) 
     fail<WrongCall>("there is no {} {}", what, number);
   return static_cast<Enumeration>(number);
 }
+/// Refuses rows of another shape than the model's.
+Rows rows_for(const Model& model, const moot_rows& rows);
 void put_figures(const std::vector<Figure>& figures, const moot_figures& out);
 std::vector<std::string> strings_of(moot_texts texts);
 moot_buffer buffer_of(std::string_view bytes);

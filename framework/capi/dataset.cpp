@@ -64,6 +64,7 @@ ReadOptions read_options_of(const moot_read_options& given) {
   options.classes = strings_of(given.classes);
   options.row_weight = text(given.row_weight);
   options.spellings = given.spellings != 0;
+  options.fold_column = text(given.fold_column);
   return options;
 }
 
@@ -112,6 +113,19 @@ moot_failure* moot_dataset_weigh_classes(moot_dataset* data, moot_texts weights,
 
 moot_failure* moot_dataset_group_duplicates(moot_dataset* data) {
   return attempt([&] { moot::group_duplicates(data->data); });
+}
+
+moot_failure* moot_dataset_set_positive(moot_dataset* data, const char* label) {
+  return attempt([&] { data->data.positive = label; });
+}
+
+moot_failure* moot_dataset_add_split(moot_dataset* data, const char* name, const uint32_t* training,
+                                     size_t training_count, const uint32_t* test,
+                                     size_t test_count) {
+  return attempt([&] {
+    data->data.splits.push_back(
+        {name, {training, training + training_count}, {test, test + test_count}});
+  });
 }
 
 void moot_dataset_free(moot_dataset* data) { delete data; }

@@ -4,26 +4,7 @@
 #include "base/current_call.hpp"
 #include "base/fail.hpp"
 #include "capi/boundary.hpp"
-#include "moot/host/decision.hpp"
-
-namespace moot::capi {
-namespace {
-
-Rows rows_for(const Model& model, const moot_rows& rows) {
-  const std::size_t inputs = model.schema().inputs.size();
-  if (rows.columns != inputs)
-    fail<WrongCall>("the rows have {} columns, but the model reads {}", rows.columns, inputs);
-  if (rows.classes != model.classes().size()) {
-    fail<WrongCall>("the call expects {} classes, but the model has {}", rows.classes,
-                    model.classes().size());
-  }
-  // Release 1.0 never read `size` here, so a program may have left it 0.
-  const bool has_texts = rows.size == 0 || MOOT_HAS(moot_rows, &rows, texts);
-  return {rows.count, rows.values, has_texts ? rows.texts : nullptr};
-}
-
-}  // namespace
-}  // namespace moot::capi
+#include "moot/host/reasons.hpp"
 
 using moot::capi::changing;
 using moot::capi::reading;
@@ -51,16 +32,53 @@ moot_failure* moot_model_explain(const moot_model* model, const moot_rows* rows,
   });
 }
 
-moot_failure* moot_decide(const double* probabilities, size_t rows, size_t classes,
-                          double reject_below, const double* loss, int32_t* answers) {
-  return moot::capi::attempt([&] {
-    moot::DecisionRule rule{reject_below};
-    if (loss != nullptr) rule.loss.assign(loss, loss + classes * classes);
+moot_failure* moot_model_degrees(const moot_model* model, const moot_rows* rows, double* degrees) {
+  return reading(model, [&](const moot::Model& held) {
+    held.predict(rows_for(held, *rows), {.degrees = degrees});
+  });
+}
+
+moot_failure* moot_model_reasons(const moot_model* model, const moot_rows* rows, size_t count,
+                                 size_t* inputs, double* effects) {
+  return reading(model, [&](const moot::Model& held) {
+    if (count > rows->columns)
+      moot::fail<moot::WrongCall>("the model has only {} columns to give as reasons",
+                                  rows->columns);
+    for (const moot::Reason& reason :
+         moot::find_reasons(held, rows_for(held, *rows), count, held.decision())) {
+      *inputs++ = reason.input;
+      *effects++ = reason.effect;
+    }
+  });
+}
+
+moot_failure* moot_model_decide(const moot_model* model, const moot_decision* changes,
+                                const double* probabilities, size_t rows, size_t classes,
+                                int32_t* answers, uint8_t* sets) {
+  return reading(model, [&](const moot::Model& held) {
+    if (classes != held.classes().size())
+      moot::fail<moot::WrongCall>("the model has {} classes, not {}", held.classes().size(),
+                                  classes);
+    const auto given =
+        changes != nullptr ? moot::copy_sized<moot_decision>(changes) : moot_decision{};
+    moot::DecisionOptions options{.by_class = given.by_class != 0};
+    if (given.reject_below != nullptr) options.reject_below = *given.reject_below;
+    if (given.loss != nullptr) options.loss.assign(given.loss, given.loss + classes * classes);
+    if (given.coverage != nullptr) options.coverage = *given.coverage;
+    const moot::DecisionRule rule = held.decision(options);
+    if (sets != nullptr && !rule.gives_sets())
+      moot::fail<moot::WrongCall>("the model gives sets only for a {}", moot::option("coverage"));
     for (std::size_t r = 0; r < rows; ++r) {
       const auto answer = rule.decide({probabilities + r * classes, classes});
       answers[r] = answer ? static_cast<std::int32_t>(*answer) : -1;
     }
+    for (std::size_t i = 0; sets != nullptr && i < rows * classes; ++i)
+      sets[i] = rule.in_set(i % classes, probabilities[i]) ? 1 : 0;
   });
+}
+
+int32_t moot_model_decides(const moot_model* model) {
+  return model->model.decision().changes_answers() ? 1 : 0;
 }
 
 moot_failure* moot_model_observe(moot_model* model, const moot_rows* row, double* probabilities,

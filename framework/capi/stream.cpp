@@ -96,6 +96,7 @@ moot_failure* moot_stream_scores(moot_stream* stream, const moot_figures* out) {
                              {"no_change_accuracy", scores.no_change_accuracy},
                              {"kappa_temporal", scores.kappa_temporal}},
                             *out);
+    moot::capi::put_figures(held.metrics(), *out);
   });
 }
 
@@ -108,6 +109,16 @@ moot_failure* moot_stream_predict(moot_stream* stream, const moot_named_row* row
                                   double* probabilities, size_t* classes) {
   return streaming(stream, [&](moot::Stream& held) {
     *classes = std::ranges::copy(held.predict(named_row(row)), probabilities).out - probabilities;
+  });
+}
+
+moot_failure* moot_stream_decide(moot_stream* stream, const double* probabilities, size_t classes,
+                                 int32_t* answer) {
+  return streaming(stream, [&](const moot::Stream& held) {
+    const moot::DecisionRule likeliest;
+    const auto found = (held.model() != nullptr ? held.model()->decision() : likeliest)
+                           .decide({probabilities, classes});
+    *answer = found ? static_cast<std::int32_t>(*found) : -1;
   });
 }
 

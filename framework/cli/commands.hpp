@@ -9,6 +9,8 @@ Command compare_command();
 Command assess_command();
 Command fit_command();
 Command predict_command();
+Command evaluate_command();
+Command importance_command();
 Command stream_command();
 Command simulate_command();
 
@@ -24,7 +26,7 @@ Command completion_command();
 inline std::vector<Command> commands() {
   return {
       compare_command(),    assess_command(),       fit_command(),        predict_command(),
-      stream_command(),     simulate_command(),
+      evaluate_command(),   importance_command(),   stream_command(),     simulate_command(),
 
       generate_command(),   inspect_command(),      plugins_command(),    schema_command(),
 

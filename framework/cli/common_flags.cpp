@@ -19,6 +19,10 @@ Flag json_flag() { return {"json", "FILE", "write the results as JSON; - is stan
 
 Flag report_flag() { return {"report", "FILE.html", "write the verdict and charts as one page"}; }
 
+Flag metric_flag() {
+  return {"metric", "NAME", "rank by auc, average_precision, f1, log_loss, mcc or another (error)"};
+}
+
 Flag skip_bad_rows_flag() {
   return {"skip-bad-rows", "", "report a row that cannot be read and go on, instead of stopping"};
 }
@@ -70,6 +74,9 @@ void show_results(const Arguments& arguments, const std::string& results, bool p
     if (arguments.has(flag)) write_file(arguments.text(flag), render_report(results, format));
     prints = prints && arguments.text(flag) != "-";
   }
+  if (arguments.has("figures")) write_figures(results, arguments.text("figures"));
+  if (arguments.has("predictions")) write_predictions(results, arguments.text("predictions"));
+  prints = prints && arguments.text("predictions") != "-";
   // Last, since a reader that stops early ends the program.
   if (prints) print(render_report(results, text));
 }

@@ -9,6 +9,7 @@ namespace moot::cli {
 Flag set_flag();
 Flag json_flag();
 Flag report_flag();
+Flag metric_flag();
 Flag skip_bad_rows_flag();
 Flag verbatim_flag();
 

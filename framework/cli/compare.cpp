@@ -29,8 +29,10 @@ Command compare_command() {
           "moot compare qda-mean qda-ga qda-elm --data data.csv --report report.html",
           0,
           Command::any,
-          experiment_flags() +
+          experiment_flags() + judging_flags() +
               Flags{{"repeats", "N", "repeat with other folds and seeds (1)"},
+                    {"rope", "X",
+                     "scores this close are practically equivalent, across data sets (0.01)"},
                     {"resume", "FILE", "keep finished folds here, and skip those that it has"}} +
               study_flags(),
           run_compare};

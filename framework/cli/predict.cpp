@@ -12,9 +12,13 @@ int run_predict(const Arguments& arguments) {
                          arguments.text("output", "-"),
                          arguments.list("keep"),
                          arguments.has("explain"),
-                         {arguments.number("reject-below", 0, 0, 1)},
+                         {.by_class = arguments.has("by-class")},
                          arguments.has("skip-bad-rows"),
-                         arguments.has("verbatim")};
+                         arguments.has("verbatim"),
+                         arguments.integer("reasons", 0)};
+  if (arguments.has("reject-below"))
+    options.decision.reject_below = arguments.number("reject-below", 0, 0, 1);
+  if (arguments.has("coverage")) options.decision.coverage = arguments.number("coverage", 0, 0, 1);
   std::vector<std::string> inputs = arguments.operands;
   if (arguments.has("loss")) {
     options.decision.loss =
@@ -36,9 +40,12 @@ Command predict_command() {
       2,
       2,
       Flags{{"output,o", "FILE", "CSV, or by its name .parquet or .jsonl (standard output)"},
-            {"explain", "", "add each member's vote, confidence and weight"},
+            {"explain", "", "add each member's vote, confidence, weight and probabilities"},
+            {"reasons", "N", "add the N columns that most moved each answer, and by how much"},
             {"reject-below", "P", "answer \"don't know\", an empty cell, if no class reaches P"},
             {"loss", "FILE", "answer with the least expected loss; rows are the true classes"},
+            {"coverage", "P", "add a set of classes that holds the true one in this share of rows"},
+            {"by-class", "", "make that share hold within each class"},
             {"keep", "COLUMN", "columns to carry to the output, such as an id", Flag::Takes::list},
             skip_bad_rows_flag(),
             verbatim_flag()} +

@@ -39,8 +39,13 @@ DateOrder date_order_of(const std::string& word) {
 }  // namespace
 
 Flags training_flags() {
-  return {{"classes", "LABEL", "classes to expect besides those of the data, even NA",
-           Flag::Takes::list},
+  return Flags{{"classes", "LABEL", "classes to expect besides those of the data, even NA",
+                Flag::Takes::list}} +
+         scoring_flags();
+}
+
+Flags scoring_flags() {
+  return {{"positive", "LABEL", "the class that is looked for (of two classes, the rarer)"},
           {"row-weight", "COLUMN", "how much each row counts"},
           {"class-weight", "LABEL=W", "how much a class's rows count, or 'balanced'",
            Flag::Takes::list}};
@@ -76,7 +81,9 @@ ReadOptions read_options(const Arguments& arguments) {
                       .sheet = arguments.text("sheet"),
                       .classes = arguments.list("classes"),
                       .row_weight = arguments.text("row-weight"),
-                      .class_weight = arguments.list("class-weight")};
+                      .class_weight = arguments.list("class-weight"),
+                      .positive = arguments.text("positive"),
+                      .fold_column = arguments.text("fold-column")};
   if (arguments.has("date-order")) options.date_order = date_order_of(arguments.text("date-order"));
   if (arguments.has("separator")) options.separator = separator_of(arguments.text("separator"));
   if (arguments.has("decimal")) options.decimal = decimal_of(arguments.text("decimal"));

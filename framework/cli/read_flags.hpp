@@ -9,6 +9,8 @@ namespace moot::cli {
 Flags read_flags();
 /// For the commands that train or score.
 Flags training_flags();
+/// Those of them that scores depend on too.
+Flags scoring_flags();
 ReadOptions read_options(const Arguments& arguments);
 
 }  // namespace moot::cli

@@ -16,7 +16,7 @@ int run_simulate(const Arguments& arguments) {
   const NamedSystems named = systems_of(arguments.operands, arguments);
   std::vector<std::string> inputs = arguments.operands;
   inputs.push_back(plan.scenario);
-  check_outputs(arguments, {"json", "report"}, inputs);
+  check_study_outputs(arguments, inputs);
   show_results(arguments, with_progress([&] { return run_simulation(named, plan); }));
   return 0;
 }

@@ -26,7 +26,8 @@ StreamFileOptions stream_options(const Arguments& arguments) {
       .weights = arguments.text("weights"),
       .checkpoint = arguments.text("checkpoint"),
       .finish = &signalled,
-      .verbatim = arguments.has("verbatim")};
+      .verbatim = arguments.has("verbatim"),
+      .metric = arguments.text("metric")};
   options.checkpoint_every = arguments.integer("checkpoint-every", options.checkpoint_every, 1);
   if (arguments.has("warmup")) options.stream.warmup = arguments.integer("warmup", 0);
   if (arguments.has("delay")) options.stream.delay = arguments.integer("delay", 0);
@@ -77,7 +78,7 @@ Command stream_command() {
           {"delay", "D", "hold each label back for D rows (0, or that of the checkpoint)"},
           {"id", "COLUMN", "lets a later row with only this id and a label deliver that label"},
           {"output,o", "FILE", "write the predictions, as predict does"},
-          {"explain", "", "add each member's vote, confidence and weight"},
+          {"explain", "", "add each member's vote, confidence, weight and probabilities"},
           {"keep", "COLUMN", "columns to carry to the predictions", Flag::Takes::list},
           {"weights", "FILE", "write the weights and their standard deviations at each row"},
           {"checkpoint", "MODEL", "save periodically, on SIGINT or SIGTERM, and at the end"},
@@ -85,6 +86,7 @@ Command stream_command() {
           {"max-pending", "N", "rows that may wait for a label before the oldest expire (100000)"},
           skip_bad_rows_flag(),
           verbatim_flag(),
+          metric_flag(),
           set_flag(),
           report_flag(),
           json_flag()} +

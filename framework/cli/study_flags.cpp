@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "cli/common_flags.hpp"
@@ -19,6 +20,8 @@ Flags experiment_flags() {
   return training_flags() +
          Flags{{"data", "DATA", "the data sets", Flag::Takes::list},
                {"folds", "N", "folds of stratified cross-validation (10)"},
+               {"holdout", "F", "in place of folds, test on this share of the rows"},
+               {"fold-column", "COLUMN", "take each row's fold from this column"},
                {"test", "DATA", "in place of folds, test on this; once, or once for each data set",
                 Flag::Takes::repeated},
                {"group", "COLUMN", "keep the rows of one group in one fold"},
@@ -26,15 +29,40 @@ Flags experiment_flags() {
                {"time-ordered", "", "test each run of rows after training on those before it"}};
 }
 
-Flags study_flags() {
-  return Flags{set_flag(),
-               sweep_flag(),
-               report_flag(),
-               json_flag(),
-               {"csv", "FILE", "write a row for each data set and system"},
-               {"markdown", "FILE", "write the tables as Markdown"},
-               {"latex", "FILE", "write the tables as LaTeX"}} +
-         read_flags();
+Flags output_flags() {
+  return {report_flag(),
+          json_flag(),
+          {"csv", "FILE", "write the exact figures, a row for each result"},
+          {"markdown", "FILE", "write the tables as Markdown"},
+          {"latex", "FILE", "write the tables as LaTeX"},
+          {"figures", "DIR", "write each chart of the report as an SVG file"}};
+}
+
+Flags study_flags() { return Flags{set_flag(), sweep_flag()} + output_flags() + read_flags(); }
+
+Flags judging_flags() {
+  return {metric_flag(),
+          {"loss", "FILE", "a loss matrix: answer with the least expected loss, and rank by cost"},
+          {"control", "SYSTEM", "test the others against this one, in place of every pair"},
+          {"predictions", "FILE", "write every answer, with its row and fold"}};
+}
+
+Judging judging_of(const Arguments& arguments) {
+  return {arguments.text("metric"),     arguments.text("loss"),
+          arguments.text("control"),    arguments.number("rope", Judging().rope, 1e-12, 1e12),
+          arguments.has("predictions"), arguments.has("report") || arguments.has("figures")};
+}
+
+void check_study_outputs(const Arguments& arguments, std::vector<std::string> inputs) {
+  if (arguments.has("loss")) inputs.push_back(arguments.text("loss"));
+  check_outputs(arguments, {"json", "report", "csv", "markdown", "latex", "resume", "predictions"},
+                inputs);
+  if (!arguments.has("figures")) return;
+  const std::string folder = arguments.text("figures");
+  if (folder == "-") throw WrongCall("--figures takes a folder");
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  require_writable(folder + "/figure.svg");
 }
 
 NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& arguments) {
@@ -46,7 +74,10 @@ Experiments::Experiments(const Arguments& arguments, const NamedSystems& named) 
   arguments.require("data");
   arguments.exclude({"test", "time-ordered", "group"});
   arguments.exclude({"test", "time-ordered", "group-duplicates"});
-  arguments.exclude({"test", "folds"});
+  arguments.exclude({"test", "folds", "holdout", "fold-column"});
+  arguments.exclude({"time-ordered", "holdout", "fold-column"});
+  arguments.exclude({"fold-column", "group"});
+  arguments.exclude({"fold-column", "group-duplicates"});
   const std::vector<std::string> paths = arguments.list("data");
   const std::vector<std::string> tests = arguments.list("test");
   for (const std::string& path : std::span(paths).subspan(1)) {
@@ -62,19 +93,34 @@ Experiments::Experiments(const Arguments& arguments, const NamedSystems& named) 
   }
   Protocol protocol{arguments.integer("folds", 10, 2), arguments.integer("repeats", 1, 1, 10'000),
                     seed_of(arguments), arguments.has("time-ordered")};
+  protocol.holdout = arguments.number("holdout", 0, 1e-9, 1 - 1e-9);
+  protocol.judging = judging_of(arguments);
   std::vector<std::string> inputs = arguments.operands;
   inputs.insert(inputs.end(), paths.begin(), paths.end());
   inputs.insert(inputs.end(), tests.begin(), tests.end());
-  check_outputs(arguments, {"json", "report", "csv", "markdown", "latex", "resume"}, inputs);
+  check_study_outputs(arguments, inputs);
 
   ReadOptions read = read_options(arguments);
   read.spellings = std::ranges::any_of(named.systems, &System::needs_spellings);
-  for (std::size_t d = 0; d < paths.size(); ++d) {
-    Dataset& data = data_sets.emplace_back(read_dataset(paths[d], read));
+  std::vector<std::vector<DataFiles>> sets;
+  std::vector<DataFiles> files;
+  for (std::size_t d = 0; d < paths.size(); ++d)
+    sets.push_back(
+        {files.emplace_back(DataFiles{paths[d], tests.empty() ? "" : tests[d % tests.size()]})});
+  // A user who asks for some way of splitting means each file to be split.
+  const auto has = [&](const char* flag) { return arguments.has(flag); };
+  if (tests.size() != 1 &&
+      std::ranges::none_of(std::array{"folds", "holdout", "fold-column", "time-ordered", "group",
+                                      "group-duplicates"},
+                           has))
+    sets = gather_folds(files);
+  for (const std::vector<DataFiles>& folds : sets) {
+    const auto& [path, test] = folds[0];
+    Dataset& data = data_sets.emplace_back(folds.size() > 1 ? read_folds(folds, read)
+                                                            : read_dataset(path, read));
     if (arguments.has("group-duplicates")) group_duplicates(data);
-    if (!tests.empty()) {
-      protocol.test = &data_sets.emplace_back(read_test_set(tests[d % tests.size()], read, data));
-    }
+    const bool is_tested = folds.size() == 1 && !test.empty();
+    protocol.test = is_tested ? &data_sets.emplace_back(read_test_set(test, read, data)) : nullptr;
     count_splits(all.emplace_back(Experiment{&data, protocol}));
   }
 }

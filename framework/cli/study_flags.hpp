@@ -1,4 +1,4 @@
-// What `compare`, `assess` and `simulate` share: their systems, their data and their outputs.
+// What the commands that score systems share: their systems, their data and their outputs.
 #pragma once
 
 #include <deque>
@@ -13,6 +13,13 @@ Flag sweep_flag();
 Flags experiment_flags();
 /// --set, --sweep, the outputs, and how data is read.
 Flags study_flags();
+Flags output_flags();
+/// What systems are ranked and tested by.
+Flags judging_flags();
+
+Judging judging_of(const Arguments& arguments);
+/// As check_outputs(), for every output of a study.
+void check_study_outputs(const Arguments& arguments, std::vector<std::string> inputs);
 
 /// Under --set and --sweep.
 NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& arguments);

@@ -110,7 +110,7 @@ void Neighbourhoods::index_validation(Search& search, std::size_t features) cons
   }
   std::erase(search.rows_of_class, std::vector<std::uint32_t>());
   // One metric for all classes, or their distances could not be compared.
-  const Metric metric(search.how.metric, {features_.data(), rows, features});
+  const DistanceMetric metric(search.how.metric, {features_.data(), rows, features});
   for (const auto& members : search.rows_of_class) {
     std::vector<double> points;
     for (const std::uint32_t r : members) {

@@ -1,8 +1,10 @@
 #include "config/config_files.hpp"
 
+#include <fstream>
 #include <map>
 
 #include "base/fail.hpp"
+#include "base/file_kind.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -45,7 +47,18 @@ std::filesystem::path find_config(const std::string& name,
 }
 
 Json read_config(const std::filesystem::path& path, const std::string& source) {
-  return parse_json(read_file(path, limits::json_bytes), source);
+  try {
+    return parse_json(read_file(path, limits::json_bytes), source);
+  } catch (const BadInput&) {
+    std::error_code failure;
+    std::string start(1024, '\0');
+    if (!std::filesystem::is_regular_file(path, failure)) throw;
+    std::ifstream file(path, std::ios::binary);
+    start.resize(file.read(start.data(), std::ssize(start)).gcount());
+    const std::string_view kind = kind_of_file(start);
+    if (!file.is_open() || kind.empty() || kind.ends_with("system")) throw;
+    fail("{}: is {}, where the JSON description of a system belongs", source, kind);
+  }
 }
 
 }  // namespace moot

@@ -14,6 +14,7 @@ RowRule row_rule(const Json& value) {
   using enum RowRule::Kind;
   if (value == "all") return {all};
   if (value == "bootstrap") return {bootstrap};
+  if (value == "balanced") return {balanced};
   if (value.is_number()) return {at_most, value};
   if (value.contains("fraction")) return {fraction, value["fraction"]};
   return {per_class, value["per_class"]};

@@ -33,6 +33,7 @@ class Resolver {
   System nested_system(const JsonPlace& place, Json& resolved);
   void resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved);
   void resolve_measures(const JsonPlace& root, Json& resolved);
+  void resolve_decision(const JsonPlace& place, Json& resolved);
   ComponentSpec component(const JsonPlace& place, std::uint32_t kind, Json& resolved,
                           const std::string& default_type = "", std::size_t nesting = 0);
 

@@ -11,6 +11,7 @@
 
 #include "loading/component.hpp"
 #include "moot/host/system.hpp"
+#include "statistics/metrics.hpp"
 
 namespace moot {
 
@@ -35,7 +36,7 @@ struct ComponentSpec {
 };
 
 struct RowRule {
-  enum class Kind { all, bootstrap, at_most, fraction, per_class };
+  enum class Kind { all, bootstrap, balanced, at_most, fraction, per_class };
   Kind kind = Kind::all;
   double amount = 0;
 };
@@ -122,6 +123,22 @@ struct ValidationRule {
   std::size_t most_rows = SIZE_MAX;
 };
 
+struct DecisionSpec {
+  double reject_below = 0;
+  /// A loss matrix comes in one of three forms: a file, cells in the order of the classes, or
+  /// losses by true class and answer.
+  std::string loss_file;
+  std::vector<double> loss_rows;
+  std::map<std::string, std::map<std::string, double>> named_losses;
+  std::optional<Metric> maximise;
+  std::string positive;
+  /// True if the model is to be able to give prediction sets.
+  bool calibrates = false;
+  /// Of the sets that it gives unasked; 0 for none.
+  double coverage = 0;
+  bool by_class = false;
+};
+
 /// A column with more categories than this is wide: indicators cover only its commonest ones.
 inline constexpr std::size_t wide_column_levels = 100;
 
@@ -148,6 +165,7 @@ struct SystemSpec {
   bool keeps_given_degrees = false;
   std::vector<ComponentSpec> measures;
   ComponentSpec aggregator;
+  DecisionSpec decision;
 
   std::string json;
   /// Equal for systems whose fitted teams are interchangeable.
@@ -160,7 +178,9 @@ struct SystemSpec {
   [[nodiscard]] bool trains_on_main_data() const;
   /// True if anything learns from the validation rows.
   [[nodiscard]] bool needs_validation() const {
-    return !measures.empty() || aggregator.component->aggregator.fit != nullptr;
+    const bool tunes_decision = decision.maximise || decision.calibrates;
+    return !measures.empty() || aggregator.component->aggregator.fit != nullptr ||
+           (tunes_decision && validation.kind == ValidationRule::Kind::folds);
   }
 };
 

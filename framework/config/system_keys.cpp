@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "statistics/metrics.hpp"
 
 namespace moot {
 namespace {
@@ -31,9 +32,9 @@ constexpr const char* declared_keys = R"json({
         "count": {"description": "members made from this entry",
                   "type": "integer", "minimum": 1, "default": 1},
         "rows": {"description": "each member's training rows", "default": "all",
-                 "title": "\"all\", \"bootstrap\", a count, {\"fraction\": f} or {\"per_class\": n}",
+                 "title": "\"all\", \"bootstrap\", \"balanced\", a count, {\"fraction\": f} or {\"per_class\": n}",
                  "anyOf": [
-          {"enum": ["all", "bootstrap"]},
+          {"enum": ["all", "bootstrap", "balanced"]},
           {"type": "integer", "minimum": 1, "maximum": 4294967295},
           {"type": "object", "additionalProperties": false, "required": ["fraction"], "properties": {
             "fraction": {"title": "a number > 0 and <= 1",
@@ -98,6 +99,30 @@ constexpr const char* declared_keys = R"json({
                         "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]},
     "aggregator": {"$ref": "#/definitions/aggregator"},
+    "decision": {"description": "how probabilities become an answer",
+                 "title": "an object", "anyOf": [{"type": "null"},
+      {"type": "object", "additionalProperties": false, "properties": {
+        "loss": {"description": "answer with the least expected loss",
+                 "title": "a file name, losses by true class and answer, or rows of losses", "anyOf": [
+          {"type": "null"}, {"type": "string"},
+          {"type": "object", "additionalProperties": {"type": "object", "additionalProperties": {
+            "title": "a number", "type": "number"}}},
+          {"title": "a list of rows", "type": "array", "minItems": 1, "items": {
+            "title": "a list of numbers", "type": "array", "items": {"title": "a number", "type": "number"}}}]},
+        "reject_below": {"description": "give no answer where no class reaches this probability",
+                         "title": "a number from 0 to 1", "anyOf": [{"type": "null"},
+          {"title": "a number from 0 to 1", "type": "number", "minimum": 0, "maximum": 1}]},
+        "maximise": {"description": "choose the positive class's threshold for this metric, out of fold",
+                     "title": "a metric that a threshold changes", "anyOf": [{"type": "null"}, {"enum": []}]},
+        "positive": {"description": "the class that is looked for",
+                     "title": "a label", "anyOf": [
+          {"type": "null"}, {"type": "string"}, {"type": "boolean"}, {"title": "a label", "type": "number"}]},
+        "coverage": {"description": "add prediction sets of this coverage; true only prepares for them",
+                     "title": "true, false, or a number > 0 and < 1", "anyOf": [
+          {"type": "null"}, {"type": "boolean"},
+          {"title": "a number > 0 and < 1", "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}]},
+        "by_class": {"description": "the coverage holds within each class",
+                     "title": "true or false", "anyOf": [{"type": "null"}, {"type": "boolean"}]}}}]},
     "$schema": {}
   }
 })json";
@@ -131,6 +156,12 @@ void check_forms(const JsonPlace& place, const Json& declaration) {
 }
 
 void check_object(const JsonPlace& place, const Json& declaration) {
+  if (!declaration.contains("properties")) {
+    if (!place.value.is_object()) place.expected("an object");
+    for (const auto& item : place.value.items())
+      check_keys(place.at(item.key()), declaration["additionalProperties"]);
+    return;
+  }
   place.allow_keys(keys_of(declaration));
   for (const auto& item : declaration["properties"].items()) {
     if (place.value.contains(item.key())) check_keys(place.at(item.key()), item.value());
@@ -140,6 +171,7 @@ void check_object(const JsonPlace& place, const Json& declaration) {
 bool in_bounds(double number, const Json& declaration) {
   return number > declaration.value("exclusiveMinimum", -HUGE_VAL) &&
          number < declaration.value("exclusiveMaximum", HUGE_VAL) &&
+         number >= declaration.value("minimum", -HUGE_VAL) &&
          number <= declaration.value("maximum", HUGE_VAL);
 }
 
@@ -149,6 +181,11 @@ const Json& system_keys() {
   static const Json keys = [] {
     Json parsed = Json::parse(declared_keys);
     parsed["properties"]["team"]["items"]["properties"]["count"]["maximum"] = limits::members;
+    Json& decision = parsed["properties"]["decision"]["anyOf"][1]["properties"];
+    for (const MetricInfo& info : all_metrics()) {
+      if (info.judges == MetricInfo::Judges::answers)
+        decision["maximise"]["anyOf"][1]["enum"].push_back(info.key);
+    }
     return parsed;
   }();
   return keys;

@@ -45,6 +45,10 @@ std::string limiting_settings(const SystemSpec& fitted, const SystemSpec& asked)
 }  // namespace
 
 void add_fit_record(const Model& model, Json& json) {
+  if (const DecisionRule& rule = model.decision(); rule.thresholded) {
+    json["positive"] = model.classes()[*rule.thresholded];
+    json["threshold"] = rule.threshold;
+  }
   const FoldScores& scores = model.state().scores;
   const std::vector<std::string> states = member_states(model);
   for (std::size_t m = 0; m < states.size(); ++m) {
@@ -53,6 +57,15 @@ void add_fit_record(const Model& model, Json& json) {
     json["team"].push_back(std::move(member));
   }
   if (!scores.members.empty()) json["out_of_fold"] = score_json(scores.system);
+}
+
+std::string decision_text(const Model& model) {
+  const DecisionRule& rule = model.decision();
+  const std::optional<Metric> metric = model.system().spec().decision.maximise;
+  if (!rule.thresholded || !metric) return "";
+  return fmt::format(
+      "\nIt answers {} from a probability of {:.4g}, which gave the best {} out of fold.\n",
+      shown(model.classes()[*rule.thresholded]), rule.threshold, info_of(*metric).name);
 }
 
 std::string fit_table(const Model& model) {
@@ -78,7 +91,7 @@ std::string summarise_fit(const Model& model, const System& asked) {
   return (sample < SIZE_MAX
               ? fmt::format("It was fitted on at most about {} of the rows.\n", sample)
               : "") +
-         fit_table(model) +
+         fit_table(model) + decision_text(model) +
          (settings.empty() ? ""
                            : fmt::format("\nThe time limit cut the fit short. In place of "
                                          "it, these give the same model:\n {}\n",

@@ -10,5 +10,7 @@ namespace moot {
 void add_fit_record(const Model& model, Json& json);
 /// Empty if there are no scores and no member is absent.
 std::string fit_table(const Model& model);
+/// Empty unless it has tuned a threshold.
+std::string decision_text(const Model& model);
 
 }  // namespace moot

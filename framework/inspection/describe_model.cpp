@@ -66,7 +66,7 @@ std::string model_text(const Model& model) {
     facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
                                      model.steps(), model.open_tickets())});
   }
-  std::string text = facts.text() + features_text(model) + fit_table(model);
+  std::string text = facts.text() + features_text(model) + fit_table(model) + decision_text(model);
   if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {
     TextTable table({"aggregator", "value", "deviation"}, "lrr");
     for (const Figure& figure : figures) {

@@ -26,15 +26,14 @@ FoldScores::Score score_of(const Validation& validation, std::size_t classes,
 
 }  // namespace
 
-FoldScores::FoldScores(const Combiner& combiner, const Validation& validation) {
-  const std::size_t count = combiner.team().members();
-  const std::size_t classes = combiner.team().classes.size();
+FoldScores::FoldScores(const Validation& validation, const HeldOutAnswers& answers) {
+  const std::size_t count = validation.votes.size() / validation.labels.size();
+  const std::size_t classes = answers.classes;
   for (std::size_t m = 0; m < count; ++m) {
     members.push_back(score_of(validation, classes,
                                [&](std::size_t r) { return validation.degrees[r * count + m]; }));
   }
-  const std::vector<double> answers = combiner.cross_fitted_answers(validation);
-  system = score_of(validation, classes, [&](std::size_t r) { return &answers[r * classes]; });
+  system = score_of(validation, classes, [&](std::size_t r) { return answers.row(r).data(); });
 }
 
 }  // namespace moot

@@ -3,7 +3,8 @@
 
 #include <cmath>
 
-#include "combine/combiner.hpp"
+#include "decisions/held_out.hpp"
+#include "team/validation.hpp"
 
 namespace moot {
 
@@ -16,8 +17,8 @@ struct FoldScores {
   };
 
   FoldScores() = default;
-  /// The validation must have folds, and the combiner have been fitted on it.
-  FoldScores(const Combiner& combiner, const Validation& validation);
+  /// The validation must have folds, and the system's `answers` be on its rows.
+  FoldScores(const Validation& validation, const HeldOutAnswers& answers);
 
   /// Empty if nothing was scored.
   std::vector<Score> members;

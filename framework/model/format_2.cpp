@@ -99,8 +99,12 @@ void save_sections(Model::State& model, SectionWriter& sections) {
   sections.add("PREP", [&](Archive& archive) { transfer_preparations(archive, team); });
   sections.add("MEMB", [&](Archive& archive) { transfer_members(archive, team); });
   sections.add("COMB", [&](Archive& archive) { archive(model.combiner); });
+  sections.add("DECI",
+               [&](Archive& archive) { model.decision.state(archive, team.classes.size()); });
   sections.add("TICK", [&](Archive& archive) { model.tickets.state(archive, team); });
   sections.add("STRM", [&](Archive& archive) { archive(model.stream_notes); });
+  if (!model.typical_cells.of_input.empty())
+    sections.add("typi", [&](Archive& archive) { archive(model.typical_cells); });
   if (!model.scores.members.empty())
     sections.add("scor", [&](Archive& archive) { archive(model.scores); });
 }
@@ -113,11 +117,17 @@ Model load_sections(const System& system, SectionReader& sections) {
   team->take_stock();
   auto model = std::make_unique<Model::State>(system, team);
   sections.read("COMB", [&](Archive& archive) { archive(model->combiner); });
+  sections.read("DECI",
+                [&](Archive& archive) { model->decision.state(archive, team->classes.size()); });
   sections.read("TICK", [&](Archive& archive) { model->tickets.state(archive, *team); });
   sections.read("STRM", [&](Archive& archive) { archive(model->stream_notes); });
   sections.read("scor", [&](Archive& archive) {
     archive(model->scores);
     archive.require(model->scores.members.size() == team->members());
+  });
+  sections.read("typi", [&](Archive& archive) {
+    archive(model->typical_cells);
+    archive.require(model->typical_cells.of_input.size() == team->schema.inputs.size());
   });
   sections.finish();
   return Model(std::move(model));

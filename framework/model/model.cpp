@@ -83,29 +83,38 @@ Model fit_model(const System& system, const TeamJob& job) {
   return model;
 }
 
-Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
-  if (!(options.time_limit >= 0))
-    fail<WrongCall>("{} must be a number of seconds above 0", option("time-limit"));
+Model fit_whole_model(const System& system, const TeamJob& job, const FitOptions& options) {
   const Stopwatch clock;
-  const RowNumbers rows = first_rows(data.rows());
-  const TeamJob job{.data = data,
-                    .rows = rows,
-                    .seed = options.seed,
-                    .classes = options.classes,
-                    .validate = system.spec().needs_validation(),
-                    .reports_progress = true};
   const bool is_limited = options.time_limit > 0;
   const LimitedTeam team = is_limited ? fit_team_within(options.time_limit, system, job)
                                       : LimitedTeam{system, fit_team(system, job)};
   Model model = fit_model(team.system, team.fitted);
+  Model::State& state = model.state();
   const Validation& validation = team.fitted.validation;
+  HeldOut held_out(model, job, validation);
+  state.decision = fit_decision(model, job.data, held_out, DecisionUse::kept);
   const bool is_late = is_limited && clock.seconds() > options.time_limit;
-  const bool has_folds =
-      std::ranges::adjacent_find(validation.folds, std::not_equal_to()) != validation.folds.end();
-  if (options.score && has_folds && !is_late)
-    model.state().scores = FoldScores(model.state().combiner, validation);
-  drop_unweighted_members(model.state(), validation);
+  if (options.score && held_out.is_validation() &&
+      (!is_late || !state.decision.calibration.empty())) {
+    state.scores = FoldScores(validation, held_out.answers());
+  }
+  state.typical_cells = TypicalCells(job.data, model.schema());
+  drop_unweighted_members(state, validation);
   return model;
+}
+
+Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
+  if (!(options.time_limit >= 0))
+    fail<WrongCall>("{} must be a number of seconds above 0", option("time-limit"));
+  const RowNumbers rows = first_rows(data.rows());
+  return fit_whole_model(system,
+                         {.data = data,
+                          .rows = rows,
+                          .seed = options.seed,
+                          .classes = options.classes,
+                          .validate = system.spec().needs_validation(),
+                          .reports_progress = true},
+                         options);
 }
 
 const System& Model::system() const { return state_->system; }

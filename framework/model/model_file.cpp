@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "base/fail.hpp"
+#include "base/file_kind.hpp"
 #include "base/files.hpp"
 #include "loading/registry.hpp"
 #include "model/compression.hpp"
@@ -12,8 +13,6 @@
 
 namespace moot {
 namespace {
-
-constexpr std::string_view model_magic{"\x89MOOT\r\n\x1a", 8};
 
 struct FileHeader {
   char magic[8];
@@ -100,7 +99,8 @@ System system_of(Preamble preamble, const Registry& registry, const std::string&
 std::pair<std::uint32_t, std::string_view> checked_body(std::string_view bytes,
                                                         const std::string& source) {
   if (bytes.empty() || !model_magic.starts_with(bytes.substr(0, model_magic.size()))) {
-    fail("{}: not a Moot model file", source);
+    const std::string_view kind = kind_of_file(bytes.substr(0, 1 << 16));
+    fail("{}: not a Moot model file{}{}", source, kind.empty() ? "" : "; it is ", kind);
   }
   FileHeader header{};
   if (bytes.size() < sizeof header) fail("{}: the model file is truncated", source);

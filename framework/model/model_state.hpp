@@ -2,8 +2,10 @@
 #pragma once
 
 #include "combine/combiner.hpp"
+#include "model/decision_state.hpp"
 #include "model/fold_scores.hpp"
 #include "model/tickets.hpp"
+#include "model/typical_cells.hpp"
 #include "moot/host/model.hpp"
 
 namespace moot {
@@ -31,7 +33,9 @@ struct Model::State {
   /// Shared only between the models of a comparison, which never learn.
   std::shared_ptr<Team> team;
   Combiner combiner;
+  DecisionState decision;
   FoldScores scores;
+  TypicalCells typical_cells;
   Tickets tickets;
   Workspace stream;
   /// Saved with the model for the Stream that drives it.
@@ -45,7 +49,10 @@ void combine_block(const Model::State& model, LiveBlock& live, const Outputs& ou
 FittedTeam fit_team(const System& system, const TeamJob& job);
 /// Completes a system over a team that was fitted for it, or for one with the same team key.
 Model fit_model(const System& system, const FittedTeam& fitted);
+/// For its probabilities alone, as a nested system is.
 Model fit_model(const System& system, const TeamJob& job);
+/// With all that a user's model has: its decision, and what its reasons need.
+Model fit_whole_model(const System& system, const TeamJob& job, const FitOptions& options = {});
 
 /// If its system asks for that. The model must share its team with no other.
 void drop_unweighted_members(Model::State& model, const Validation& validation);

@@ -91,6 +91,12 @@ void require_room_for_class(const Model::State& model, std::string_view label) {
   if (model.team->classes.size() >= limits::classes) {
     fail("the class '{}' is past the limit of {} classes", label, limits::classes);
   }
+  if (!model.decision.rule.loss.empty()) {
+    fail(
+        "{}: decision.loss has no losses for the new class '{}'; name every class at the start "
+        "with {}",
+        model.system.spec().source, label, option("classes"));
+  }
   model.require_room_for_class(
       fmt::format("cannot take the new class '{}'; name every class at the start with {}", label,
                   option("classes")));

@@ -30,7 +30,7 @@ void require_finite(const double* values, std::size_t count) {
 
 }  // namespace
 
-PointIndex::PointIndex(moot_index_shape shape, Metric metric, const double* points)
+PointIndex::PointIndex(moot_index_shape shape, DistanceMetric metric, const double* points)
     : shape_(shape), metric_(std::move(metric)), points_(shape.points * shape.columns) {
   if (shape.columns == 0) fail("neighbour search needs at least one feature");
   if (shape.window != 0 && shape.points > shape.window) fail("more points than the window holds");

@@ -19,8 +19,8 @@ class PointIndex {
   PointIndex() = default;
   /// As moot_host.index_create.
   PointIndex(moot_index_shape shape, std::uint32_t metric, const double* points)
-      : PointIndex(shape, Metric(metric, {points, shape.points, shape.columns}), points) {}
-  PointIndex(moot_index_shape shape, Metric metric, const double* points);
+      : PointIndex(shape, DistanceMetric(metric, {points, shape.points, shape.columns}), points) {}
+  PointIndex(moot_index_shape shape, DistanceMetric metric, const double* points);
 
   [[nodiscard]] moot_index_shape shape() const { return shape_; }
   /// As moot_host.index_search.
@@ -43,7 +43,7 @@ class PointIndex {
             std::uint32_t excluded, std::uint32_t* slots, double* distances) const;
 
   moot_index_shape shape_{};
-  Metric metric_;
+  DistanceMetric metric_;
   /// After the metric's transform.
   std::vector<double> points_;
   /// In a full window, the slot of the oldest point.

@@ -48,7 +48,7 @@ void interleaved_sums(const double* query, Matrix<const double> points,
 
 }  // namespace
 
-Metric::Metric(std::uint32_t kind, Matrix<const double> points) : kind_(kind) {
+DistanceMetric::DistanceMetric(std::uint32_t kind, Matrix<const double> points) : kind_(kind) {
   if (kind > MOOT_MAHALANOBIS) fail("unknown metric {}", kind);
   if (kind != MOOT_MAHALANOBIS) return;
   const std::size_t columns = points.columns();
@@ -73,7 +73,7 @@ Metric::Metric(std::uint32_t kind, Matrix<const double> points) : kind_(kind) {
   whitening = covariance.llt().matrixL().solve(Eigen::MatrixXd(units.asDiagonal()));
 }
 
-void Metric::transform(Matrix<const double> rows, double* out) const {
+void DistanceMetric::transform(Matrix<const double> rows, double* out) const {
   const std::size_t columns = rows.columns();
   if (kind_ == MOOT_EUCLIDEAN || kind_ == MOOT_MANHATTAN) {
     std::copy_n(rows.data(), rows.rows() * columns, out);
@@ -94,8 +94,8 @@ void Metric::transform(Matrix<const double> rows, double* out) const {
   }
 }
 
-void Metric::sums(const double* query, Matrix<const double> points,
-                  const std::vector<std::uint32_t>& listed, double* out) const {
+void DistanceMetric::sums(const double* query, Matrix<const double> points,
+                          const std::vector<std::uint32_t>& listed, double* out) const {
   if (kind_ == MOOT_MANHATTAN) {
     interleaved_sums(query, points, listed, out, [](double gap) { return std::abs(gap); });
   } else {
@@ -103,7 +103,7 @@ void Metric::sums(const double* query, Matrix<const double> points,
   }
 }
 
-bool Metric::suits(std::size_t columns) const {
+bool DistanceMetric::suits(std::size_t columns) const {
   return kind_ < MOOT_MAHALANOBIS || (kind_ == MOOT_MAHALANOBIS && centre_.size() == columns &&
                                       whitening_.size() == columns * columns);
 }

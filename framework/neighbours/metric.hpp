@@ -11,11 +11,11 @@
 
 namespace moot {
 
-class Metric {
+class DistanceMetric {
  public:
-  Metric() = default;
+  DistanceMetric() = default;
   /// Mahalanobis takes its covariance from `points`.
-  Metric(std::uint32_t kind, Matrix<const double> points);
+  DistanceMetric(std::uint32_t kind, Matrix<const double> points);
 
   [[nodiscard]] bool is_euclidean() const { return kind_ != MOOT_MANHATTAN; }
   void transform(Matrix<const double> rows, double* out) const;

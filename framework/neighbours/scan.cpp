@@ -41,7 +41,7 @@ void find_candidates(const Code& code, const std::vector<PanelLine>& lines,
 
 }  // namespace
 
-Scan::Scan(Matrix<const double> points, const Metric& metric, Points how) {
+Scan::Scan(Matrix<const double> points, const DistanceMetric& metric, Points how) {
   const Extent extent(points);
   if (!metric.is_euclidean()) {
     fill<ManhattanCode>(points, extent);

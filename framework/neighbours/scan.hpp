@@ -14,7 +14,7 @@ namespace moot {
 class Scan {
  public:
   enum class Points : std::uint8_t { fixed, changing };
-  Scan(Matrix<const double> points, const Metric& metric, Points how);
+  Scan(Matrix<const double> points, const DistanceMetric& metric, Points how);
 
   /// Replaces a point, or appends one. For changing points only.
   void put(std::size_t slot, std::span<const double> point);

@@ -14,27 +14,22 @@ namespace moot {
 namespace {
 
 /// Predicts a batch and writes its rows. Returns the count of unseen categories.
-std::size_t write_batch(const Model& model, const PredictionTable& table, bool explains,
-                        const RowBatch& batch, TableOutput& out) {
+std::size_t write_batch(const Model& model, const PredictionTable& table, const RowBatch& batch,
+                        TableOutput& out) {
   constexpr std::size_t rows_per_part = 512;
   const std::size_t count = batch.rows().count;
-  const std::size_t cells = explains ? count * model.members() : 0;
-  std::vector<double> probabilities(count * model.classes().size());
-  std::vector<std::int32_t> votes(cells);
-  std::vector<double> confidences(cells);
-  std::vector<double> weights(cells);
+  OutputBuffers buffers(model, count, table.explains());
   std::size_t unseen = 0;
-  const Outputs outputs{probabilities.data(), votes.data(), confidences.data(),
-                        weights.data(),       nullptr,      &unseen};
-  model.predict(
-      batch.rows(),
-      explains ? outputs : Outputs{.probabilities = outputs.probabilities, .unseen = &unseen});
+  Outputs outputs = buffers.outputs();
+  outputs.unseen = &unseen;
+  model.predict(batch.rows(), outputs);
+  const std::vector<Reason> reasons = table.reasons(batch.rows());
 
   std::vector<std::string> parts(count / rows_per_part + 1);
   parallel_chunks(count, rows_per_part, [&](std::size_t first, std::size_t rows) {
     std::string part;
     for (std::size_t r = first; r < first + rows; ++r)
-      table.row(part, batch.carried(r), outputs, r);
+      table.row(part, batch.carried(r), outputs, r, reasons);
     parts[first / rows_per_part] = std::move(part);
   });
   for (const std::string& part : parts) out.write(part);
@@ -45,13 +40,14 @@ std::size_t write_batch(const Model& model, const PredictionTable& table, bool e
 
 void predict_file(const Model& model, const std::string& path, const PredictOptions& options) {
   const bool explains = options.explain;
+  const DecisionRule rule = model.decision(options.decision);
   TableOutput out(options.output, OutputFile::Mode::atomic, options.verbatim);
   std::optional<PredictionTable> table;
   std::optional<RowBatch> batch;
   InputWatch watch(model.state().team->columns);
   const auto drain = [&] {
     if (!batch) return;
-    watch.add(batch->rows(), write_batch(model, *table, explains, *batch, out) > 0);
+    watch.add(batch->rows(), write_batch(model, *table, *batch, out) > 0);
     batch->clear();
     out.flush();
   };
@@ -64,12 +60,13 @@ void predict_file(const Model& model, const std::string& path, const PredictOpti
     kept.push_back(reader.find(column));
     kept_names.push_back(reader.name(kept.back()));
   }
-  table.emplace(model, kept_names, explains, out, options.decision);
+  table.emplace(model, kept_names, explains, out, rule, options.reasons);
   batch.emplace(model.schema(), kept);
 
   // A batch takes about a million numbers, and gives each thread several blocks.
+  const std::size_t classes = model.classes().size();
   const std::size_t row_cells =
-      model.schema().inputs.size() + model.classes().size() + (explains ? 3 * model.members() : 0);
+      model.schema().inputs.size() + classes + (explains ? (3 + classes) * model.members() : 0);
   const std::size_t batch_rows = std::clamp<std::size_t>((1 << 20) / row_cells, 96, 12288);
   while (next_row(reader, options.skip_bad_rows)) {
     batch->add(reader);

@@ -128,7 +128,7 @@ Table assessment_averages(const Study& study) {
   return table;
 }
 
-Summary assessment_summary(const Json& json) {
+Summary assessment_summary(const Json& json, ReportFormat /*format*/) {
   const Study study(json);
   Summary summary{assessment_verdict(study)};
   for (std::size_t d = 0; d < study.data_sets.size(); ++d) {

@@ -100,7 +100,7 @@ Chart improvement_chart(const Study& study) {
 
 }  // namespace
 
-std::string assessment_page(const Json& json) {
+Page assessment_page(const Json& json) {
   const Study study(json);
   const std::size_t sets = study.data_sets.size();
   Page page("Confidence measures of " + study.subject(), assessment_verdict(study));
@@ -130,7 +130,7 @@ std::string assessment_page(const Json& json) {
     if (sets > 1) page.end_fold();
   }
   add_record(page, json, "The votes of all folds are pooled.");
-  return page.html();
+  return page;
 }
 
 }  // namespace moot::reports

@@ -54,9 +54,9 @@ struct Estimate {
   double high = 0;
 };
 
-/// A row for each: a dot, and a whisker from low to high.
+/// A row for each: a dot, and unless they are NaN a whisker from low to high.
 Chart interval_chart(const std::string& title, const std::string& label,
-                     const std::vector<Estimate>& estimates);
+                     std::vector<Estimate> estimates, int decimals = 2);
 
 /// A critical-difference diagram (Demšar, 2006). `ranked` is sorted by value; each group joins
 /// those from its first to its last.

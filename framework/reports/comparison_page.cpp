@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "reports/comparison.hpp"
+#include "reports/importance.hpp"
 #include "reports/model_charts.hpp"
+#include "reports/sought_class.hpp"
 
 namespace moot::reports {
 namespace {
@@ -9,23 +11,31 @@ namespace {
 /// Beyond this many data sets, charts of single systems are drawn for the best one only.
 constexpr std::size_t most_sets_in_full = 8;
 
-Chart error_chart(const Comparison& study, std::size_t d) {
+Chart score_chart(const Comparison& study, std::size_t d) {
+  const ShownMetric& metric = study.metric;
   std::vector<Estimate> rows;
   for (std::size_t s = 0; s < study.systems.size(); ++s) {
     const Json& result = study.result(d, s);
-    const Json& interval = result.at("error_interval");
-    rows.push_back({study.systems[s], Pen::nth(s), 100 * number(result, "error"),
-                    100 * number(interval.at(0)), 100 * number(interval.at(1))});
+    const Json interval = result.value("score_interval", result.at("error_interval"));
+    rows.push_back({study.systems[s], Pen::nth(s), metric.scale() * metric.of(result),
+                    metric.scale() * number(interval.at(0)),
+                    metric.scale() * number(interval.at(1))});
   }
-  return interval_chart("Error on " + study.data_sets[d], "error %, with 95% interval", rows);
+  return interval_chart(metric.capitalised() + " on " + study.data_sets[d],
+                        metric.heading() + ", with 95% interval", rows,
+                        std::min(metric.decimals(), 3));
 }
 
 Chart cost_chart(const Comparison& study) {
-  Plot plot{"Error against time", {"seconds to fit and predict", 0}, {"error %"}};
+  const ShownMetric& metric = study.metric;
+  const bool fits = study.json.at("command") != "evaluate";
+  Plot plot{metric.capitalised() + " against time",
+            {fits ? "seconds to fit and predict" : "seconds to predict", 0},
+            {metric.heading()}};
   for (std::size_t s = 0; s < study.systems.size(); ++s) {
     plot.series.push_back(
         {{study.systems[s], Pen::nth(s), Mark::dots},
-         {{seconds_of(study.average(s)), 100 * number(study.average(s), "error")}}});
+         {{seconds_of(study.average(s)), metric.scale() * metric.of(study.average(s))}}});
   }
   return plot_chart(plot);
 }
@@ -98,23 +108,60 @@ void add_teams(Page& page, const Comparison& study, std::size_t d, bool in_full)
   }
 }
 
+void add_scores(Page& page, const Comparison& study, std::size_t d) {
+  page.table(study.results_table(d), false);
+  const std::string positive = study.data(d).value("positive", "");
+  page.note(fmt::format(
+      "Predicting '{}', tested by {}. {}p tests each {} against the {}, with Holm's correction: "
+      "under "
+      "0.05 the difference is significant. Precision, recall, F1 and average precision are {}.",
+      text(study.data(d), "target"), study.splitting(d),
+      study.result(d, 0).at("fold_errors").size() > 1
+          ? "± is the standard deviation over the folds. "
+          : "",
+      study.metric.info.name, study.control ? "control" : "best",
+      positive.empty() ? "means over the classes" : "of the class '" + positive + "'"));
+  if (const Table decisions = study.decisions_table(d); !decisions.rows.empty()) {
+    page.table(decisions);
+    page.note(
+        "An unanswered row counts as wrong in the scores above. The coverage is how often a row's "
+        "prediction set holds its class.");
+  }
+  page.begin_fold("Further scores");
+  page.table(study.further_table(d), false);
+  page.end_fold();
+}
+
 void add_data_set(Page& page, const Comparison& study, std::size_t d) {
   const bool in_full = study.data_sets.size() <= most_sets_in_full;
   const std::vector<std::size_t> shown = in_full ? study.order() : std::vector{study.best_on(d)};
-  page.table(study.results_table(d), false);
-  page.note(
-      fmt::format("Predicting '{}', tested by {}. ± is the standard deviation over the folds. p "
-                  "tests each error against "
-                  "the best, with Holm's correction: under 0.05 the difference is significant.",
-                  text(study.data(d), "target"), study.splitting(d)));
-  if (!in_full) page.chart(error_chart(study, d));
+  add_scores(page, study, d);
+  if (!in_full) page.chart(score_chart(study, d));
+  add_sought_class(page, study, d);
+
+  const Json& best = study.result(d, study.best_on(d));
+  page.subheading(best.contains("importances") ? "What matters, and how sure the answers are"
+                                               : "How sure the answers are");
+  if (best.contains("importances"))
+    add_importance_chart(page, text(best, "system"), best["importances"],
+                         {info_of(Metric::log_loss)});
   page.chart(reliability_chart(study, d),
              "Above the diagonal a system is too modest; below, too sure. Bins of under 10 rows "
              "are left out.");
   page.chart(rejection_chart(study, d),
              "What answering \"don't know\" to the least sure rows buys.");
 
-  if (study.result(d, shown[0]).contains("boundaries")) {
+  page.begin_fold("Confusion matrices", study.data_sets.size() == 1);
+  for (const std::size_t s : shown) page.chart(confusion_chart(study.result(d, s)));
+  page.end_fold();
+  if (study.systems.size() > 1) {
+    page.begin_fold("Tests of pairs of systems");
+    page.table(study.pairs_table(study.data(d).at("significance")));
+    page.end_fold();
+  }
+  page.begin_fold("Inside the teams");
+  add_teams(page, study, d, in_full);
+  if (best.contains("boundaries")) {
     page.note(
         "The boundaries of the first fold's models, with some of its test rows. At most eight "
         "members are outlined; the shading covers every place where any two disagree.");
@@ -122,29 +169,29 @@ void add_data_set(Page& page, const Comparison& study, std::size_t d) {
   for (const std::size_t s : shown) {
     if (study.result(d, s).contains("boundaries")) page.chart(boundary_chart(study.result(d, s)));
   }
-  add_teams(page, study, d, in_full);
-  page.begin_fold("Confusion matrices", study.data_sets.size() == 1);
-  for (const std::size_t s : shown) page.chart(confusion_chart(study.result(d, s)));
   page.end_fold();
-  if (study.systems.size() > 1) {
-    page.begin_fold("Every pair of systems");
-    page.table(study.pairs_table(study.data(d).at("significance")));
-    page.end_fold();
-  }
 }
 
 }  // namespace
 
-std::string comparison_page(const Json& json) {
+Page comparison_page(const Json& json) {
   const Comparison study(json);
   const std::size_t sets = study.data_sets.size();
-  Page page("Comparison of " + study.subject(), study.verdict());
+  const bool fits = json.at("command") != "evaluate";
+  Page page((fits ? "Comparison of " : "Evaluation of ") + study.subject(), study.verdict());
   if (sets == 1) {
     page.chart(
-        error_chart(study, 0),
+        score_chart(study, 0),
         "Intervals may overlap and systems still differ: the tests pair them on the same rows.");
   }
-  if (study.spans_data_sets()) page.chart(critical_difference_chart(study));
+  if (study.spans_data_sets()) {
+    const Json& significance = json["significance"];
+    page.chart(critical_difference_chart(study),
+               study.test_across_sets() == "nemenyi"
+                   ? fmt::format("By Nemenyi's test, whose critical difference is {:.2f}.",
+                                 number(significance, "critical_difference"))
+                   : "");
+  }
   page.chart(cost_chart(study));
 
   if (sets == 1) {
@@ -153,19 +200,26 @@ std::string comparison_page(const Json& json) {
   } else {
     page.heading("Across the data sets");
     page.table(study.averages_table());
-    page.table(study.errors_table());
-    if (study.spans_data_sets()) page.table(study.pairs_table(json.at("significance")));
+    page.table(study.scores_table(false));
+    if (study.spans_data_sets()) {
+      page.begin_fold("Tests of pairs of systems", json["significance"].at("pairs").size() <= 10);
+      page.table(study.pairs_table(json["significance"]));
+      if (const Table further = study.further_tests_table(); !further.rows.empty())
+        page.table(further);
+      page.end_fold();
+    }
     page.heading("Each data set");
     for (std::size_t d = 0; d < sets && sets <= most_sets_in_full; ++d)
-      page.chart(error_chart(study, d));
+      page.chart(score_chart(study, d));
     for (std::size_t d = 0; d < sets; ++d) {
       page.begin_fold(study.data_title(d), d == 0);
       add_data_set(page, study, d);
       page.end_fold();
     }
   }
-  add_record(page, json, "Times are summed over the folds; a shared team counts for each system.");
-  return page.html();
+  add_record(page, json,
+             fits ? "Times are summed over the folds; a shared team counts for each system." : "");
+  return page;
 }
 
 }  // namespace moot::reports

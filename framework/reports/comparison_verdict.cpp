@@ -13,7 +13,13 @@ std::string standing(const Comparison& study, std::size_t best) {
   std::vector<std::string> beaten;
   std::vector<std::string> level;
   for (const std::size_t s : study.order()) {
-    if (s != best) (study.differ(best, s) ? beaten : level).push_back(study.systems[s]);
+    const bool is_tested = !study.control || best == study.control || s == study.control;
+    if (s != best && is_tested)
+      (study.differ(best, s) ? beaten : level).push_back(study.systems[s]);
+  }
+  if (study.control && best != study.control) {
+    return fmt::format("{}significantly ahead of the control, {}",
+                       beaten.empty() ? "but is not " : "", study.systems[*study.control]);
   }
   if (beaten.empty()) return "but is not significantly ahead of any other";
   if (level.empty()) {
@@ -26,98 +32,123 @@ std::string standing(const Comparison& study, std::size_t best) {
 
 /// Against the fastest of the others, which answers whether the best is worth its time.
 std::string cost(const Comparison& study, std::size_t best) {
+  const ShownMetric& metric = study.metric;
   const std::size_t fastest = std::ranges::min(
       study.order(), {}, [&](std::size_t s) { return seconds_of(study.average(s)); });
   if (fastest == best) return "It is also the fastest.";
   const double ratio = seconds_of(study.average(best)) / seconds_of(study.average(fastest));
-  const double gain =
-      number(study.average(fastest), "error") - number(study.average(best), "error");
+  const double change = metric.of(study.average(best)) - metric.of(study.average(fastest));
   std::string words = fmt::format("It takes {:.1f} times as long as {}, the fastest, for ", ratio,
                                   study.systems[fastest]);
-  if (std::abs(gain) < 0.0005) return words + "the same error.";
-  words +=
-      fmt::format("{} points {} error", percent(std::abs(gain), 1), gain > 0 ? "less" : "more");
+  if (std::abs(change) < 0.0005) return words + fmt::format("the same {}.", metric.info.name);
+  words += fmt::format("{} {} {}",
+                       metric.info.is_percent ? percent(std::abs(change), 1) + " points"
+                                              : fixed(std::abs(change), 3),
+                       change < 0 ? "less" : "more", metric.info.name);
+  if (study.control && best != study.control && fastest != study.control) return words + '.';
   if (study.data_sets.size() == 1) {
     return words + (study.differ(best, fastest) ? "." : ", which may be chance.");
   }
   std::size_t clear_wins = 0;
   for (std::size_t d = 0; d < study.data_sets.size(); ++d) {
-    const bool ahead =
-        number(study.result(d, best), "error") < number(study.result(d, fastest), "error");
+    const bool ahead = metric.loss(study.result(d, best)) < metric.loss(study.result(d, fastest));
     clear_wins += ahead && study.differ_on(d, best, fastest) ? 1 : 0;
   }
   return words + fmt::format(", and beats it significantly on {} of the {} data sets.", clear_wins,
                              study.data_sets.size());
 }
 
+std::string baseline(const Comparison& study, std::size_t best) {
+  const std::size_t sets = study.data_sets.size();
+  double majority = 0;
+  for (std::size_t d = 0; d < sets; ++d)
+    majority += number(study.result(d, 0), "majority_error") / sets;
+  return fmt::format(
+      "Always answering the commonest class gets {}% wrong{}.", percent(majority, 1),
+      sign_of(majority - number(study.average(best), "error")) <= 0 ? ", which is no worse" : "");
+}
+
+/// How many rows of the rare class a system finds. Repeats test each row anew, so they are
+/// averaged.
+std::string rare_rows_found(const Comparison& study, std::size_t d, std::size_t s) {
+  const Json& result = study.result(d, s);
+  const std::string rare = text(study.data(d), "rare");
+  const std::vector<std::string> classes = result.at("classes");
+  const std::size_t k = std::ranges::find(classes, rare) - classes.begin();
+  const double repeats = study.data(d).at("repeats");
+  const double found = number(result.at("confusion").at(k).at(k));
+  double answered = 0;
+  for (const Json& row : result.at("confusion")) answered += number(row.at(k));
+  return fmt::format("{} finds {:.0f} of the {:.0f} rows of the rare class '{}'{}, with {}",
+                     study.systems[s], found / repeats,
+                     number(result.at("sought"), "rows") / repeats, rare,
+                     study.data(d).contains("weighted") ? " (by weight)" : "",
+                     counted(std::lround((answered - found) / repeats), "false alarm"));
+}
+
+std::string against_commonest(const Json& result) {
+  const double error = number(result, "error");
+  const double majority = number(result, "majority_error");
+  return fmt::format("{} always answering the commonest class ({}% wrong against {}%)",
+                     sign_of(majority - error) <= 0 ? "does not beat"
+                     : number(result.at("error_interval").at(1)) < majority
+                         ? "beats"
+                         : "does not clearly beat",
+                     percent(error, 1), percent(majority, 1));
+}
+
+/// By the metric alone.
+std::string ranking(const Comparison& study, std::size_t best) {
+  const ShownMetric& metric = study.metric;
+  const std::size_t sets = study.data_sets.size();
+  const std::string& name = study.systems[best];
+  const std::string score = metric.words(metric.of(study.average(best)));
+  if (study.systems.size() == 1) {
+    const std::string scope = sets > 1 ? fmt::format(", on average over {} data sets", sets) : "";
+    return metric.info.metric == Metric::error
+               ? fmt::format("{} gets {} of the rows wrong{}.", name, score, scope)
+               : fmt::format("The {} of {} is {}{}.", metric.info.name, name, score, scope);
+  }
+  const bool tied = sign_of(number(study.average(study.order()[1]), "rank") -
+                            number(study.average(best), "rank")) == 0;
+  if (sets == 1) {
+    return fmt::format("{} {} the {} {}, {}, {}.", name, tied ? "shares" : "has",
+                       metric.best_word(), metric.info.name, score, standing(study, best));
+  }
+  return fmt::format("{} ranks {}first over {} data sets, with a mean {} of {}{}.", name,
+                     tied ? "joint " : "", sets, metric.info.name, score,
+                     study.test_across_sets().empty() ? "" : ", " + standing(study, best));
+}
+
+std::string rare_class_advice(const Comparison& study) {
+  std::size_t hidden = 0;
+  for (std::size_t d = 0; d < study.data_sets.size(); ++d)
+    hidden += study.hides_rare_class(d) ? 1 : 0;
+  if (hidden == 0 || study.metric.info.metric != Metric::error) return "";
+  return fmt::format(
+      " The error says little about a rare class{}; rank by the metric average_precision.",
+      study.data_sets.size() > 1
+          ? fmt::format(", which {} of the data sets {}", hidden, hidden > 1 ? "have" : "has")
+          : "");
+}
+
 }  // namespace
-
-std::vector<std::size_t> Comparison::order() const {
-  std::vector<std::size_t> indices(systems.size());
-  std::iota(indices.begin(), indices.end(), 0);
-  std::ranges::stable_sort(indices, {}, [&](std::size_t s) {
-    return std::array{number(average(s), "rank"), std::round(1e12 * number(average(s), "error")),
-                      number(average(s), "log_loss")};
-  });
-  return indices;
-}
-
-std::size_t Comparison::best_on(std::size_t d) const {
-  return std::ranges::min(
-      order(), {}, [&](std::size_t s) { return std::round(1e12 * number(result(d, s), "error")); });
-}
-
-const Json& Comparison::pair(const Json& significance, std::size_t a, std::size_t b) const {
-  const auto [first, second] = std::minmax(a, b);
-  return significance.at("pairs").at(first * (2 * systems.size() - first - 1) / 2 + second - first -
-                                     1);
-}
-
-bool Comparison::differ_on(std::size_t d, std::size_t a, std::size_t b) const {
-  return number(pair(data(d).at("significance"), a, b), "p_holm") < significance_level;
-}
-
-bool Comparison::differ(std::size_t a, std::size_t b) const {
-  if (!spans_data_sets()) return differ_on(0, a, b);
-  const Json& significance = json.at("significance");
-  const bool any =
-      systems.size() == 2 || number(significance.at("friedman"), "p") < significance_level;
-  return any && number(pair(significance, a, b), "p_holm") < significance_level;
-}
 
 Verdict Comparison::verdict() const {
   const std::size_t best = order()[0];
-  const std::size_t sets = data_sets.size();
-  const std::string& name = systems[best];
-  const std::string error = percent(number(average(best), "error"), 1) + '%';
-  double majority = 0;
-  for (std::size_t d = 0; d < sets; ++d) majority += number(result(d, 0), "majority_error") / sets;
-  const std::string baseline = fmt::format(
-      "Always answering the commonest class gets {}% wrong{}.", percent(majority, 1),
-      sign_of(majority - number(average(best), "error")) <= 0 ? ", which is no worse" : "");
-  if (systems.size() == 1) {
-    return {fmt::format("{} gets {} of the rows wrong{}.", name, error,
-                        sets > 1 ? fmt::format(", on average over {} data sets", sets) : ""),
-            baseline};
+  const std::string time = systems.size() > 1 ? cost(*this, best) + ' ' : "";
+  if (data_sets.size() == 1 && data(0).contains("rare")) {
+    const std::string found = fmt::format("{}, and {}.", rare_rows_found(*this, 0, best),
+                                          against_commonest(result(0, best)));
+    if (!hides_rare_class(0)) return {ranking(*this, best), time + found};
+    std::string detail = ranking(*this, best) + ' ' + time;
+    detail.pop_back();
+    return {found, detail + rare_class_advice(*this)};
   }
-
-  const bool tied =
-      sign_of(number(average(order()[1]), "rank") - number(average(best), "rank")) == 0;
-  const std::string detail = cost(*this, best) + ' ' + baseline;
-  if (sets == 1) {
-    return {fmt::format("{} {} the lowest error, {}, {}.", name, tied ? "shares" : "has", error,
-                        standing(*this, best)),
-            detail};
-  }
-  const std::string lead =
-      fmt::format("{} ranks {}first over {} data sets, with a mean error of {}", name,
-                  tied ? "joint " : "", sets, error);
-  // Even a win on every set has a p-value of 2 / 2^sets, which Holm multiplies by the pairs.
-  const double pairs = json.at("significance").at("pairs").size();
-  if (pairs * std::exp2(1.0 - sets) >= significance_level) {
-    return {lead + '.', detail + " The data sets are too few for a test across them."};
-  }
-  return {fmt::format("{}, {}.", lead, standing(*this, best)), detail};
+  const bool lacks_sets = spans_data_sets() && test_across_sets().empty();
+  return {ranking(*this, best),
+          time + baseline(*this, best) + rare_class_advice(*this) +
+              (lacks_sets ? " The data sets are too few for a test across them." : "")};
 }
 
 }  // namespace moot::reports

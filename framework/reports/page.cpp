@@ -32,6 +32,7 @@ void Page::table(const Table& table, bool titled) {
 }
 
 void Page::chart(const Chart& chart, const std::string& note) {
+  charts_.push_back(chart);
   if (!std::exchange(in_charts_, true)) body_ += "<div class=charts>\n";
   body_ += fmt::format(
       "<figure><figcaption><b>{}</b><button>Save SVG</button></figcaption>{}{}</figure>\n",

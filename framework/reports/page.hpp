@@ -30,12 +30,14 @@ class Page {
   void end_fold();
 
   [[nodiscard]] std::string html();
+  [[nodiscard]] const std::vector<Chart>& charts() const { return charts_; }
 
  private:
   void add(const std::string& markup);
 
   std::string kind_;
   std::string body_;
+  std::vector<Chart> charts_;
   bool in_charts_ = false;
 };
 

@@ -24,9 +24,12 @@ std::string Study::splitting(std::size_t d) const {
   const std::string kind = data(d).at("splitting");
   const std::size_t folds = data(d).at("folds");
   const std::size_t repeats = data(d).at("repeats");
-  const std::string once = kind == "test" ? "the test rows of " + text(data(d), "test")
-                           : kind == "time_ordered"
-                               ? fmt::format("{} folds in the order of time", folds)
+  const std::string once =
+      kind == "test"    ? "the test rows of " + text(data(d), "test")
+      : kind == "given" ? counted(folds, "given fold")
+      : kind == "holdout"
+          ? fmt::format("holding out {:g}% of the rows", 100 * number(data(d), "holdout"))
+      : kind == "time_ordered" ? fmt::format("{} folds in the order of time", folds)
                                : fmt::format("{}-fold {} cross-validation", folds, kind);
   return repeats > 1 ? fmt::format("{}, repeated {} times", once, repeats) : once;
 }
@@ -61,10 +64,15 @@ void add_record(Page& page, const Json& json, const std::string& facts) {
 std::string results_csv(const Json& json) {
   std::string out;
   CsvWriter csv(out);
-  for (const Json& result : json.at("results")) {
+  for (const Json& result : json.at(json.contains("results") ? "results" : "importances")) {
     Json row = Json::object();
+    // The figures that follow a result's team are the later ones. They come last, so that the
+    // columns of release 1.0 keep their places.
+    Json later = Json::object();
+    Json* figures = &row;
     for (const auto& [key, value] : result.items()) {
-      if (value.is_primitive()) row[key] = value;
+      if (key == "team") figures = &later;
+      if (value.is_primitive()) (*figures)[key] = value;
     }
     if (result.contains("error_interval")) {
       row["error_low"] = result["error_interval"][0];
@@ -74,6 +82,7 @@ std::string results_csv(const Json& json) {
     for (const auto& [key, value] : team.items()) {
       if (value.is_primitive()) row[key] = value;
     }
+    row.update(later);
     if (out.empty()) {
       for (const auto& cell : row.items()) csv.text(cell.key());
       csv.end_row();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/json.hpp"
+#include "moot/host/report.hpp"
 #include "reports/page.hpp"
 
 namespace moot::reports {
@@ -44,7 +45,8 @@ std::string names_in_words(const std::vector<std::string>& names, const char* co
 /// The closing section: the version, the seed, `facts` and each config.
 void add_record(Page& page, const Json& json, const std::string& facts);
 
-/// One row for each of `results`, with every figure that is a single number, exactly.
+/// One row for each of `results` or `importances`, with every figure that is a single number,
+/// exactly.
 std::string results_csv(const Json& json);
 
 /// What a command shows in the terminal, and writes as Markdown and LaTeX.
@@ -53,13 +55,17 @@ struct Summary {
   std::vector<Table> tables;
 };
 
-Summary comparison_summary(const Json& json);
-Summary assessment_summary(const Json& json);
-Summary simulation_summary(const Json& json);
+Summary comparison_summary(const Json& json, ReportFormat format);
+Summary assessment_summary(const Json& json, ReportFormat format);
+Summary simulation_summary(const Json& json, ReportFormat format);
+Summary importance_summary(const Json& json, ReportFormat format);
 
-std::string comparison_page(const Json& json);
-std::string assessment_page(const Json& json);
-std::string stream_page(const Json& json);
-std::string simulation_page(const Json& json);
+Table stream_table(const Json& json);
+
+Page comparison_page(const Json& json);
+Page assessment_page(const Json& json);
+Page stream_page(const Json& json);
+Page simulation_page(const Json& json);
+Page importance_page(const Json& json);
 
 }  // namespace moot::reports

@@ -16,13 +16,13 @@ double row_height(const std::vector<Estimate>& rows) {
 
 /// Writes the names on the left and the values on the right, the first at `top`. Returns a scale
 /// whose positions lie between them.
-Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top) {
+Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top, int decimals = 2) {
   double room = 0;
   for (const Estimate& row : rows) room = std::clamp(text_width(row.name), room, 200.0);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double y = top + i * row_height(rows);
     svg.text(room + 4, y, rows[i].name, {Anchor::end, room});
-    svg.text(svg.width() - 4, y, fmt::format("{:.2f}", rows[i].value), {Anchor::end});
+    svg.text(svg.width() - 4, y, fmt::format("{:.{}f}", rows[i].value, decimals), {Anchor::end});
   }
   return {.from = room + 18, .to = svg.width() - 58};
 }
@@ -30,10 +30,13 @@ Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top) {
 }  // namespace
 
 Chart interval_chart(const std::string& title, const std::string& label,
-                     const std::vector<Estimate>& estimates) {
+                     std::vector<Estimate> estimates, int decimals) {
   constexpr double top = 28;
+  for (Estimate& row : estimates) {
+    if (std::isnan(row.low + row.high)) row.low = row.high = row.value;
+  }
   Svg svg;
-  Scale x = label_rows(svg, estimates, top);
+  Scale x = label_rows(svg, estimates, top, decimals);
   x.low = std::ranges::min(estimates, {}, &Estimate::low).low;
   x.high = std::ranges::max(estimates, {}, &Estimate::high).high;
   x.round_out(5);
@@ -42,8 +45,9 @@ Chart interval_chart(const std::string& title, const std::string& label,
   for (std::size_t i = 0; i < estimates.size(); ++i) {
     const Estimate& row = estimates[i];
     const double y = top + i * row_height(estimates);
-    std::string tip = fmt::format("{}: {:.2f}", row.name, row.value);
-    if (row.low < row.high) tip += fmt::format(" ({:.2f} to {:.2f})", row.low, row.high);
+    std::string tip = fmt::format("{}: {:.{}f}", row.name, row.value, decimals);
+    if (row.low < row.high)
+      tip += fmt::format(" ({:.{}f} to {:.{}f})", row.low, decimals, row.high, decimals);
     svg.line(x(row.low), y, x(row.high), y, {row.pen.colour}, 2);
     svg.dot(x(row.value), y, row.pen, 4.5, tip);
   }

@@ -72,7 +72,7 @@ double inflation_of(const Json& result) {
 
 }  // namespace
 
-Summary simulation_summary(const Json& json) {
+Summary simulation_summary(const Json& json, ReportFormat /*format*/) {
   Table table{fmt::format("{}: {} of {}", text(json, "scenario"), counted(json.at("runs"), "run"),
                           counted(json.at("steps"), "step")),
               {"system", "error %", "standard error", "log loss", "weights / optimal"}};
@@ -85,9 +85,9 @@ Summary simulation_summary(const Json& json) {
   return {simulation_verdict(json), {table}};
 }
 
-std::string simulation_page(const Json& json) {
+Page simulation_page(const Json& json) {
   const Json& results = json.at("results");
-  const Summary summary = simulation_summary(json);
+  const Summary summary = simulation_summary(json, ReportFormat::html);
   Page page(fmt::format("{} in the scenario {}", counted(results.size(), "system"),
                         text(json, "scenario")),
             summary.verdict);
@@ -107,7 +107,7 @@ std::string simulation_page(const Json& json) {
   add_record(
       page, json,
       fmt::format("Each run drew {} to train on.", counted(json.at("training_rows"), "row")));
-  return page.html();
+  return page;
 }
 
 }  // namespace moot::reports

@@ -1,9 +1,14 @@
 #include <fmt/core.h>
 
+#include "reports/shown_metric.hpp"
 #include "reports/trace_charts.hpp"
 
 namespace moot::reports {
 namespace {
+
+ShownMetric stream_metric(const Json& json) {
+  return {metric_named(json.value("metric", "error"))};
+}
 
 Verdict stream_verdict(const Json& json) {
   if (json.at("labelled_rows") == 0) {
@@ -11,17 +16,29 @@ Verdict stream_verdict(const Json& json) {
             fmt::format("{} got an answer.", counted(json.at("rows"), "row"))};
   }
   const Json& results = json.at("results");
-  const Json& best = *std::max_element(
-      results.begin(), results.end(),
-      [](const Json& a, const Json& b) { return number(a, "accuracy") < number(b, "accuracy"); });
+  const ShownMetric metric = stream_metric(json);
+  const auto loss = [&](const Json& result) {
+    return json.contains("metric") ? metric.loss(result) : -number(result, "accuracy");
+  };
+  const Json& best =
+      *std::min_element(results.begin(), results.end(),
+                        [&](const Json& a, const Json& b) { return loss(a) < loss(b); });
+  const std::string lead =
+      json.contains("metric")
+          ? fmt::format("has the {}{}{} {}. It ",
+                        results.size() > 1 ? metric.best_word() + std::string(" ") : "",
+                        metric.info.name, results.size() > 1 ? "," : "",
+                        metric.words(metric.of(best)))
+      : results.size() > 1 ? "does best: it "
+                           : "";
   const double gain = number(best, "accuracy") - number(json, "no_change_accuracy");
   return {
-      fmt::format(
-          "{} {}gets {}% of the rows right, {} repeating the last label.", text(best, "system"),
-          results.size() > 1 ? "does best: it " : "", percent(number(best, "accuracy"), 1),
-          std::abs(gain) < 0.0005 ? "no more than"
-                                  : fmt::format("{} points {} than", percent(std::abs(gain), 1),
-                                                gain > 0 ? "more" : "fewer")),
+      fmt::format("{} {}gets {}% of the rows right, {} repeating the last label.",
+                  text(best, "system"), lead, percent(number(best, "accuracy"), 1),
+                  std::abs(gain) < 0.0005
+                      ? "no more than"
+                      : fmt::format("{} points {} than", percent(std::abs(gain), 1),
+                                    gain > 0 ? "more" : "fewer")),
       fmt::format(
           "Each of {} was predicted before its label was seen{}, after a warm-up of {}.",
           counted(json.at("labelled_rows"), "row"),
@@ -51,20 +68,28 @@ void add_stream_errors(Page& page, const Json& results) {
 
 }  // namespace
 
-std::string stream_page(const Json& json) {
+Table stream_table(const Json& json) {
+  Table table{"Results", {"system", "accuracy %", "log loss", "kappa-temporal"}};
+  const ShownMetric chosen = stream_metric(json);
+  const bool adds_chosen = json.contains("metric") && chosen.info.metric != Metric::log_loss;
+  if (adds_chosen) table.header.push_back(chosen.heading());
+  for (const Json& result : json.at("results")) {
+    table.rows.push_back({result.at("system"), percent(number(result, "accuracy")),
+                          fixed(number(result, "log_loss"), 4),
+                          fixed(number(result, "kappa_temporal"), 3)});
+    if (adds_chosen) table.rows.back().push_back(chosen.cell(chosen.of(result)));
+  }
+  table.rows.push_back({"no change", percent(number(json, "no_change_accuracy"))});
+  return table;
+}
+
+Page stream_page(const Json& json) {
   const Json& results = json.at("results");
   Page page(
       fmt::format("{} on the stream {}", counted(results.size(), "system"), text(json, "data")),
       stream_verdict(json));
   add_stream_errors(page, results);
-  Table table{"Results", {"system", "accuracy %", "log loss", "kappa-temporal"}};
-  for (const Json& result : results) {
-    table.rows.push_back({result.at("system"), percent(number(result, "accuracy")),
-                          fixed(number(result, "log_loss"), 4),
-                          fixed(number(result, "kappa_temporal"), 3)});
-  }
-  table.rows.push_back({"no change", percent(number(json, "no_change_accuracy"))});
-  page.table(table);
+  page.table(stream_table(json));
   page.note(
       "No change repeats the latest label to have arrived. Kappa-temporal is the share of its "
       "errors that a system saves: 0 is no better, and 1 is perfect.");
@@ -74,7 +99,7 @@ std::string stream_page(const Json& json) {
       fmt::format("Rows skipped: {}. Labels still awaited: {}; expired: {}; matching no row: {}.",
                   number(json, "skipped_rows"), number(json, "pending"), number(json, "expired"),
                   number(json, "unmatched_labels")));
-  return page.html();
+  return page;
 }
 
 }  // namespace moot::reports

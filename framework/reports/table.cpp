@@ -51,16 +51,21 @@ std::string markdown_of(const Table& table) {
 }
 
 std::string latex_of(const Table& table) {
-  const auto row = [&](const std::vector<std::string>& cells) {
-    const auto write = [](const std::string& cell, bool) { return as_latex(cell); };
+  const auto row = [&](const std::vector<std::string>& cells, std::size_t number) {
+    std::size_t column = 0;
+    const auto write = [&](const std::string& cell, bool) {
+      return table.bold.contains({number, column++}) ? "\\textbf{" + as_latex(cell) + '}'
+                                                     : as_latex(cell);
+    };
     return joined_row(table, cells, " & ", write) + " \\\\\n";
   };
   const auto column = [](const std::string&, bool name) { return std::string(name ? "l" : "r"); };
   std::string text = fmt::format(
-      "\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{}}}\n"
+      "\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n{}\\begin{{tabular}}{{{}}}\n"
       "\\hline\n{}\\hline\n",
-      as_latex(table.title), joined_row(table, {}, "", column), row(table.header));
-  for (const auto& cells : table.rows) text += row(cells);
+      as_latex(table.title), table.label.empty() ? "" : "\\label{" + table.label + "}\n",
+      joined_row(table, {}, "", column), row(table.header, table.rows.size()));
+  for (std::size_t r = 0; r < table.rows.size(); ++r) text += row(table.rows[r], r);
   return text + "\\hline\n\\end{tabular}\n\\end{table}\n\n";
 }
 

@@ -1,6 +1,7 @@
 // A table of results, and the formats that it is written in.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct Table {
   std::size_t name_columns = 1;
   /// Each as long as the header, or shorter.
   std::vector<std::vector<std::string>> rows;
+  // For LaTeX: what a paper refers to it by, and the (row, column) of cells to stress.
+  std::string label;
+  std::set<std::pair<std::size_t, std::size_t>> bold;
 };
 
 std::string html_of(const Table& table);

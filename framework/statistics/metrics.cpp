@@ -1,109 +1,122 @@
 #include "statistics/metrics.hpp"
 
-#include "moot/sdk/matrix.hpp"
-#include "statistics/losses.hpp"
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace moot {
-namespace {
 
-struct ClassCounts {
-  double rows = 0;
-  double predicted = 0;
-  double hits = 0;
-};
-
-std::map<std::size_t, ClassCounts> counts_by_class(const PredictionTally& tally) {
-  std::map<std::size_t, ClassCounts> counts;
-  for (const auto& [cell, rows] : tally.confusion) {
-    counts[cell.first].rows += rows;
-    counts[cell.second].predicted += rows;
-    if (cell.first == cell.second) counts[cell.first].hits += rows;
-  }
-  return counts;
+std::span<const MetricInfo> all_metrics() {
+  using enum MetricInfo::Judges;
+  static constexpr MetricInfo metrics[] = {
+      // The last three: higher is better, in per cent, mean of the folds.
+      {Metric::error, "error", "error", answers, false, true, true},
+      {Metric::balanced_accuracy, "balanced_accuracy", "balanced accuracy", answers, true, true,
+       false},
+      {Metric::macro_f1, "macro_f1", "macro F1", answers, true, false, false},
+      {Metric::log_loss, "log_loss", "log loss", probabilities, false, false, true},
+      {Metric::brier, "brier", "Brier score", probabilities, false, false, false},
+      {Metric::auc, "auc", "AUC", ranking, true, false, true},
+      {Metric::average_precision, "average_precision", "average precision", ranking, true, false,
+       true},
+      {Metric::precision, "precision", "precision", answers, true, true, false},
+      {Metric::recall, "recall", "recall", answers, true, true, false},
+      {Metric::f1, "f1", "F1", answers, true, false, false},
+      {Metric::g_mean, "g_mean", "G-mean", answers, true, false, false},
+      {Metric::kappa, "kappa", "kappa", answers, true, false, false},
+      {Metric::mcc, "mcc", "MCC", answers, true, false, false},
+      {Metric::cost, "cost", "cost", answers, false, false, true}};
+  return metrics;
 }
 
-/// Compares as --reject-below does, which truncating 100 p would not: 100 * 0.29 is under 29.
-std::size_t highest_threshold(double probability) {
-  constexpr double steps = PredictionTally::thresholds;
-  const double nearest = std::min(std::round(probability * steps), steps);
-  return static_cast<std::size_t>(probability < nearest / steps ? nearest - 1 : nearest);
+const MetricInfo& metric_named(std::string_view key) {
+  std::vector<std::string> keys;
+  for (const MetricInfo& info : all_metrics()) {
+    if (keys.emplace_back(info.key) == key) return info;
+  }
+  fail<WrongCall>("{} is one of {}, not {}", option("metric"), listed(keys, keys.size()),
+                  shown(key));
 }
 
-}  // namespace
-
-bool PredictionTally::add(std::span<const double> probabilities, std::size_t label,
-                          double row_weight) {
-  const std::size_t predicted = argmax(probabilities);
-  const double hit = predicted == label ? row_weight : 0;
-  ++rows;
-  if (row_weight == 0) return predicted == label;
-  weight += row_weight;
-  squared_weight += row_weight * row_weight;
-  errors += row_weight - hit;
-  confusion[{label, predicted}] += row_weight;
-  log_loss_sum += row_weight * log_loss_of(probabilities[label]);
-  double squares = 0;
-  for (std::size_t k = 0; k < probabilities.size(); ++k) {
-    const double gap = probabilities[k] - (k == label ? 1 : 0);
-    squares += gap * gap;
-  }
-  brier_sum += row_weight * (probabilities.size() == 2 ? squares / 2 : squares);
-
-  const double top = probabilities[predicted];
-  std::size_t bin = 0;
-  while (bin + 1 < bins && top > (bin + 1) * (1.0 / bins)) ++bin;
-  bin_rows[bin] += row_weight;
-  bin_hits[bin] += hit;
-  bin_probability[bin] += row_weight * top;
-  const std::size_t threshold = highest_threshold(top);
-  threshold_rows[threshold] += row_weight;
-  threshold_hits[threshold] += hit;
-  return predicted == label;
+void AnswerCounts::add(std::size_t label, std::size_t answer, double weight, double cost) {
+  weight_ += weight;
+  cost_ += weight * cost;
+  of_class_[label].rows += weight;
+  (answer < of_class_.size() ? of_class_[answer].answered : unanswered_) += weight;
+  if (answer != label) return;
+  of_class_[label].hits += weight;
+  hits_ += weight;
 }
 
-void PredictionTally::add(const PredictionTally& other) {
-  rows += other.rows;
-  weight += other.weight;
-  squared_weight += other.squared_weight;
-  errors += other.errors;
-  log_loss_sum += other.log_loss_sum;
-  brier_sum += other.brier_sum;
-  for (const auto& [cell, count] : other.confusion) confusion[cell] += count;
-  for (std::size_t b = 0; b < bins; ++b) {
-    bin_rows[b] += other.bin_rows[b];
-    bin_hits[b] += other.bin_hits[b];
-    bin_probability[b] += other.bin_probability[b];
-  }
-  for (std::size_t t = 0; t <= thresholds; ++t) {
-    threshold_rows[t] += other.threshold_rows[t];
-    threshold_hits[t] += other.threshold_hits[t];
-  }
-}
-
-double PredictionTally::balanced_accuracy() const {
-  double recalls = 0;
+/// Over the classes that have rows, or also over those that were only given as an answer.
+template <class Score>
+double AnswerCounts::mean_over_classes(bool only_with_rows, const Score& score) const {
+  double sum = 0;
   double classes = 0;
-  for (const auto& [label, counts] : counts_by_class(*this)) {
-    if (counts.rows == 0) continue;
-    recalls += counts.hits / counts.rows;
+  for (const ClassCounts& counts : of_class_) {
+    if (counts.rows == 0 && (only_with_rows || counts.answered == 0)) continue;
+    sum += score(counts);
     ++classes;
   }
-  return recalls / classes;
+  return sum / classes;
 }
 
-double PredictionTally::macro_f1() const {
-  const auto classes = counts_by_class(*this);
-  double sum = 0;
-  for (const auto& [label, counts] : classes) {
-    sum += 2 * counts.hits / (counts.rows + counts.predicted);
+/// Cohen's kappa and Matthews's correlation have one numerator.
+double AnswerCounts::agreement_beyond_chance(Metric metric) const {
+  const double all_pairs = weight_ * weight_;
+  double by_chance = 0;
+  double like_labels = 0;
+  double like_answers = unanswered_ * unanswered_;
+  for (const ClassCounts& counts : of_class_) {
+    by_chance += counts.rows * counts.answered;
+    like_labels += counts.rows * counts.rows;
+    like_answers += counts.answered * counts.answered;
   }
-  return sum / classes.size();
+  // Sums of weights in different orders differ by rounding, which must not pass for a spread.
+  const auto short_of_all = [&](double pairs) {
+    return all_pairs - pairs > 1e-13 * all_pairs ? all_pairs - pairs : 0;
+  };
+  const double gain = hits_ * weight_ - by_chance;
+  if (metric == Metric::kappa)
+    return short_of_all(by_chance) > 0 ? gain / short_of_all(by_chance) : std::nan("");
+  const double spread = std::sqrt(short_of_all(like_labels) * short_of_all(like_answers));
+  return spread > 0 ? gain / spread : 0;
 }
 
-double PredictionTally::calibration_error() const {
-  double gaps = 0;
-  for (std::size_t b = 0; b < bins; ++b) gaps += std::abs(bin_probability[b] - bin_hits[b]);
-  return gaps / weight;
+double AnswerCounts::score(Metric metric, Positive positive) const {
+  if (weight_ == 0) return std::nan("");
+  const auto share = [](double part, double whole) { return whole > 0 ? part / whole : 0; };
+  const auto precision = [&](const ClassCounts& c) { return share(c.hits, c.answered); };
+  const auto recall = [&](const ClassCounts& c) { return share(c.hits, c.rows); };
+  const auto f1 = [&](const ClassCounts& c) { return share(2 * c.hits, c.rows + c.answered); };
+  const ClassCounts* own = positive ? &of_class_.at(*positive) : nullptr;
+  switch (metric) {
+    case Metric::error:
+      return (weight_ - hits_) / weight_;
+    case Metric::cost:
+      return cost_ / weight_;
+    case Metric::balanced_accuracy:
+      return mean_over_classes(true, recall);
+    case Metric::g_mean:
+      return std::exp(
+          mean_over_classes(true, [&](const ClassCounts& c) { return std::log(recall(c)); }));
+    case Metric::macro_f1:
+      return mean_over_classes(false, f1);
+    case Metric::precision:
+      return own != nullptr ? precision(*own) : mean_over_classes(false, precision);
+    case Metric::recall:
+      if (own == nullptr) return mean_over_classes(false, recall);
+      return own->rows > 0 ? recall(*own) : std::nan("");
+    case Metric::f1:
+      if (own == nullptr) return mean_over_classes(false, f1);
+      return own->rows + own->answered > 0 ? f1(*own) : std::nan("");
+    case Metric::kappa:
+    case Metric::mcc:
+      return agreement_beyond_chance(metric);
+    default:
+      return std::nan("");
+  }
 }
 
 }  // namespace moot

@@ -1,45 +1,95 @@
-// Scores of predictions, kept as sums so that folds can be added together.
+// The metrics by which systems are scored, ranked and tuned: their names, and their formulas over
+// counts of answers.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <map>
+#include <optional>
 #include <span>
-#include <utility>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace moot {
 
-struct PredictionTally {
-  static constexpr std::size_t bins = 10;
-  static constexpr std::size_t thresholds = 100;
+enum class Metric : std::uint8_t {
+  error,
+  balanced_accuracy,
+  macro_f1,
+  log_loss,
+  brier,
+  auc,
+  average_precision,
+  precision,
+  recall,
+  f1,
+  g_mean,
+  kappa,
+  mcc,
+  cost
+};
 
-  std::size_t rows = 0;
-  /// Of all rows. Every other count here is such a sum of row weights.
-  double weight = 0;
-  double squared_weight = 0;
-  double errors = 0;
-  double log_loss_sum = 0;
-  double brier_sum = 0;
-  /// Rows by (true class, predicted class).
-  std::map<std::pair<std::size_t, std::size_t>, double> confusion;
-  /// By the top probability, in (0, 0.1], (0.1, 0.2], ...
-  std::array<double, bins> bin_rows{};
-  std::array<double, bins> bin_hits{};
-  std::array<double, bins> bin_probability{};
-  /// By the highest of the thresholds 0, 0.01, ..., 1 that the top probability reaches.
-  std::array<double, thresholds + 1> threshold_rows{};
-  std::array<double, thresholds + 1> threshold_hits{};
+struct MetricInfo {
+  /// What of a prediction it judges.
+  enum class Judges : std::uint8_t { answers, probabilities, ranking };
 
-  /// Returns whether the prediction is right.
-  bool add(std::span<const double> probabilities, std::size_t label, double row_weight = 1);
-  void add(const PredictionTally& other);
+  Metric metric;
+  /// In flags, configs and JSON.
+  const char* key;
+  /// In a sentence or a table.
+  const char* name;
+  Judges judges;
+  bool higher_is_better;
+  /// True if people read it in per cent.
+  bool is_percent;
+  /// Over several folds it is the mean of theirs, or else that of all their rows together. A ratio
+  /// of counts is biased in a fold with few rows of a class, while the rankings of two folds'
+  /// models need not be on one scale (Forman and Scholz, 2010).
+  bool is_mean_of_folds;
 
-  /// How many rows of equal weight would be as precise (Kish, 1965).
-  [[nodiscard]] double effective_rows() const { return weight * weight / squared_weight; }
-  [[nodiscard]] double balanced_accuracy() const;
-  /// Over the classes that occur or are predicted.
-  [[nodiscard]] double macro_f1() const;
-  [[nodiscard]] double calibration_error() const;
+  /// Lower is better.
+  [[nodiscard]] double as_loss(double score) const { return higher_is_better ? -score : score; }
+};
+
+/// In the order of Metric.
+std::span<const MetricInfo> all_metrics();
+inline const MetricInfo& info_of(Metric metric) {
+  return all_metrics()[static_cast<std::size_t>(metric)];
+}
+/// Throws WrongCall, naming the option `metric`, if there is none of that key.
+const MetricInfo& metric_named(std::string_view key);
+
+/// The class that precision, recall, F1 and average precision are about. Without one, they are the
+/// means over all classes.
+using Positive = std::optional<std::size_t>;
+
+/// All that the metrics of answers need, as sums of row weights.
+class AnswerCounts {
+ public:
+  explicit AnswerCounts(std::size_t classes) : of_class_(classes) {}
+
+  /// An `answer` past the last class is "don't know". A negative weight takes rows out again.
+  void add(std::size_t label, std::size_t answer, double weight, double cost);
+  /// For a metric that judges answers. NaN where it is undefined, as recall is without a row of
+  /// the class.
+  [[nodiscard]] double score(Metric metric, Positive positive) const;
+
+ private:
+  struct ClassCounts {
+    double rows = 0;
+    double answered = 0;
+    double hits = 0;
+  };
+
+  template <class Score>
+  [[nodiscard]] double mean_over_classes(bool only_with_rows, const Score& score) const;
+  [[nodiscard]] double agreement_beyond_chance(Metric metric) const;
+
+  std::vector<ClassCounts> of_class_;
+  double weight_ = 0;
+  double hits_ = 0;
+  double unanswered_ = 0;
+  double cost_ = 0;
 };
 
 }  // namespace moot

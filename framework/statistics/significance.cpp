@@ -13,10 +13,6 @@ namespace {
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 using StudentT = boost::math::students_t_distribution<double, InDoubles>;
 
-double mean_value(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
-}
-
 double centred_products(std::span<const double> x, std::span<const double> y) {
   const double x_mean = mean_value(x);
   const double y_mean = mean_value(y);
@@ -28,10 +24,6 @@ double centred_products(std::span<const double> x, std::span<const double> y) {
 double corrected_standard_error(std::span<const double> values, double test_ratio) {
   const double n = values.size();
   return std::sqrt((1 / n + test_ratio) * centred_products(values, values) / (n - 1));
-}
-
-double two_sided_t(double t, double degrees) {
-  return std::isinf(t) ? 0 : 2 * cdf(StudentT(degrees), -std::abs(t));
 }
 
 std::vector<std::size_t> ascending_order(std::span<const double> values) {
@@ -57,6 +49,24 @@ double signed_rank_cdf(const std::vector<double>& ranks, double limit) {
 
 }  // namespace
 
+std::vector<double> defined_values(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return values;
+}
+
+double mean_value(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+}
+
+double standard_deviation(std::span<const double> values) {
+  return values.size() < 2 ? std::nan("")
+                           : std::sqrt(centred_products(values, values) / (values.size() - 1));
+}
+
+double two_sided_t(double t, double degrees) {
+  return std::isinf(t) ? 0 : 2 * cdf(StudentT(degrees), -std::abs(t));
+}
+
 int sign_of(double difference) {
   return std::abs(difference) <= 1e-12 ? 0 : difference > 0 ? 1 : -1;
 }
@@ -67,17 +77,30 @@ double interval_reach(std::size_t values) {
 
 TestOutcome corrected_t_test(std::span<const double> differences, double test_ratio) {
   const double mean = mean_value(differences);
-  if (sign_of(mean) == 0) return {};
+  if (differences.size() < 2 || sign_of(mean) == 0) return {};
   const double t = mean / corrected_standard_error(differences, test_ratio);
   // Differences that are all equal have no spread to judge by, which leaves only their signs.
   if (std::abs(t) > 1e9) return {t, std::pow(0.5, differences.size() - 1.0)};
   return {t, two_sided_t(t, differences.size() - 1)};
 }
 
-std::array<double, 2> corrected_interval(std::span<const double> rates, double test_ratio) {
-  const double reach = interval_reach(rates.size()) * corrected_standard_error(rates, test_ratio);
-  const double mean = mean_value(rates);
-  return {std::max(0.0, mean - reach), std::min(1.0, mean + reach)};
+double corrected_reach(std::span<const double> scores, double test_ratio) {
+  if (scores.size() < 2) return std::nan("");
+  return interval_reach(scores.size()) * corrected_standard_error(scores, test_ratio);
+}
+
+TestOutcome five_by_two_test(std::span<const double> differences) {
+  double squares = 0;
+  double variances = 0;
+  for (std::size_t first = 0; first < differences.size(); first += 2) {
+    const std::span<const double> repeat = differences.subspan(first, 2);
+    squares += repeat[0] * repeat[0] + repeat[1] * repeat[1];
+    variances += centred_products(repeat, repeat);
+  }
+  if (std::isnan(squares) || sign_of(std::sqrt(squares)) == 0) return {};
+  const double f = squares / (2 * variances);
+  // The upper tail of the F distribution with 10 and 5 degrees of freedom.
+  return {f, boost::math::ibeta(2.5, 5.0, 1 / (1 + 2 * f), InDoubles())};
 }
 
 TestOutcome mcnemar_test(std::size_t only_first, std::size_t only_second) {

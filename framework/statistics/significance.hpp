@@ -15,13 +15,22 @@ struct TestOutcome {
   double p = 1;
 };
 
+/// Without the NaNs.
+std::vector<double> defined_values(std::vector<double> values);
+double mean_value(std::span<const double> values);
+/// Of a sample. NaN for fewer than two values.
+double standard_deviation(std::span<const double> values);
+double two_sided_t(double t, double degrees);
+
 /// How many standard errors an interval for a mean of this many values reaches, by Student's t.
 double interval_reach(std::size_t values);
 
 /// Nadeau and Bengio (2003), on the folds' differences. `test_ratio` is test rows / training rows.
 TestOutcome corrected_t_test(std::span<const double> differences, double test_ratio);
-/// For the mean of the folds' rates, with the same correction.
-std::array<double, 2> corrected_interval(std::span<const double> rates, double test_ratio);
+/// Half the width of an interval for the mean of the folds' scores, with the same correction.
+double corrected_reach(std::span<const double> scores, double test_ratio);
+/// Alpaydin's (1999) combined F-test, on the differences of five repeats of two folds, in order.
+TestOutcome five_by_two_test(std::span<const double> differences);
 
 /// McNemar's exact test, on the rows of one test set that only one of two systems got wrong.
 TestOutcome mcnemar_test(std::size_t only_first, std::size_t only_second);

@@ -127,17 +127,20 @@ void LateLabels::learn_unscored(const Rows& row, std::string_view label) {
   teach(model_.observe(row).ticket, label);
 }
 
-ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) const {
+ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) {
   std::string_view no_change = latest_;
   if (ticket != newest_) {
     const auto waiting = waiting_.find(ticket);
     no_change = waiting != waiting_.end() ? waiting->second.no_change : std::string_view();
   }
   const std::span<const double> issued = model_.issued(ticket);
-  const auto k = static_cast<std::size_t>(model_.find_class(label));
-  const bool known = k < issued.size();
-  return {argmax(issued) == k, no_change == (known ? model_.classes()[k] : label),
-          known ? issued[k] : 0, weight_of(ticket, label)};
+  judged_.assign(issued.begin(), issued.end());
+  const std::vector<std::string>& classes = model_.classes();
+  // A new class is about to become the last one.
+  const std::size_t k = std::min<std::size_t>(model_.find_class(label), classes.size());
+  const std::optional<std::size_t> answer = model_.decision().decide(judged_);
+  return {{judged_, k, answer, model_.decision().cost(k, answer), weight_of(ticket, label)},
+          no_change == (k < classes.size() ? classes[k] : label)};
 }
 
 void LateLabels::teach(Ticket ticket, std::string_view label) {

@@ -57,7 +57,8 @@ class LateLabels {
   };
 
   [[nodiscard]] bool awaits_label(Ticket ticket) const;
-  [[nodiscard]] ScoredAnswer judge(Ticket ticket, std::string_view label) const;
+  /// The result lasts until the next call.
+  ScoredAnswer judge(Ticket ticket, std::string_view label);
   [[nodiscard]] double weight_of(Ticket ticket, std::string_view label) const;
   void teach(Ticket ticket, std::string_view label);
   void teach_what_is_due();
@@ -68,6 +69,7 @@ class LateLabels {
 
   Model model_;
   StreamScore score_;
+  std::vector<double> judged_;
   std::size_t unseen_ = 0;
   std::uint64_t delay_ = 0;
   std::string id_column_;

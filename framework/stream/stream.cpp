@@ -39,7 +39,7 @@ std::vector<Stream> Stream::warmed_up(std::span<const System> systems, const Dat
   std::vector<Stream> streams;
   for (const System& system : systems) {
     job.validate = system.spec().needs_validation();
-    const Stream& stream = streams.emplace_back(fit_model(system, job), options);
+    const Stream& stream = streams.emplace_back(fit_whole_model(system, job), options);
     if (data.rows() > 0) stream.state_->running->set_latest_label(data.classes[data.labels.back()]);
   }
   return streams;
@@ -67,6 +67,11 @@ std::int32_t Stream::find_class(std::string_view label) const {
 
 StreamScores Stream::scores() const {
   return state_->running ? state_->running->score().totals() : StreamScore().totals();
+}
+
+std::vector<Figure> Stream::metrics(const std::string& positive) const {
+  return state_->running ? state_->running->score().metrics(*model(), positive)
+                         : std::vector<Figure>();
 }
 
 void Stream::set_label_type(LabelType type) { state_->warm_up.set_label_type(type); }

@@ -22,6 +22,8 @@ class FilePass {
       : names_(names), path_(path), options_(options) {
     start_streams(registry);
     settle_id_column();
+    // A wrong positive class is better refused now than at the end.
+    for (const Stream& stream : streams_) (void)stream.metrics(options.read.positive);
     for (const Stream& stream : streams_) reader_->select(stream.model()->schema());
     watch_.emplace(streams_[0].model()->state().team->columns);
     outputs_.emplace(options, *reader_, streams_[0]);
@@ -58,6 +60,7 @@ class FilePass {
                  {"expired", first.model().expired_tickets()},
                  {"no_change_accuracy", first.score().totals().no_change_accuracy}};
     json.update(run_record("stream", options_.stream.seed, named));
+    if (!options_.metric.empty()) json["metric"] = options_.metric;
     for (std::size_t s = 0; s < streams_.size(); ++s) {
       const StreamScores scores = streams_[s].scores();
       Json result = {{"system", names_[s]},
@@ -65,6 +68,8 @@ class FilePass {
                      {"log_loss", scores.log_loss},
                      {"kappa_temporal", scores.kappa_temporal},
                      {"unseen_categories", running(s).unseen()}};
+      for (const Figure& metric : streams_[s].metrics(options_.read.positive))
+        result[metric.name] = metric.value;
       result.update(members_record(running(s).model()));
       result["trace"] = running(s).score().trace(running(s).model());
       json["results"].push_back(std::move(result));
@@ -232,6 +237,7 @@ std::string stream_file(const std::vector<std::string>& systems, const Registry&
                                    {"checkpoint", options.checkpoint}}) {
     if (systems.size() > 1 && !file.empty()) fail<WrongCall>("{} takes one system", option(name));
   }
+  if (!options.metric.empty()) metric_named(options.metric);
   FilePass pass(systems, registry, path, options);
   pass.run();
   return dump_json(pass.results());

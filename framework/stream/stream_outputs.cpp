@@ -37,15 +37,16 @@ StreamOutputs::StreamOutputs(const StreamFileOptions& options, const RowReader& 
   for (std::string& column : kept)
     column = reader.name(kept_columns_.emplace_back(reader.find(column)));
   kept_cells_.resize(kept.size());
-  votes_.resize(options.explain ? model.members() : 0);
-  confidences_ = shares_ = std::vector<double>(votes_.size());
   table_.emplace(model, kept, options.explain,
-                 predictions_.emplace(options.output, OutputFile::Mode::live, options.verbatim));
+                 predictions_.emplace(options.output, OutputFile::Mode::live, options.verbatim),
+                 model.decision());
 }
 
 void StreamOutputs::explain(const Rows& row) {
-  if (votes_.empty()) return;
-  stream_.model()->predict(row, {nullptr, votes_.data(), confidences_.data(), shares_.data()});
+  if (!table_ || !table_->explains()) return;
+  // Made anew, since the model may have gained a class.
+  explanation_ = buffers_.emplace(*stream_.model(), 1, true).outputs();
+  stream_.model()->predict(row, explanation_);
 }
 
 void StreamOutputs::write_prediction(std::span<const double> probabilities) {
@@ -55,10 +56,8 @@ void StreamOutputs::write_prediction(std::span<const double> probabilities) {
     kept_cells_[i] = reader_.cell(kept_columns_[i]);
   line_.clear();
   // The table only reads its outputs.
-  table_->row(line_, kept_cells_,
-              {const_cast<double*>(probabilities.data()), votes_.data(), confidences_.data(),
-               shares_.data()},
-              0);
+  explanation_.probabilities = const_cast<double*>(probabilities.data());
+  table_->row(line_, kept_cells_, explanation_, 0);
   predictions_->write(line_);
 }
 

@@ -39,9 +39,8 @@ class StreamOutputs {
   std::optional<PredictionTable> table_;
   std::vector<std::size_t> kept_columns_;
   std::vector<std::string> kept_cells_;
-  std::vector<std::int32_t> votes_;
-  std::vector<double> confidences_;
-  std::vector<double> shares_;
+  std::optional<OutputBuffers> buffers_;
+  Outputs explanation_;
 
   std::optional<OutputFile> weights_;
   std::vector<std::string> figure_names_;

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "statistics/losses.hpp"
+#include "data/positive.hpp"
+#include "model/model_state.hpp"
 
 namespace moot {
 
@@ -15,11 +16,15 @@ void StreamScore::Tally::add(const Tally& more) {
 
 void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
   constexpr std::size_t most_runs = 400;
-  const double weight = answer.row_weight;
-  const Tally one{1, weight, answer.right ? 0 : weight, answer.no_change_right ? 0 : weight};
+  const ScoredRow& row = answer.row;
+  const double weight = row.weight;
+  const Tally one{1, weight, row.answer == row.label ? 0 : weight,
+                  answer.no_change_right ? 0 : weight};
   total_.add(one);
   open_run_.add(one);
-  log_loss_sum_ += weight * log_loss_of(answer.probability);
+  card_.add(row);
+  rows_of_class_.resize(card_.tally.classes);
+  ++rows_of_class_[row.label];
   if (open_run_.rows < run_rows_) return;
   open_run_.figures = model.figures();
   runs_.push_back(std::exchange(open_run_, {}));
@@ -34,9 +39,22 @@ void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
 
 StreamScores StreamScore::totals() const {
   const auto rate = [](double count, double of) { return of > 0 ? count / of : std::nan(""); };
-  return {total_.rows, 1 - rate(total_.errors, total_.weight), rate(log_loss_sum_, total_.weight),
+  return {total_.rows, 1 - rate(total_.errors, total_.weight),
+          rate(card_.tally.log_loss_sum, total_.weight),
           1 - rate(total_.no_change_errors, total_.weight),
           1 - rate(total_.errors, total_.no_change_errors)};
+}
+
+std::vector<Figure> StreamScore::metrics(const Model& model, std::string positive) const {
+  if (positive.empty()) positive = model.state().decision.positive;
+  std::vector<double> rows = rows_of_class_;
+  rows.resize(model.classes().size());
+  const Positive sought = positive_class(model.classes(), positive, rows, "the stream");
+  const bool has_scores = total_.weight > 0 && sought.value_or(0) < card_.tally.classes;
+  std::vector<Figure> figures;
+  for (const MetricInfo& info : all_metrics())
+    figures.push_back({info.key, has_scores ? card_.score(info.metric, sought) : std::nan("")});
+  return figures;
 }
 
 Json StreamScore::trace(const Model& model) const {

@@ -3,17 +3,15 @@
 
 #include "base/json.hpp"
 #include "moot/host/stream.hpp"
+#include "statistics/prediction_tally.hpp"
 
 namespace moot {
 
 /// How a prediction fared, once its label is known.
 struct ScoredAnswer {
-  bool right = false;
+  ScoredRow row;
   /// Whether repeating the latest label known at the time would have been right.
   bool no_change_right = false;
-  /// That was given to the label.
-  double probability = 0;
-  double row_weight = 1;
 };
 
 class StreamScore {
@@ -22,6 +20,9 @@ class StreamScore {
   void add(const ScoredAnswer& answer, const Model& model);
 
   [[nodiscard]] StreamScores totals() const;
+  /// Every metric by its key. `positive` is a label; empty stands for the model's, or the rarer of
+  /// two classes among the rows so far.
+  [[nodiscard]] std::vector<Figure> metrics(const Model& model, std::string positive) const;
 
   /// For a few hundred runs of scored rows: `steps` (the last row of each), `error`,
   /// `no_change_error`, and `figures` as figure_traces() gives them.
@@ -41,7 +42,9 @@ class StreamScore {
   };
 
   Tally total_;
-  double log_loss_sum_ = 0;
+  /// Asking for a score sorts its rankings. Those stay exact to 65,536 rows of two classes.
+  mutable Scorecard card_{std::size_t{1} << 17};
+  std::vector<double> rows_of_class_;
   std::vector<Tally> runs_;
   Tally open_run_;
   /// Doubles, merging the runs in pairs, whenever there are too many.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/model_state.hpp"
 #include "moot/sdk/matrix.hpp"
 #include "studies/diagnostics.hpp"
 
@@ -41,8 +42,9 @@ Boundaries map_boundaries(const Model& model, const Rows& rows,
                           std::span<const std::int32_t> labels, const BestClass& best) {
   constexpr std::size_t side = 96;
   const std::vector<Schema::Input>& inputs = model.schema().inputs;
-  if (inputs.size() != 2 || inputs[0].type != ColumnType::number ||
-      inputs[1].type != ColumnType::number) {
+  // A column that a member claims, such as a probability, cannot take any value.
+  if (inputs.size() != 2 || model.state().team->columns.feature_columns() != 2 ||
+      inputs[0].type != ColumnType::number || inputs[1].type != ColumnType::number) {
     return {};
   }
   Boundaries map{side, {inputs[0].name, inputs[1].name}};

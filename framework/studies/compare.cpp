@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "config/spec.hpp"
+#include "data/labels.hpp"
+#include "statistics/significance.hpp"
 #include "studies/fold_score.hpp"
 #include "studies/split_loop.hpp"
 
@@ -13,6 +15,10 @@ FoldScore pooled(std::span<const SplitScore> splits, std::size_t system) {
   for (const SplitScore& split : splits.subspan(1)) {
     sum.predictions.add(split.systems[system].predictions);
     sum.team.add(split.systems[system].team);
+    sum.covered += split.systems[system].covered;
+    sum.set_sizes += split.systems[system].set_sizes;
+    sum.threshold += split.systems[system].threshold;
+    std::ranges::copy(split.systems[system].ranking, std::back_inserter(sum.ranking));
   }
   return sum;
 }
@@ -25,8 +31,6 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
     const double rows = score.predictions.weight;
     const auto share = [&](double total) { return total / rows / splits.size(); };
     result.fold_errors.push_back(score.predictions.errors / rows);
-    result.error += share(score.predictions.errors);
-    result.log_loss += share(score.predictions.log_loss_sum);
     result.majority_error += share(score.majority_errors);
     result.oracle_error += share(score.team.oracle_errors);
     result.fit_seconds += score.fit_seconds;
@@ -36,11 +40,22 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
     }
   }
   result.best_member_error = std::ranges::min(member_errors);
-  const PredictionTally all = pooled(splits, system).predictions;
-  result.balanced_accuracy = all.balanced_accuracy();
-  result.macro_f1 = all.macro_f1();
-  result.brier = all.brier_sum / all.weight;
-  result.calibration_error = all.calibration_error();
+  const FoldScore all = pooled(splits, system);
+  const std::int32_t positive = find_class(all.classes, splits[0].sought.positive);
+  for (const MetricInfo& info : all_metrics()) {
+    std::vector<double> folds;
+    for (const SplitScore& split : splits) folds.push_back(split.systems[system].metric(info));
+    result.metrics[info.key] =
+        info.is_mean_of_folds
+            ? mean_value(defined_values(folds))
+            : all.predictions.score(info.metric, positive < 0 ? Positive() : Positive(positive));
+  }
+  result.error = result.metrics["error"];
+  result.log_loss = result.metrics["log_loss"];
+  result.balanced_accuracy = result.metrics["balanced_accuracy"];
+  result.macro_f1 = result.metrics["macro_f1"];
+  result.brier = result.metrics["brier"];
+  result.calibration_error = all.predictions.calibration_error();
   return result;
 }
 
@@ -49,7 +64,7 @@ std::vector<Result> compare(std::span<const System> systems, const Dataset& data
   const Experiment experiment{&data, protocol};
   std::vector<SplitScore> scores(count_splits(experiment));
   each_split({&experiment, 1}, [&](SplitNumber at, const Split& split) {
-    scores[at.split] = score_fold(systems, data, split);
+    scores[at.split] = score_fold(systems, experiment, at.split, split);
   });
   std::vector<Result> results;
   for (std::size_t s = 0; s < systems.size(); ++s) {

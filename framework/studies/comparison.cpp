@@ -1,215 +1,110 @@
-// From the scores of every split to the results, tests and ranks of a comparison.
-#include <cmath>
+#include "studies/comparison.hpp"
 
 #include "base/fail.hpp"
-#include "moot/host/study.hpp"
+#include "base/text.hpp"
 #include "statistics/significance.hpp"
-#include "studies/study_json.hpp"
+#include "studies/pair_tests.hpp"
+#include "studies/result_json.hpp"
 
 namespace moot {
 namespace {
 
-double test_ratio_of(const ScoredExperiment& experiment) {
-  double test = 0;
-  double training = 0;
-  for (const SplitScore& split : experiment.splits) {
-    test += split.systems[0].predictions.rows;
-    training += split.training_rows;
-  }
-  return test / training;
-}
-
-/// Without row weights, a count is written as the whole number that it is.
-Json count_json(double count) {
-  return count == std::floor(count) ? Json(static_cast<std::uint64_t>(count)) : Json(count);
-}
-
-void add_curves(Json& result, const PredictionTally& tally, std::size_t classes) {
-  std::vector<std::vector<Json>> confusion(classes, std::vector<Json>(classes, 0));
-  for (const auto& [cell, rows] : tally.confusion)
-    confusion.at(cell.first).at(cell.second) = count_json(rows);
-  result["confusion"] = confusion;
-  for (std::size_t b = 0; b < PredictionTally::bins; ++b) {
-    const double rows = tally.bin_rows[b];
-    if (rows == 0) continue;
-    result["reliability"].push_back({{"probability", tally.bin_probability[b] / rows},
-                                     {"accuracy", tally.bin_hits[b] / rows},
-                                     {"rows", count_json(rows)}});
-  }
-  double kept = tally.weight;
-  double hits = tally.weight - tally.errors;
-  for (std::size_t t = 0; t <= PredictionTally::thresholds; ++t) {
-    if (tally.threshold_rows[t] == 0) continue;
-    result["rejection"].push_back({{"below", 1.0 * t / PredictionTally::thresholds},
-                                   {"rejected", 1 - kept / tally.weight},
-                                   {"accuracy", hits / kept}});
-    kept -= tally.threshold_rows[t];
-    hits -= tally.threshold_hits[t];
-  }
-}
-
-/// A share of nothing is NaN, which JSON writes as null.
-Json team_json(const FoldScore& all) {
-  const TeamTally& team = all.team;
-  const double rows = all.predictions.weight;
-  const double disputed = team.disputed_rows;
-  const double pairs = team.pairs;
-  Json json = {
-      {"members", all.member_names},
-      {"region_of_disagreement", disputed / rows},
-      {"error_inside", team.disputed_errors / disputed},
-      {"error_outside", (all.predictions.errors - team.disputed_errors) / (rows - disputed)},
-      {"disagreement", team.differing_pairs / pairs},
-      {"double_fault", team.failing_pairs / pairs}};
-  if (!all.member_labels.empty()) json["labels"] = all.member_labels;
-  for (const double errors : team.member_errors) {
-    json["member_accuracy"].push_back(1 - errors / rows);
-  }
-  const std::size_t paired = std::min(team.member_errors.size(), TeamTally::most_paired);
-  std::vector<std::vector<double>> matrix(paired, std::vector<double>(paired));
-  for (std::size_t i = 1, pair = 0; i < paired; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      matrix[i][j] = matrix[j][i] = team.pair_differences.at(pair++) / rows;
-    }
-  }
-  json["pair_disagreement"] = matrix;
-  return json;
-}
-
-Json result_json(const ScoredExperiment& experiment, std::size_t system, const std::string& name,
-                 const Result& result) {
-  const FoldScore& first = experiment.splits[0].systems[system];
-  const FoldScore all = pooled(experiment.splits, system);
-  Json json = {
-      {"data", experiment.record["name"]},
-      {"system", name},
-      {"error", result.error},
-      {"error_interval", experiment.record.contains("test")
-                             ? wilson_interval(result.error, first.predictions.effective_rows())
-                             : corrected_interval(result.fold_errors, test_ratio_of(experiment))},
-      {"log_loss", result.log_loss},
-      {"balanced_accuracy", result.balanced_accuracy},
-      {"macro_f1", result.macro_f1},
-      {"brier", result.brier},
-      {"calibration_error", result.calibration_error},
-      {"fold_errors", result.fold_errors},
-      {"fit_seconds", result.fit_seconds},
-      {"predict_seconds", result.predict_seconds},
-      {"majority_error", result.majority_error},
-      {"best_member_error", result.best_member_error},
-      {"oracle_error", result.oracle_error},
-      {"classes", all.classes}};
-  add_curves(json, all.predictions, all.classes.size());
-  json["team"] = team_json(all);
-  if (first.boundaries.side > 0) json["boundaries"] = boundaries_json(first.boundaries);
-  return json;
-}
-
-/// Tests every pair a < b. `differences` gives a's errors minus b's, by fold or by data set.
-Json test_pairs(std::span<const std::string> names, const std::vector<std::vector<double>>& errors,
-                const std::function<TestOutcome(std::span<const double> differences, std::size_t a,
-                                                std::size_t b)>& test) {
-  Json pairs = Json::array();
-  std::vector<double> p;
-  for (std::size_t a = 0; a < names.size(); ++a) {
-    for (std::size_t b = a + 1; b < names.size(); ++b) {
-      std::vector<double> differences;
-      std::array<std::size_t, 3> by_sign{};
-      double sum = 0;
-      for (const std::vector<double>& row : errors) {
-        sum += differences.emplace_back(row[a] - row[b]);
-        ++by_sign[sign_of(differences.back()) + 1];
-      }
-      const TestOutcome outcome = test(differences, a, b);
-      p.push_back(outcome.p);
-      pairs.push_back({{"first", names[a]},
-                       {"second", names[b]},
-                       {"difference", sum / errors.size()},
-                       {"wins", by_sign[0]},
-                       {"ties", by_sign[1]},
-                       {"losses", by_sign[2]},
-                       {"statistic", outcome.statistic},
-                       {"p", outcome.p}});
-    }
-  }
-  const std::vector<double> adjusted = holm_adjusted(p);
-  for (std::size_t i = 0; i < p.size(); ++i) pairs[i]["p_holm"] = adjusted[i];
-  return pairs;
-}
-
-Json tests_within(const ScoredExperiment& experiment, std::span<const std::string> names,
-                  const std::vector<Result>& results) {
-  std::vector<std::vector<double>> by_fold(experiment.splits.size());
-  for (const Result& result : results) {
-    for (std::size_t f = 0; f < by_fold.size(); ++f) by_fold[f].push_back(result.fold_errors[f]);
-  }
-  // Repeats on one test set reuse its rows, so they add no evidence.
-  const bool one_test_set = experiment.record.contains("test");
-  if (one_test_set) by_fold.resize(1);
-  const std::vector<FoldScore>& first = experiment.splits[0].systems;
-  const auto test = [&](std::span<const double> differences, std::size_t a, std::size_t b) {
-    return one_test_set ? mcnemar_test(first[a].lost_to.at(b), first[b].lost_to.at(a))
-                        : corrected_t_test(differences, test_ratio_of(experiment));
-  };
-  return {{"test", one_test_set ? "mcnemar" : "corrected_t"},
-          {"pairs", test_pairs(names, by_fold, test)}};
-}
-
-/// Means over the data sets, but sums of the times.
+/// Means over the data sets, but sums of the times. `losses` has a row for each data set.
 Json averages_json(const Json& results, std::span<const std::string> names,
-                   const std::vector<std::vector<double>>& errors) {
+                   const std::vector<std::vector<double>>& losses) {
+  std::vector<std::string> keys = {"error",       "log_loss",        "balanced_accuracy",
+                                   "macro_f1",    "brier",           "calibration_error",
+                                   "fit_seconds", "predict_seconds", "rank"};
+  for (const MetricInfo& info : all_metrics()) keys.emplace_back(info.key);
   Json averages;
   for (std::size_t s = 0; s < names.size(); ++s) {
     Json average = {{"system", names[s]}};
-    for (const std::string key : {"error", "log_loss", "balanced_accuracy", "macro_f1", "brier",
-                                  "calibration_error", "fit_seconds", "predict_seconds"}) {
+    for (const std::string& key : keys) {
       double sum = 0;
-      for (std::size_t d = 0; d < errors.size(); ++d) {
-        sum += results[d * names.size() + s][key].get<double>();
+      for (std::size_t d = 0; d < losses.size(); ++d) {
+        sum += key == "rank" ? ranks_of(losses[d])[s]
+                             : results[d * names.size() + s][key].get<double>();
       }
-      average[key] = key.ends_with("seconds") ? sum : sum / errors.size();
+      average[key] = key.ends_with("seconds") ? sum : sum / losses.size();
     }
-    double ranks = 0;
-    for (const std::vector<double>& row : errors) ranks += ranks_of(row)[s];
-    average["rank"] = ranks / errors.size();
     averages.push_back(std::move(average));
   }
   return averages;
 }
 
+void add_predictions(Json& predictions, const ScoredExperiment& experiment,
+                     std::span<const std::string> names) {
+  const std::size_t folds = experiment.record["folds"];
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    for (std::size_t i = 0; i < experiment.splits.size(); ++i) {
+      const SplitScore& split = experiment.splits[i];
+      const FoldScore& score = split.systems[s];
+      predictions.push_back(
+          {{"data", experiment.record["name"]},
+           {"system", names[s]},
+           {"repeat", 1 + i / folds},
+           {"fold", split.name.empty() ? std::to_string(1 + i % folds) : split.name},
+           {"classes", score.classes},
+           {"rows", split.rows},
+           {"labels", score.answers.labels},
+           {"answers", score.answers.answers},
+           {"probabilities", score.answers.probabilities},
+           {"sets", score.answers.sets}});
+    }
+  }
+}
+
 }  // namespace
 
-std::string combine_scores(const NamedSystems& named,
-                           const std::vector<std::vector<std::string>>& scores) {
-  if (scores.empty()) fail<WrongCall>("a comparison needs at least one data set");
-  const auto& [systems, names] = named;
-  Json json = run_record("compare", 0, named);
-  std::vector<std::vector<double>> errors;
-  for (const std::vector<std::string>& pieces : scores) {
-    ScoredExperiment experiment = read_scores(pieces, systems.size());
-    std::vector<Result> results;
-    errors.emplace_back();
-    for (std::size_t s = 0; s < systems.size(); ++s) {
-      errors.back().push_back(results.emplace_back(summarise(experiment.splits, s)).error);
-      json["results"].push_back(result_json(experiment, s, names[s], results[s]));
+void check_judging(const Judging& judging, const std::vector<std::string>& names) {
+  chosen_metric(judging);
+  if (!judging.control.empty() && std::ranges::count(names, judging.control) == 0) {
+    fail<WrongCall>("{} is one of the systems compared ({}), not {}", option("control"),
+                    listed(names), shown(judging.control));
+  }
+  if (!(judging.rope > 0)) fail<WrongCall>("{} must be above 0", option("rope"));
+}
+
+Json comparison_json(const std::string& command, const NamedSystems& named,
+                     const std::vector<ScoredExperiment>& experiments, const Judging& judging) {
+  const std::vector<std::string>& names = named.names;
+  Json json = run_record(command, 0, named);
+  check_judging(judging, names);
+  const MetricInfo& metric = chosen_metric(judging);
+  json["metric"] = metric.key;
+  json["metric_was_named"] = !judging.metric.empty();
+  if (!judging.control.empty()) json["control"] = judging.control;
+  const PairTests tests(names, judging);
+
+  std::vector<std::vector<double>> scores;
+  std::vector<std::vector<double>> losses;
+  for (const ScoredExperiment& experiment : experiments) {
+    scores.emplace_back();
+    losses.emplace_back();
+    for (std::size_t s = 0; s < names.size(); ++s) {
+      Json result = result_json(experiment, s, names[s], metric);
+      const double score = scores.back().emplace_back(result[metric.key]);
+      if (std::isnan(score)) {
+        fail("{}: has no {}, since each part that is tested on lacks the rows of some class",
+             experiment.record["name"].get<std::string>(), metric.name);
+      }
+      losses.back().push_back(metric.as_loss(score));
+      json["results"].push_back(std::move(result));
     }
-    Json tests = tests_within(experiment, names, results);
-    experiment.record["significance"] = std::move(tests);
-    json["seed"] = experiment.record["seed"];
-    json["data"].push_back(std::move(experiment.record));
+    Json record = experiment.record;
+    const SoughtClasses& sought = experiment.splits[0].sought;
+    if (!sought.positive.empty()) record["positive"] = sought.positive;
+    if (!sought.rare.empty()) record["rare"] = sought.rare;
+    record["significance"] = tests.within(experiment);
+    json["seed"] = record["seed"];
+    json["data"].push_back(std::move(record));
   }
-  Json averages = averages_json(json["results"], names, errors);
+  Json averages = averages_json(json["results"], names, losses);
   json["averages"] = std::move(averages);
-  if (errors.size() > 1 && systems.size() > 1) {
-    const TestOutcome friedman = friedman_test(errors);
-    const auto test = [](std::span<const double> differences, std::size_t, std::size_t) {
-      return wilcoxon_test(differences);
-    };
-    json["significance"] = {{"friedman", {{"statistic", friedman.statistic}, {"p", friedman.p}}},
-                            {"test", "wilcoxon"},
-                            {"pairs", test_pairs(names, errors, test)}};
-  }
-  return dump_json(json);
+  if (scores.size() > 1 && names.size() > 1) json["significance"] = tests.across(scores);
+  for (std::size_t d = 0; d < experiments.size() && judging.predictions; ++d)
+    add_predictions(json["predictions"], experiments[d], names);
+  return json;
 }
 
 }  // namespace moot

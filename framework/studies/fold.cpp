@@ -18,8 +18,18 @@ double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs
 
 void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
                  const std::function<void(const FittedSystem&)>& visit) {
-  const std::vector<std::string> test_classes = spelled_as(data.classes, split.test_data->classes);
-  TeamJob job{data, split.training, split.seed, test_classes};
+  const Dataset& training = *split.training_data;
+  const std::vector<std::string> test_classes =
+      spelled_as(training.classes, split.test_data->classes);
+  TeamJob job{training, split.training, split.seed, test_classes};
+  // Folds in files of their own may each lack a class, but all their models have the same.
+  for (const GivenSplit& given : data.splits) {
+    for (const auto& part : {given.training_data, given.test_data}) {
+      if (part)
+        std::ranges::copy(spelled_as(training.classes, part->classes),
+                          std::back_inserter(job.classes));
+    }
+  }
   job.pool_claims(systems);
   std::vector<std::vector<std::size_t>> by_team;
   for (std::size_t s = 0; s < systems.size(); ++s) {
@@ -41,7 +51,7 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
     for (const std::uint32_t row : split.test)
       labels.push_back(
           find_class(fitted.team->classes, test_classes[split.test_data->labels[row]]));
-    if (split.test_data != &data && &sharing == &by_team.front()) {
+    if (split.test_data != &training && &sharing == &by_team.front()) {
       InputWatch watch(fitted.team->columns);
       watch.add(test.rows());
       watch.warn_of_findings(split.test_data->source);
@@ -49,7 +59,9 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
     std::optional<SharedAnswers> shared;
     for (const std::size_t s : sharing) {
       const Stopwatch clock;
-      const Model model = fit_model(systems[s], fitted);
+      Model model = fit_model(systems[s], fitted);
+      HeldOut held_out(model, job, fitted.validation);
+      model.state().decision = fit_decision(model, data, held_out, DecisionUse::scored);
       const double seconds = team_seconds + clock.seconds();
       const bool shares = sharing.size() > 1 && SharedAnswers::suits(model, labels.size());
       visit({s, model, seconds, test.rows(), labels, shares ? &shared : nullptr});

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "moot/host/model.hpp"
+#include "moot/host/study.hpp"
 #include "studies/shared_answers.hpp"
 #include "studies/splits.hpp"
 
@@ -16,7 +17,7 @@ struct FittedSystem {
   double fit_seconds;
   Rows test_rows;
   /// Indices into the model's classes, which are the same for all the systems.
-  const std::vector<std::int32_t>& test_labels;
+  std::span<const std::int32_t> test_labels;
   /// Null unless other systems have the same team, and the test rows are few enough. It is filled
   /// by the first of them that predicts all the rows in one call.
   std::optional<SharedAnswers>* shared;

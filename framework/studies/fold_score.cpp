@@ -1,11 +1,11 @@
 #include "studies/fold_score.hpp"
 
-#include "base/fail.hpp"
 #include "data/labels.hpp"
-#include "data/row_weights.hpp"
 #include "moot/sdk/matrix.hpp"
+#include "predictions/prediction_table.hpp"
+#include "predictions/row_copy.hpp"
+#include "statistics/jackknife.hpp"
 #include "stream/stream_score.hpp"
-#include "studies/fold.hpp"
 
 namespace moot {
 namespace {
@@ -17,34 +17,80 @@ const std::string& commonest_class(const Dataset& data, const RowNumbers& rows) 
   return data.classes[argmax(counts)];
 }
 
-/// On the scale of all the rows that are tested on, so that folds can be added together.
-std::vector<double> test_weights(const Split& split) {
-  const Dataset& data = *split.test_data;
-  if (data.weights.empty()) return {};
-  if (data.weights.size() != data.rows())
-    fail<WrongCall>("{}: has {} weights, for {} rows", data.source, data.weights.size(),
-                    data.rows());
-  std::vector<double> all = data.weights;
-  settle_row_weights(all, first_rows(all.size()), data.source);
-  std::vector<double> weights = picked(all, split.test);
-  if (std::ranges::max(weights) == 0)
-    fail("{}: all rows of a fold have the weight 0; lower {}", data.source, option("folds"));
-  return weights;
+void count_set(FoldScore& score, const DecisionRule& rule, const ScoredRow& row) {
+  for (std::size_t k = 0; k < row.probabilities.size(); ++k) {
+    if (!rule.in_set(k, row.probabilities[k])) continue;
+    score.set_sizes += row.weight;
+    score.covered += k == row.label ? row.weight : 0;
+  }
 }
 
-/// Appends to `hits` whether each row was right.
-FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
-                       std::span<const double> weights, std::vector<bool>& hits) {
-  constexpr std::size_t batch = 16384;
+FoldAnswers answers_of(const Scorer& scorer, std::vector<double> probabilities) {
+  FoldAnswers kept{scorer.labels()};
+  for (const ScoredRow& row : scorer.judge(probabilities)) {
+    kept.answers.push_back(row.answer ? static_cast<std::int32_t>(*row.answer) : -1);
+    if (scorer.rule().gives_sets())
+      kept.sets.push_back(set_text(scorer.rule(), row.probabilities, scorer.classes()));
+  }
+  kept.probabilities = std::move(probabilities);
+  return kept;
+}
+
+}  // namespace
+
+const MetricInfo& chosen_metric(const Judging& judging) {
+  if (!judging.metric.empty()) return metric_named(judging.metric);
+  return info_of(judging.loss.empty() ? Metric::error : Metric::cost);
+}
+
+SplitScorer::SplitScorer(const Split& split, std::size_t systems, SoughtClasses sought,
+                         const Judging& judging, Extras extras)
+    : split_(split),
+      judging_(judging),
+      extras_(extras),
+      scores_{split.training.size(), std::vector<FoldScore>(systems), std::move(sought)},
+      hits_(systems) {}
+
+void SplitScorer::add(const FittedSystem& fitted) {
   const Model& model = fitted.model;
-  const std::size_t rows = fitted.test_rows.count;
-  const std::size_t classes = model.classes().size();
-  const std::size_t members = model.members();
-  const std::int32_t commonest = find_class(model.classes(), majority);
-  FoldScore score{.fit_seconds = fitted.fit_seconds};
+  const Scorer scorer(model, *split_.test_data, split_.test, scores_.sought.positive,
+                      judging_.loss);
+  FoldScore& score = scores_.systems[fitted.index];
+  score.fit_seconds = fitted.fit_seconds;
+  score.classes = scorer.classes();
+  if (scorer.rule().thresholded) score.threshold = scorer.rule().threshold;
   const Json named = members_record(model);
   named["members"].get_to(score.member_names);
   score.member_labels = named.value("labels", score.member_labels);
+
+  // The error has tests of its own for one split.
+  const Metric metric = chosen_metric(judging_).metric;
+  const bool jackknifes = extras_.is_only_split && metric != Metric::error;
+  std::vector<double> probabilities;
+  tally(fitted, scorer, jackknifes || judging_.predictions ? &probabilities : nullptr);
+  if (jackknifes) {
+    const Jackknife jackknife(scorer.judge(probabilities), metric, scorer.positive());
+    if (!std::isnan(jackknife_reach(jackknife.replicates())))
+      score.jackknife_replicates = jackknife.replicates();
+  }
+  if (judging_.predictions) score.answers = answers_of(scorer, std::move(probabilities));
+  if (extras_.boundaries)
+    score.boundaries = map_boundaries(model, fitted.test_rows, scorer.labels());
+  if (judging_.importances && extras_.importance_rows > 0) add_importances(fitted);
+}
+
+void SplitScorer::tally(const FittedSystem& fitted, const Scorer& scorer,
+                        std::vector<double>* all_probabilities) {
+  constexpr std::size_t batch = 16384;
+  constexpr std::size_t charted_steps = 1000;
+  FoldScore& score = scores_.systems[fitted.index];
+  const std::size_t rows = fitted.test_rows.count;
+  const std::size_t classes = fitted.model.classes().size();
+  const std::size_t members = fitted.model.members();
+  const std::int32_t commonest =
+      find_class(scorer.classes(), commonest_class(*split_.training_data, split_.training));
+  if (scorer.rule().gives_sets()) score.covered = score.set_sizes = 0;
+  Scorecard card;
   std::vector<double> probabilities(std::min(batch, rows) * classes);
   std::vector<std::int32_t> votes(std::min(batch, rows) * members);
   for (std::size_t first = 0; first < rows; first += batch) {
@@ -52,40 +98,74 @@ FoldScore score_system(const FittedSystem& fitted, const std::string& majority,
     score.predict_seconds += fitted.predict(
         first, count, {.probabilities = probabilities.data(), .votes = votes.data()});
     for (std::size_t r = 0; r < count; ++r) {
-      const std::int32_t label = fitted.test_labels[first + r];
-      const double weight = weights.empty() ? 1 : weights[first + r];
-      const bool hit = score.predictions.add({&probabilities[r * classes], classes}, label, weight);
-      if (weight > 0) hits.push_back(hit);
-      score.team.add({&votes[r * members], members}, classes, label, hit, weight);
-      score.majority_errors += label != commonest ? weight : 0;
+      const ScoredRow row = scorer.judge({&probabilities[r * classes], classes}, first + r);
+      const std::int32_t label = scorer.labels()[first + r];
+      card.add(row);
+      if (row.weight > 0) hits_[fitted.index].push_back(row.answer == row.label);
+      score.team.add({&votes[r * members], members}, classes, label, row.answer == row.label,
+                     row.weight);
+      score.majority_errors += label != commonest ? row.weight : 0;
+      if (scorer.rule().gives_sets()) count_set(score, scorer.rule(), row);
     }
+    if (all_probabilities != nullptr)
+      std::copy_n(probabilities.begin(), count * classes, std::back_inserter(*all_probabilities));
   }
-  return score;
+  score.predictions = card.tally;
+  for (const MetricInfo& info : all_metrics()) {
+    const double value = card.score(info.metric, scorer.positive());
+    if (!std::isnan(value)) score.metrics[info.key] = value;
+  }
+  if (const std::int32_t k = find_class(scorer.classes(), scores_.sought.charted()); k >= 0) {
+    Ranking thinned = card.rankings.of(k);
+    thinned.settle(charted_steps);
+    score.ranking = thinned.steps();
+  }
 }
 
-}  // namespace
+/// By log loss, which a few hundred rows already tell, whatever the metric.
+void SplitScorer::add_importances(const FittedSystem& fitted) {
+  constexpr std::size_t most_columns = 200;
+  const Model& model = fitted.model;
+  if (model.schema().inputs.size() > most_columns || split_.test.size() < 2) return;
+  const RowNumbers drawn =
+      some_rows(split_.test.size(), std::max<std::size_t>(extras_.importance_rows, 2), split_.seed);
+  const Scorer scorer(model, *split_.test_data, picked(split_.test, drawn), "", "");
+  std::vector<ColumnImportance> columns =
+      permute_columns(model, RowCopy(model.schema(), fitted.test_rows, drawn).rows(), scorer,
+                      Metric::log_loss, 1, split_.seed, false)
+          .columns;
+  std::erase_if(columns, [](const ColumnImportance& column) { return std::isnan(column.reach); });
+  scores_.systems[fitted.index].importances = std::move(columns);
+}
 
-SplitScore score_fold(std::span<const System> systems, const Dataset& data, const Split& split,
-                      bool with_boundaries) {
-  SplitScore scores{split.training.size(), std::vector<FoldScore>(systems.size())};
-  std::vector<std::vector<bool>> hits(systems.size());
-  const std::string& majority = commonest_class(data, split.training);
-  const std::vector<double> weights = test_weights(split);
-  fit_systems(systems, data, split, [&](const FittedSystem& fitted) {
-    FoldScore& score = scores.systems[fitted.index];
-    score = score_system(fitted, majority, weights, hits[fitted.index]);
-    score.classes = fitted.model.classes();
-    if (with_boundaries) {
-      score.boundaries = map_boundaries(fitted.model, fitted.test_rows, fitted.test_labels);
-    }
-  });
-  for (std::size_t s = 0; s < systems.size(); ++s) {
-    for (const std::vector<bool>& other : hits) {
-      std::size_t& lost = scores.systems[s].lost_to.emplace_back();
-      for (std::size_t r = 0; r < other.size(); ++r) lost += other[r] && !hits[s][r] ? 1 : 0;
+SplitScore SplitScorer::finish() && {
+  for (std::size_t s = 0; s < hits_.size(); ++s) {
+    for (const std::vector<bool>& other : hits_) {
+      std::size_t& lost = scores_.systems[s].lost_to.emplace_back();
+      for (std::size_t r = 0; r < other.size(); ++r) lost += other[r] && !hits_[s][r] ? 1 : 0;
     }
   }
-  return scores;
+  if (judging_.predictions) {
+    scores_.name = split_.name;
+    const std::vector<std::uint32_t>& skipped = split_.test_data->unlabelled_after;
+    for (const std::uint32_t row : split_.test)
+      scores_.rows.push_back(1 + row + (std::ranges::upper_bound(skipped, row) - skipped.begin()));
+  }
+  return std::move(scores_);
+}
+
+SplitScore score_fold(std::span<const System> systems, const Experiment& experiment,
+                      std::size_t number, const Split& split) {
+  const Dataset& data = *experiment.data;
+  const Protocol& protocol = experiment.protocol;
+  const std::size_t folds = folds_of(data, protocol);
+  const bool is_only_split = protocol.test != nullptr || folds * protocol.repeats == 1;
+  SplitScorer scorer(split, systems.size(), SoughtClasses(data, data.classes, data.positive),
+                     protocol.judging,
+                     {is_only_split && number == 0, number == 0,
+                      number < folds ? 1 + SplitScorer::importance_rows / folds : 0});
+  fit_systems(systems, data, split, [&](const FittedSystem& fitted) { scorer.add(fitted); });
+  return std::move(scorer).finish();
 }
 
 }  // namespace moot

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "config/spec.hpp"
 #include "moot/host/runtime.hpp"
+#include "studies/fold_score.hpp"
 
 namespace moot {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 constexpr std::string_view journal_header = "moot journal 1\n";
 
 /// Raise it when score_as_text() changes, so that earlier scores are not taken up.
-constexpr int score_layout = 3;
+constexpr int score_layout = 4;
 
 std::uint64_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
@@ -35,6 +36,15 @@ struct Digest {
     add_numbers(data.labels);
     add_numbers(data.groups);
     add_numbers(data.weights);
+    add_numbers(data.unlabelled_after);
+    add(data.positive);
+    for (const GivenSplit& split : data.splits) {
+      add(split.name);
+      add_numbers(split.training);
+      add_numbers(split.test);
+      if (split.training_data) add_data(*split.training_data);
+      if (split.test_data) add_data(*split.test_data);
+    }
     for (const Column& column : data.columns) {
       add(fmt::format("{} {} {} {}", column.used, column.is_date, column.is_free_text,
                       column.name));
@@ -59,7 +69,14 @@ std::uint64_t fingerprint(std::span<const System> systems, const Dataset& data,
   Digest digest;
   digest.add(fmt::format("{} {} {} {} {} {}", version(), score_layout, protocol.folds,
                          protocol.repeats, protocol.seed, protocol.time_ordered));
+  // Folds hold every metric, so they can be ranked again by another. One split holds its test.
+  const Judging& judging = protocol.judging;
+  digest.add(fmt::format("{} {} {}", protocol.holdout, judging.predictions,
+                         folds_of(data, protocol) == 1 ? chosen_metric(judging).key : ""));
+  if (!judging.loss.empty()) digest.add(read_file(judging.loss));
   for (const System& system : systems) {
+    if (const std::string& loss = system.spec().decision.loss_file; !loss.empty())
+      digest.add(read_file(loss));
     digest.add(system.json());
     for (const auto& [place, bytes] : system.spec().files) digest.add(bytes);
     each_entry(system.spec(), [&](const TeamEntry& entry) {

@@ -1,11 +1,31 @@
 // Scoring the splits of a comparison as text, here or in other processes, with or without a
 // journal.
 #include "base/fail.hpp"
+#include "data/positive.hpp"
+#include "studies/comparison.hpp"
 #include "studies/journal.hpp"
 #include "studies/split_loop.hpp"
-#include "studies/study_json.hpp"
 
 namespace moot {
+namespace {
+
+std::vector<ScoredExperiment> read_all_scores(const std::vector<std::vector<std::string>>& scores,
+                                              std::size_t systems) {
+  if (scores.empty()) fail<WrongCall>("a comparison needs at least one data set");
+  std::vector<ScoredExperiment> experiments;
+  experiments.reserve(scores.size());
+  for (const std::vector<std::string>& pieces : scores)
+    experiments.push_back(read_scores(pieces, systems));
+  return experiments;
+}
+
+}  // namespace
+
+std::string combine_scores(const NamedSystems& named,
+                           const std::vector<std::vector<std::string>>& scores) {
+  const std::vector<ScoredExperiment> scored = read_all_scores(scores, named.systems.size());
+  return dump_json(comparison_json("compare", named, scored, scored[0].judging));
+}
 
 std::vector<std::string> score_splits(std::span<const System> systems, const Experiment& experiment,
                                       std::size_t first, std::size_t count) {
@@ -14,6 +34,7 @@ std::vector<std::string> score_splits(std::span<const System> systems, const Exp
     fail<WrongCall>("{}: has {} splits, so none is number {}", experiment.data->source, splits,
                     std::max(first, splits));
   }
+  chosen_metric(experiment.protocol.judging);
   std::vector<std::string> scores(count);
   each_split(
       {&experiment, 1},
@@ -27,7 +48,13 @@ std::vector<std::string> score_splits(std::span<const System> systems, const Exp
 std::string run_comparison(const NamedSystems& named, std::span<const Experiment> experiments,
                            const std::string& journal_path) {
   std::vector<std::vector<std::string>> scores;
-  for (const Experiment& experiment : experiments) scores.emplace_back(count_splits(experiment));
+  for (const Experiment& experiment : experiments) {
+    scores.emplace_back(count_splits(experiment));
+    const Dataset& data = *experiment.data;
+    // Mistakes that would otherwise show only when this data set's turn comes.
+    check_judging(experiment.protocol.judging, named.names);
+    positive_class(data, data.classes);
+  }
 
   std::optional<Journal> journal;
   std::vector<std::uint64_t> fingerprints;
@@ -57,7 +84,8 @@ std::string run_comparison(const NamedSystems& named, std::span<const Experiment
   };
   each_split(experiments, score,
              [&](SplitNumber at) { return scores[at.experiment][at.split].empty(); });
-  return combine_scores(named, scores);
+  const std::vector<ScoredExperiment> scored = read_all_scores(scores, named.systems.size());
+  return dump_json(comparison_json("compare", named, scored, experiments[0].protocol.judging));
 }
 
 }  // namespace moot

@@ -28,9 +28,45 @@ std::size_t telling_copies(const Dataset& data, const std::vector<bool>& is_copy
 
 }  // namespace
 
+std::size_t folds_of(const Dataset& data, const Protocol& protocol) {
+  if (!data.splits.empty()) return data.splits.size();
+  return protocol.test != nullptr || protocol.holdout > 0 ? 1 : protocol.folds;
+}
+
+void Splits::check_given_splits() const {
+  for (const GivenSplit& given : data_.splits) {
+    const auto check = [&](const RowNumbers& rows, const Dataset* table, const char* part) {
+      const std::size_t count = (table != nullptr ? *table : data_).rows();
+      if (rows.empty() || std::ranges::max(rows) >= count) {
+        fail<WrongCall>("{}: the {} rows of split {} are none, or not among its {} rows",
+                        data_.source, part, &given - data_.splits.data() + 1, count);
+      }
+    };
+    check(given.training, given.training_data.get(), "training");
+    check(given.test, given.test_data.get(), "test");
+  }
+}
+
 Splits::Splits(const Dataset& data, const Protocol& protocol)
-    : data_(data), protocol_(protocol), folds_(protocol.test != nullptr ? 1 : protocol.folds) {
+    : data_(data), protocol_(protocol), folds_(folds_of(data, protocol)) {
   if (protocol.repeats == 0) fail<WrongCall>("repeats must be at least 1");
+  if (!(protocol.holdout >= 0 && protocol.holdout < 1))
+    fail<WrongCall>("{} is a share of the rows, above 0 and below 1", option("holdout"));
+  const bool is_ordered_or_tested = protocol.time_ordered || protocol.test != nullptr;
+  if ((protocol.holdout > 0 && is_ordered_or_tested) ||
+      (!data.splits.empty() && (is_ordered_or_tested || protocol.holdout > 0))) {
+    fail<WrongCall>("{}: given folds, {}, {} and {} exclude each other", data.source,
+                    option("holdout"), option("test"), option("time-ordered"));
+  }
+  if (!data.splits.empty()) {
+    check_given_splits();
+    return;
+  }
+  if (protocol.holdout > 0) {
+    if (data.rows() == 0 || at(0).test.empty())
+      fail("{}: has too few rows to hold out a share of {}", data.source, protocol.holdout);
+    return;
+  }
   if (protocol.test != nullptr) {
     if (protocol.test->rows() == 0) fail("{}: has no labelled rows", protocol.test->source);
     return;
@@ -57,10 +93,10 @@ void Splits::warn_of_straddling_copies() const {
     }
     return;
   }
-  if (protocol_.time_ordered) return;
+  if (protocol_.time_ordered || !data_.splits.empty()) return;
   const RowNumbers first = first_copies(data_, first_rows(data_.rows()));
   if (first == first_rows(data_.rows())) return;
-  const auto folds = assign_folds(data_.labels, data_.groups, folds_, Random(protocol_.seed, 0));
+  const std::vector<std::uint32_t> folds = parts_of(0);
   std::vector<bool> straddles(first.size());
   for (std::size_t r = 0; r < first.size(); ++r) {
     if (folds[r] != folds[first[r]]) straddles[first[r]] = true;
@@ -82,17 +118,29 @@ Split Splits::at(std::size_t index) const {
   if (protocol_.test != nullptr) {
     // The first repeat gives the model that fitting with this seed would.
     return {first_rows(rows), protocol_.test, first_rows(protocol_.test->rows()),
-            repeat == 0 ? protocol_.seed : seed};
+            repeat == 0 ? protocol_.seed : seed, &data_};
+  }
+  if (!data_.splits.empty()) {
+    const GivenSplit& given = data_.splits[fold];
+    return {given.training, given.test_data ? given.test_data.get() : &data_,         given.test,
+            seed,           given.training_data ? given.training_data.get() : &data_, given.name};
   }
   if (protocol_.time_ordered) {
     const std::size_t run = rows / (folds_ + 1);
     const std::size_t start = rows - (folds_ - fold) * run;
     const RowNumbers so_far = first_rows(start + run);
-    return {first_rows(start), &data_, {so_far.begin() + start, so_far.end()}, seed};
+    return {first_rows(start), &data_, {so_far.begin() + start, so_far.end()}, seed, &data_};
   }
-  const auto parts =
-      assign_folds(data_.labels, data_.groups, folds_, Random(protocol_.seed, repeat));
-  return {rows_outside(parts, fold), &data_, rows_in(parts, fold), seed};
+  const std::vector<std::uint32_t> parts = parts_of(repeat);
+  const std::size_t tested = protocol_.holdout > 0 ? 1 : fold;
+  return {rows_outside(parts, tested), &data_, rows_in(parts, tested), seed, &data_};
+}
+
+std::vector<std::uint32_t> Splits::parts_of(std::size_t repeat) const {
+  const Random random(protocol_.seed, repeat);
+  return protocol_.holdout > 0
+             ? assign_holdout(data_.labels, data_.groups, protocol_.holdout, random)
+             : assign_folds(data_.labels, data_.groups, folds_, random);
 }
 
 }  // namespace moot

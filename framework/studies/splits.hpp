@@ -8,12 +8,19 @@ namespace moot {
 
 struct Split {
   RowNumbers training;
-  /// The data that `test` indexes: the data itself, or the protocol's test set.
+  /// The data that `test` indexes: the data itself, or a test set.
   const Dataset* test_data;
   RowNumbers test;
   /// For the systems fitted on it.
   std::uint64_t seed;
+  /// The data that `training` indexes.
+  const Dataset* training_data;
+  /// Empty unless the user made it.
+  std::string name{};
 };
+
+/// The splits of one repeat.
+std::size_t folds_of(const Dataset& data, const Protocol& protocol);
 
 /// Borrows the data and the protocol's test set.
 class Splits {
@@ -29,6 +36,10 @@ class Splits {
   void warn_of_straddling_copies() const;
 
  private:
+  void check_given_splits() const;
+  /// Each row's fold, or 1 if it is held out.
+  [[nodiscard]] std::vector<std::uint32_t> parts_of(std::size_t repeat) const;
+
   const Dataset& data_;
   Protocol protocol_;
   std::size_t folds_;

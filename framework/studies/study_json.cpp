@@ -13,15 +13,28 @@
 
 namespace moot {
 
+static void to_json(Json& json, const Ranking::Step& step) {
+  json = {step.probability, step.positives, step.negatives};
+}
+static void from_json(const Json& json, Ranking::Step& step) {
+  step = {json.at(0), json.at(1), json.at(2)};
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
-MOOT_JSON_FIELDS(PredictionTally, rows, weight, squared_weight, errors, log_loss_sum, brier_sum,
-                 confusion, bin_rows, bin_hits, bin_probability, threshold_rows, threshold_hits)
+MOOT_JSON_FIELDS(PredictionTally, rows, classes, weight, squared_weight, errors, rejected, cost_sum,
+                 log_loss_sum, brier_sum, confusion, bin_rows, bin_hits, bin_probability,
+                 threshold_rows, threshold_hits)
 MOOT_JSON_FIELDS(TeamTally, member_errors, oracle_errors, disputed_rows, disputed_errors, pairs,
                  differing_pairs, failing_pairs, pair_differences)
 MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, members, bayes, points)
-MOOT_JSON_FIELDS(FoldScore, predictions, team, fit_seconds, predict_seconds, majority_errors,
-                 lost_to, classes, member_names, member_labels, boundaries)
-MOOT_JSON_FIELDS(SplitScore, training_rows, systems)
+MOOT_JSON_FIELDS(ColumnImportance, column, importance, deviation, reach)
+MOOT_JSON_FIELDS(FoldAnswers, labels, answers, probabilities, sets)
+MOOT_JSON_FIELDS(FoldScore, predictions, metrics, team, fit_seconds, predict_seconds,
+                 majority_errors, covered, set_sizes, threshold, lost_to, jackknife_replicates,
+                 ranking, classes, member_names, member_labels, boundaries, importances, answers)
+MOOT_JSON_FIELDS(SoughtClasses, positive, rare)
+MOOT_JSON_FIELDS(SplitScore, training_rows, systems, sought, name, rows)
+MOOT_JSON_FIELDS(Judging, metric, loss, control, rope, predictions, importances)
 // NOLINTEND(bugprone-macro-parentheses)
 
 Json boundaries_json(const Boundaries& boundaries) { return boundaries; }
@@ -34,12 +47,17 @@ Json experiment_record(const Dataset& data, const Protocol& protocol) {
                  {"target", data.target},
                  {"classes", data.classes},
                  {"splitting", tested                  ? "test"
+                               : !data.splits.empty()  ? "given"
+                               : protocol.holdout > 0  ? "holdout"
                                : protocol.time_ordered ? "time_ordered"
                                : data.groups.empty()   ? "stratified"
                                                        : "grouped"},
-                 {"folds", tested ? 1 : protocol.folds},
+                 {"folds", folds_of(data, protocol)},
                  {"repeats", protocol.repeats},
                  {"seed", protocol.seed}};
+  if (protocol.holdout > 0) record["holdout"] = protocol.holdout;
+  if (!data.splits.empty() && data.splits[0].test_data)
+    record["rows"] = data.splits[0].training.size() + data.splits[0].test.size();
   if (!data.weights.empty()) record["weighted"] = true;
   if (tested) record["test"] = protocol.test->source;
   return record;
@@ -49,7 +67,18 @@ std::string score_as_text(std::span<const System> systems, const Experiment& exp
                           std::size_t number, const Split& split) {
   return dump_json({{"trial", experiment_record(*experiment.data, experiment.protocol)},
                     {"split", number},
-                    {"score", score_fold(systems, *experiment.data, split, number == 0)}});
+                    {"judging", experiment.protocol.judging},
+                    {"score", score_fold(systems, experiment, number, split)}});
+}
+
+double ScoredExperiment::test_ratio() const {
+  double test = 0;
+  double training = 0;
+  for (const SplitScore& split : splits) {
+    test += split.systems[0].predictions.rows;
+    training += split.training_rows;
+  }
+  return test / training;
 }
 
 ScoredExperiment read_scores(const std::vector<std::string>& scores, std::size_t systems) try {
@@ -69,6 +98,7 @@ ScoredExperiment read_scores(const std::vector<std::string>& scores, std::size_t
       fail("{}: expected one score of {} systems for each of its {} splits",
            experiment.record.at("name").get<std::string>(), systems, folds * repeats);
     }
+    piece.at("judging").get_to(experiment.judging);
     piece.at("score").get_to(experiment.splits[split]);
   }
   return experiment;

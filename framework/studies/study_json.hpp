@@ -21,6 +21,14 @@ std::string score_as_text(std::span<const System> systems, const Experiment& exp
 struct ScoredExperiment {
   Json record;
   std::vector<SplitScore> splits;
+  /// That its splits were scored for.
+  Judging judging{};
+
+  [[nodiscard]] bool has_one_test_set() const {
+    return record.contains("test") || splits.size() == 1;
+  }
+  /// Test rows / training rows.
+  [[nodiscard]] double test_ratio() const;
 };
 
 /// From what score_as_text() wrote. Throws unless these are all the splits of one experiment.

@@ -15,6 +15,16 @@ std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
     for (std::size_t i = 0; i < n; ++i) ++counts[available[random.below(n)]];
     return counts;
   }
+  if (rule.kind == balanced) {
+    std::map<std::int32_t, RowNumbers> by_class;
+    for (const std::uint32_t row : available) by_class[labels[row]].push_back(row);
+    std::size_t rarest = n;
+    for (const auto& [label, rows] : by_class) rarest = std::min(rarest, rows.size());
+    for (const auto& [label, rows] : by_class) {
+      for (std::size_t i = 0; i < rarest; ++i) ++counts[rows[random.below(rows.size())]];
+    }
+    return counts;
+  }
   if (rule.kind != all) random.shuffle(available);
   double most = n;
   if (rule.kind == at_most) most = rule.amount;

@@ -25,6 +25,9 @@ class Weighted {
             .at_most(1),
         Parameter::choice("combine", {"probabilities", "votes"}, "what the members contribute"),
         Parameter::boolean("weighted", true, "weigh the selected members by their confidence"),
+        Parameter::child("pool", MOOT_CONFIDENCE,
+                         "take the best by this measure for the whole team")
+            .optional(),
         Parameter::child("prune", MOOT_CONFIDENCE, "first keep only the best by this measure")
             .optional(),
         Parameter::child("refine", MOOT_CONFIDENCE, "last keep only the top by this measure")
@@ -52,12 +55,14 @@ class Weighted {
         hardness_(setup.number("hardness")),
         by_votes_(setup.is("combine", "votes")),
         weighted_(setup.boolean("weighted")) {
+    if (setup.has("pool")) pool_.emplace(setup, "pool");
     if (setup.has("prune")) prune_.emplace(setup, "prune");
     if (setup.has("refine")) refine_.emplace(setup, "refine");
     if (setup.has("hardness")) neighbourhood_.emplace(setup, setup.integer("hardness_k"));
   }
 
   void fit(const Block& validation) {
+    if (pool_) pool_->fit(validation);
     if (prune_) prune_->fit(validation);
     if (refine_) refine_->fit(validation);
   }
@@ -65,8 +70,10 @@ class Weighted {
   void combine(const Block& block, Matrix<double> probabilities, Matrix<double> shown) const {
     const std::size_t members = block.members();
     const Matrix<const double> confidences = block.confidences();
+    const Scratch<double> pooling(pool_ ? block.rows() * members : 0, 0.0);
     const Scratch<double> pruning(prune_ ? block.rows() * members : 0, 0.0);
     const Scratch<double> refining(refine_ ? block.rows() * members : 0, 0.0);
+    if (pool_) pool_->score(block, pooling);
     if (prune_) prune_->score(block, pruning);
     if (refine_) refine_->score(block, refining);
 
@@ -76,8 +83,9 @@ class Weighted {
       if (neighbourhood_ && answer_if_easy(block, r, probabilities.row(r))) continue;
       selection.clear();
       for (std::size_t m = 0; m < members; ++m) selection.add_if(block.answered(r, m), m);
+      if (selection.members().empty()) continue;
+      if (pool_) selection.keep_all_best({&pooling[r * members], members});
       const double team = selection.members().size();
-      if (team == 0) continue;
       if (prune_) selection.keep_all_best({&pruning[r * members], members});
       select(selection, confidences.row(r), team, block.classes());
       if (refine_) {
@@ -143,6 +151,7 @@ class Weighted {
   double hardness_;
   bool by_votes_;
   bool weighted_;
+  std::optional<ChildConfidence> pool_;
   std::optional<ChildConfidence> prune_;
   std::optional<ChildConfidence> refine_;
   std::optional<Neighbourhood> neighbourhood_;

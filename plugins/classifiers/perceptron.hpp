@@ -1,5 +1,5 @@
-// The averaged multiclass perceptron (Freund and Schapire, 1999). Its scores become probabilities
-// through a softmax, at the temperature that suits the training rows.
+// The multiclass perceptron, plain or averaged (Freund and Schapire, 1999). Its scores become
+// probabilities through a softmax, at the temperature that suits the training rows.
 #pragma once
 
 #include "classifiers/linear_model.hpp"
@@ -10,14 +10,19 @@ namespace moot {
 class Perceptron : public LinearModel {
  public:
   static constexpr const char* name = "perceptron";
-  static constexpr const char* help = "an averaged perceptron, with calibrated scores";
+  static constexpr const char* help = "an averaged or plain perceptron, with calibrated scores";
   static constexpr bool relative_degrees = true;
   static Parameters parameters() {
-    return {Parameter::integer("epochs", 10, "passes over the rows").between(1, 10'000)};
+    return {Parameter::integer("epochs", 10, "passes over the rows").between(1, 10'000),
+            Parameter::boolean("averaged", true,
+                               "false keeps the last weights: a plain, unstable perceptron")};
   }
 
   explicit Perceptron(const Setup& setup)
-      : LinearModel(setup), epochs_(setup.integer("epochs")), seed_(setup.seed()) {}
+      : LinearModel(setup),
+        epochs_(setup.integer("epochs")),
+        averaged_(setup.boolean("averaged")),
+        seed_(setup.seed()) {}
 
   void fit(const Training& training) {
     scale_.fit(training);
@@ -58,7 +63,7 @@ class Perceptron : public LinearModel {
         ++steps;
       }
     }
-    for (std::size_t i = 0; i < late.size(); ++i) weights_[i] -= late[i] / steps;
+    for (std::size_t i = 0; i < late.size() && averaged_; ++i) weights_[i] -= late[i] / steps;
   }
 
   /// Bisects on the slope of the log loss. A small pull towards 0 keeps separable rows finite.
@@ -85,6 +90,7 @@ class Perceptron : public LinearModel {
   }
 
   std::size_t epochs_;
+  bool averaged_;
   std::uint64_t seed_;
 };
 

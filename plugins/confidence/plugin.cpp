@@ -11,6 +11,7 @@
 #include "confidence/meta_des.hpp"
 #include "confidence/nearness.hpp"
 #include "confidence/probabilistic.hpp"
+#include "confidence/pruning.hpp"
 #include "confidence/rank.hpp"
 #include "confidence/rarity_weighted.hpp"
 
@@ -25,4 +26,5 @@ MOOT_PLUGIN(moot::confidence<moot::APriori>(), moot::confidence<moot::APosterior
             moot::confidence<moot::Nearness>(), moot::confidence<moot::Logarithmic>(),
             moot::confidence<moot::Exponential>(), moot::confidence<moot::MinimumDifference>(),
             moot::confidence<moot::Divergence>(), moot::confidence<moot::ReferenceClassifier>(),
-            moot::confidence<moot::Rank>(), moot::confidence<moot::RarityWeightedAccuracy>())
+            moot::confidence<moot::PoolPruning>(), moot::confidence<moot::Rank>(),
+            moot::confidence<moot::RarityWeightedAccuracy>())

@@ -1,6 +1,7 @@
 """How time and memory grow, on generated data.
 
-Usage: scale.py [growth] [auto] [shapes] [tenfold] [time-limit] [long-predict] [soak] [start-up]
+Usage: scale.py [growth] [auto] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
+[start-up]
 """
 
 import json
@@ -100,6 +101,21 @@ def time_limit():
     error = np.mean([line.split(b",")[0] != line.split(b",")[1] for line in answers])
     print(f"--time-limit 5 on 1,000,000 rows: {seconds:.1f} s, of which reading {reading:.1f} s;")
     print(f"  error {error:.1%}, where the best possible is about 13.2%")
+
+
+def reasons():
+    """Of 1,000 rows of 30 columns, over predicting them."""
+    write_table(5000, 30, 2)
+    Path("rows.csv").write_text("".join(Path("table.csv").read_text().splitlines(True)[:1001]))
+    for system in "auto", "forest-elm":
+        measured("fit", system, "table.csv", "-o", "m.moot")
+        plain, with_reasons = (
+            median(measured("predict", "m.moot", "rows.csv", *flags)[0] for _ in range(3))
+            for flags in ([], ["--reasons", 3])
+        )
+        print(
+            f"{system}: reasons take {with_reasons:.2f} s, {with_reasons / plain:.0f} times as long"
+        )
 
 
 def small_model():

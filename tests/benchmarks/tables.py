@@ -34,7 +34,16 @@ def run_moot(training, test):
     fit_seconds = measured("fit", "auto", training, "-o", "m.moot", *threads)[0]
     seconds, _, output = measured("predict", "m.moot", test, *threads)
     answers = pd.read_csv(io.BytesIO(output)).filter(regex="^p_").rename(columns=lambda c: c[2:])
-    return *scores(answers, read(test)[1]), fit_seconds, seconds, os.path.getsize("m.moot") / 1e6
+    truth, megabytes = read(test)[1], os.path.getsize("m.moot") / 1e6
+    return *scores(answers, truth), fit_seconds, seconds, megabytes, *coverage(test, truth)
+
+
+def coverage(test, truth):
+    """Of the sets at 0.9, and how many standard errors of a share that is above 0.9."""
+    output = measured("predict", "m.moot", test, "--coverage", 0.9, "--verbatim")[2]
+    sets = pd.read_csv(io.BytesIO(output), dtype=str, keep_default_na=False)["set"]
+    covered = np.mean([label in cell.split("|") for label, cell in zip(truth, sets, strict=True)])
+    return covered, (covered - 0.9) / np.sqrt(0.9 * 0.1 / len(truth))
 
 
 def run_catboost(training, test):
@@ -62,7 +71,8 @@ def report(names=()):
             files = folder / f"{name}-train.csv", folder / f"{name}-test.csv"
             rows[name] = [*run_moot(*files), *run_catboost(*files)]
             print(".", end="", file=sys.stderr, flush=True)
-    columns = "log_loss error fit_s predict_s MB catboost_log_loss catboost_error catboost_fit_s"
+    columns = "log_loss error fit_s predict_s MB coverage coverage_z"
+    columns += " catboost_log_loss catboost_error catboost_fit_s"
     table = pd.DataFrame.from_dict(rows, orient="index", columns=columns.split())
     published = published.loc[table.index]
     ratios = table[["log_loss", "catboost_log_loss"]].div(published["autogluon_log_loss"], axis=0)
@@ -78,7 +88,10 @@ def report(names=()):
         f"AutoGluon: error {published['autogluon_error'].mean():.2%}\n"
         f"auto fits in {table['fit_s'].sum() / table['catboost_fit_s'].sum():.2f} of CatBoost's "
         f"time, scores in {table['predict_s'].sum():.1f} s, and its median model has "
-        f"{table['MB'].median():.1f} MB"
+        f"{table['MB'].median():.1f} MB\n"
+        f"Its sets at 0.9 cover {table['coverage'].mean():.4f} on average and at least "
+        f"{table['coverage'].min():.4f}; the lowest is {table['coverage_z'].min():.1f} standard "
+        "errors from 0.9"
     )
 
 

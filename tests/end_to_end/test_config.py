@@ -59,7 +59,7 @@ def test_one_message_gives_the_file_the_place_and_the_cause(moot, change, words)
         ('{"team": [\n{"count": 1,}]}', "line 2"),
         ("[" * 100_000, "deeper than the limit"),
         (b'{"name": "caf\xe9"}', "UTF-8"),
-        ("", "not valid JSON"),
+        ("", "is empty"),
     ],
     ids=["duplicate", "comma", "deep", "latin-1", "empty"],
 )

@@ -30,7 +30,7 @@ def put_together(moot, sections, version=2):
 
 
 def test_sections_open_in_any_order_and_beside_unknown_notes(moot, sections):
-    assert list(sections) == [b"DESC", b"COLS", b"PREP", b"MEMB", b"COMB", b"TICK", b"STRM"]
+    assert list(sections) == b"DESC COLS PREP MEMB COMB DECI TICK STRM typi".split()
     changed = put_together(moot, [(b"note", b"from a later release"), *reversed(sections.items())])
     assert moot("predict", changed, "data.csv") == moot("predict", "model.moot", "data.csv")
 
@@ -42,7 +42,7 @@ def test_a_model_that_cannot_open_whole_is_refused(moot, sections):
     assert "LATE" in refusal([*sections.items(), (b"LATE", b"")])
     assert "changed.moot" in refusal([*sections.items(), (b"MEMB", sections[b"MEMB"])])
     assert "version 3" in refusal(sections.items(), version=3)
-    for tag in sections:
+    for tag in filter(bytes.isupper, sections):
         assert tag.decode() in refusal([item for item in sections.items() if item[0] != tag])
 
 

@@ -10,7 +10,7 @@ import pytest
 from browser import Browser
 from synthetic import HOSTILE, write_blobs
 
-COMMANDS = ["compare", "assess", "stream", "simulate"]
+COMMANDS = ["compare", "assess", "stream", "simulate", "evaluate"]
 LETTERS = [f"{letter} with a rather long name" for letter in string.ascii_uppercase]
 
 
@@ -42,8 +42,14 @@ def write_report(moot, command, classes="ab", prefix="", sets=1):
     means = np.random.default_rng(0).normal(size=(len(labels), 2)).tolist()
     population = [{"label": label, "mean": mean} for label, mean in zip(labels, means, strict=True)]
     scenario = moot.write(f"{prefix}scenario", {"classes": population}).name
+    if command in ("evaluate", "importance"):
+        for system in systems:
+            moot("fit", system, data[0], "-o", system + ".moot")
+        systems = [system + ".moot" for system in systems[command == "importance" :]]
     flags = {
         "stream": data,
+        "evaluate": data,
+        "importance": data,
         "simulate": ["--scenario", scenario, "--steps", 15, "--runs", 3, "--train-rows", 200],
     }.get(command, ["--folds", 2, "--data", *data])
     results = moot.json(command, *systems, *flags, "--seed", 4711, "--report", "report.html")
@@ -68,7 +74,7 @@ def test_a_report_is_whole_and_offline(moot, browser, command, classes):
     assert browser.evaluate("document.querySelectorAll('figure svg').length") >= 4
     assert "dynamic_" in browser.evaluate("document.querySelector('main > header h1').textContent")
     text = browser.evaluate("document.body.textContent")
-    assert "seed 4711" in text and moot("--version").split()[1] in text
+    assert f"seed {results['seed']}" in text and moot("--version").split()[1] in text
     configs = browser.evaluate("[...document.querySelectorAll('pre')].map(p => p.textContent)")
     assert [json.loads(config) for config in configs] == [s["config"] for s in results["systems"]]
 
@@ -81,7 +87,7 @@ def test_across_data_sets(moot, browser, command, title):
     assert title in browser.evaluate("document.querySelector('figcaption').textContent")
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, "importance"])
 def test_names_stay_text(moot, browser, command):
     page, _ = write_report(moot, command, prefix=HOSTILE)
     check_page(browser, page)
@@ -89,6 +95,8 @@ def test_names_stay_text(moot, browser, command):
     text = browser.evaluate("document.body.textContent")
     names = {
         "compare": ["0.csv", "class", "x", "a"],
+        "evaluate": ["0.csv", "class", "x", "a"],
+        "importance": ["0.csv", "x"],
         "assess": ["0.csv", "class"],
         "stream": ["0.csv", "b"],
         "simulate": ["scenario", "a"],
@@ -116,6 +124,21 @@ def test_a_chart_saves_as_svg(moot, browser):
     texts = [text.text for text in svg.iter("{http://www.w3.org/2000/svg}text")]
     assert "dynamic_weighted" in texts and "error %, with 95% interval" in texts
     assert browser.complaints() == []
+
+
+def test_a_rare_class_and_its_figures(moot, browser):
+    rng = np.random.default_rng(0)
+    y = rng.random(2000) < 0.04
+    x = rng.normal(size=(2000, 20)) + np.outer(y, np.linspace(1, 0, 20))
+    moot.write_csv("data.csv", x, np.where(y, HOSTILE + "/../", "usual"))
+    words = ["--data", "data.csv", "--folds", 3, "--report", "report.html", "--figures", "svg"]
+    moot("compare", "qda-mean", "gbdt", "--metric", "f1", "--set", "decision.maximise=f1", *words)
+    check_page(browser, moot.folder / "report.html")
+    titles = browser.evaluate("[...document.querySelectorAll('figure svg')].map(s => s.ariaLabel)")
+    for start in "F1 on", "Precision and recall", "ROC", "Lift", "Calibration", "Importance":
+        assert any(title.startswith(start) for title in titles)
+    files = sorted((moot.folder / "svg").iterdir())
+    assert [ElementTree.parse(file).getroot().get("aria-label") for file in files] == titles
 
 
 @pytest.mark.parametrize("rows", [0, 1])

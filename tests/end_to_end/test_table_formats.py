@@ -60,6 +60,11 @@ def test_markdown(write):
 
 def test_latex(write):
     text = write("--latex", "-")
+    if "\\label" in text:
+        first, _, text = text.partition("\\end{table}")
+        header, row = (line.split(" & ") for line in first.splitlines() if " & " in line)
+        assert typeset(header[1].removesuffix(r" \\")) == HOSTILE
+        assert typeset(row[0]) == HOSTILE + ".csv"
     assert typeset(re.search(r"\\caption\{(.*)\}", text)[1]).startswith(HOSTILE + ".csv")
     lines = [line.removesuffix(r" \\") for line in text.splitlines() if line.endswith(r" \\")]
     header, row, *_ = ([typeset(cell) for cell in line.split(" & ")] for line in lines)

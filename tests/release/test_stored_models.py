@@ -24,8 +24,10 @@ def test_a_stored_model_answers_as_it_did(moot, path):
     command = "stream" if path.stem.startswith("checkpoint") else "predict"
     now = Table(moot(command, path, path.parent / "queries.csv", "--explain", "-o", "-"))
     then = Table(answers[path.stem])
-    assert now.header == then.header
-    assert now.numbers("") == pytest.approx(then.numbers(""), abs=1e-5, nan_ok=True)
+    # A later release may add columns, after those that there were.
+    width = len(then.header)
+    assert now.header[:width] == then.header
+    assert now.numbers("")[:, :width] == pytest.approx(then.numbers(""), abs=1e-5, nan_ok=True)
 
 
 @pytest.mark.parametrize("folder", sorted(HERE.glob("version*")), ids=lambda folder: folder.name)

@@ -60,7 +60,9 @@ class Collector {
                  .target_position = target_,
                  .unlabelled = unlabelled_,
                  .format = table_.description(),
-                 .missing_markers = table_.markers()};
+                 .missing_markers = table_.markers(),
+                 .positive = table_.options().positive,
+                 .unlabelled_after = std::move(unlabelled_after_)};
     finish_labels(data);
     if (std::ranges::count(row_weights_, 1.0) < std::ssize(row_weights_))
       data.weights = std::move(row_weights_);
@@ -185,8 +187,10 @@ class Collector {
   void append(const std::vector<ParsedRun>& runs) {
     for (const ParsedRun& run : runs) {
       for (const RowError& error : run.errors) on_bad_row_(error);
+      for (const std::uint32_t before : run.unlabelled_after)
+        unlabelled_after_.push_back(rows_ + before);
       rows_ += run.lines.size();
-      unlabelled_ += run.unlabelled;
+      unlabelled_ = unlabelled_after_.size();
       if (missing_label_.empty()) missing_label_ = run.missing_label;
       row_weights_.insert(row_weights_.end(), run.row_weights.begin(), run.row_weights.end());
     }
@@ -235,6 +239,7 @@ class Collector {
     data.groups.assign(column.values.begin(), column.values.end());
     return {.name = table_.fields()[*table_.group()].name,
             .type = ColumnType::text,
+            .levels = column.levels,
             .used = false,
             .reason = fmt::format("it names {} groups of rows", column.levels.size())};
   }
@@ -256,6 +261,7 @@ class Collector {
   std::vector<ColumnBuilder> columns_;
   std::size_t rows_ = 0;
   std::size_t unlabelled_ = 0;
+  std::vector<std::uint32_t> unlabelled_after_;
   std::string missing_label_;
   std::vector<double> row_weights_;
 };

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/file_kind.hpp"
 
 namespace moot {
 namespace {
@@ -102,6 +103,14 @@ void Decoder::recognise(std::string_view start) {
   converter_ = std::make_unique<Converter>(encoding_);
 }
 
+/// JSON Lines has an object on every line, and may well have the keys of a description.
+void Decoder::refuse_other_kind(std::string_view start) const {
+  const std::string_view kind = kind_of_file(start.substr(0, 1 << 16));
+  if (start.starts_with(model_magic) ||
+      (kind.ends_with("system") && start.find("\n{") == start.npos))
+    fail("{}: is {}, where a data file belongs", source_, kind);
+}
+
 void Decoder::refuse_binary(std::string_view start) const {
   start = start.substr(0, 1024);
   const std::size_t controls = std::ranges::count_if(
@@ -177,6 +186,7 @@ void Decoder::decode(std::string_view bytes, std::string& text) {
     held_ = std::string(bytes);
     return;
   }
+  if (at_start_) refuse_other_kind(bytes);
   if (!recognised_) recognise(bytes);
 
   const std::size_t from = text.size();

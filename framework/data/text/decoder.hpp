@@ -24,6 +24,7 @@ class Decoder {
  private:
   class Converter;
   void recognise(std::string_view start);
+  void refuse_other_kind(std::string_view start) const;
   void refuse_binary(std::string_view start) const;
   /// Each returns how many bytes it used.
   std::size_t convert(std::string_view bytes, bool last, std::string& text);

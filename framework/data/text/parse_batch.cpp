@@ -15,7 +15,7 @@ void parse_row(const Table& table, const Record& record, std::span<const Parsing
   const std::string_view label =
       record.late_label.empty() ? table.label(cells, respelled) : record.late_label;
   if (label.empty()) {
-    ++run.unlabelled;
+    run.unlabelled_after.push_back(run.lines.size());
     if (run.missing_label.empty()) run.missing_label = cells.views[*table.target()];
     return;
   }

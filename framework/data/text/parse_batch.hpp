@@ -29,7 +29,8 @@ struct ParsedRun {
   std::vector<std::string> texts;
   std::vector<std::size_t> lines;
   std::vector<double> row_weights;
-  std::size_t unlabelled = 0;
+  /// For each row without a label, how many with one came before it.
+  std::vector<std::uint32_t> unlabelled_after;
   /// What one of those had for its label, such as NA.
   std::string missing_label;
   std::vector<RowError> errors;

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "data/labels.hpp"
+#include "data/sampling.hpp"
 #include "data/text/collect.hpp"
 
 namespace moot {
@@ -35,9 +38,33 @@ Dataset read_table(Table& table) {
   return data;
 }
 
+/// The column is read as one of groups, which then become the splits.
+Dataset read_with_fold_column(const std::string& path, ReadOptions options) {
+  if (!options.group.empty())
+    fail<WrongCall>("{} and {} exclude each other", option("fold-column"), option("group"));
+  options.group = std::exchange(options.fold_column, {});
+  Table table(path, options, nullptr, true);
+  Dataset data = read_table(table);
+  Column& column =
+      *std::ranges::find(data.columns, table.fields()[*table.group()].name, &Column::name);
+  const std::vector<std::string> names = sorted_classes(column.levels, LabelType::unknown);
+  if (names.size() < 2 || names.size() > limits::classes) {
+    fail("{}: column {} names {} folds, but there must be from 2 to {}", path, shown(column.name),
+         names.size(), limits::classes);
+  }
+  std::vector<std::uint32_t> folds;
+  for (const std::int32_t level : std::exchange(data.groups, {}))
+    folds.push_back(find_class(names, column.levels[level]));
+  for (std::uint32_t fold = 0; fold < names.size(); ++fold)
+    data.splits.push_back({names[fold], rows_outside(folds, fold), rows_in(folds, fold)});
+  column.reason = "it names the rows' folds";
+  return data;
+}
+
 }  // namespace
 
 Dataset read_dataset(const std::string& path, const ReadOptions& options) {
+  if (!options.fold_column.empty()) return read_with_fold_column(path, options);
   Table table(path, options, nullptr, true);
   return read_table(table);
 }

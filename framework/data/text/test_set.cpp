@@ -46,27 +46,27 @@ void settle_test_classes(Dataset& test, const std::vector<std::string>& written,
   for (std::int32_t& label : test.labels) label = find_class(test.classes, labels[label]);
 }
 
-}  // namespace
-
-Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training) {
-  Dataset test{.source = path, .target = training.target, .label_type = training.label_type};
-  Schema schema = empty_schema_of(training);
-  for (const Column& column : training.columns) {
-    if (!column.used) continue;
-    schema.inputs.emplace_back(input_of(column)).needs_spellings = options.spellings;
-    test.columns.push_back({.name = column.name, .type = column.type, .is_date = column.is_date});
-  }
+/// Of `training` it needs only the name, the classes and their type.
+Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptions options,
+                        const Dataset& training) {
+  Dataset test{.source = path,
+               .target = schema.target,
+               .label_type = schema.label_type,
+               .positive = options.positive};
+  for (const Schema::Input& input : schema.inputs)
+    test.columns.push_back({.name = input.name, .type = input.type, .is_date = input.is_date});
   options.group.clear();
   options.ignore.clear();
   RowReader reader(path, options, &schema);
   reader.select(schema);
-  if (!reader.has_target()) fail("{}: lacks the target column '{}'", path, training.target);
+  if (!reader.has_target()) fail("{}: lacks the target column '{}'", path, schema.target);
 
   std::vector<TextCodes> codes(test.columns.size() + 1);
   std::vector<std::string> written;
   while (reader.next()) {
     if (reader.label().empty()) {
       ++test.unlabelled;
+      test.unlabelled_after.push_back(test.rows());
       continue;
     }
     test.labels.push_back(static_cast<std::int32_t>(
@@ -78,7 +78,7 @@ Dataset read_test_set(const std::string& path, ReadOptions options, const Datase
       const bool is_text = column.type == ColumnType::text;
       column.values.push_back(is_text ? codes[c].code_of(row.texts[c], column.levels)
                                       : row.values[c]);
-      if (!is_text && options.spellings)
+      if (!is_text && schema.inputs[c].needs_spellings)
         column.spellings.cells.push_back(codes[c].code_of(row.texts[c], column.spellings.levels));
     }
   }
@@ -88,6 +88,25 @@ Dataset read_test_set(const std::string& path, ReadOptions options, const Datase
   settle_test_classes(test, written, training);
   if (test.rows() > 0) weigh_classes(test, options.class_weight, &training);
   return test;
+}
+
+}  // namespace
+
+Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training) {
+  Schema schema = empty_schema_of(training);
+  for (const Column& column : training.columns) {
+    if (column.used)
+      schema.inputs.emplace_back(input_of(column)).needs_spellings = options.spellings;
+  }
+  return read_columns_of(schema, path, std::move(options), training);
+}
+
+Dataset read_test_set(const std::string& path, ReadOptions options, const Schema& schema,
+                      const std::vector<std::string>& classes) {
+  options.spellings = std::ranges::any_of(schema.inputs, &Schema::Input::needs_spellings);
+  return read_columns_of(
+      schema, path, std::move(options),
+      {.source = "the model", .classes = classes, .label_type = schema.label_type});
 }
 
 }  // namespace moot

@@ -177,6 +177,7 @@ typedef struct moot_read_options {
   const char* row_weight;
   int32_t date_order;
   int32_t spellings;
+  const char* fold_column;
 } moot_read_options;
 /* As moot_dataset_read, with every option. */
 moot_failure* moot_dataset_read_with(const char* path, const char* source,
@@ -187,6 +188,11 @@ moot_failure* moot_dataset_read_with(const char* path, const char* source,
 moot_failure* moot_dataset_weigh_classes(moot_dataset* data, moot_texts weights,
                                          const moot_dataset* training);
 moot_failure* moot_dataset_group_duplicates(moot_dataset* data);
+/* These two fill in Dataset::positive and Dataset::splits, on the same terms. */
+moot_failure* moot_dataset_set_positive(moot_dataset* data, const char* label);
+moot_failure* moot_dataset_add_split(moot_dataset* data, const char* name, const uint32_t* training,
+                                     size_t training_count, const uint32_t* test,
+                                     size_t test_count);
 void moot_dataset_free(moot_dataset* data);
 
 /* Writes the place of each `wanted` column among `names`, or fails naming `source` and all that it
@@ -245,10 +251,29 @@ moot_failure* moot_model_explain(const moot_model* model, const moot_rows* rows,
                                  double* probabilities, int32_t* votes, double* confidences,
                                  double* weights);
 
-/* For each row of probabilities, the class of least expected loss, or -1 if no class reaches
- * `reject_below`. `loss` is null if all mistakes cost the same, or true classes x answers. */
-moot_failure* moot_decide(const double* probabilities, size_t rows, size_t classes,
-                          double reject_below, const double* loss, int32_t* answers);
+/* Fills rows x members x classes. */
+moot_failure* moot_model_degrees(const moot_model* model, const moot_rows* rows, double* degrees);
+/* Fills two matrices of rows x `count`, which is at most the number of inputs; see
+ * moot/host/reasons.hpp. */
+moot_failure* moot_model_reasons(const moot_model* model, const moot_rows* rows, size_t count,
+                                 size_t* inputs, double* effects);
+
+/* DecisionOptions in moot/host/decision.hpp describes the fields. Null leaves one as it is saved.
+ */
+typedef struct moot_decision {
+  size_t size;
+  const double* reject_below;
+  const double* loss;
+  const double* coverage;
+  int32_t by_class;
+} moot_decision;
+/* For each row of the model's probabilities, the answer, or -1 for "don't know". `sets` is null, or
+ * rows x classes that become 1 for the classes in a row's set. `changes` may be null. */
+moot_failure* moot_model_decide(const moot_model* model, const moot_decision* changes,
+                                const double* probabilities, size_t rows, size_t classes,
+                                int32_t* answers, uint8_t* sets);
+/* 0 if its answer is always the likeliest class. */
+int32_t moot_model_decides(const moot_model* model);
 
 /* Predicts one row and takes one step of the stream. */
 moot_failure* moot_model_observe(moot_model* model, const moot_rows* row, double* probabilities,
@@ -301,7 +326,8 @@ int32_t moot_stream_has_model(moot_stream* stream);
 /* A list. The order changes when the warm-up ends. */
 moot_failure* moot_stream_classes(moot_stream* stream, moot_buffer* out);
 moot_failure* moot_stream_find_class(moot_stream* stream, const char* label, int32_t* out);
-/* The aggregator's figures, and the fields of StreamScores. `out` must not call the stream. */
+/* The aggregator's figures, and the fields of StreamScores with every metric. `out` must not call
+ * the stream. */
 moot_failure* moot_stream_figures(moot_stream* stream, const moot_figures* out);
 moot_failure* moot_stream_scores(moot_stream* stream, const moot_figures* out);
 
@@ -310,6 +336,9 @@ moot_failure* moot_stream_scores(moot_stream* stream, const moot_figures* out);
 enum { MOOT_MOST_CLASSES = 1000 };
 moot_failure* moot_stream_predict(moot_stream* stream, const moot_named_row* row,
                                   double* probabilities, size_t* classes);
+/* The answer for probabilities that it has given, or -1 for "don't know". */
+moot_failure* moot_stream_decide(moot_stream* stream, const double* probabilities, size_t classes,
+                                 int32_t* answer);
 /* `id` is null, or lets moot_stream_deliver find the row. */
 moot_failure* moot_stream_observe(moot_stream* stream, const moot_named_row* row, const char* id,
                                   double* probabilities, size_t* classes, int64_t* ticket);
@@ -324,7 +353,18 @@ moot_failure* moot_stream_deliver(moot_stream* stream, const char* id, const cha
 
 /* ---- Comparisons, assessments and simulations ---- */
 
-/* Protocol in moot/host/compare.hpp describes the fields. */
+/* Judging and Protocol in moot/host/compare.hpp describe the fields. Zero or null is the default.
+ */
+typedef struct moot_judging {
+  size_t size;
+  const char* metric;
+  const char* loss;
+  const char* control;
+  double rope;
+  int32_t predictions;
+  int32_t importances;
+} moot_judging;
+
 typedef struct moot_protocol {
   size_t size; /* sizeof(moot_protocol) */
   size_t folds;
@@ -332,6 +372,8 @@ typedef struct moot_protocol {
   uint64_t seed;
   int32_t time_ordered;
   const moot_dataset* test;
+  double holdout;
+  const moot_judging* judging;
 } moot_protocol;
 
 moot_failure* moot_count_splits(const moot_dataset* data, const moot_protocol* protocol,
@@ -350,6 +392,26 @@ moot_failure* moot_assessment_json(const moot_system* const* systems, moot_texts
                                    const moot_dataset* const* data, const moot_protocol* protocols,
                                    size_t data_count, moot_buffer* out);
 
+/* The labels of some rows, as in moot_table. */
+typedef struct moot_truth {
+  size_t size;
+  const char* source;
+  moot_texts classes;
+  const int32_t* labels;
+  const double* row_weights;
+  const char* positive; /* may be null */
+} moot_truth;
+/* What `moot evaluate --json` writes. Each model has a name, and the same rows as it reads them. */
+moot_failure* moot_evaluation_json(const moot_model* const* models, moot_texts names,
+                                   const moot_rows* const* rows, const moot_truth* truth,
+                                   const moot_judging* judging, moot_buffer* out);
+/* What `moot importance --json` writes; ImportanceOptions in moot/host/evaluate.hpp describes the
+ * arguments. Of `judging`, the metric and the loss count. */
+moot_failure* moot_importance_json(const moot_model* model, const moot_rows* rows,
+                                   const moot_truth* truth, const moot_judging* judging,
+                                   size_t repeats, size_t most_rows, uint64_t seed,
+                                   moot_buffer* out);
+
 /* SimulationPlan in moot/host/study.hpp describes the fields. */
 typedef struct moot_simulation {
   size_t size;
@@ -364,6 +426,9 @@ moot_failure* moot_simulation_json(const moot_system* const* systems, moot_texts
                                    const moot_simulation* plan, moot_buffer* out);
 /* What --report writes for that JSON. */
 moot_failure* moot_report_html(const char* json, moot_buffer* out);
+/* The same for --latex and --figures. */
+moot_failure* moot_report_latex(const char* json, moot_buffer* out);
+moot_failure* moot_report_figures(const char* json, const char* directory);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ._classifier import Classifier
+    from ._evaluate import evaluate, importance
     from ._host import load_plugins, set_threads
     from ._library import BadInput, Error, Failure, MootWarning, WrongCall
     from ._results import Results
@@ -24,6 +25,8 @@ __all__ = [
     "WrongCall",
     "assess",
     "compare",
+    "evaluate",
+    "importance",
     "load_plugins",
     "set_threads",
     "simulate",
@@ -42,6 +45,8 @@ _HOMES = {
     "assess": "_study",
     "compare": "_study",
     "simulate": "_study",
+    "evaluate": "_evaluate",
+    "importance": "_evaluate",
     "load_plugins": "_host",
     "set_threads": "_host",
     "__version__": "_library",

@@ -12,13 +12,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from ._calls import call, warn
+from ._calls import warn
 from ._dataset import Extras
 from ._description import Description, Settings, copy_sharing_members, leaves, merged
 from ._fitted import Fitted
 from ._host import FilePath, system_keys
 from ._labels import Labels, as_classes, as_labels
-from ._library import BadInput, WrongCall, lib
+from ._library import BadInput, WrongCall
 from ._table import as_table, is_frame, is_sparse
 from ._weights import ClassWeight, as_row_weights, warn_if_weights
 
@@ -145,50 +145,67 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return probabilities if self._order is None else probabilities[:, self._order]
 
     def predict(self, X: Any) -> Any:
-        """An array of labels. For a Dask frame, a lazy Dask series."""
+        """An array of labels, by the system's ``decision``; None where it rejects a row. For a Dask
+        frame, a lazy Dask series."""
         probabilities = self.predict_proba(X)
         if isinstance(probabilities, np.ndarray):
-            return self.classes_[probabilities.argmax(axis=1)]
-        from ._dask import likeliest
+            return self._answers(probabilities)
+        from ._dask import answer_partitions
 
-        return likeliest(probabilities, self.classes_)
+        return answer_partitions(self, probabilities)
 
     def decide(
-        self, X: Any, *, reject_below: float = 0, loss: ArrayLike | None = None
+        self, X: Any, *, reject_below: float | None = None, loss: ArrayLike | None = None
     ) -> NDArray[Any]:
         """As ``moot predict --reject-below --loss``: the label of least expected loss, or None if
         no class reaches `reject_below`. `loss` has a row for each true class and a column for each
         answer, both in the order of ``classes_``."""
-        probabilities = np.ascontiguousarray(self.predict_proba(X))
-        rows, classes = probabilities.shape
-        costs = None if loss is None else np.ascontiguousarray(loss, dtype=np.float64)
-        if costs is not None and (
-            costs.shape != (classes, classes) or not np.isfinite(costs).all()
-        ):
-            raise WrongCall(f"loss must be {classes} x {classes} finite numbers")
-        answers = np.empty(rows, np.int32)
-        matrix = None if costs is None else costs.ctypes.data
-        call(
-            lib.moot_decide,
-            probabilities.ctypes.data,
-            rows,
-            classes,
-            reject_below,
-            matrix,
-            answers.ctypes.data,
-        )
-        return np.array([*self.classes_.tolist(), None], dtype=object)[answers]
+        probabilities = self._in_model_order(self.predict_proba(X))
+        classes = len(self.classes_)
+        costs = None if loss is None else np.asarray(loss, dtype=np.float64)
+        if costs is not None:
+            if costs.shape != (classes, classes) or not np.isfinite(costs).all():
+                raise WrongCall(f"loss must be {classes} x {classes} finite numbers")
+            costs = np.ascontiguousarray(self._in_model_order(self._in_model_order(costs).T).T)
+        answers = self._fitted.model.decide(probabilities, reject_below=reject_below, loss=costs)
+        return np.array([*self._fitted.labels, None], dtype=object)[answers]
+
+    def predict_sets(
+        self, X: Any, coverage: float | None = None, *, by_class: bool = False
+    ) -> NDArray[np.bool_]:
+        """As ``moot predict --coverage``: rows x ``classes_``, True for the classes in a row's
+        prediction set. The coverage defaults to the system's ``decision.coverage``."""
+        probabilities = self._in_model_order(self.predict_proba(X))
+        sets = np.empty(probabilities.shape, np.bool_)
+        self._fitted.model.decide(probabilities, coverage=coverage, by_class=by_class, sets=sets)
+        return sets if self._order is None else sets[:, self._order]
+
+    def reasons(self, X: Any, count: int = 3) -> "pandas.DataFrame":
+        """As ``moot predict --reasons``: ``reason_<i>``, the columns that most moved each row's
+        answer, and ``effect_<i>``, by how much they raised its probability."""
+        import pandas
+
+        check_is_fitted(self)
+        fitted = self._fitted
+        fitted.refuse_python_members("reasons")
+        inputs, effects = fitted.model.reasons(fitted.block(X), count)
+        names = np.array(fitted.model.inputs, dtype=object)
+        columns: dict[str, Any] = {}
+        for i in range(inputs.shape[1]):
+            columns |= {f"reason_{i + 1}": names[inputs[:, i]], f"effect_{i + 1}": effects[:, i]}
+        return pandas.DataFrame(columns, index=X.index if is_frame(X) else None)
 
     def explain(self, X: Any) -> "pandas.DataFrame":
         """The columns of ``moot predict --explain``: ``prediction``, ``p_<label>``, and each
-        member's ``vote_<i>`` (missing if it abstained), ``confidence_<i>`` and ``weight_<i>``."""
+        member's ``vote_<i>`` (missing if it abstained), ``confidence_<i>``, ``weight_<i>`` and
+        probabilities, ``member_<i>_<label>``."""
         import pandas
 
         check_is_fitted(self)
         fitted = self._fitted
         found = fitted.model.explain(fitted.block(X))
         probabilities = found.probabilities[:, np.argsort(fitted.labels)]
-        columns = {"prediction": self.classes_[probabilities.argmax(axis=1)]}
+        columns = {"prediction": self._answers(probabilities)}
         for label, column in zip(fitted.model.classes, found.probabilities.T, strict=True):
             columns[f"p_{label}"] = column
         for m in range(found.votes.shape[1]):
@@ -197,6 +214,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
             columns[f"confidence_{m + 1}"] = found.confidences[:, m]
             columns[f"weight_{m + 1}"] = found.weights[:, m]
+        for m, degrees in enumerate(found.degrees.transpose(1, 2, 0), 1):
+            for label, column in zip(fitted.model.classes, degrees, strict=True):
+                columns[f"member_{m}_{label}"] = column
         return pandas.DataFrame(columns, index=X.index if is_frame(X) else None)
 
     def save(self, path: FilePath) -> None:
@@ -253,6 +273,23 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
         arguments = (table, labels, int(seed), classes, extras, self.class_weight, self.time_limit)
         return self._take(Fitted.fit(self.system, self.settings, *arguments))
+
+    def _in_model_order(self, by_class: Any) -> NDArray[np.float64]:
+        """From columns in the order of ``classes_``."""
+        columns: NDArray[np.float64] = np.asarray(by_class)
+        return columns if self._order is None else columns[:, np.argsort(self._order)]
+
+    def _answers(self, probabilities: NDArray[np.float64]) -> NDArray[Any]:
+        labels: NDArray[Any] = self.classes_
+        if not self._fitted.model.decides:
+            answers: NDArray[Any] = probabilities.argmax(axis=1)
+        else:
+            answers = self._fitted.model.decide(self._in_model_order(probabilities))
+            labels = labels if self._order is None else labels[np.argsort(self._order)]
+            if (answers < 0).any():
+                labels = np.array([*labels.tolist(), None], dtype=object)
+        chosen: NDArray[Any] = labels[answers]
+        return chosen
 
     def _take(self: Self, fitted: Fitted) -> Self:
         self._fitted = fitted

@@ -14,7 +14,6 @@ from typing import Any
 import cloudpickle
 import dask
 import pandas
-from numpy.typing import NDArray
 
 from ._experiment import Experiment
 
@@ -73,11 +72,12 @@ def score_partitions(classifier: Any, frame: Any) -> Any:
     return frame.map_partitions(_score_partition, _send(classifier), meta=meta)
 
 
-def _likeliest(probabilities: pandas.DataFrame, classes: NDArray[Any]) -> pandas.Series:
-    labels = classes[probabilities.to_numpy().argmax(axis=1)]
+def _answer_partition(probabilities: pandas.DataFrame, parcel: _Parcel) -> pandas.Series:
+    labels = _open(parcel)._answers(probabilities.to_numpy())
     return pandas.Series(labels, probabilities.index, name="prediction")
 
 
-def likeliest(probabilities: Any, classes: NDArray[Any]) -> Any:
-    meta = _likeliest(probabilities._meta, classes)
-    return probabilities.map_partitions(_likeliest, classes=classes, meta=meta)
+def answer_partitions(classifier: Any, probabilities: Any) -> Any:
+    empty = probabilities._meta
+    meta = pandas.Series(classifier.classes_[:0], empty.index, name="prediction")
+    return probabilities.map_partitions(_answer_partition, _send(classifier), meta=meta)

@@ -1,11 +1,33 @@
 """The systems of a study on one data set: the unit that is sent to a worker."""
 
 import ctypes
+import os
 from dataclasses import dataclass
 
 from . import _library as c
 from ._calls import call, call_long
-from ._host import Dataset, System, pointers
+from ._host import Dataset, FilePath, System, pointers
+
+
+@dataclass
+class Judging:
+    metric: str | None = None
+    loss: FilePath | None = None
+    control: str | None = None
+    rope: float = 0.01
+    predictions: bool = False
+    importances: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.rope > 0:
+            raise c.WrongCall(f"rope must be above 0, not {self.rope!r}")
+        # A worker may have another working directory.
+        self.loss = None if self.loss is None else os.path.abspath(self.loss)
+
+    def described(self) -> c.Judging:
+        texts = (c.encode(os.fspath(text or "")) for text in (self.metric, self.loss, self.control))
+        wanted = (bool(self.predictions), bool(self.importances))
+        return c.Judging(ctypes.sizeof(c.Judging), *texts, self.rope, *wanted)
 
 
 @dataclass
@@ -17,11 +39,14 @@ class Experiment:
     time_ordered: bool
     data: Dataset
     test: Dataset | None
+    holdout: float
+    judging: Judging
 
     def protocol(self) -> c.Protocol:
         test = None if self.test is None else self.test.pointer
         size = ctypes.sizeof(c.Protocol)
-        return c.Protocol(size, self.folds, self.repeats, self.seed, self.time_ordered, test)
+        splitting = (self.folds, self.repeats, self.seed, self.time_ordered, test, self.holdout)
+        return c.Protocol(size, *splitting, ctypes.pointer(self.judging.described()))
 
     def splits(self) -> int:
         count = ctypes.c_size_t()

@@ -12,7 +12,7 @@ from ._dataset import Extras, MemoryDataset, columns_of
 from ._description import Description, Settings, make_system
 from ._host import Adjustments, FilePath
 from ._labels import Labels, read_labels
-from ._library import BadInput, encode
+from ._library import BadInput, WrongCall, encode
 from ._members import Member, member_columns, refuse_model_file
 from ._model import Block, Model
 from ._table import Table, as_table, conform, has_default_names
@@ -80,6 +80,11 @@ class Fitted:
         for label in labels:
             if (k := self.model.find_class(text_of(label))) >= 0:
                 self.labels[k] = label
+
+    def refuse_python_members(self, purpose: str) -> None:
+        """Their answers reach the model as columns, which would not follow a changed cell."""
+        if self.members:
+            raise WrongCall(f"{self.members[0]} is a Python object, so this model has no {purpose}")
 
     def block(self, X: Any) -> Block:
         if (

@@ -129,6 +129,10 @@ class Dataset(Handle):
         call(lib.moot_dataset_weigh_classes, self, c.texts(how.class_weight), how.training)
         if how.group_duplicates:
             call_long(lib.moot_dataset_group_duplicates, self)
+        call(lib.moot_dataset_set_positive, self, encode(how.positive))
+        for name, training, test in how.splits:
+            rows = (training.ctypes.data, len(training), test.ctypes.data, len(test))
+            call(lib.moot_dataset_add_split, self, encode(name), *rows)
 
 
 @dataclass
@@ -139,6 +143,9 @@ class Adjustments:
     group_duplicates: bool = False
     # For test rows.
     training: Dataset | None = None
+    positive: str = ""
+    # A name, and contiguous uint32 arrays of the training and the test rows.
+    splits: Sequence[tuple[str, Any, Any]] = ()
 
 
 def date_order_number(order: str | None) -> int:
@@ -190,6 +197,7 @@ class FileOptions:
             else ctypes.pointer(ctypes.c_size_t(whole_number("skip", self.skip, 0))),
             *(encode(self.encoding or ""), dates, encode(str(self.sheet or "")), classes),
             *(encode(roles.row_weight), date_order_number(self.date_order), roles.spellings),
+            encode(roles.fold_column),
         )
 
 
@@ -202,6 +210,7 @@ class Roles(NamedTuple):
     row_weight: str
     # Whether numbers are also kept as they are written.
     spellings: bool
+    fold_column: str
 
 
 class FileDataset(Dataset):

@@ -121,6 +121,18 @@ class Rows(ctypes.Structure):
     ]
 
 
+class Judging(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("metric", c_char_p),
+        ("loss", c_char_p),
+        ("control", c_char_p),
+        ("rope", c_double),
+        ("predictions", c_int32),
+        ("importances", c_int32),
+    ]
+
+
 class Protocol(ctypes.Structure):
     _fields_ = [
         ("size", c_size_t),
@@ -129,6 +141,29 @@ class Protocol(ctypes.Structure):
         ("seed", c_uint64),
         ("time_ordered", c_int32),
         ("test", c_void_p),
+        ("holdout", c_double),
+        ("judging", POINTER(Judging)),
+    ]
+
+
+class Truth(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("source", c_char_p),
+        ("classes", Texts),
+        ("labels", c_void_p),
+        ("row_weights", c_void_p),
+        ("positive", c_char_p),
+    ]
+
+
+class Decision(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("reject_below", POINTER(c_double)),
+        ("loss", c_void_p),
+        ("coverage", POINTER(c_double)),
+        ("by_class", c_int32),
     ]
 
 
@@ -159,6 +194,7 @@ class ReadOptions(ctypes.Structure):
         ("row_weight", c_char_p),
         ("date_order", c_int32),
         ("spellings", c_int32),
+        ("fold_column", c_char_p),
     ]
 
 
@@ -215,6 +251,7 @@ _HANDLES, _ROW, _COUNT, _FLAG = (
     POINTER(c_size_t),
     POINTER(c_int32),
 )
+_JUDGED = (POINTER(Truth), POINTER(Judging))
 
 # The arguments of the functions that return a moot_failure.
 _FALLIBLE: dict[str, list[Any]] = {
@@ -229,6 +266,8 @@ _FALLIBLE: dict[str, list[Any]] = {
     "dataset_read_with": [c_char_p, c_char_p, POINTER(ReadOptions), _HANDLE, _NEW],
     "dataset_weigh_classes": [_HANDLE, Texts, _HANDLE],
     "dataset_group_duplicates": [_HANDLE],
+    "dataset_set_positive": [_HANDLE, c_char_p],
+    "dataset_add_split": [_HANDLE, c_char_p, _ARRAY, c_size_t, _ARRAY, c_size_t],
     "table_from_arrow": [c_void_p, c_char_p, _NEW],
     "match_columns": [Texts, Texts, Texts, c_char_p, _ARRAY],
     "model_fit_within": [_HANDLE, _HANDLE, c_uint64, Texts, c_double, _NEW],
@@ -243,7 +282,9 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_read_cells": [_HANDLE, c_size_t, Texts, _ARRAY],
     "model_warn_of_inputs": [_HANDLE, _ROWS, c_char_p, c_size_t],
     "model_explain": [_HANDLE, _ROWS, _ARRAY, _ARRAY, _ARRAY, _ARRAY],
-    "decide": [_ARRAY, c_size_t, c_size_t, c_double, _ARRAY, _ARRAY],
+    "model_degrees": [_HANDLE, _ROWS, _ARRAY],
+    "model_reasons": [_HANDLE, _ROWS, c_size_t, _ARRAY, _ARRAY],
+    "model_decide": [_HANDLE, POINTER(Decision), _ARRAY, c_size_t, c_size_t, _ARRAY, _ARRAY],
     "model_update": [_HANDLE, _ROWS, Texts, _ARRAY],
     "stream_create": [_HANDLE, POINTER(StreamOptions), _NEW],
     "stream_from_bytes": [_HANDLE, c_char_p, c_size_t, _HANDLE, POINTER(StreamOptions), _NEW],
@@ -256,6 +297,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "stream_figures": [_HANDLE, POINTER(Figures)],
     "stream_scores": [_HANDLE, POINTER(Figures)],
     "stream_predict": [_HANDLE, _ROW, _ARRAY, _COUNT],
+    "stream_decide": [_HANDLE, _ARRAY, c_size_t, _FLAG],
     "stream_observe": [_HANDLE, _ROW, c_char_p, _ARRAY, _COUNT, POINTER(c_int64)],
     "stream_learn_row": [_HANDLE, _ROW, c_char_p],
     "stream_learn": [_HANDLE, c_int64, c_char_p, _FLAG],
@@ -265,7 +307,11 @@ _FALLIBLE: dict[str, list[Any]] = {
     "comparison_json": [_HANDLES, Texts, POINTER(Texts), c_size_t, _OUT],
     "assessment_json": [_HANDLES, Texts, _HANDLES, POINTER(Protocol), c_size_t, _OUT],
     "simulation_json": [_HANDLES, Texts, POINTER(Simulation), _OUT],
+    "evaluation_json": [_HANDLES, Texts, POINTER(_ROWS), *_JUDGED, _OUT],
+    "importance_json": [_HANDLE, _ROWS, *_JUDGED, c_size_t, c_size_t, c_uint64, _OUT],
     "report_html": [c_char_p, _OUT],
+    "report_latex": [c_char_p, _OUT],
+    "report_figures": [c_char_p, c_char_p],
 }
 # The result, then the arguments, of the others.
 _OTHERS: dict[str, list[Any]] = {
@@ -274,6 +320,7 @@ _OTHERS: dict[str, list[Any]] = {
     **{f"call_{verb}": [None, _HANDLE] for verb in ("enter", "leave", "stop")},
     "stream_has_model": [c_int32, _HANDLE],
     "model_learns": [c_int32, _HANDLE],
+    "model_decides": [c_int32, _HANDLE],
     "model_label_type": [c_int32, _HANDLE],
     "system_needs_spellings": [c_int32, _HANDLE],
     "buffer_free": [None, _OUT],

@@ -36,6 +36,8 @@ class Explanation(NamedTuple):
     votes: NDArray[np.int32]
     confidences: Doubles
     weights: Doubles
+    # Rows x members x classes.
+    degrees: Doubles
 
 
 class Model(Handle):
@@ -47,6 +49,8 @@ class Model(Handle):
         self.spelled_inputs = set(self._list(_SPELLED_INPUTS))
         self.date_inputs = set(self._list(_DATE_INPUTS))
         self.classes = self._list(_CLASSES)
+        # False if the answer is always the likeliest class.
+        self.decides = bool(lib.moot_model_decides(self))
 
     @staticmethod
     def fit(
@@ -103,14 +107,17 @@ class Model(Handle):
         call(lib.moot_model_read_cells, self, place, c.texts(cells), numbers.ctypes.data)
         return numbers
 
-    def _open(self, block: Block) -> tuple[c.Rows, Doubles]:
-        """The rows, and room for their probabilities."""
+    def rows(self, block: Block) -> c.Rows:
+        """They borrow the block."""
         values, texts, _ = block
         count, columns = values.shape
         classes = len(self.classes)
         pointers = None if texts is None else texts.ctypes.data
-        rows = c.Rows(_ROWS_SIZE, count, columns, classes, values.ctypes.data, pointers)
-        return rows, np.empty((count, classes))
+        return c.Rows(_ROWS_SIZE, count, columns, classes, values.ctypes.data, pointers)
+
+    def _open(self, block: Block) -> tuple[c.Rows, Doubles]:
+        """The rows, and room for their probabilities."""
+        return self.rows(block), np.empty((len(block.values), len(self.classes)))
 
     def predict(self, block: Block) -> Doubles:
         rows, out = self._open(block)
@@ -124,13 +131,57 @@ class Model(Handle):
     def explain(self, block: Block) -> Explanation:
         rows, out = self._open(block)
         shape = (len(out), len(self._list(_MEMBERS)))
-        made = Explanation(out, np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
-        call_long(lib.moot_model_explain, self, rows, *(array.ctypes.data for array in made))
+        degrees = np.empty((*shape, len(self.classes)))
+        made = Explanation(
+            out, np.empty(shape, np.int32), np.empty(shape), np.empty(shape), degrees
+        )
+        call_long(lib.moot_model_explain, self, rows, *(array.ctypes.data for array in made[:4]))
+        call_long(lib.moot_model_degrees, self, rows, degrees.ctypes.data)
+        degrees[made.votes < 0] = np.nan
         call(lib.moot_model_warn_of_inputs, self, rows, b"X", 1)
         return made
 
+    def reasons(self, block: Block, count: int) -> tuple[NDArray[np.uintp], Doubles]:
+        """Rows x reasons: places among the inputs, and effects."""
+        shape = (len(block.values), min(whole_number("count", count, 1), len(self.inputs)))
+        inputs, effects = np.empty(shape, np.uintp), np.empty(shape)
+        arrays = (inputs.ctypes.data, effects.ctypes.data)
+        call_long(lib.moot_model_reasons, self, self.rows(block), shape[1], *arrays)
+        return inputs, effects
+
+    def decide(
+        self,
+        probabilities: Doubles,
+        *,
+        reject_below: float | None = None,
+        loss: Doubles | None = None,
+        coverage: float | None = None,
+        by_class: bool = False,
+        sets: NDArray[np.bool_] | None = None,
+    ) -> NDArray[np.int32]:
+        """Each row's class, or -1; it fills any `sets`. All are in the model's order of classes."""
+        probabilities = np.ascontiguousarray(probabilities, np.float64)
+        changes = c.Decision(
+            ctypes.sizeof(c.Decision),
+            None if reject_below is None else ctypes.pointer(ctypes.c_double(reject_below)),
+            None if loss is None else loss.ctypes.data,
+            None if coverage is None else ctypes.pointer(ctypes.c_double(coverage)),
+            bool(by_class),
+        )
+        answers = np.empty(len(probabilities), np.int32)
+        out = (answers.ctypes.data, None if sets is None else sets.ctypes.data)
+        call(
+            lib.moot_model_decide,
+            self,
+            changes,
+            probabilities.ctypes.data,
+            *probabilities.shape,
+            *out,
+        )
+        return answers
+
     def update(self, block: Block, labels: Labels, row_weights: Doubles | None = None) -> None:
-        rows, _ = self._open(block)
+        rows = self.rows(block)
         rows.row_weights = None if row_weights is None else row_weights.ctypes.data
         arguments = (self, rows, c.texts(labels.texts), labels.codes.ctypes.data)
         try:

@@ -119,6 +119,13 @@ class NativeStream(Handle):
         self._call(lib.moot_stream_predict, self._named(row), out, count)
         return out[: count.value]
 
+    def decide(self, probabilities: list[float]) -> int:
+        """-1 is "don't know"."""
+        answer = ctypes.c_int32()
+        doubles = (ctypes.c_double * len(probabilities))(*probabilities)
+        call(lib.moot_stream_decide, self, doubles, len(probabilities), answer)
+        return answer.value
+
     def observe(self, row: Mapping[Any, Any], row_id: str | None) -> tuple[int, list[float]]:
         out, count, ticket = _Probabilities(), ctypes.c_size_t(), ctypes.c_int64()
         encoded = None if row_id is None else encode(row_id)

@@ -2,9 +2,11 @@
 
 import html
 import json
+import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas
 
 from . import _library as c
@@ -21,7 +23,8 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
 
     @classmethod
     def _from_json(cls, text: str) -> "Results":
-        results = cls(pandas.json_normalize(json.loads(text)["results"]))
+        whole = json.loads(text)
+        results = cls(pandas.json_normalize(whole.get("results") or whole["importances"]))
         results._json = text
         return results
 
@@ -29,7 +32,26 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
     def details(self) -> dict[str, Any]:
         """All that ``--json`` writes."""
         details: dict[str, Any] = json.loads(self._json)
+        details.pop("predictions", None)
         return details
+
+    @property
+    def predictions(self) -> pandas.DataFrame:
+        """The table of ``--predictions``, with labels as texts. `row` counts from 1."""
+        folds = json.loads(self._json).get("predictions")
+        if folds is None:
+            raise c.WrongCall("the answers were not kept; ask for them with predictions=True")
+        return pandas.concat(map(_fold_predictions, folds), ignore_index=True)
+
+    def latex(self) -> str:
+        """The tables that ``--latex`` writes."""
+        out = c.Buffer()
+        call(c.lib.moot_report_latex, c.encode(self._json), out)
+        return c.decode(c.take(out))
+
+    def save_figures(self, directory: FilePath) -> None:
+        """Writes each chart of the report as an SVG file, as ``--figures`` does."""
+        call(c.lib.moot_report_figures, c.encode(self._json), c.encode(os.fspath(directory)))
 
     def report(self, path: FilePath | None = None) -> str:
         """The self-contained page that ``--report`` writes; with `path` it is also saved."""
@@ -47,3 +69,13 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
             'style="width:100%;height:40em;border:0" '
             f'srcdoc="{html.escape(self.report())}"></iframe>'
         )
+
+
+def _fold_predictions(fold: dict[str, Any]) -> pandas.DataFrame:
+    labels = np.array([*fold["classes"], None], dtype=object)
+    probabilities = np.reshape(fold["probabilities"], (len(fold["rows"]), -1))
+    columns = {key: fold[key] for key in ("data", "system", "repeat", "fold")}
+    columns |= {"row": fold["rows"], "class": labels[fold["labels"]]}
+    columns["prediction"] = labels[fold["answers"]]
+    columns |= {f"p_{label}": p for label, p in zip(labels, probabilities.T, strict=False)}
+    return pandas.DataFrame(columns | ({"set": fold["sets"]} if fold["sets"] else {}))

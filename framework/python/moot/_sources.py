@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ._cells import cell_values
+from ._cells import cell_values, text_of
 from ._dataset import Extras, MemoryDataset, columns_of
 from ._fitted import check_classes
 from ._host import Adjustments, Dataset, FileDataset, FileOptions, Roles, match_columns
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._members import Member
+from ._splits import splits_by_column, splits_by_splitter
 from ._table import Table, as_table, conform, is_arrow, is_frame
 from ._weights import ClassWeight, as_row_weights, class_weight_texts
 
@@ -31,12 +32,16 @@ class Reading:
     sample_weight: Any = None
     class_weight: ClassWeight = None
     group_duplicates: bool = False
+    positive: Any = None
+    fold_column: Any = None
+    # A scikit-learn splitter, or pairs of training and test rows.
+    splitter: Any = None
 
     def __post_init__(self) -> None:
         self.ignore = [self.ignore] if isinstance(self.ignore, str) else [*map(str, self.ignore)]
-        self.group, self.sample_weight = (
+        self.group, self.sample_weight, self.fold_column = (
             str(role) if isinstance(role, numbers.Integral) else role
-            for role in (self.group, self.sample_weight)
+            for role in (self.group, self.sample_weight, self.fold_column)
         )
 
     def read(
@@ -51,27 +56,38 @@ class Reading:
             return self._read_files(name, os.fspath(source), members, spellings)
         if self.file_options != FileOptions(date_order=self.file_options.date_order):
             raise WrongCall(f"{name}: is in memory, so the options for reading files do not apply")
-        table, labels, extras = self._split(name, source, self.target)
+        table, labels, extras, folds = self._split(name, source, self.target)
         check_classes(members, labels.distinct)
-        data = MemoryDataset(name, columns_of(table, members), labels, extras, self._adjustments())
+        how = self._adjustments()
+        if folds is not None:
+            how.splits = splits_by_column(as_labels(folds, len(table), "fold_column"))
+        elif self.splitter is not None:
+            how.splits = splits_by_splitter(self.splitter, table.data, labels, extras.groups)
+        data = MemoryDataset(name, columns_of(table, members), labels, extras, how)
         if self.test is None:
             return data, None
         is_pair = isinstance(source, tuple)
-        rows, truth, extras = self._split("test", self.test, None if is_pair else labels.name)
+        rows, truth, extras, _ = self._split("test", self.test, None if is_pair else labels.name)
         columns = columns_of(conform(rows, table.names, table.named, table.names), members)
         return data, MemoryDataset("test", columns, truth, extras, self._adjustments(data))
 
     def _adjustments(self, training: Dataset | None = None) -> Adjustments:
-        return Adjustments(class_weight_texts(self.class_weight), self.group_duplicates, training)
+        positive = "" if self.positive is None else text_of(self.positive)
+        weights = class_weight_texts(self.class_weight)
+        return Adjustments(weights, self.group_duplicates, training, positive)
 
     def _read_files(
         self, name: str, path: str, members: list[Member], spellings: bool
     ) -> tuple[Dataset, Dataset | None]:
-        if members or not all(
-            isinstance(role, str | None) for role in (self.group, self.sample_weight)
+        given = (self.group, self.sample_weight, self.fold_column)
+        if (
+            members
+            or self.splitter is not None
+            or not all(isinstance(r, str | None) for r in given)
         ):
             raise BadInput(
-                f"{path}: Python members and arrays of groups or weights need the data in memory"
+                f"{path}: Python members, splitters, and arrays of groups, weights or folds "
+                "need the data in memory"
             )
         roles = Roles(
             str(self.target or ""),
@@ -79,6 +95,7 @@ class Reading:
             self.group or "",
             self.sample_weight or "",
             spellings,
+            self.fold_column or "",
         )
         data = FileDataset(path, name, roles, self.file_options, self._adjustments())
         if self.test is None:
@@ -86,10 +103,14 @@ class Reading:
         test = os.fspath(self.test)
         return data, FileDataset(test, test, roles, self.file_options, self._adjustments(data))
 
-    def _split(self, name: str, source: Any, target: str | None) -> tuple[Table, Labels, Extras]:
+    def _split(
+        self, name: str, source: Any, target: str | None
+    ) -> tuple[Table, Labels, Extras, Any]:
+        """The last is each row's fold, or None."""
         table, labels = _features_and_labels(name, source, target)
         is_test = source is self.test
-        columns = [role for role in (self.group, self.sample_weight) if isinstance(role, str)]
+        roles = (self.group, self.sample_weight, self.fold_column)
+        columns = [role for role in roles if isinstance(role, str)]
         dropped = [*self.ignore, *columns]
         if is_frame(table.data):
             # Columns 0, 1 and so on have become x1, x2.
@@ -115,6 +136,7 @@ class Reading:
             table.select([column for column in table.names if column not in dropped]),
             labels,
             extras,
+            values_of(self.fold_column),
         )
 
 

@@ -80,9 +80,10 @@ class Stream:
         return self._by_label(self._native.predict(self._with_members(x)))
 
     def predict_one(self, x: Row) -> Any:
-        """None while no class is known."""
+        """By the system's ``decision``. None if that rejects it, or while no class is known."""
         probabilities = self.predict_proba_one(x)
-        return max(probabilities, key=probabilities.__getitem__, default=None)
+        answer = self._native.decide(list(probabilities.values())) if probabilities else -1
+        return [*probabilities, None][answer]
 
     def learn_one(self, x: Row, y: Hashable, *, sample_weight: float = 1) -> None:
         """Within the warm-up, every row counts once."""
@@ -120,7 +121,7 @@ class Stream:
 
     def scores(self) -> dict[str, float]:
         """As ``moot stream`` reports them, over the labelled rows since the warm-up or loading:
-        ``rows``, ``accuracy``, ``log_loss``, ``no_change_accuracy`` and ``kappa_temporal``."""
+        ``rows``, ``accuracy``, ``no_change_accuracy``, ``kappa_temporal`` and every metric."""
         return self._native.scores()
 
     def save(self, path: FilePath) -> None:

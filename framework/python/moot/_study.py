@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import numbers
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 from . import _library as c
 from ._calls import call_long, warn
 from ._description import Settings, make_system, merged
-from ._experiment import Experiment
-from ._host import FileOptions, System, pointers, whole_number
+from ._experiment import Experiment, Judging
+from ._host import FileOptions, FilePath, System, pointers, whole_number
 from ._members import Member
 from ._results import Results
 from ._sources import Reading, is_path
@@ -25,7 +26,7 @@ def compare(
     ignore: Sequence[str] = (),
     group: Any = None,
     test: Any = None,
-    folds: int = 10,
+    folds: Any = 10,
     repeats: int = 1,
     time_ordered: bool = False,
     settings: Settings = None,
@@ -34,6 +35,15 @@ def compare(
     sample_weight: Any = None,
     class_weight: ClassWeight = None,
     group_duplicates: bool = False,
+    holdout: float | None = None,
+    fold_column: Any = None,
+    metric: str | None = None,
+    positive: Any = None,
+    loss: FilePath | None = None,
+    control: str | None = None,
+    rope: float = 0.01,
+    predictions: bool = False,
+    importances: bool = False,
     **file_options: Any,
 ) -> Results:
     """Cross-validates systems on the same folds, as ``moot compare`` does.
@@ -50,6 +60,15 @@ def compare(
         A column, or one value per row. The rows of a group stay in one fold.
     test
         In place of folds, train on all the data and test on this data set.
+    folds
+        Their number, a scikit-learn splitter, or pairs of training and test row numbers.
+    holdout, fold_column
+        In place of folds, a share of the rows to test on; or a column, or one value per row, that
+        names each row's fold.
+    metric, positive, loss, control, rope
+        As the command line's flags. `loss` is a file.
+    predictions, importances
+        Keep every answer for `Results.predictions`; find the columns' importances for the report.
     settings
         Changes to every system, by dotted path.
     client
@@ -76,8 +95,12 @@ def compare(
         sample_weight,
         class_weight,
         group_duplicates,
+        positive,
+        fold_column,
     )
-    names, experiments = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
+    judging = Judging(metric, loss, control, rope, predictions, importances)
+    splitting = (folds, repeats, seed, time_ordered, holdout)
+    names, experiments = _plan(systems, settings, data, reading, *splitting, judging)
     if client is None:
         scores = [experiment.score(0, experiment.splits()) for experiment in experiments]
     else:
@@ -99,7 +122,7 @@ def assess(
     ignore: Sequence[str] = (),
     group: Any = None,
     test: Any = None,
-    folds: int = 10,
+    folds: Any = 10,
     repeats: int = 1,
     time_ordered: bool = False,
     settings: Settings = None,
@@ -107,6 +130,8 @@ def assess(
     sample_weight: Any = None,
     class_weight: ClassWeight = None,
     group_duplicates: bool = False,
+    holdout: float | None = None,
+    fold_column: Any = None,
     **file_options: Any,
 ) -> Results:
     """Measures how good the systems' confidences are, as ``moot assess`` does.
@@ -122,8 +147,10 @@ def assess(
         sample_weight,
         class_weight,
         group_duplicates,
+        fold_column=fold_column,
     )
-    names, experiments = _plan(systems, settings, data, reading, folds, repeats, seed, time_ordered)
+    splitting = (folds, repeats, seed, time_ordered, holdout)
+    names, experiments = _plan(systems, settings, data, reading, *splitting, Judging())
     out = c.Buffer()
     protocols = (c.Protocol * len(experiments))(
         *(experiment.protocol() for experiment in experiments)
@@ -173,14 +200,22 @@ def _plan(
     settings: Settings,
     data: Any,
     reading: Reading,
-    folds: int,
+    folds: Any,
     repeats: int,
     seed: int,
     time_ordered: bool,
+    holdout: float | None,
+    judging: Judging,
 ) -> tuple[list[str], list[Experiment]]:
     has_groups = reading.group is not None or bool(reading.group_duplicates)
     if sum([reading.test is not None, has_groups, bool(time_ordered)]) > 1:
         raise c.WrongCall("test, groups and time_ordered exclude each other")
+    if not isinstance(folds, numbers.Number):
+        reading.splitter, folds = folds, 2
+    if reading.fold_column is not None and (has_groups or reading.splitter is not None):
+        raise c.WrongCall("fold_column excludes groups and a splitter")
+    if holdout is not None and not 0 < holdout < 1:
+        raise c.WrongCall(f"holdout is a share of the rows, above 0 and below 1, not {holdout!r}")
     protocol = (
         whole_number("folds", folds, 2),
         whole_number("repeats", repeats, 1, 10_000),
@@ -189,9 +224,17 @@ def _plan(
     )
     members: list[Member] = []
     made = _systems(systems, settings, members)
+    if judging.control is not None and judging.control not in made:
+        raise c.WrongCall(f"control is one of {list(made)}, not {judging.control!r}")
     spellings = any(system.needs_spellings() for system in made.values())
     experiments = [
-        Experiment(list(made.values()), *protocol, *reading.read(name, source, members, spellings))
+        Experiment(
+            list(made.values()),
+            *protocol,
+            *reading.read(name, source, members, spellings),
+            holdout or 0,
+            judging,
+        )
         for name, source in _data_sets(data).items()
     ]
     if not made or not experiments:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,8 +12,25 @@
 
 namespace moot {
 
+/// What a comparison ranks and tests by, and what it records besides.
+struct Judging {
+  /// A key such as "auc". Empty stands for "error", or with a loss matrix for "cost".
+  std::string metric;
+  /// A file for read_loss_matrix(). Costs are by it, and so are the answers of systems that have no
+  /// loss matrix or threshold of their own.
+  std::string loss;
+  /// The name of the system that the others are tested against; empty tests every pair.
+  std::string control;
+  /// Scores this close are practically equivalent, to the Bayesian signed-rank test.
+  double rope = 0.01;
+  /// Keeps every answer, for write_predictions().
+  bool predictions = false;
+  /// Finds how much each column matters, for the report; of up to 200 columns.
+  bool importances = false;
+};
+
 /// How data is split into training and test rows. By default folds are stratified, and keep the
-/// rows of a group together if the data has groups.
+/// rows of a group together if the data has groups. Dataset::splits take their place.
 struct Protocol {
   std::size_t folds = 10;
   std::size_t repeats = 1;
@@ -21,6 +39,9 @@ struct Protocol {
   bool time_ordered = false;
   /// In place of folds: train on all the data and test on these rows.
   const Dataset* test = nullptr;
+  /// In place of folds, if above 0: each repeat tests on this share of the rows, drawn anew.
+  double holdout = 0;
+  Judging judging{};
 };
 
 /// One system on one data set. Rates are fractions, and means over the folds.
@@ -51,6 +72,9 @@ struct Result {
   double brier = 0;
   /// The mean gap between the top probability and the accuracy, in ten bins.
   double calibration_error = 0;
+
+  /// Every metric by its key; NaN where it is undefined.
+  std::map<std::string, double> metrics{};
 };
 
 /// One result per system. Systems with the same team share its training in each fold.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,20 @@ struct Column {
   } spellings;
 };
 
+struct Dataset;
+
+/// One division into training and test rows, which the user has made.
+struct GivenSplit {
+  /// Names the fold in the predictions.
+  std::string name;
+  /// Row numbers from 0.
+  std::vector<std::uint32_t> training;
+  std::vector<std::uint32_t> test;
+  /// Null unless those numbers are of tables of their own, as with KEEL's paired files.
+  std::shared_ptr<const Dataset> training_data;
+  std::shared_ptr<const Dataset> test_data;
+};
+
 struct Dataset {
   /// Names the data in messages.
   std::string source;
@@ -76,6 +91,12 @@ struct Dataset {
   /// Empty, or one number >= 0 per row: how many times the row counts, in training and in scores.
   std::vector<double> weights;
   LabelType label_type = LabelType::unknown;
+  /// The class that is looked for. Empty stands for the rarer of two.
+  std::string positive;
+  /// If there are any, studies use these in place of folds of their own.
+  std::vector<GivenSplit> splits;
+  /// For each unlabelled row of the file, how many labelled ones came before it.
+  std::vector<std::uint32_t> unlabelled_after;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
 };

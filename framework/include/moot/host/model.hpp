@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "moot/host/dataset.hpp"
+#include "moot/host/decision.hpp"
 #include "moot/host/error.hpp"
 #include "moot/host/system.hpp"
 
@@ -27,7 +28,7 @@ struct FitOptions {
 
 /// The caller's row-major buffers for a prediction. Any may be null.
 struct Outputs {
-  /// rows x classes. The predicted class is the first of the largest.
+  /// rows x classes. Model::decision() turns a row of them into an answer.
   double* probabilities = nullptr;
   /// rows x members; -1 where the member abstained.
   std::int32_t* votes = nullptr;
@@ -87,6 +88,11 @@ class Model {
   /// rows x classes probabilities. A Dataset's columns are matched by name.
   [[nodiscard]] std::vector<double> predict(const Rows& rows) const;
   [[nodiscard]] std::vector<double> predict(const Dataset& data) const;
+
+  /// How it turns probabilities into answers and sets, as its system's `decision` asks.
+  [[nodiscard]] const DecisionRule& decision() const;
+  /// The same with changes. A coverage needs a model that was fitted with `decision.coverage`.
+  [[nodiscard]] DecisionRule decision(const DecisionOptions& options) const;
 
   /// Warns of categories that training lacked, and of columns that are empty here but were not in
   /// training. `source` names the rows. With `unseen` 0, as predict() counts it, it is quick.

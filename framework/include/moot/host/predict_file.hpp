@@ -1,7 +1,6 @@
 // Answering a data file in constant memory, as `moot predict` does.
 #pragma once
 
-#include "moot/host/decision.hpp"
 #include "moot/host/model.hpp"
 #include "moot/host/read.hpp"
 
@@ -14,13 +13,15 @@ struct PredictOptions {
   std::string output = "-";
   /// Columns to carry to the output, by name or number.
   std::vector<std::string> keep;
-  /// Adds each member's vote, confidence and weight.
+  /// Adds each member's vote, confidence, weight and probabilities.
   bool explain = false;
-  DecisionRule decision;
+  DecisionOptions decision;
   /// Warns of a row that cannot be read, and goes on without an answer for it.
   bool skip_bad_rows = false;
   /// In CSV, puts no apostrophe before a text that a spreadsheet would run as a formula.
   bool verbatim = false;
+  /// Adds this many reasons for each row; see reasons.hpp.
+  std::size_t reasons = 0;
 };
 
 /// On an open pipe, the rows that have come are answered before it waits for more.

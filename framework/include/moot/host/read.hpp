@@ -51,6 +51,10 @@ struct ReadOptions {
   std::vector<std::string> class_weight;
   /// Fills in Column::spellings, at some cost. Set it if System::needs_spellings().
   bool spellings = false;
+  /// Fills Dataset::positive.
+  std::string positive;
+  /// The column that names each row's fold. It fills Dataset::splits, and is no feature.
+  std::string fold_column;
 };
 
 /// Reads a whole file; "-" is standard input.
@@ -59,6 +63,24 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options = {});
 /// Reads the columns that `training` uses, with the types they have there, as a model would. Rows
 /// without a label are skipped.
 Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training);
+
+/// The same for the columns of a model. The labels keep the spellings of its `classes`.
+Dataset read_test_set(const std::string& path, ReadOptions options, const Schema& schema,
+                      const std::vector<std::string>& classes);
+
+/// The files of one data set of a study, and of its test rows if it has any.
+struct DataFiles {
+  std::string path;
+  std::string test;
+};
+
+/// Gathers KEEL's paired files, such as iris-5-1tra.dat and iris-5-1tst.dat, into one list for each
+/// data set of which there are several folds. A test file is as given, or else the one beside its
+/// training file. Any other file is a list of its own.
+std::vector<std::vector<DataFiles>> gather_folds(const std::vector<DataFiles>& files);
+
+/// One data set with a split for each pair of files.
+Dataset read_folds(const std::vector<DataFiles>& folds, const ReadOptions& options = {});
 
 /// The columns of a stream of Apache Arrow's C interface, which it releases. With labels and
 /// settle() they make a Dataset.

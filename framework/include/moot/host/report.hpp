@@ -19,7 +19,13 @@ enum class ReportFormat : std::uint8_t {
   latex
 };
 
-/// `results` is the JSON of a comparison, an assessment, a simulation or stream_file().
+/// `results` is the JSON of a function of study.hpp or evaluate.hpp, or of stream_file().
 std::string render_report(const std::string& results, ReportFormat format);
+
+/// Writes each chart of the page as an SVG file of its own, and makes the folder if need be.
+void write_figures(const std::string& results, const std::string& directory);
+
+/// Writes the answers that Judging::predictions has kept, in the format that the name asks for.
+void write_predictions(const std::string& results, const std::string& path);
 
 }  // namespace moot

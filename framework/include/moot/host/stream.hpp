@@ -67,6 +67,8 @@ class Stream {
   /// The index of the class that any spelling of a label names; -1 if there is none.
   [[nodiscard]] std::int32_t find_class(std::string_view label) const;
   [[nodiscard]] StreamScores scores() const;
+  /// Every metric of a comparison over the same rows, by its key; none during the warm-up.
+  [[nodiscard]] std::vector<Figure> metrics(const std::string& positive = "") const;
   /// What the model is to remember of its labels. It has an effect only within the warm-up.
   void set_label_type(LabelType type);
 
@@ -136,6 +138,8 @@ struct StreamFileOptions {
   const std::atomic<bool>* finish = nullptr;
   /// As in PredictOptions.
   bool verbatim = false;
+  /// The key of the metric that the results lead with; empty for the accuracy.
+  std::string metric;
 };
 
 /// Runs systems and saved models, each named as for System::load() or Model::load(), side by side

@@ -19,7 +19,8 @@ struct Experiment {
 /// Folds x repeats. Throws if the data has too few rows or groups.
 std::size_t count_splits(const Experiment& experiment);
 
-/// Scores the systems on the same splits, and tests their differences. With a `journal` file, each
+/// Scores the systems on the same splits, and tests their differences. All experiments must have
+/// the same Judging. With a `journal` file, each
 /// finished split is kept there, and a split that it already has is not done again.
 std::string run_comparison(const NamedSystems& systems, std::span<const Experiment> experiments,
                            const std::string& journal = "");

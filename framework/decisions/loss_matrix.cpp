@@ -1,14 +1,11 @@
-#include "moot/host/decision.hpp"
-
-#include <algorithm>
-#include <cmath>
+#include "decisions/loss_matrix.hpp"
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "data/labels.hpp"
 #include "data/numbers.hpp"
+#include "moot/host/decision.hpp"
 #include "moot/host/row_reader.hpp"
-#include "moot/sdk/matrix.hpp"
 
 namespace moot {
 namespace {
@@ -49,26 +46,27 @@ class ClassList {
 
 }  // namespace
 
-std::optional<std::size_t> DecisionRule::decide(std::span<const double> probabilities) const {
-  if (probabilities.empty() ||
-      (!loss.empty() && loss.size() != probabilities.size() * probabilities.size())) {
-    fail<WrongCall>("a loss matrix of {} cells does not suit {} classes", loss.size(),
-                    probabilities.size());
+std::vector<double> loss_matrix_of(const SystemSpec& system,
+                                   const std::vector<std::string>& classes) {
+  const DecisionSpec& asked = system.decision;
+  if (!asked.loss_file.empty()) return read_loss_matrix(asked.loss_file, classes);
+  const std::string place = system.source + ": decision.loss";
+  const std::size_t count = classes.size();
+  if (!asked.loss_rows.empty() && asked.loss_rows.size() != count * count) {
+    fail("{}: needs a row and a column for each of the {} classes: {}", place, count,
+         listed(classes));
   }
-  std::size_t best = argmax(probabilities);
-  if (probabilities[best] < reject_below) return std::nullopt;
-  const std::size_t classes = probabilities.size();
-  double least = HUGE_VAL;
-  for (std::size_t answer = 0; answer < classes && !loss.empty(); ++answer) {
-    double expected = 0;
-    for (std::size_t k = 0; k < classes; ++k)
-      expected += probabilities[k] * loss[k * classes + answer];
-    if (expected < least) {
-      least = expected;
-      best = answer;
-    }
+  if (asked.named_losses.empty()) return asked.loss_rows;
+  std::vector<double> loss(count * count, 1);
+  for (std::size_t k = 0; k < count; ++k) loss[k * count + k] = 0;
+  ClassList rows(classes, "row");
+  for (const auto& [label, losses] : asked.named_losses) {
+    const std::size_t truth = rows.add(label, place);
+    ClassList columns(classes, "column");
+    for (const auto& [answer, cell] : losses)
+      loss[truth * count + columns.add(answer, place)] = cell;
   }
-  return best;
+  return loss;
 }
 
 std::vector<double> read_loss_matrix(const std::string& path,

@@ -1,0 +1,14 @@
+// Telling a user who gave the wrong file what it is.
+#pragma once
+
+#include <string_view>
+
+namespace moot {
+
+inline constexpr std::string_view model_magic{"\x89MOOT\r\n\x1a", 8};
+
+/// What a file that starts so seems to be, as in "a model"; empty if there is no telling. Only
+/// messages use it, and only of a file that has failed to be what was wanted.
+std::string_view kind_of_file(std::string_view start);
+
+}  // namespace moot

@@ -1,0 +1,25 @@
+// What a decision is learnt from: the system's answers on rows that no part of it was fitted on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace moot {
+
+struct HeldOutAnswers {
+  std::size_t classes = 0;
+  /// rows x classes.
+  std::vector<double> probabilities;
+  std::vector<std::int32_t> labels;
+  /// Empty if every row counts once.
+  std::vector<double> weights;
+
+  [[nodiscard]] std::size_t rows() const { return labels.size(); }
+  [[nodiscard]] std::span<const double> row(std::size_t r) const {
+    return {&probabilities[r * classes], classes};
+  }
+  [[nodiscard]] double weight(std::size_t r) const { return weights.empty() ? 1 : weights[r]; }
+};
+
+}  // namespace moot
