@@ -23,16 +23,20 @@ class Qda : public GaussianClassifier<Qda> {
     constexpr std::size_t batch = 48;
     const std::size_t d = classes_.features();
     const std::size_t classes = classes_.classes();
-    const Scratch<double> memory((d + classes) * batch);
+    const Scratch<double> memory((d + classes + 1) * batch);
     for (std::size_t first = 0; first < rows.rows(); first += batch) {
       const std::size_t count = std::min(batch, rows.rows() - first);
       const std::size_t width = simd::padded(count);
       double* columns = memory.data();
       const Matrix<double> scores(columns + d * width, classes, width);
+      double* __restrict top = columns + (d + classes) * width;
       if (count < width) std::fill_n(columns, d * width, 0.0);
       for (std::size_t r = 0; r < count; ++r) {
         classes_.scale().apply(rows.row(first + r), &columns[r], width);
       }
+      // Each row's top score is found here, across rows, which vectorises where exponentiate_rows()
+      // does not.
+      std::fill_n(top, width, -HUGE_VAL);
       for (std::size_t k = 0; k < classes; ++k) {
         double* __restrict score = scores.row(k).data();
         simd::whitened_squares(columns, d, width, classes_.mean(k).data(), &whitening_[k * d * d],
@@ -40,12 +44,13 @@ class Qda : public GaussianClassifier<Qda> {
         const double bias = bias_[k];
         for (std::size_t r = 0; r < width; ++r) {
           score[r] = bias - score[r] / 2;
+          top[r] = top[r] > score[r] ? top[r] : score[r];
         }
       }
       for (std::size_t k = 0; k < classes; ++k) {
-        for (std::size_t r = 0; r < count; ++r) degrees(first + r, k) = scores(k, r);
+        for (std::size_t r = 0; r < count; ++r) degrees(first + r, k) = scores(k, r) - top[r];
       }
-      exponentiate_rows(degrees.slice(first, count));
+      simd::exp({&degrees(first, 0), count * classes});
     }
   }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "moot/transform.hpp"
+#include "transforms/median.hpp"
 
 namespace moot {
 
@@ -27,13 +28,7 @@ struct NumberColumn {
 
   /// With whole weights, it is the median of the rows repeated that often. There must be a value.
   [[nodiscard]] double median() const {
-    if (weights.empty()) {
-      std::vector<double> copy = values;
-      const auto upper = copy.begin() + copy.size() / 2;
-      std::nth_element(copy.begin(), upper, copy.end());
-      if (copy.size() % 2 == 1) return *upper;
-      return std::midpoint(*std::max_element(copy.begin(), upper), *upper);
-    }
+    if (weights.empty()) return median_of(values);
     std::vector<std::size_t> order(values.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return values[i]; });

@@ -106,11 +106,11 @@ def time_limit():
 def reasons():
     """Of 1,000 rows of 30 columns, over predicting them."""
     write_table(5000, 30, 2)
-    Path("rows.csv").write_text("".join(Path("table.csv").read_text().splitlines(True)[:1001]))
+    Path("some.csv").write_text("".join(Path("rows.csv").read_text().splitlines(True)[:1001]))
     for system in "auto", "forest-elm":
-        measured("fit", system, "table.csv", "-o", "m.moot")
+        fit_seconds(system)
         plain, with_reasons = (
-            median(measured("predict", "m.moot", "rows.csv", *flags)[0] for _ in range(3))
+            median(measured("predict", "m.moot", "some.csv", *flags)[0] for _ in range(3))
             for flags in ([], ["--reasons", 3])
         )
         print(
@@ -161,7 +161,7 @@ def start_up():
 
 
 if __name__ == "__main__":
-    every = growth, auto, shapes, tenfold, time_limit, long_predict, soak, start_up
+    every = growth, auto, shapes, tenfold, time_limit, reasons, long_predict, soak, start_up
     jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -198,3 +198,17 @@ def test_a_first_number_may_have_groups_and_a_minus_sign(moot):
     )
     answers = moot.fit_predict("forest-mean", training, asked)["prediction"]
     assert answers == ["high", "high", "low", "near"]
+
+
+@pytest.mark.parametrize("rows", [41, 3000, 3001])
+@pytest.mark.parametrize("pattern", ["drawn", "periodic"])
+def test_a_gap_is_filled_with_the_median(moot, rows, pattern):
+    """In the periodic column, evenly spaced rows are no fair sample."""
+    x = np.random.default_rng(0).exponential(size=rows)
+    if pattern == "periodic":
+        x[np.arange(127) * rows // 127] += 10
+    data = moot.write_csv("data.csv", x[:, None], (x + np.sin(np.arange(rows)) > 1).astype(int))
+    system = {"team": [{"classifier": "lda", "transforms": ["impute"]}], "aggregator": "mean"}
+    query = moot.write("query.csv", f"x1,id\n,1\n{float(np.median(x))!r},2\n")
+    gap, middle = moot.fit_predict(system, data, query).numbers("p_")
+    assert gap == pytest.approx(middle, abs=1e-12)
