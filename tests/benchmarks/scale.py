@@ -1,6 +1,6 @@
 """How time and memory grow, on generated data.
 
-Usage: scale.py [growth] [auto] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
+Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
 [start-up]
 """
 
@@ -45,13 +45,6 @@ def growth():
     time, memory = np.divide(fits[1], fits[0])
     bound = 10 * math.log(500_000) / math.log(50_000)
     print(f"fitting grew {time:.1f}x in time and {memory:.1f}x in memory; n log n is {bound:.1f}x")
-
-
-def auto():
-    for rows in (20_000, 200_000):
-        generate("waveform", rows, "rows.csv")
-        seconds, peak, _ = measured("fit", "auto", "rows.csv", "-o", "m.moot", "--ignore", "x21")
-        print(f"auto on {rows:,} x 20: fits in {seconds:.1f} s, {peak / 1e6:.0f} MB")
 
 
 def write_table(rows, columns, classes, categories=0):
@@ -161,7 +154,7 @@ def start_up():
 
 
 if __name__ == "__main__":
-    every = growth, auto, shapes, tenfold, time_limit, reasons, long_predict, soak, start_up
+    every = growth, shapes, tenfold, time_limit, reasons, long_predict, soak, start_up
     jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

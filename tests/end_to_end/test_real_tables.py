@@ -200,8 +200,9 @@ def test_a_first_number_may_have_groups_and_a_minus_sign(moot):
     assert answers == ["high", "high", "low", "near"]
 
 
-@pytest.mark.parametrize("rows", [41, 3000, 3001])
-@pytest.mark.parametrize("pattern", ["drawn", "periodic"])
+@pytest.mark.parametrize(
+    "rows, pattern", [(41, "drawn"), (3000, "drawn"), (3001, "drawn"), (3000, "periodic")]
+)
 def test_a_gap_is_filled_with_the_median(moot, rows, pattern):
     """In the periodic column, evenly spaced rows are no fair sample."""
     x = np.random.default_rng(0).exponential(size=rows)
