@@ -58,20 +58,21 @@ void add_curves(Page& page, const Comparison& study, std::size_t d, const std::s
   const auto lift = [](const Flagged& at) {
     return Point{100 * at.share(), at.precision() / at.base_rate()};
   };
-  page.chart(curve_chart(study, d, {"Precision and recall: " + label, found, right},
+  page.chart(curve_chart(study, d, {"Precision and recall: class " + label, found, right},
                          {{0, base}, {100, base}}, precision, false),
              "Higher is better. The average precision is about the area under a line.");
-  page.chart(curve_chart(study, d, {"ROC: " + label, false_alarms, found}, {{0, 0}, {100, 100}},
-                         roc, true),
+  page.chart(curve_chart(study, d, {"ROC: class " + label, false_alarms, found},
+                         {{0, 0}, {100, 100}}, roc, true),
              "Nearer the top left is better. The AUC is the area under a line.");
-  page.chart(
-      curve_chart(study, d, {"Lift: " + label, flagged, gain}, {{0, 1}, {100, 1}}, lift, false),
-      "What checking only the likeliest rows gains over checking as many at random.");
+  page.chart(curve_chart(study, d, {"Lift: class " + label, flagged, gain}, {{0, 1}, {100, 1}},
+                         lift, false),
+             "What checking only the likeliest rows gains over checking as many at random.");
 }
 
 Chart class_calibration_chart(const Comparison& study, std::size_t d, const std::string& label) {
-  Plot plot{
-      "Calibration: " + label, {"probability given %", 0}, {"rows that are of the class %", 0}};
+  Plot plot{"Calibration: class " + label,
+            {"probability given %", 0},
+            {"rows that are of the class %", 0}};
   double highest = 0;
   for (std::size_t s = 0; s < study.systems.size(); ++s) {
     Series& series =
@@ -136,7 +137,7 @@ void add_sought_class(Page& page, const Comparison& study, std::size_t d) {
   if (number(sought, "rows") == 0 || number(sought, "other_rows") == 0) return;
   const std::string label = text(sought, "class");
   const double base = 100 * Flagged(sought.at("thresholds").at(0), sought).base_rate();
-  page.subheading(fmt::format("Finding '{}', which {:.1f}% of the rows are", label, base));
+  page.subheading(fmt::format("Finding the class '{}' ({:.1f}% of the rows)", label, base));
   page.note(
       "A row is flagged if its probability for this class reaches a threshold. A lower threshold "
       "finds "

@@ -107,7 +107,7 @@ def test_evaluate_and_importance(rare, tmp_path):
     assert "lda has the highest average precision" in results.report()
     assert "\\textbf" in results.latex()
     results.save_figures(tmp_path / "figures")
-    assert list((tmp_path / "figures").glob("*-roc-9.svg"))
+    assert list((tmp_path / "figures").glob("*-roc-class-9.svg"))
 
     found = moot.importance(models["lda"], X, y)
     assert found["column"][0] == "a" and found["low"][0] > found["high"][1]
