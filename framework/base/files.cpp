@@ -39,7 +39,8 @@ std::string read_file(const std::string& path, std::size_t most) {
   return bytes;
 }
 
-OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, Mode mode, std::uint64_t kept)
+    : path_(std::move(path)), written_(kept) {
   if (path_ == "-" || path_ == "/dev/stdout") {
     path_ = "standard output";
     descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -49,8 +50,10 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
   struct stat status {};
   const bool exists = stat(path_.c_str(), &status) == 0;
   if (mode == Mode::live || (exists && !S_ISREG(status.st_mode))) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) refuse();
+    descriptor_ =
+        open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (kept > 0 ? O_APPEND : O_TRUNC), 0666);
+    if (descriptor_ < 0 || (kept > 0 && ftruncate(descriptor_, static_cast<off_t>(kept)) != 0))
+      refuse();
     return;
   }
   // A symbolic link stays a link, and the file keeps its permissions.
@@ -78,7 +81,9 @@ void OutputFile::write_through(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) refuse();
-    if (written > 0) bytes.remove_prefix(written);
+    if (written <= 0) continue;
+    bytes.remove_prefix(written);
+    written_ += written;
   }
 }
 
@@ -88,16 +93,32 @@ void OutputFile::write(std::string_view bytes) {
   buffer_ += bytes;
 }
 
+bool OutputFile::is_full() const { return buffer_.size() >= file_buffer_bytes; }
+
 void OutputFile::flush() {
-  write_through(buffer_);
+  const std::uint64_t before = written_;
+  try {
+    write_through(buffer_);
+  } catch (const Error&) {
+    buffer_.erase(0, written_ - before);
+    throw;
+  }
   buffer_.clear();
 }
+
+void OutputFile::sync() const { fdatasync(descriptor_); }
 
 void OutputFile::commit() {
   flush();
   if (temporary_.empty()) return;
   if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), destination_.c_str()) != 0) refuse();
   temporary_.clear();
+  // The new name is on the disk only once its directory is. Not every file system can do that.
+  const std::filesystem::path folder = std::filesystem::path(destination_).parent_path() / ".";
+  if (const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); opened >= 0) {
+    fsync(opened);
+    close(opened);
+  }
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -4,6 +4,7 @@
 #include "moot/host/output.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -23,14 +24,24 @@ class OutputFile {
     live
   };
 
-  explicit OutputFile(std::string path, Mode mode = Mode::atomic);
+  /// A live one keeps its first `kept` bytes, and goes on after them.
+  explicit OutputFile(std::string path, Mode mode = Mode::atomic, std::uint64_t kept = 0);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// Only buffers, so it cannot fail.
+  void append(std::string_view bytes) { buffer_ += bytes; }
+  [[nodiscard]] bool is_full() const;
+  /// What it fails to write stays in the buffer.
   void flush();
+  /// Waits until the disk has what was flushed.
+  void sync() const;
   void commit();
+
+  [[nodiscard]] std::uint64_t written() const { return written_; }
+  [[nodiscard]] const std::string& unwritten() const { return buffer_; }
 
  private:
   void write_through(std::string_view bytes);
@@ -40,6 +51,7 @@ class OutputFile {
   std::string destination_;
   std::string temporary_;
   std::string buffer_;
+  std::uint64_t written_ = 0;
   int descriptor_ = -1;
 };
 

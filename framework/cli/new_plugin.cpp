@@ -17,7 +17,7 @@ int run_new_plugin(const Arguments& arguments) {
 Command new_plugin_command() {
   return {"new-plugin",
           "KIND NAME",
-          "Start a classifier, confidence, aggregator, updater or transform in ./NAME",
+          "Start a classifier, confidence, aggregator, updater, transform or detector in ./NAME",
           "moot new-plugin confidence my_measure",
           2,
           2,

@@ -27,7 +27,9 @@ StreamFileOptions stream_options(const Arguments& arguments) {
       .checkpoint = arguments.text("checkpoint"),
       .finish = &signalled,
       .verbatim = arguments.has("verbatim"),
-      .metric = arguments.text("metric")};
+      .metric = arguments.text("metric"),
+      .events = arguments.text("events"),
+      .resume = arguments.has("resume")};
   options.checkpoint_every = arguments.integer("checkpoint-every", options.checkpoint_every, 1);
   if (arguments.has("warmup")) options.stream.warmup = arguments.integer("warmup", 0);
   if (arguments.has("delay")) options.stream.delay = arguments.integer("delay", 0);
@@ -35,23 +37,27 @@ StreamFileOptions stream_options(const Arguments& arguments) {
     options.stream.max_pending = arguments.integer("max-pending", 0, 1);
   // Within the warm-up there is nothing to save, so a signal ends the program at once.
   options.on_start = [] {
-    for (const int signal : {SIGINT, SIGTERM})
-      std::signal(signal, [](int /*signal*/) { signalled = true; });
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+      const auto before = std::signal(signal, [](int /*signal*/) { signalled = true; });
+      // Under nohup, a terminal that closes is not to end the stream.
+      if (signal == SIGHUP && before == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+    }
   };
   return options;
 }
 
 int run_stream(const Arguments& arguments) {
   std::size_t to_standard_output = 0;
-  for (const std::string flag : {"output", "weights", "json", "report"}) {
+  for (const std::string flag : {"output", "weights", "events", "json", "report"}) {
     to_standard_output += arguments.text(flag) == "-" ? 1 : 0;
   }
   if (to_standard_output > 1 || arguments.text("checkpoint") == "-") {
-    throw WrongCall("standard output can take one of --output, --weights, --json and --report");
+    throw WrongCall(
+        "standard output can take one of --output, --weights, --events, --json and --report");
   }
   const std::string& path = arguments.operands.back();
-  check_outputs(arguments, {"output", "weights", "json", "report"}, arguments.operands);
-  check_outputs(arguments, {"checkpoint"}, {path});
+  check_outputs(arguments, {"output", "weights", "events", "json", "report"}, arguments.operands);
+  check_outputs(arguments, {"output", "weights", "events", "json", "report", "checkpoint"}, {path});
 
   const StreamFileOptions options = stream_options(arguments);
   const std::string results =
@@ -81,7 +87,9 @@ Command stream_command() {
           {"explain", "", "add each member's vote, confidence, weight and probabilities"},
           {"keep", "COLUMN", "columns to carry to the predictions", Flag::Takes::list},
           {"weights", "FILE", "write the weights and their standard deviations at each row"},
-          {"checkpoint", "MODEL", "save periodically, on SIGINT or SIGTERM, and at the end"},
+          {"checkpoint", "MODEL", "save periodically, on a signal, and at the end"},
+          {"resume", "", "go on from the checkpoint, if there is one, and append to the outputs"},
+          {"events", "FILE", "write drifts, changed columns and running scores as JSON Lines"},
           {"checkpoint-every", "N", "rows between checkpoints (10000)"},
           {"max-pending", "N", "rows that may wait for a label before the oldest expire (100000)"},
           skip_bad_rows_flag(),

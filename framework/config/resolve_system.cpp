@@ -127,6 +127,7 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   spec.aggregator = component(root.at("aggregator"), MOOT_AGGREGATOR, resolved["aggregator"]);
   check_fit_together(root);
   if (root.has("decision")) resolve_decision(root.at("decision"), resolved["decision"]);
+  if (root.has("drift")) spec.drift = component(root.at("drift"), MOOT_DETECTOR, resolved["drift"]);
   spec.keeps_given_degrees = !spec.normalise || asks_for_given_degrees(spec.aggregator) ||
                              std::ranges::any_of(spec.measures, asks_for_given_degrees);
   spec.team_key += spec.keeps_given_degrees ? "given" : "";

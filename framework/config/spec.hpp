@@ -166,6 +166,8 @@ struct SystemSpec {
   std::vector<ComponentSpec> measures;
   ComponentSpec aggregator;
   DecisionSpec decision;
+  /// Its component is null if the system has no detector.
+  ComponentSpec drift;
 
   std::string json;
   /// Equal for systems whose fitted teams are interchangeable.

@@ -99,6 +99,7 @@ constexpr const char* declared_keys = R"json({
                         "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]},
     "aggregator": {"$ref": "#/definitions/aggregator"},
+    "drift": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/detector"}]},
     "decision": {"description": "how probabilities become an answer",
                  "title": "an object", "anyOf": [{"type": "null"},
       {"type": "object", "additionalProperties": false, "properties": {

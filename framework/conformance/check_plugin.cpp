@@ -78,7 +78,7 @@ std::vector<Subject> find_subjects(const Request& request) {
                                                      settings_for(*component, request.settings),
                                                      {declaration_check}});
     for (const Check& check : all_checks) {
-      if (!check.applies || check.applies(*component)) subject.checks.emplace_back(check.name);
+      if (check.is_for(*component)) subject.checks.emplace_back(check.name);
     }
     for (const std::string& setting : subject.parameters) std::erase(unused, setting);
     // A mistake in a setting is one error, not a failure of every check.

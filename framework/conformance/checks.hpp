@@ -39,11 +39,19 @@ void check_wider_inputs(const Harness& harness);
 // transform_checks.cpp
 void check_own_label(const Harness& harness);
 
+// detector_checks.cpp
+void check_signals(const Harness& harness);
+void check_resumed_signals(const Harness& harness);
+
 struct Check {
   const char* name;
   void (*run)(const Harness&);
-  /// Null if it applies to every component.
+  /// Null if it applies to every component that has a part in the answers.
   bool (*applies)(const Component&) = nullptr;
+
+  [[nodiscard]] bool is_for(const Component& c) const {
+    return applies != nullptr ? applies(c) : c.detector.size == 0;
+  }
 };
 
 inline constexpr Check all_checks[] = {
@@ -59,12 +67,16 @@ inline constexpr Check all_checks[] = {
     {"absent-class", check_absent_class},
     {"one-row", check_one_row},
     {"no-rows", check_no_rows,
-     [](const Component& c) { return !c.classifier.fit || c.online_classifier.size != 0; }},
+     [](const Component& c) {
+       return (!c.classifier.fit && c.detector.size == 0) || c.online_classifier.size != 0;
+     }},
     {"constant-features", check_constant_features},
     {"row-weights", check_row_weights,
      [](const Component& c) { return c.classifier.fit != nullptr || c.transform.fit != nullptr; }},
     {"abstentions", check_abstentions,
-     [](const Component& c) { return c.classifier.size == 0 && c.transform.size == 0; }},
+     [](const Component& c) {
+       return c.classifier.size == 0 && c.transform.size == 0 && c.detector.size == 0;
+     }},
     {"stream", check_stream},
     {"new-class", check_new_class,
      [](const Component& c) {
@@ -78,6 +90,9 @@ inline constexpr Check all_checks[] = {
      [](const Component& c) { return c.classifier.size != 0 && c.inputs.size != 0; }},
     {"own-label", check_own_label,
      [](const Component& c) { return (c.transform.flags & MOOT_USES_LABELS) != 0; }},
+    {"signals", check_signals, [](const Component& c) { return c.detector.size != 0; }},
+    {"resumed-signals", check_resumed_signals,
+     [](const Component& c) { return c.detector.size != 0; }},
 };
 
 }  // namespace moot::conformance

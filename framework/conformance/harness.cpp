@@ -22,6 +22,7 @@ SystemOutline outline_for(const Component& subject) {
         "team.0.transforms.0"};
   }
   if (subject.abi.kind == MOOT_CONFIDENCE) return {R"("aggregator": "check.mean")", "confidence"};
+  if (subject.abi.kind == MOOT_DETECTOR) return {R"("aggregator": "check.mean")", "drift"};
   if (subject.abi.kind == MOOT_UPDATER) {
     return {R"("aggregator": "check.driver")", "aggregator.updater"};
   }

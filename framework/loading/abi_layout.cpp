@@ -120,7 +120,7 @@ static_assert(AT(moot_transform, types, 8) && AT(moot_transform, flags, 12) &&
 static_assert(AT(moot_child_control, instance, 8) && AT(moot_child_control, reset, 16) &&
               AT(moot_child_control, sibling, 24) && sizeof(moot_child_control) >= 32);
 static_assert(AT(moot_online_transform, learn, 8) && AT(moot_inputs, widen, 8) &&
-              AT(moot_members, reset, 8));
+              AT(moot_members, reset, 8) && AT(moot_detector, add, 8));
 
 #undef AT
 
@@ -138,6 +138,7 @@ static_assert(MOOT_TAKES_WEIGHTS == 1 && MOOT_STATIC == 1 && MOOT_NEEDS_CONFIDEN
               MOOT_NEEDS_STATIC_CONFIDENCE == 2);
 
 // Added in release 1.1.
+static_assert(MOOT_DETECTOR == 6 && MOOT_STABLE == 0 && MOOT_DRIFT == 1);
 static_assert(MOOT_TRANSFORM == 5 && MOOT_TYPED_INPUT == 3 && MOOT_UNSEEN + 1 == 0);
 static_assert(MOOT_NUMBER_COLUMN == 0 && MOOT_CATEGORY_COLUMN == 1 && MOOT_DATE_COLUMN == 2 &&
               MOOT_TEXT_COLUMN == 3);

@@ -17,6 +17,7 @@ void each_table(Self& component, const Visit& visit) {
   visit(MOOT_AGGREGATOR_TABLE, component.aggregator);
   visit(MOOT_UPDATER_TABLE, component.updater);
   visit(MOOT_TRANSFORM_TABLE, component.transform);
+  visit(MOOT_DETECTOR_TABLE, component.detector);
   visit(MOOT_ONLINE_TRANSFORM_TABLE, component.online_transform);
   visit(MOOT_INPUTS_TABLE, component.inputs);
   visit(MOOT_MEMBERS_TABLE, component.members);
@@ -140,6 +141,7 @@ void Component::check_tables() const {
        MOOT_UPDATER_TABLE);
   need(abi.kind == MOOT_TRANSFORM, transform.types != 0 && transform.outputs && transform.apply,
        MOOT_TRANSFORM_TABLE);
+  need(abi.kind == MOOT_DETECTOR, detector.add, MOOT_DETECTOR_TABLE);
   need(state.size, state.save && state.load && state.version > 0, MOOT_STATE_TABLE);
   need(online_classifier.size, online_classifier.learns && online_classifier.learn,
        MOOT_ONLINE_CLASSIFIER_TABLE);
@@ -166,8 +168,8 @@ const void* Component::table(const char* id) const {
 
 bool Component::has_memory() const {
   return classifier.fit || confidence.fit || aggregator.fit || transform.fit || updater.size ||
-         online_transform.size || online_classifier.size || online_confidence.size ||
-         online_aggregator.size;
+         detector.size || online_transform.size || online_classifier.size ||
+         online_confidence.size || online_aggregator.size;
 }
 
 std::string Component::title() const { return fmt::format("{} '{}'", kind_name(abi.kind), name); }

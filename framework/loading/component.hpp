@@ -65,6 +65,7 @@ struct Component {
   moot_aggregator aggregator{};
   moot_updater updater{};
   moot_transform transform{};
+  moot_detector detector{};
   moot_state state{};
   moot_online_transform online_transform{};
   moot_online_classifier online_classifier{};

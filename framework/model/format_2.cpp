@@ -103,6 +103,8 @@ void save_sections(Model::State& model, SectionWriter& sections) {
                [&](Archive& archive) { model.decision.state(archive, team.classes.size()); });
   sections.add("TICK", [&](Archive& archive) { model.tickets.state(archive, team); });
   sections.add("STRM", [&](Archive& archive) { archive(model.stream_notes); });
+  if (model.drift) sections.add("DRFT", [&](Archive& archive) { archive(*model.drift); });
+  if (!model.file_progress.empty()) sections.add_bytes("file", model.file_progress);
   if (!model.typical_cells.of_input.empty())
     sections.add("typi", [&](Archive& archive) { archive(model.typical_cells); });
   if (!model.scores.members.empty())
@@ -121,6 +123,8 @@ Model load_sections(const System& system, SectionReader& sections) {
                 [&](Archive& archive) { model->decision.state(archive, team->classes.size()); });
   sections.read("TICK", [&](Archive& archive) { model->tickets.state(archive, *team); });
   sections.read("STRM", [&](Archive& archive) { archive(model->stream_notes); });
+  if (model->drift) sections.read("DRFT", [&](Archive& archive) { archive(*model->drift); });
+  model->file_progress = sections.take("file").value_or("");
   sections.read("scor", [&](Archive& archive) {
     archive(model->scores);
     archive.require(model->scores.members.size() == team->members());

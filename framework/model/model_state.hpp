@@ -7,6 +7,7 @@
 #include "model/tickets.hpp"
 #include "model/typical_cells.hpp"
 #include "moot/host/model.hpp"
+#include "runtime/detector.hpp"
 
 namespace moot {
 
@@ -24,7 +25,11 @@ struct Workspace {
 
 struct Model::State {
   State(System described, std::shared_ptr<Team> fitted)
-      : system(std::move(described)), team(std::move(fitted)), combiner(system.spec(), *team) {}
+      : system(std::move(described)), team(std::move(fitted)), combiner(system.spec(), *team) {
+    const SystemSpec& spec = system.spec();
+    if (spec.drift.component)
+      drift.emplace(spec.drift, spec, Random(team->seed, Draw::detector).next());
+  }
 
   /// Throws, with `advice` as the cause, unless every component can take one more class.
   void require_room_for_class(const std::string& advice) const;
@@ -34,12 +39,15 @@ struct Model::State {
   std::shared_ptr<Team> team;
   Combiner combiner;
   DecisionState decision;
+  std::optional<DriftDetector> drift;
   FoldScores scores;
   TypicalCells typical_cells;
   Tickets tickets;
   Workspace stream;
   /// Saved with the model for the Stream that drives it.
   std::string stream_notes;
+  /// The same for stream_file(); empty if that has not saved it.
+  std::string file_progress;
 };
 
 /// Writes the outputs of an open block, whose rows are the caller's from `first` on.

@@ -145,6 +145,9 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
     state_->combiner.learn(block, time, pending->payload);
     if (!state_->team->online_learners().empty())
       teach_members(*state_, *pending, truth, time, weight);
+    if (state_->drift)
+      state_->drift->add(
+          decision().decide(pending->probabilities) == static_cast<std::size_t>(truth) ? 0 : 1);
   }
   state_->tickets.close(ticket);
   return true;
@@ -181,6 +184,7 @@ std::span<const double> Model::issued(Ticket ticket) const {
 }
 
 void Model::set_ticket_limit(std::size_t limit) { state_->tickets.set_limit(limit); }
+std::uint64_t Model::drifts() const { return state_->drift ? state_->drift->drifts() : 0; }
 std::uint64_t Model::steps() const { return state_->tickets.steps(); }
 std::size_t Model::open_tickets() const { return state_->tickets.open(); }
 std::uint64_t Model::expired_tickets() const { return state_->tickets.expired(); }

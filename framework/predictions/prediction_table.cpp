@@ -58,20 +58,21 @@ std::string set_text(const DecisionRule& rule, std::span<const double> probabili
 
 PredictionTable::PredictionTable(const Model& model, const std::vector<std::string>& carried,
                                  bool explains, TableOutput& output, DecisionRule rule,
-                                 std::size_t reasons)
+                                 std::size_t reasons, std::size_t shown_classes)
     : model_(model),
       output_(output),
-      shown_classes_(model.classes().size()),
+      shown_classes_(std::min(shown_classes, model.classes().size())),
       explains_(explains),
       rule_(std::move(rule)),
       reasons_(std::min(reasons, model.schema().inputs.size())) {
   using enum OutputColumn::Type;
   const OutputColumn::Type label = label_column_type(model);
+  const std::span<const std::string> shown(model.classes().data(), shown_classes_);
   std::vector<OutputColumn> columns;
   columns.reserve(carried.size());
   for (const std::string& name : carried) columns.push_back({name, text});
   columns.push_back({"prediction", label});
-  for (const std::string& name : model.classes()) columns.push_back({"p_" + name, real});
+  for (const std::string& name : shown) columns.push_back({"p_" + name, real});
   if (rule_.gives_sets()) columns.push_back({"set", text});
   for (std::size_t i = 1; i <= reasons_; ++i) {
     columns.push_back({"reason_" + std::to_string(i), text});
@@ -83,7 +84,7 @@ PredictionTable::PredictionTable(const Model& model, const std::vector<std::stri
       columns.push_back({name + std::to_string(m), real});
   }
   for (std::size_t m = 1; explains && m <= model.members(); ++m) {
-    for (const std::string& name : model.classes())
+    for (const std::string& name : shown)
       columns.push_back({"member_" + std::to_string(m) + '_' + name, real});
   }
   output.start(std::move(columns));

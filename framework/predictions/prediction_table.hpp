@@ -33,10 +33,11 @@ std::string set_text(const DecisionRule& rule, std::span<const double> probabili
 /// and `weight_<i>`, and then its `member_<i>_<label>`...
 class PredictionTable {
  public:
-  /// A class that the model gains later can be the prediction, but gets no column. It starts the
-  /// output.
+  /// A class past the `shown_classes`, or one that the model gains later, can be the prediction,
+  /// but gets no column. It starts the output.
   PredictionTable(const Model& model, const std::vector<std::string>& carried, bool explains,
-                  TableOutput& output, DecisionRule rule, std::size_t reasons = 0);
+                  TableOutput& output, DecisionRule rule, std::size_t reasons = 0,
+                  std::size_t shown_classes = SIZE_MAX);
 
   [[nodiscard]] bool explains() const { return explains_; }
   /// Those of all the rows, to hand to row().

@@ -36,8 +36,9 @@ std::string stream_text(const Json& json) {
                                   {"skipped_rows", "rows skipped"},
                                   {"pending", "labels pending"},
                                   {"expired", "expired"},
-                                  {"unmatched_labels", "labels matched no row"}}) {
-    if (json.at(key) > 0) heading += fmt::format(", {} {}", json[key].dump(), what);
+                                  {"unmatched_labels", "labels matched no row"},
+                                  {"repeated_ids", "repeated ids"}}) {
+    if (json.value(key, 0.0) > 0) heading += fmt::format(", {} {}", json[key].dump(), what);
   }
   return heading + '\n' + aligned_text(stream_table(json));
 }

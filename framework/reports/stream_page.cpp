@@ -62,8 +62,25 @@ void add_stream_errors(Page& page, const Json& results) {
     add({results[s].at("system"), Pen::nth(s)}, results[s].at("trace"), "error");
   }
   add({"no change", Pen::reference()}, first, "no_change_error");
+  for (std::size_t s = 0; s < results.size(); ++s) {
+    const std::vector<int> drifts = results[s].at("trace").value("drifts", std::vector<int>());
+    Series marks{{"drift in " + text(results[s], "system"), Pen::nth(s), Mark::dots}};
+    for (std::size_t run = 0; run < std::min(drifts.size(), steps.size()); ++run) {
+      if (drifts[run] > 0) marks.points.push_back({steps[run], 0});
+    }
+    if (!marks.points.empty()) recent.series.push_back(std::move(marks));
+  }
   page.chart(plot_chart(recent), smoothing_note(steps, reach, "row"));
   page.chart(plot_chart(so_far));
+}
+
+Table member_table(const Json& result) {
+  Table table{"", {"member", "accuracy %"}};
+  for (std::size_t m = 0; m < result.at("members").size(); ++m) {
+    table.rows.push_back({fmt::format("{} {}", m + 1, result["members"][m].get<std::string>()),
+                          percent(number(result.at("member_accuracy").at(m)))});
+  }
+  return table;
 }
 
 }  // namespace
@@ -93,6 +110,12 @@ Page stream_page(const Json& json) {
   page.note(
       "No change repeats the latest label to have arrived. Kappa-temporal is the share of its "
       "errors that a system saves: 0 is no better, and 1 is perfect.");
+  for (const Json& result : results) {
+    if (result.value("member_accuracy", Json::array()).size() < 2) continue;
+    page.begin_fold("The members of " + text(result, "system"));
+    page.table(member_table(result), false);
+    page.end_fold();
+  }
   add_figures(page, results, Json::array(), "row");
   add_record(
       page, json,

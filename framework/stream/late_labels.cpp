@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "model/model_state.hpp"
 
 namespace moot {
@@ -40,7 +41,8 @@ constexpr auto ticket_of_held = &std::pair<Ticket, std::string>::first;
 
 }  // namespace
 
-LateLabels::LateLabels(Model model, const StreamOptions& options) : model_(std::move(model)) {
+LateLabels::LateLabels(Model model, const StreamOptions& options)
+    : model_(std::move(model)), score_(model_.drifts()) {
   for (const std::string& label : options.classes) model_.add_class(label);
   if (options.max_pending) model_.set_ticket_limit(*options.max_pending);
   if (!model_.state().stream_notes.empty()) restore();
@@ -133,14 +135,17 @@ ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) {
     const auto waiting = waiting_.find(ticket);
     no_change = waiting != waiting_.end() ? waiting->second.no_change : std::string_view();
   }
-  const std::span<const double> issued = model_.issued(ticket);
-  judged_.assign(issued.begin(), issued.end());
+  const Pending& pending = *model_.state().tickets.find(ticket);
+  judged_ = pending.probabilities;
+  judged_votes_ = pending.votes;
   const std::vector<std::string>& classes = model_.classes();
   // A new class is about to become the last one.
   const std::size_t k = std::min<std::size_t>(model_.find_class(label), classes.size());
   const std::optional<std::size_t> answer = model_.decision().decide(judged_);
   return {{judged_, k, answer, model_.decision().cost(k, answer), weight_of(ticket, label)},
-          no_change == (k < classes.size() ? classes[k] : label)};
+          no_change.empty() ? std::nullopt
+                            : std::optional(no_change == (k < classes.size() ? classes[k] : label)),
+          judged_votes_};
 }
 
 void LateLabels::teach(Ticket ticket, std::string_view label) {
@@ -172,6 +177,11 @@ void LateLabels::file_newest() {
 void LateLabels::wait_for(Ticket ticket, Waiting waiting) {
   // A label can only answer the latest row of its id.
   if (const auto earlier = ticket_of_id_.find(waiting.id); earlier != ticket_of_id_.end()) {
+    if (repeated_ids_++ == 0) {
+      warn(fmt::format(
+          "the id {} has come again while its row awaits a label; that earlier row is given up",
+          shown(waiting.id)));
+    }
     model_.discard(earlier->second);
     stop_waiting(earlier->second);
   }
@@ -182,6 +192,10 @@ void LateLabels::wait_for(Ticket ticket, Waiting waiting) {
 void LateLabels::stop_waiting(Ticket ticket) {
   if (ticket == newest_) newest_ = 0;
   if (const auto row = waiting_.extract(ticket)) ticket_of_id_.erase(row.mapped().id);
+}
+
+void LateLabels::set_file_progress(std::string bytes) {
+  model_.state().file_progress = std::move(bytes);
 }
 
 const Model& LateLabels::annotated_model() {

@@ -21,6 +21,8 @@ class LateLabels {
   [[nodiscard]] std::uint64_t delay() const { return delay_; }
   /// The cells so far whose category training did not have.
   [[nodiscard]] std::size_t unseen() const { return unseen_; }
+  /// The rows that were given up for a later one with the same id.
+  [[nodiscard]] std::uint64_t repeated_ids() const { return repeated_ids_; }
   /// The name of a file's column of ids; empty if there is none. A checkpoint keeps it.
   [[nodiscard]] const std::string& id_column() const { return id_column_; }
   void set_id_column(std::string name) { id_column_ = std::move(name); }
@@ -45,6 +47,8 @@ class LateLabels {
   /// Learns a row that was answered before the model existed, so it is not scored.
   void learn_unscored(const Rows& row, std::string_view label);
 
+  /// To be saved with the model.
+  void set_file_progress(std::string bytes);
   /// The model, with notes of what it is waiting for.
   const Model& annotated_model();
 
@@ -70,6 +74,8 @@ class LateLabels {
   Model model_;
   StreamScore score_;
   std::vector<double> judged_;
+  std::vector<std::int32_t> judged_votes_;
+  std::uint64_t repeated_ids_ = 0;
   std::size_t unseen_ = 0;
   std::uint64_t delay_ = 0;
   std::string id_column_;

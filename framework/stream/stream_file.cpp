@@ -1,6 +1,9 @@
 // Streams side by side over one data file.
+#include <filesystem>
+
 #include "base/current_call.hpp"
 #include "base/fail.hpp"
+#include "base/file_lock.hpp"
 #include "base/text.hpp"
 #include "config/run_record.hpp"
 #include "data/input_watch.hpp"
@@ -20,13 +23,19 @@ class FilePass {
   FilePass(const std::vector<std::string>& names, const Registry& registry, const std::string& path,
            const StreamFileOptions& options)
       : names_(names), path_(path), options_(options) {
-    start_streams(registry);
+    if (!options.checkpoint.empty()) claim_checkpoint();
+    const Dataset warm_up = start_streams(registry);
     settle_id_column();
     // A wrong positive class is better refused now than at the end.
     for (const Stream& stream : streams_) (void)stream.metrics(options.read.positive);
     for (const Stream& stream : streams_) reader_->select(stream.model()->schema());
     watch_.emplace(streams_[0].model()->state().team->columns);
-    outputs_.emplace(options, *reader_, streams_[0]);
+    events_.emplace(running(0), !options.events.empty(), warmup_);
+    events_->start_from(warm_up);
+    take_up_progress();
+    if (displaces_checkpoint_) keep_earlier_checkpoint();
+    outputs_.emplace(options, *reader_, streams_[0], *events_, progress_,
+                     position_ ? &*position_ : nullptr);
   }
 
   void run() {
@@ -38,10 +47,13 @@ class FilePass {
       outputs_->finish();
       throw;
     } catch (const Interrupted&) {
-      outputs_->flush();
+      outputs_->flush_without_saving();
       throw;
     }
     outputs_->finish();
+    if (replayed_ > 0)
+      warn(fmt::format("{}: passed over {} rows whose ids came before the restart", path_,
+                       replayed_));
     watch_->warn_of_findings(path_);
   }
 
@@ -56,6 +68,7 @@ class FilePass {
                  {"delay", first.delay()},
                  {"skipped_rows", skipped_},
                  {"unmatched_labels", unmatched_},
+                 {"repeated_ids", first.repeated_ids()},
                  {"pending", first.model().open_tickets()},
                  {"expired", first.model().expired_tickets()},
                  {"no_change_accuracy", first.score().totals().no_change_accuracy}};
@@ -71,6 +84,8 @@ class FilePass {
       for (const Figure& metric : streams_[s].metrics(options_.read.positive))
         result[metric.name] = metric.value;
       result.update(members_record(running(s).model()));
+      result["member_accuracy"] = running(s).score().member_accuracies();
+      result["drifts"] = running(s).score().drifts();
       result["trace"] = running(s).score().trace(running(s).model());
       json["results"].push_back(std::move(result));
     }
@@ -85,25 +100,85 @@ class FilePass {
     return options_.finish != nullptr && *options_.finish;
   }
 
-  /// Loads the models, opens the file, and fits the other systems on its warm-up.
-  void start_streams(const Registry& registry) {
+  void claim_checkpoint() {
+    const std::string& checkpoint = options_.checkpoint;
+    std::error_code failure;
+    if (std::filesystem::is_other(checkpoint, failure)) return;
+    lock_.emplace(checkpoint);
+    const bool exists = std::filesystem::exists(checkpoint, failure);
+    resumes_ = exists && options_.resume;
+    displaces_checkpoint_ =
+        exists && !resumes_ && !std::filesystem::equivalent(checkpoint, names_[0], failure);
+  }
+
+  void keep_earlier_checkpoint() const {
+    std::error_code failure;
+    std::string kept;
+    for (std::size_t n = 1; kept.empty() || std::filesystem::exists(kept, failure); ++n)
+      kept = fmt::format("{}.{}", options_.checkpoint, n);
+    std::filesystem::copy_file(options_.checkpoint, kept, failure);
+    if (failure) fail<Failure>("{}: cannot write: {}", kept, failure.message());
+    warn(fmt::format("{}: exists already, and is kept as {}; {} would go on from it",
+                     options_.checkpoint, kept, option("resume")));
+  }
+
+  /// The checkpoint's system is the one that goes on, whatever was asked for.
+  Model load_checkpoint(const Registry& registry) const {
+    Model model = Model::load(options_.checkpoint, registry);
+    if (!is_model_file(names_[0]) &&
+        System::load(names_[0], registry, options_.settings).json() != model.system().json()) {
+      warn(fmt::format("{}: holds another system than {} now is, and goes on with its own",
+                       options_.checkpoint, names_[0]));
+    }
+    return model;
+  }
+
+  /// A row that came before may well come again, so only a file, or rows with ids, can be told for
+  /// the input that the checkpoint had.
+  void take_up_progress() {
+    const std::string& saved = streams_[0].model()->state().file_progress;
+    if (!saved.empty() && streams_.size() == 1) {
+      load_bytes(progress_, saved, names_[0]);
+      load_bytes(*events_, progress_.watch, names_[0]);
+      if (!resumes_) progress_ = {};
+    }
+    if (!position_) return;
+    std::error_code failure;
+    const bool can_tell =
+        id_column_ || (path_ != "-" && std::filesystem::is_regular_file(path_, failure));
+    if (!can_tell || !position_->starts_as(progress_.input)) return position_->start_digest();
+    if (!position_->skip_to(progress_.input)) {
+      fail(
+          "{}: starts as the input of {} did, but differs before line {}, where that stopped; to "
+          "learn "
+          "all its rows, give the checkpoint as the MODEL, without {}",
+          path_, options_.checkpoint, progress_.input.line, option("resume"));
+    }
+  }
+
+  /// Loads the models, opens the file, and fits the other systems on its warm-up, which it returns.
+  Dataset start_streams(const Registry& registry) {
     std::vector<std::optional<Stream>> loaded(names_.size());
     std::vector<std::string> unfitted;
     const Schema* trained = nullptr;
     ReadOptions read = options_.read;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (is_model_file(names_[i])) {
-        const Stream& stream = loaded[i].emplace(Model::load(names_[i], registry), options_.stream);
+      if (resumes_ || is_model_file(names_[i])) {
+        const Stream& stream = loaded[i].emplace(
+            resumes_ ? load_checkpoint(registry) : Model::load(names_[i], registry),
+            options_.stream);
         trained = &stream.model()->schema();
         if (read.row_weight.empty()) read.row_weight = stream.state().running->weight_column();
       } else {
         unfitted.push_back(names_[i]);
       }
     }
-    if (unfitted.empty() && !options_.settings.empty())
+    if (unfitted.empty() && !options_.settings.empty() && !resumes_)
       fail<WrongCall>("{} cannot change a fitted MODEL", option("set"));
     const std::vector<System> systems = load_systems(unfitted, registry, options_.settings).systems;
-    warmup_ = warm_up_length(trained == nullptr ? systems : std::vector<System>(), options_.stream);
+    if (!resumes_)
+      warmup_ =
+          warm_up_length(trained == nullptr ? systems : std::vector<System>(), options_.stream);
     if (trained != nullptr && warmup_ > 0)
       fail<WrongCall>("with a MODEL, {} is 0", option("warmup"));
 
@@ -113,16 +188,22 @@ class FilePass {
                         options_.stream.classes.end());
     reader_.emplace(path_, read, trained, [this] { on_wait(); });
     if (!options_.id.empty()) id_column_ = reader_->find(options_.id);
+    if (!options_.checkpoint.empty()) position_.emplace(*reader_);
+    Dataset warm_up = systems.empty() ? Dataset() : read_warm_up();
     std::vector<Stream> fitted;
-    if (!systems.empty()) fitted = Stream::warmed_up(systems, read_warm_up(), options_.stream);
+    if (!systems.empty()) fitted = Stream::warmed_up(systems, warm_up, options_.stream);
     std::size_t next = 0;
     for (std::optional<Stream>& stream : loaded) {
       streams_.push_back(std::move(stream ? *stream : fitted[next++]));
       running(streams_.size() - 1).set_weight_column(read.row_weight);
     }
-    if (read.class_weight.empty()) return;
+    if (!read.class_weight.empty() && !resumes_) weigh_classes(read.class_weight);
+    return warm_up;
+  }
+
+  void weigh_classes(const std::vector<std::string>& given) {
     if (!class_weights_)
-      class_weights_.emplace(read.class_weight, streams_[0].classes(), std::vector<double>(), true);
+      class_weights_.emplace(given, streams_[0].classes(), std::vector<double>(), true);
     for (std::size_t s = 0; s < streams_.size(); ++s) running(s).weigh_classes(*class_weights_);
   }
 
@@ -165,6 +246,11 @@ class FilePass {
     const std::string_view id = id_column_ ? reader_->cell(*id_column_) : "";
     const std::string_view label = reader_->label();
     const bool is_late_label = !id.empty() && !label.empty() && reader_->no_inputs();
+    if (!is_late_label && !id.empty() && progress_.ids.came_before_restart(id)) {
+      ++replayed_;
+      if (!label.empty()) streams_[0].deliver(id, label);
+      return end_line();
+    }
     // Until a stream has taken the row in, a failure makes it a bad row and nothing worse.
     bool taken = false;
     try {
@@ -179,7 +265,7 @@ class FilePass {
         const std::size_t unseen = running(s).unseen();
         const auto [ticket, probabilities] = streams_[s].observe(reader_->row(s));
         taken = true;
-        if (s == 0) watch_->add(reader_->row(), running(s).unseen() > unseen);
+        if (s == 0) note_row(id, running(s).unseen() > unseen);
         if (reader_->row_weight() != 1) streams_[s].weigh(ticket, reader_->row_weight());
         outputs_->write_prediction(probabilities);
         if (!label.empty()) {
@@ -197,10 +283,22 @@ class FilePass {
     } catch (const Error& problem) {
       const std::string message = fmt::format("{}: {}", reader_->place(), problem.what());
       if (!taken) return on_bad_row(RowError(message));
-      outputs_->flush();
+      outputs_->flush_without_saving();
       rethrow_as(problem, message);
     }
     rows_ += is_late_label ? 0 : 1;
+    end_line();
+  }
+
+  void note_row(std::string_view id, bool has_unseen) {
+    watch_->add(reader_->row(), has_unseen);
+    events_->add_row(reader_->row(), has_unseen, *reader_);
+    if (options_.resume && !id.empty())
+      progress_.ids.add(id, streams_[0].model()->state().tickets.limit());
+  }
+
+  void end_line() {
+    events_->line_done();
     outputs_->line_done();
   }
 
@@ -213,10 +311,17 @@ class FilePass {
   const std::vector<std::string>& names_;
   const std::string& path_;
   const StreamFileOptions& options_;
+  std::optional<FileLock> lock_;
+  /// Whether it goes on from an existing checkpoint, or is to replace one that it was not given.
+  bool resumes_ = false;
+  bool displaces_checkpoint_ = false;
   std::optional<RowReader> reader_;
+  std::optional<PositionKeeper> position_;
+  StreamProgress progress_;
   std::optional<std::size_t> id_column_;
   /// Stream s reads the reader's selection s.
   std::vector<Stream> streams_;
+  std::optional<StreamWatch> events_;
   std::optional<StreamOutputs> outputs_;
   std::optional<InputWatch> watch_;
   std::optional<ClassWeights> class_weights_;
@@ -225,6 +330,7 @@ class FilePass {
   std::uint64_t rows_ = 0;
   std::uint64_t skipped_ = 0;
   std::uint64_t unmatched_ = 0;
+  std::uint64_t replayed_ = 0;
 };
 
 }  // namespace
@@ -234,9 +340,20 @@ std::string stream_file(const std::vector<std::string>& systems, const Registry&
   if (systems.empty()) fail<WrongCall>("a stream needs a system or a model");
   for (const auto& [name, file] : {std::pair("output", options.output),
                                    {"weights", options.weights},
+                                   {"events", options.events},
                                    {"checkpoint", options.checkpoint}}) {
     if (systems.size() > 1 && !file.empty()) fail<WrongCall>("{} takes one system", option(name));
+    std::error_code failure;
+    if (name != std::string_view("checkpoint") && !file.empty() && !options.checkpoint.empty() &&
+        std::filesystem::weakly_canonical(std::filesystem::absolute(file), failure) ==
+            std::filesystem::weakly_canonical(std::filesystem::absolute(options.checkpoint),
+                                              failure) &&
+        !std::filesystem::is_other(file, failure)) {
+      fail<WrongCall>("{} and {} both write to {}", option(name), option("checkpoint"), file);
+    }
   }
+  if (options.resume && options.checkpoint.empty())
+    fail<WrongCall>("{} needs {}", option("resume"), option("checkpoint"));
   if (!options.metric.empty()) metric_named(options.metric);
   FilePass pass(systems, registry, path, options);
   pass.run();

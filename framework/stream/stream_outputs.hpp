@@ -1,19 +1,25 @@
-// What stream_file() writes as it goes, for one system: predictions, weights and checkpoints.
+// What stream_file() writes as it goes, for one system: predictions, weights, events and
+// checkpoints.
+//
+// All that a line of the input causes is first put in the outputs' buffers, and written only once
+// the line is done. So when a write fails, the stream stands between two lines and can be saved.
 #pragma once
 
 #include <optional>
 
-#include "base/files.hpp"
 #include "base/stopwatch.hpp"
-#include "moot/host/row_reader.hpp"
-#include "moot/host/stream.hpp"
 #include "predictions/prediction_table.hpp"
+#include "stream/progress.hpp"
+#include "stream/stream_watch.hpp"
 
 namespace moot {
 
 class StreamOutputs {
  public:
-  StreamOutputs(const StreamFileOptions& options, const RowReader& reader, Stream& stream);
+  /// All must outlive it. It appends to the outputs that `progress` knows, and keeps that up to
+  /// date. `input` is null if there is no checkpoint.
+  StreamOutputs(const StreamFileOptions& options, const RowReader& reader, Stream& stream,
+                StreamWatch& watch, StreamProgress& progress, const PositionKeeper* input);
 
   /// Before the model observes the row.
   void explain(const Rows& row);
@@ -22,17 +28,25 @@ class StreamOutputs {
   /// After all that a line of the input caused.
   void line_done();
 
-  /// Lets readers see all that was written.
+  /// Lets readers see all that was written. If that fails, it saves first.
   void flush();
+  /// The same for a stream that stands within a line, and so must not be saved.
+  void flush_without_saving();
   /// Flushes, and saves a checkpoint if one has long been due.
   void idle();
   void finish();
 
  private:
+  void open_weights(const std::string& path);
+  void open_predictions(const StreamFileOptions& options);
   void write_weights();
+  void save();
 
   const RowReader& reader_;
   Stream& stream_;
+  StreamWatch& watch_;
+  StreamProgress& progress_;
+  const PositionKeeper* input_;
   std::string line_;
 
   std::optional<TableOutput> predictions_;
@@ -43,11 +57,14 @@ class StreamOutputs {
   Outputs explanation_;
 
   std::optional<OutputFile> weights_;
-  std::vector<std::string> figure_names_;
+  std::optional<OutputFile> events_;
+  /// Those that are open, each with its progress.
+  std::vector<std::pair<OutputFile*, OutputProgress*>> files_;
 
   std::string checkpoint_;
   std::uint64_t checkpoint_lines_;
   std::uint64_t unsaved_lines_ = 0;
+  bool has_saved_ = false;
   Stopwatch since_saved_;
 };
 

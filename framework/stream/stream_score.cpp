@@ -11,15 +11,29 @@ void StreamScore::Tally::add(const Tally& more) {
   rows += more.rows;
   weight += more.weight;
   errors += more.errors;
+  no_change_weight += more.no_change_weight;
   no_change_errors += more.no_change_errors;
+  errors_beside_no_change += more.errors_beside_no_change;
+  drifts += more.drifts;
 }
 
 void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
   constexpr std::size_t most_runs = 400;
   const ScoredRow& row = answer.row;
   const double weight = row.weight;
-  const Tally one{1, weight, row.answer == row.label ? 0 : weight,
-                  answer.no_change_right ? 0 : weight};
+  const double error = row.answer == row.label ? 0 : weight;
+  const bool has_baseline = answer.no_change_right.has_value();
+  const Tally one{1,
+                  weight,
+                  error,
+                  has_baseline ? weight : 0,
+                  answer.no_change_right.value_or(true) ? 0 : weight,
+                  has_baseline ? error : 0,
+                  model.drifts() - drifts_};
+  drifts_ = model.drifts();
+  member_hits_.resize(answer.votes.size());
+  for (std::size_t m = 0; m < answer.votes.size(); ++m)
+    member_hits_[m] += static_cast<std::size_t>(answer.votes[m]) == row.label ? weight : 0;
   total_.add(one);
   open_run_.add(one);
   card_.add(row);
@@ -41,8 +55,14 @@ StreamScores StreamScore::totals() const {
   const auto rate = [](double count, double of) { return of > 0 ? count / of : std::nan(""); };
   return {total_.rows, 1 - rate(total_.errors, total_.weight),
           rate(card_.tally.log_loss_sum, total_.weight),
-          1 - rate(total_.no_change_errors, total_.weight),
-          1 - rate(total_.errors, total_.no_change_errors)};
+          1 - rate(total_.no_change_errors, total_.no_change_weight),
+          1 - rate(total_.errors_beside_no_change, total_.no_change_errors)};
+}
+
+std::vector<double> StreamScore::member_accuracies() const {
+  std::vector<double> accuracies = member_hits_;
+  for (double& hits : accuracies) hits /= total_.weight;
+  return accuracies;
 }
 
 std::vector<Figure> StreamScore::metrics(const Model& model, std::string positive) const {
@@ -63,16 +83,20 @@ Json StreamScore::trace(const Model& model) const {
   std::vector<std::uint64_t> steps;
   std::vector<double> errors;
   std::vector<double> no_change_errors;
+  std::vector<std::uint64_t> drifts;
   std::vector<std::vector<Figure>> figures;
   for (Tally& run : runs) {
     steps.push_back((steps.empty() ? 0 : steps.back()) + run.rows);
     errors.push_back(run.weight > 0 ? run.errors / run.weight : 0);
-    no_change_errors.push_back(run.weight > 0 ? run.no_change_errors / run.weight : 0);
+    no_change_errors.push_back(
+        run.no_change_weight > 0 ? run.no_change_errors / run.no_change_weight : 0);
+    drifts.push_back(run.drifts);
     figures.push_back(std::move(run.figures));
   }
   return {{"steps", steps},
           {"error", errors},
           {"no_change_error", no_change_errors},
+          {"drifts", drifts},
           {"figures", figure_traces(figures)}};
 }
 

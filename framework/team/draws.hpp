@@ -18,7 +18,8 @@ enum class Draw : std::uint8_t {
   transforms,
   thinning,
   sample,
-  validation_sample
+  validation_sample,
+  detector
 };
 
 /// How many times a member trains on each row, drawing from `available`.

@@ -76,12 +76,12 @@ def test_a_plugin_from_clang_and_libcxx_works(moot):
     if not clang or subprocess.run(probe, cwd=moot.folder, capture_output=True).returncode != 0:
         lacking("clang, and libc++ with its headers")
     source = "#include <moot/sdk/child.hpp>\n"
-    for kind in ("classifier", "confidence", "aggregator", "updater", "transform"):
+    for kind in ("classifier", "confidence", "aggregator", "updater", "transform", "detector"):
         text = (TEMPLATES / kind / "plugin.cpp").read_text().replace("@NAME@", "foreign")
         source += re.sub(r"MOOT_PLUGIN.*", "", text)
     source += """MOOT_PLUGIN(moot::classifier<NearestMean>(), moot::confidence<WeightedMatch>(),
                    moot::aggregator<PowerWeighted>(), moot::updater<DiagonalFilter>(),
-                   moot::transform<SoftScale>())"""
+                   moot::transform<SoftScale>(), moot::detector<CumulativeSum>())"""
     (moot.folder / "plugin.cpp").write_text(source)
     moot.write(
         "CMakeLists.txt",
@@ -109,7 +109,7 @@ def test_a_plugin_from_clang_and_libcxx_works(moot):
     }
     results = moot.json("check-plugin", plugin, env=environment)["results"]
     assert {result["verdict"] for result in results} == {"pass"}
-    assert len({result["kind"] for result in results}) == 5
+    assert len({result["kind"] for result in results}) == 6
 
 
 def plainly_linked(moot, name, kind):

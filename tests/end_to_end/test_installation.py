@@ -54,6 +54,7 @@ def test_the_installed_schema_knows_the_bundled_components(prefix):
         "aggregator My-Rule",
         "updater mine",
         "transform mine",
+        "detector mine",
         "confidence mine --plain-c",
     ],
 )

@@ -30,6 +30,7 @@ MISTAKES = [
     ("confidence", SCORE + " {}", "a measure needs: void score("),
     ("aggregator", "", "an aggregator needs: void combine("),
     ("updater", "", "an updater needs add_weights()"),
+    ("detector", "bool add(double);", "a detector needs: moot::Signal add("),
     ("confidence", SCORE + " const {} void fit(moot::Block&) {}", "expected a public: void fit("),
     ("confidence", SCORE + " const {} private: void state(moot::Archive&);", "public: void state("),
     (

@@ -1,6 +1,7 @@
 """moot.Stream and partial_fit."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -160,3 +161,19 @@ def test_partial_fit_says_when_nothing_learns(data):
     model = moot.Classifier("forest-mean").partial_fit(*data)
     with pytest.warns(moot.MootWarning, match="changes nothing"):
         model.partial_fit(*data)
+
+
+def test_threads_share_a_stream():
+    """Their rows have the same keys in different orders."""
+    cells = np.random.default_rng(0).normal(size=(400, 3))
+    stream = moot.Stream(warmup=100)
+
+    def feed(keys):
+        for row in cells:
+            x = {key: row["abc".index(key)] for key in keys}
+            assert sum(stream.predict_proba_one(x).values()) <= 1 + 1e-9
+            stream.learn_one(x, int(row[0] > 0))
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(feed, ["abc", "cab", "bca"]))
+    assert stream.scores()["rows"] == 1100 and stream.scores()["accuracy"] > 0.93

@@ -1,10 +1,14 @@
 #include "moot/host/row_reader.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "base/current_call.hpp"
 #include "base/fail.hpp"
 #include "data/text/collect.hpp"
+#include "data/text/reader_position.hpp"
 #include "moot/host/binding.hpp"
 
 namespace moot {
@@ -24,6 +28,10 @@ struct Occurrences {
 
 static bool is_comment(std::string_view record) {
   return trimmed(record).starts_with('#') || trimmed(record).starts_with('%');
+}
+
+static std::uint64_t checksum(std::string_view text, std::uint64_t so_far) {
+  return crc32_z(so_far, reinterpret_cast<const Bytef*>(text.data()), text.size());
 }
 
 struct RowReader::State {
@@ -75,7 +83,19 @@ struct RowReader::State {
     }
   }
 
+  /// Moves to the next record, and adds it to the digest if that is kept.
+  bool next_record() {
+    if (!table.records().next(record)) return false;
+    if (record.line >= digest_from) digest = checksum(record.text, digest);
+    read_to = table.records().line();
+    return true;
+  }
+
   Table table;
+  /// The line after the last record that was read; blank lines may have been passed since.
+  std::size_t read_to = 0;
+  std::size_t digest_from = SIZE_MAX;
+  std::uint64_t digest = 0;
   /// Those of all selections, one after another.
   std::vector<Input> inputs;
   std::vector<std::size_t> selection_starts;
@@ -99,7 +119,9 @@ RowReader::~RowReader() = default;
 
 Dataset RowReader::take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row,
                         std::optional<std::size_t> id_column) {
-  return collect(state_->table, rows, on_bad_row, id_column);
+  Dataset data = collect(state_->table, rows, on_bad_row, id_column);
+  if (rows > 0) state_->read_to = state_->table.records().line();
+  return data;
 }
 
 std::size_t RowReader::select(const Schema& schema) {
@@ -131,7 +153,7 @@ bool RowReader::next() {
   State& state = *state_;
   Table& table = state.table;
   for (;;) {
-    if (!table.records().next(state.record)) {
+    if (!state.next_record()) {
       state.warn_of_what_was_passed_over();
       return false;
     }
@@ -163,5 +185,35 @@ double RowReader::row_weight() const { return state_->row_weight; }
 std::string_view RowReader::cell(std::size_t column) const { return state_->cells.views[column]; }
 
 std::string RowReader::place() const { return state_->table.records().place(state_->record.line); }
+
+PositionKeeper::PositionKeeper(RowReader& reader) : reader_(reader) {
+  Records& records = reader.state_->table.records();
+  if (Record first; records.next(first)) {
+    position_.first_record = checksum(first.text, 1);
+    records.rewind(first);
+  }
+}
+
+void PositionKeeper::start_digest() {
+  RowReader::State& state = *reader_.state_;
+  state.digest_from = position_.digest_from = state.table.records().line();
+}
+
+ReaderPosition PositionKeeper::position() const {
+  return {position_.first_record, position_.digest_from, reader_.state_->read_to,
+          reader_.state_->digest};
+}
+
+bool PositionKeeper::starts_as(const ReaderPosition& earlier) const {
+  return earlier.first_record != 0 && earlier.first_record == position_.first_record;
+}
+
+bool PositionKeeper::skip_to(const ReaderPosition& earlier) {
+  RowReader::State& state = *reader_.state_;
+  state.digest_from = position_.digest_from = earlier.digest_from;
+  state.read_to = 0;
+  while (state.read_to < earlier.line && state.next_record()) check_interrupt();
+  return state.read_to == earlier.line && state.digest == earlier.digest;
+}
 
 }  // namespace moot

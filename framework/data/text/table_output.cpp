@@ -68,8 +68,9 @@ void TableOutput::RowWriter::end_row() {
   column_ = 0;
 }
 
-TableOutput::TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim)
-    : format_(format_for(path, mode)), verbatim_(verbatim), path_(path), file_(path, mode) {}
+TableOutput::TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim,
+                         std::uint64_t kept)
+    : format_(format_for(path, mode)), verbatim_(verbatim), path_(path), file_(path, mode, kept) {}
 
 void TableOutput::start(std::vector<OutputColumn> columns) {
   columns_ = std::move(columns);
@@ -80,7 +81,7 @@ void TableOutput::start(std::vector<OutputColumn> columns) {
     keys_.push_back((keys_.empty() ? "{" : ",") + dump_json(column.name) + ':');
   }
   csv.end_row();
-  if (format_ == Format::csv) file_.write(header);
+  if (format_ == Format::csv && !has_header_) file_.append(header);
   if (format_ != Format::parquet) return;
   writing_parquet(path_, [&] {
     parquet_ = parquet_module(path_).write(columns_, [this](auto bytes) { file_.write(bytes); });

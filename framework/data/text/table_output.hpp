@@ -30,17 +30,22 @@ class TableOutput {
     std::size_t column_ = 0;
   };
 
-  /// `verbatim` is as for CsvWriter.
-  TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim = false);
+  /// `verbatim` is as for CsvWriter, and `kept` as for OutputFile.
+  TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim = false,
+              std::uint64_t kept = 0);
 
+  /// Before start(), for a file that has its header already.
+  void omit_header() { has_header_ = true; }
   void start(std::vector<OutputColumn> columns);
   void write(std::string_view bytes);
   void flush() { file_.flush(); }
   void commit();
+  [[nodiscard]] OutputFile& file() { return file_; }
 
  private:
   Format format_;
   bool verbatim_;
+  bool has_header_ = false;
   std::string path_;
   OutputFile file_;
   std::vector<OutputColumn> columns_;

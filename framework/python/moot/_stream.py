@@ -1,9 +1,11 @@
 """A system that learns one row at a time, in River's manner."""
 
 import copy
+import functools
 import operator
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+import threading
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -20,9 +22,26 @@ from ._table import Table
 Row = Mapping[Any, Any]
 Probabilities = dict[Any, float]
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _in_turn(
+    method: Callable[Concatenate["Stream", _Arguments], _Result],
+) -> Callable[Concatenate["Stream", _Arguments], _Result]:
+    """A method makes several calls of the library, between which no other thread may come."""
+
+    @functools.wraps(method)
+    def locked(self: "Stream", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return locked
+
 
 class Stream:
-    """Rows are dicts from feature to value; an absent feature is a missing cell.
+    """Rows are dicts from feature to value; an absent feature is a missing cell. Threads may share
+    a stream, and take turns.
 
     Parameters
     ----------
@@ -47,6 +66,7 @@ class Stream:
         seed: int = 0,
         ticket_limit: int = 100_000,
     ) -> None:
+        self._lock = threading.RLock()
         # Python's label for each text that the library has been given.
         self._given: dict[str, Any] = {}
         # Those labels in the order of the probabilities, and whether a model had set that order.
@@ -75,16 +95,19 @@ class Stream:
         else:
             raise TypeError("a stream starts from a description or from a fitted moot.Classifier")
 
+    @_in_turn
     def predict_proba_one(self, x: Row) -> Probabilities:
         """Changes nothing."""
         return self._by_label(self._native.predict(self._with_members(x)))
 
+    @_in_turn
     def predict_one(self, x: Row) -> Any:
         """By the system's ``decision``. None if that rejects it, or while no class is known."""
         probabilities = self.predict_proba_one(x)
         answer = self._native.decide(list(probabilities.values())) if probabilities else -1
         return [*probabilities, None][answer]
 
+    @_in_turn
     def learn_one(self, x: Row, y: Hashable, *, sample_weight: float = 1) -> None:
         """Within the warm-up, every row counts once."""
         if sample_weight == 1 or not self._native.has_model():
@@ -93,6 +116,7 @@ class Stream:
             self._text(y)
             self.learn(self.observe(x)[0], y, sample_weight=sample_weight)
 
+    @_in_turn
     def observe(self, x: Row, id: Hashable = None) -> tuple[int, Probabilities]:
         """Predicts a row whose label may come later. Returns its ticket and the probabilities.
         With an `id`, `deliver` can bring the label in place of `learn`."""
@@ -100,6 +124,7 @@ class Stream:
         ticket, answer = self._native.observe(self._with_members(x), row_id)
         return ticket, self._by_label(answer)
 
+    @_in_turn
     def learn(self, ticket: int, y: Hashable, *, sample_weight: float = 1) -> bool:
         """Learns the label of an observed row, in any order. False if the ticket is not open."""
         text, ticket = self._text(y), operator.index(ticket)
@@ -111,6 +136,7 @@ class Stream:
             self._native.weigh(ticket, sample_weight)
         return abs(ticket) < 2**63 and self._native.learn(ticket, text)
 
+    @_in_turn
     def deliver(self, id: Hashable, y: Hashable) -> bool:
         """Learns the label of the latest row observed with this id. False if none is waiting."""
         return self._native.deliver(text_of(id), self._text(y))
@@ -124,6 +150,7 @@ class Stream:
         ``rows``, ``accuracy``, ``no_change_accuracy``, ``kappa_temporal`` and every metric."""
         return self._native.scores()
 
+    @_in_turn
     def save(self, path: FilePath) -> None:
         """Writes a model file, with the open tickets: a checkpoint of ``moot stream``."""
         if not self._native.has_model():
@@ -140,9 +167,12 @@ class Stream:
 
         return cls(Classifier.load(path), ticket_limit=ticket_limit)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name != "_lock"}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_native" in state:
-            self.__dict__.update(state)
+            self.__dict__.update(state, _lock=threading.RLock())
             return
         # Release 1.0 kept the warm-up here, so it is played again.
         fitted, limit = state["_fitted"], state["_ticket_limit"]

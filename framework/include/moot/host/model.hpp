@@ -114,6 +114,8 @@ class Model {
   /// Past this many open tickets (100,000 unless set) the oldest expire.
   void set_ticket_limit(std::size_t limit);
   [[nodiscard]] std::uint64_t steps() const;
+  /// How often its `drift` detector has signalled that the error has risen.
+  [[nodiscard]] std::uint64_t drifts() const;
   [[nodiscard]] std::size_t open_tickets() const;
   [[nodiscard]] std::uint64_t expired_tickets() const;
 

@@ -63,6 +63,7 @@ class RowReader {
   [[nodiscard]] std::string place() const;
 
  private:
+  friend class PositionKeeper;
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -37,7 +37,7 @@ struct StreamScores {
   std::uint64_t rows = 0;
   double accuracy = 0;
   double log_loss = 0;
-  /// Of repeating the latest label that had been learnt when the row came.
+  /// Of repeating the latest label that had been learnt when the row came, where there was one.
   double no_change_accuracy = 0;
   double kappa_temporal = 0;
 };
@@ -140,6 +140,11 @@ struct StreamFileOptions {
   bool verbatim = false;
   /// The key of the metric that the results lead with; empty for the accuracy.
   std::string metric;
+  /// For one system: drifts, changed columns, new classes and scores, as JSON Lines.
+  std::string events;
+  /// Goes on from the checkpoint if there is one: its outputs are cut back to where they were then,
+  /// and the rows that it had seen are passed over.
+  bool resume = false;
 };
 
 /// Runs systems and saved models, each named as for System::load() or Model::load(), side by side

@@ -11,7 +11,8 @@ enum {
   MOOT_CONFIDENCE = 2,
   MOOT_AGGREGATOR = 3,
   MOOT_UPDATER = 4,
-  MOOT_TRANSFORM = 5
+  MOOT_TRANSFORM = 5,
+  MOOT_DETECTOR = 6
 };
 
 /* Which validation rows count as near. Components that ask alike share one search. */

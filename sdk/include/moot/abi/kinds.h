@@ -161,4 +161,15 @@ typedef struct moot_updater {
                                moot_error* error);
 } moot_updater;
 
+#define MOOT_DETECTOR_TABLE "moot.detector"
+
+enum { MOOT_STABLE = 0, MOOT_DRIFT = 1 };
+
+/* Since 1.1. A detector follows a series of losses, and signals when they have risen. */
+typedef struct moot_detector {
+  size_t size;
+  /* [exclusive] Takes the next loss, from 0 to 1. After a drift, the new level is the usual one. */
+  moot_status (*add)(void* self, double loss, int32_t* signal, moot_error* error);
+} moot_detector;
+
 #endif

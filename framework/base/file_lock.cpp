@@ -1,0 +1,56 @@
+#include "base/file_lock.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "base/fail.hpp"
+
+namespace moot {
+namespace {
+
+/// Those that OutputFile names "<file>.<process>-<serial>.tmp".
+void remove_unfinished_saves(const std::filesystem::path& file) {
+  const std::string start = file.filename().string() + '.';
+  std::error_code failure;
+  for (const auto& entry : std::filesystem::directory_iterator(file.parent_path(), failure)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(start) && name.ends_with(".tmp") &&
+        name.find('-', start.size()) != name.npos &&
+        name.find_first_not_of("0123456789-", start.size()) == name.size() - 4) {
+      std::filesystem::remove(entry.path(), failure);
+    }
+  }
+}
+
+}  // namespace
+
+FileLock::FileLock(const std::string& path) {
+  std::error_code failure;
+  const auto file = std::filesystem::weakly_canonical(std::filesystem::absolute(path), failure);
+  lock_path_ = file.string() + ".lock";
+  // Its last holder may remove the lock's file between our opening it and locking it.
+  for (struct stat status{}; status.st_nlink == 0;) {
+    if (descriptor_ >= 0) close(descriptor_);
+    descriptor_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) fail<Failure>("{}: cannot write: {}", path, std::strerror(errno));
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      close(descriptor_);
+      fail("{}: another stream is writing this checkpoint", path);
+    }
+    if (fstat(descriptor_, &status) != 0) break;
+  }
+  remove_unfinished_saves(file);
+}
+
+FileLock::~FileLock() {
+  unlink(lock_path_.c_str());
+  close(descriptor_);
+}
+
+}  // namespace moot

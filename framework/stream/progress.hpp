@@ -1,0 +1,74 @@
+// How far a stream over a file has come, in its input and its outputs. A checkpoint holds this, so
+// that the same command can go on from there.
+#pragma once
+
+#include <deque>
+#include <unordered_set>
+
+#include "data/text/reader_position.hpp"
+#include "moot/sdk/archive.hpp"
+
+namespace moot {
+
+/// Of one output file.
+struct OutputProgress {
+  /// Absolute; empty if there is no such output, or it is no regular file.
+  std::string path;
+  /// The bytes that it held, and those that were to follow but could not be written.
+  std::uint64_t length = 0;
+  std::string unwritten;
+
+  void state(Archive& archive) { archive(path, length, unwritten); }
+};
+
+/// The latest ids that rows have had, as hashes, in bounded memory.
+class RecentIds {
+ public:
+  void add(std::string_view id, std::size_t most);
+  /// Among those that it had when it was loaded.
+  [[nodiscard]] bool came_before_restart(std::string_view id) const;
+
+  void state(Archive& archive);
+
+ private:
+  std::deque<std::uint64_t> hashes_;
+  std::unordered_set<std::uint64_t> before_restart_;
+};
+
+struct StreamProgress {
+  ReaderPosition input;
+  RecentIds ids;
+  OutputProgress predictions;
+  OutputProgress weights;
+  OutputProgress events;
+  /// What settles the outputs' columns: the options, the classes and the figures that they began
+  /// with.
+  std::string layout;
+  std::uint64_t shown_classes = 0;
+  std::vector<std::string> figure_names;
+  /// The state of the StreamWatch.
+  std::string watch;
+
+  void state(Archive& archive) {
+    archive(input.first_record, input.digest_from, input.line, input.digest, ids, predictions,
+            weights, events, layout, shown_classes, figure_names, watch);
+  }
+};
+
+template <class Value>
+std::string saved_bytes(Value& value) {
+  std::string bytes;
+  const moot_writer writer = Archive::appender(bytes);
+  Archive{&writer}(value);
+  return bytes;
+}
+
+/// `source` names the checkpoint in an error.
+template <class Value>
+void load_bytes(Value& value, std::string_view bytes, const std::string& source) try {
+  Archive{moot_bytes{bytes.data(), bytes.size()}}(value);
+} catch (const std::runtime_error& problem) {
+  throw BadInput(source + ": " + problem.what());
+}
+
+}  // namespace moot

@@ -1,0 +1,171 @@
+"""`moot stream --resume`, and the other ways in which a stream keeps what it has learnt."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from program import MOOT
+from synthetic import blobs
+
+OUTPUTS = ["p.csv", "w.csv", "e.jsonl"]
+WRITING = ["-o", "p.csv", "--weights", "w.csv", "--events", "e.jsonl", "--checkpoint", "c.moot"]
+
+
+def lines_of(rows):
+    """With ids, a change of concept, a new category and a new class."""
+    x, y = blobs(rows, classes=2)
+    late = np.arange(rows) > rows // 2
+    labels = np.where(np.arange(rows) % (rows // 3) == rows // 4, 2, y ^ late)
+    cells = zip(
+        x.round(4).tolist(), np.where(late, "w", np.array(["u", "v"])[y]), labels, strict=True
+    )
+    body = [",".join(map(str, [f"r{i}", *row, shop, k])) for i, (row, shop, k) in enumerate(cells)]
+    return [line + "\n" for line in ["key,a,b,c,d,shop,y", *body]]
+
+
+def outputs_of(moot):
+    return [(moot.folder / name).read_bytes() for name in OUTPUTS]
+
+
+def unbroken(moot, *words, **options):
+    moot(*words, **options)
+    expected = outputs_of(moot)
+    for name in *OUTPUTS, "c.moot":
+        (moot.folder / name).unlink()
+    return expected
+
+
+def start(moot, *words, **options):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen([MOOT, *map(str, words)], cwd=moot.folder, **quiet | options)
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+
+
+def test_twenty_kills_change_no_byte(moot):
+    moot.write("data.csv", "".join(lines_of(12_000)))
+    words = ["stream", "stream-auto", "data.csv", *WRITING, "--resume", "--checkpoint-every", 170]
+    words += ["--ignore", "key", "--delay", 3, "--explain"]
+    expected = unbroken(moot, *words)
+    predictions = moot.folder / "p.csv"
+    rng = np.random.default_rng(0)
+    kills = 0
+    # The first two come early. The others come a moment after the output has reached some size.
+    for size in [0, 0, *np.sort(rng.uniform(0, 0.8 * len(expected[0]), 18))]:
+        with start(moot, *words) as process:
+            wait_until(
+                lambda size=size: (
+                    process.poll() is not None
+                    or (predictions.stat().st_size if predictions.exists() else 0) >= size
+                )
+            )
+            time.sleep(rng.uniform(0, 0.03))
+            process.kill()
+        kills += process.returncode == -signal.SIGKILL
+    moot(*words)
+    assert kills >= 10 and outputs_of(moot) == expected
+    assert sorted(os.listdir(moot.folder)) == sorted([*OUTPUTS, "c.moot", "data.csv"])
+    assert moot.json(*words)["rows"] == 0 and outputs_of(moot) == expected
+
+
+@pytest.mark.parametrize("stop", [200, 700])
+@pytest.mark.parametrize("then", ["grown file", "next file", "whole pipe", "overlapping pipe"])
+def test_each_row_counts_once(moot, then, stop):
+    lines = lines_of(1500)
+    is_pipe = then.endswith("pipe")
+    words = ["stream", "stream-auto", "-" if is_pipe else "data.csv", *WRITING, "--resume"]
+    words += ["--id" if is_pipe else "--ignore", "key"]
+
+    def run(rows, runner=moot):
+        return runner(*words, input=moot.write("data.csv", "".join(rows)).read_text())
+
+    expected = run(lines, lambda *words, **options: unbroken(moot, *words, **options))
+    run(lines[: 1 + stop])
+    first = {"next file": stop, "overlapping pipe": max(200, stop - 100)}.get(then, 0)
+    run([lines[0], *lines[1 + first :]])
+    assert outputs_of(moot)[:2] == expected[:2]
+    assert moot.json("inspect", "c.moot")["steps"] == 1300
+
+
+def test_what_cannot_be_resumed_is_refused_and_left_alone(moot):
+    lines = lines_of(600)
+    words = ["stream", "stream-auto", moot.write("data.csv", "".join(lines)), "--ignore", "key"]
+    assert "needs --checkpoint" in moot.fails(*words, "--resume", status=2)
+    words += [*WRITING, "--resume"]
+    moot(*words)
+    before = outputs_of(moot)
+    assert "other columns" in moot.fails(*words, "--explain", status=2)
+    moot.write("data.csv", "".join([*lines[:400], *lines[401:], lines[1]]))
+    assert "differs before line 602" in moot.fails(*words)
+    assert outputs_of(moot) == before
+    moot.write("data.csv", "".join(lines))
+    moot.write("p.csv", before[0][:-50])
+    assert "move it away" in moot.fails(*words)
+    (moot.folder / "p.csv").unlink()
+    moot(*words)
+    assert outputs_of(moot)[0].startswith(b"prediction,")
+
+
+def test_a_full_output_saves_first_and_loses_no_row(moot):
+    """The limit on a file's size stands in for a full disk. It leaves room for the checkpoint."""
+    data = moot.write_csv("data.csv", *blobs(9000, classes=2))
+    system = moot.write(
+        "s.json", {"team": [{"classifier": "lda"}], "aggregator": "dynamic_logistic"}
+    )
+    words = ["stream", system, data, *WRITING, "--resume"]
+    expected = unbroken(moot, *words)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    assert "cannot write" in moot.fails(*words, preexec_fn=limit)
+    assert 1000 < moot.json("inspect", "c.moot")["steps"] < 8800
+    moot(*words)
+    assert outputs_of(moot)[:2] == expected[:2]
+
+
+def test_a_closed_pipe_saves(moot):
+    words = ["stream", "stream-auto", moot.write_csv("data.csv", *blobs(9000)), "-o", "-"]
+    with start(moot, *words, "--checkpoint", "c.moot", stdout=subprocess.PIPE) as process:
+        for _ in range(3000):
+            process.stdout.readline()
+        process.stdout.close()
+    assert process.returncode == 0 and moot.json("inspect", "c.moot")["steps"] >= 3000
+
+
+def test_one_writer_at_a_time_and_a_hangup_saves(moot):
+    data = moot.write_csv("data.csv", *blobs(300))
+    words = ["stream", "stream-auto", "-", "--checkpoint", "c.moot", "-o", "p.csv"]
+
+    def default_hangup():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    with start(moot, *words, stdin=subprocess.PIPE, preexec_fn=default_hangup) as process:
+        process.stdin.write(data.read_bytes())
+        process.stdin.flush()
+        answers = moot.folder / "p.csv"
+        wait_until(lambda: answers.exists() and answers.read_text().count("\n") == 101)
+        assert "another stream" in moot.fails(*words, "--resume", input=data.read_text())
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(60) == 0
+    assert moot.json("inspect", "c.moot")["steps"] == 100 == answers.read_text().count("\n") - 1
+
+
+def test_a_checkpoint_is_not_overwritten_by_mistake(moot):
+    words = ["stream", "stream-auto", moot.write_csv("data.csv", *blobs(300)), "--checkpoint", "c"]
+    assert "both write" in moot.fails(*words, "-o", "./c", status=2)
+    moot(*words)
+    earlier = (moot.folder / "c").read_bytes()
+    assert "is kept as c.1" in moot.run(*words, "--warmup", 100).stderr
+    assert (moot.folder / "c.1").read_bytes() == earlier
+    moot("stream", "c", *words[2:])
+    assert not (moot.folder / "c.2").exists()
