@@ -64,6 +64,8 @@ moot_failure* moot_model_decide(const moot_model* model, const moot_decision* ch
     moot::DecisionOptions options{.by_class = given.by_class != 0};
     if (given.reject_below != nullptr) options.reject_below = *given.reject_below;
     if (given.loss != nullptr) options.loss.assign(given.loss, given.loss + classes * classes);
+    if (given.loss_file != nullptr)
+      options.loss = moot::read_loss_matrix(given.loss_file, held.classes());
     if (given.coverage != nullptr) options.coverage = *given.coverage;
     const moot::DecisionRule rule = held.decision(options);
     if (sets != nullptr && !rule.gives_sets())

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "data/labels.hpp"
 #include "data/positive.hpp"
 #include "data/row_weights.hpp"
@@ -13,6 +14,24 @@
 #include "model/model_state.hpp"
 
 namespace moot {
+namespace {
+
+void tune_threshold(DecisionRule& rule, const Model& model, std::size_t positive,
+                    const HeldOutAnswers& answers) {
+  const SystemSpec& system = model.system().spec();
+  std::array<double, 2> weights{};
+  for (std::size_t r = 0; r < answers.rows(); ++r)
+    weights[static_cast<std::size_t>(answers.labels[r]) == positive ? 1 : 0] += answers.weight(r);
+  if (std::ranges::min(weights) == 0) {
+    return warn(fmt::format(
+        "{}: decision.maximise: sets no threshold, since {} training rows are of the class {}",
+        system.source, weights[1] == 0 ? "no" : "all", shown(model.classes()[positive])));
+  }
+  rule.thresholded = positive;
+  rule.threshold = best_threshold(answers, rule, system.decision.maximise.value_or(Metric::error));
+}
+
+}  // namespace
 
 void DecisionState::state(Archive& archive, std::size_t classes) {
   std::uint64_t thresholded = rule.thresholded.value_or(classes);
@@ -69,23 +88,23 @@ HeldOutAnswers HeldOut::cross_validate() const {
 }
 
 DecisionState fit_decision(const Model& model, const Dataset& data, HeldOut& held_out,
-                           DecisionUse use) {
+                           DecisionUse use, const std::string& loss) {
   const SystemSpec& system = model.system().spec();
   const DecisionSpec& asked = system.decision;
   const std::vector<std::string>& classes = model.classes();
   DecisionState made{{asked.reject_below, loss_matrix_of(system, classes)}};
+  if (made.rule.loss.empty() && !loss.empty()) made.rule.loss = read_loss_matrix(loss, classes);
   const std::string& named = data.positive.empty() ? asked.positive : data.positive;
   if (!named.empty() || asked.maximise) {
     const auto positive = positive_class(classes, named, rows_by_class(data, classes), data.source);
     if (!positive) {
-      fail("{}: decision.maximise: sets a threshold for one class, and {} has {}; name it with {}",
-           system.source, data.source, classes.size(), option("positive"));
+      fail(
+          "{}: decision.maximise: sets a threshold for one class, and {} has {}; name it, as in {}",
+          system.source, data.source, classes.size(),
+          option("set", "decision.positive=" + classes.back()));
     }
     made.positive = classes[*positive];
-    if (asked.maximise) {
-      made.rule.thresholded = positive;
-      made.rule.threshold = best_threshold(held_out.answers(), made.rule, *asked.maximise);
-    }
+    if (asked.maximise) tune_threshold(made.rule, model, *positive, held_out.answers());
   }
   // A default system must not fail for the sake of sets that no one may ask for.
   const bool prepares =

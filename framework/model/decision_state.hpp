@@ -40,7 +40,8 @@ class HeldOut {
 /// A model that is only scored need not be ready for sets at some later coverage.
 enum class DecisionUse : std::uint8_t { kept, scored };
 
+/// The file `loss` serves a system that has no loss matrix of its own.
 DecisionState fit_decision(const Model& model, const Dataset& data, HeldOut& held_out,
-                           DecisionUse use);
+                           DecisionUse use, const std::string& loss = "");
 
 }  // namespace moot

@@ -110,7 +110,6 @@ void add_teams(Page& page, const Comparison& study, std::size_t d, bool in_full)
 
 void add_scores(Page& page, const Comparison& study, std::size_t d) {
   page.table(study.results_table(d), false);
-  const std::string positive = study.data(d).value("positive", "");
   page.note(fmt::format(
       "Predicting '{}', tested by {}. {}p tests each {} against the {}, with Holm's correction: "
       "under "
@@ -119,8 +118,7 @@ void add_scores(Page& page, const Comparison& study, std::size_t d) {
       study.result(d, 0).at("fold_errors").size() > 1
           ? "± is the standard deviation over the folds. "
           : "",
-      study.metric.info.name, study.control ? "control" : "best",
-      positive.empty() ? "means over the classes" : "of the class '" + positive + "'"));
+      study.metric.info.name, study.control ? "control" : "best", positive_words(study.data(d))));
   if (const Table decisions = study.decisions_table(d); !decisions.rows.empty()) {
     page.table(decisions);
     page.note(

@@ -80,6 +80,13 @@ Table Comparison::results_table(std::size_t d) const {
   const ScoreColumns columns{metrics_beside(metric, data(d).contains("rare")),
                              json.at("command") != "evaluate"};
   Table table{data_title(d), columns.header({"system", metric.heading(), "p"})};
+  if (metric.is_of_positive_class() || data(d).contains("rare")) {
+    table.title += fmt::format("; {} {}",
+                               metric.is_of_positive_class() && !data(d).contains("rare")
+                                   ? metric.info.name
+                                   : "precision and recall",
+                               positive_words(data(d)));
+  }
   const std::size_t yardstick = control.value_or(best_on(d));
   for (std::size_t s = 0; s < systems.size(); ++s) {
     const std::string p =
@@ -91,6 +98,8 @@ Table Comparison::results_table(std::size_t d) const {
   }
   TextRow& majority = table.rows.emplace_back(metric.info.metric == Metric::error ? 1 : 3);
   majority[0] = "majority class";
+  if (metric.info.metric == Metric::cost)
+    majority[1] = metric.cell(number(result(d, 0), "majority_cost"));
   majority.push_back(percent(number(result(d, 0), "majority_error")));
   return table;
 }

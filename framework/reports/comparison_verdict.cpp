@@ -58,14 +58,30 @@ std::string cost(const Comparison& study, std::size_t best) {
                              study.data_sets.size());
 }
 
+/// Mistakes that cost differently make the error a poor yardstick, so then the cost is.
+struct Yardstick {
+  explicit Yardstick(const Comparison& study) : is_cost(study.metric.info.metric == Metric::cost) {}
+
+  [[nodiscard]] double own(const Json& result) const {
+    return number(result, is_cost ? "cost" : "error");
+  }
+  [[nodiscard]] double majority(const Json& result) const {
+    return number(result, is_cost ? "majority_cost" : "majority_error");
+  }
+
+  bool is_cost;
+};
+
 std::string baseline(const Comparison& study, std::size_t best) {
+  const Yardstick by(study);
   const std::size_t sets = study.data_sets.size();
   double majority = 0;
-  for (std::size_t d = 0; d < sets; ++d)
-    majority += number(study.result(d, 0), "majority_error") / sets;
+  for (std::size_t d = 0; d < sets; ++d) majority += by.majority(study.result(d, 0)) / sets;
   return fmt::format(
-      "Always answering the commonest class gets {}% wrong{}.", percent(majority, 1),
-      sign_of(majority - number(study.average(best), "error")) <= 0 ? ", which is no worse" : "");
+      "Always answering the commonest class {}{}.",
+      by.is_cost ? "costs " + fixed(majority, 3)
+                 : fmt::format("gets {}% wrong", percent(majority, 1)),
+      sign_of(majority - by.own(study.average(best))) <= 0 ? ", which is no worse" : "");
 }
 
 /// How many rows of the rare class a system finds. Repeats test each row anew, so they are
@@ -86,15 +102,17 @@ std::string rare_rows_found(const Comparison& study, std::size_t d, std::size_t 
                      counted(std::lround((answered - found) / repeats), "false alarm"));
 }
 
-std::string against_commonest(const Json& result) {
-  const double error = number(result, "error");
-  const double majority = number(result, "majority_error");
-  return fmt::format("{} always answering the commonest class ({}% wrong against {}%)",
-                     sign_of(majority - error) <= 0 ? "does not beat"
-                     : number(result.at("error_interval").at(1)) < majority
-                         ? "beats"
-                         : "does not clearly beat",
-                     percent(error, 1), percent(majority, 1));
+std::string against_commonest(const Json& result, Yardstick by) {
+  const double own = by.own(result);
+  const double majority = by.majority(result);
+  const double at_worst = number(result.at(by.is_cost ? "score_interval" : "error_interval").at(1));
+  return fmt::format(
+      "{} always answering the commonest class ({})",
+      sign_of(majority - own) <= 0 ? "does not beat"
+      : at_worst < majority        ? "beats"
+                                   : "does not clearly beat",
+      by.is_cost ? fmt::format("a cost of {:.3f} against {:.3f}", own, majority)
+                 : fmt::format("{}% wrong against {}%", percent(own, 1), percent(majority, 1)));
 }
 
 /// By the metric alone.
@@ -139,7 +157,7 @@ Verdict Comparison::verdict() const {
   const std::string time = systems.size() > 1 ? cost(*this, best) + ' ' : "";
   if (data_sets.size() == 1 && data(0).contains("rare")) {
     const std::string found = fmt::format("{}, and {}.", rare_rows_found(*this, 0, best),
-                                          against_commonest(result(0, best)));
+                                          against_commonest(result(0, best), Yardstick(*this)));
     if (!hides_rare_class(0)) return {ranking(*this, best), time + found};
     std::string detail = ranking(*this, best) + ' ' + time;
     detail.pop_back();

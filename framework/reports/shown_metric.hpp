@@ -23,6 +23,11 @@ struct ShownMetric {
     if (info.metric == Metric::brier) return "Brier";
     return std::string(info.name) + (info.is_percent ? " %" : "");
   }
+  [[nodiscard]] bool is_of_positive_class() const {
+    using enum Metric;
+    return info.metric == precision || info.metric == recall || info.metric == f1 ||
+           info.metric == average_precision;
+  }
   /// At the start of a title: "Recall".
   [[nodiscard]] std::string capitalised() const {
     std::string name = info.name;
@@ -38,5 +43,11 @@ struct ShownMetric {
     return info.higher_is_better ? "highest" : "lowest";
   }
 };
+
+/// What such a metric is of, by the `positive` of a data set's or a stream's record.
+inline std::string positive_words(const Json& record) {
+  return record.contains("positive") ? "of the class '" + text(record, "positive") + "'"
+                                     : "in the mean of the classes";
+}
 
 }  // namespace moot::reports

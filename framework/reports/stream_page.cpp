@@ -89,7 +89,9 @@ Table stream_table(const Json& json) {
   Table table{"Results", {"system", "accuracy %", "log loss", "kappa-temporal"}};
   const ShownMetric chosen = stream_metric(json);
   const bool adds_chosen = json.contains("metric") && chosen.info.metric != Metric::log_loss;
-  if (adds_chosen) table.header.push_back(chosen.heading());
+  if (adds_chosen)
+    table.header.push_back(chosen.heading() +
+                           (chosen.is_of_positive_class() ? ' ' + positive_words(json) : ""));
   for (const Json& result : json.at("results")) {
     table.rows.push_back({result.at("system"), percent(number(result, "accuracy")),
                           fixed(number(result, "log_loss"), 4),

@@ -8,6 +8,7 @@
 #include "config/run_record.hpp"
 #include "data/input_watch.hpp"
 #include "data/text/bad_rows.hpp"
+#include "model/common_terms.hpp"
 #include "model/model_state.hpp"
 #include "stream/stream_outputs.hpp"
 #include "stream/stream_state.hpp"
@@ -26,8 +27,7 @@ class FilePass {
     if (!options.checkpoint.empty()) claim_checkpoint();
     const Dataset warm_up = start_streams(registry);
     settle_id_column();
-    // A wrong positive class is better refused now than at the end.
-    for (const Stream& stream : streams_) (void)stream.metrics(options.read.positive);
+    settle_terms();
     for (const Stream& stream : streams_) reader_->select(stream.model()->schema());
     watch_.emplace(streams_[0].model()->state().team->columns);
     events_.emplace(running(0), !options.events.empty(), warmup_);
@@ -74,6 +74,8 @@ class FilePass {
                  {"no_change_accuracy", first.score().totals().no_change_accuracy}};
     json.update(run_record("stream", options_.stream.seed, named));
     if (!options_.metric.empty()) json["metric"] = options_.metric;
+    if (const Positive sought = first.score().positive(first.model(), positive_))
+      json["positive"] = first.model().classes()[*sought];
     for (std::size_t s = 0; s < streams_.size(); ++s) {
       const StreamScores scores = streams_[s].scores();
       Json result = {{"system", names_[s]},
@@ -81,7 +83,7 @@ class FilePass {
                      {"log_loss", scores.log_loss},
                      {"kappa_temporal", scores.kappa_temporal},
                      {"unseen_categories", running(s).unseen()}};
-      for (const Figure& metric : streams_[s].metrics(options_.read.positive))
+      for (const Figure& metric : streams_[s].metrics(positive_))
         result[metric.name] = metric.value;
       result.update(members_record(running(s).model()));
       result["member_accuracy"] = running(s).score().member_accuracies();
@@ -222,6 +224,15 @@ class FilePass {
     return data;
   }
 
+  /// What would be wrong with the scores is better refused now than at the end.
+  void settle_terms() {
+    std::vector<const Model*> models(streams_.size());
+    std::ranges::transform(streams_, models.begin(), &Stream::model);
+    positive_ = common_positive(options_.read.positive, models);
+    if (options_.metric == "cost") require_common_loss(models);
+    for (const Stream& stream : streams_) (void)stream.metrics(positive_);
+  }
+
   /// From the options, or else from a checkpoint.
   void settle_id_column() {
     for (std::size_t s = 0; s < streams_.size() && !id_column_; ++s) {
@@ -326,6 +337,7 @@ class FilePass {
   std::optional<InputWatch> watch_;
   std::optional<ClassWeights> class_weights_;
 
+  std::string positive_;
   std::size_t warmup_ = 0;
   std::uint64_t rows_ = 0;
   std::uint64_t skipped_ = 0;

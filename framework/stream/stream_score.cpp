@@ -65,11 +65,15 @@ std::vector<double> StreamScore::member_accuracies() const {
   return accuracies;
 }
 
-std::vector<Figure> StreamScore::metrics(const Model& model, std::string positive) const {
-  if (positive.empty()) positive = model.state().decision.positive;
+Positive StreamScore::positive(const Model& model, const std::string& named) const {
   std::vector<double> rows = rows_of_class_;
   rows.resize(model.classes().size());
-  const Positive sought = positive_class(model.classes(), positive, rows, "the stream");
+  return positive_class(model.classes(), named.empty() ? model.state().decision.positive : named,
+                        rows, "the stream");
+}
+
+std::vector<Figure> StreamScore::metrics(const Model& model, const std::string& named) const {
+  const Positive sought = positive(model, named);
   const bool has_scores = total_.weight > 0 && sought.value_or(0) < card_.tally.classes;
   std::vector<Figure> figures;
   for (const MetricInfo& info : all_metrics())

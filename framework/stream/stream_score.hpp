@@ -38,9 +38,10 @@ class StreamScore {
   [[nodiscard]] std::uint64_t drifts() const { return total_.drifts; }
   /// An abstention is an error.
   [[nodiscard]] std::vector<double> member_accuracies() const;
-  /// Every metric by its key. `positive` is a label; empty stands for the model's, or the rarer of
-  /// two classes among the rows so far.
-  [[nodiscard]] std::vector<Figure> metrics(const Model& model, std::string positive) const;
+  /// The class that is `named`, or else the model's, or the rarer of two among the rows so far.
+  [[nodiscard]] Positive positive(const Model& model, const std::string& named) const;
+  /// Every metric by its key, for that positive class.
+  [[nodiscard]] std::vector<Figure> metrics(const Model& model, const std::string& named) const;
 
   /// For a few hundred runs of scored rows: `steps` (the last row of each), `error`,
   /// `no_change_error`, `drifts` (how many were signalled), and `figures` as figure_traces() gives

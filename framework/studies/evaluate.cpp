@@ -1,7 +1,7 @@
 #include "moot/host/evaluate.hpp"
 
 #include "base/fail.hpp"
-#include "model/model_state.hpp"
+#include "model/common_terms.hpp"
 #include "predictions/row_copy.hpp"
 #include "studies/comparison.hpp"
 #include "studies/result_json.hpp"
@@ -18,12 +18,14 @@ void check_rows(const ModelOnRows& given, const Dataset& truth) {
   given.model->warn_of_inputs(given.rows, truth.source);
 }
 
+std::vector<const Model*> models_of(std::span<const ModelOnRows> given) {
+  std::vector<const Model*> models(given.size());
+  std::ranges::transform(given, models.begin(), &ModelOnRows::model);
+  return models;
+}
+
 SoughtClasses sought_by(std::span<const ModelOnRows> models, const Dataset& truth) {
-  std::string named = truth.positive;
-  for (const ModelOnRows& given : models) {
-    if (named.empty()) named = given.model->state().decision.positive;
-  }
-  return {truth, models[0].model->classes(), named};
+  return {truth, models[0].model->classes(), common_positive(truth.positive, models_of(models))};
 }
 
 NamedSystems systems_of(std::span<const ModelOnRows> models) {
@@ -43,6 +45,7 @@ std::string evaluate(std::span<const ModelOnRows> models, const Dataset& truth,
   for (const ModelOnRows& given : models) check_rows(given, truth);
   const NamedSystems named = systems_of(models);
   check_judging(judging, named.names);
+  if (judging.metric == "cost" && judging.loss.empty()) require_common_loss(models_of(models));
   const Protocol protocol{.test = &truth, .judging = judging};
   const RowNumbers rows = first_rows(truth.rows());
   const Split split{rows, &truth, rows, 0, &truth};
@@ -71,8 +74,10 @@ std::string permutation_importance(const ModelOnRows& given, const Dataset& trut
   const Importances found =
       permute_columns(model, RowCopy(model.schema(), given.rows, drawn).rows(), scorer,
                       metric.metric, options.repeats, options.seed, true);
-  if (std::isnan(found.score))
-    fail("{}: has no {}, for want of rows of some class", truth.source, metric.name);
+  if (std::isnan(found.score)) {
+    fail("{}: has no {}, for want of some class among {} rows{}", truth.source, metric.name,
+         drawn.size(), drawn.size() < truth.rows() ? "; raise " + option("rows") : "");
+  }
   Json json = run_record("importance", options.seed, systems_of({&given, 1}));
   json.update({{"data", truth.source},
                {"rows", drawn.size()},

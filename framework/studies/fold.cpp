@@ -17,7 +17,7 @@ double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs
 }
 
 void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
-                 const std::function<void(const FittedSystem&)>& visit) {
+                 const std::function<void(const FittedSystem&)>& visit, const std::string& loss) {
   const Dataset& training = *split.training_data;
   const std::vector<std::string> test_classes =
       spelled_as(training.classes, split.test_data->classes);
@@ -61,7 +61,7 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
       const Stopwatch clock;
       Model model = fit_model(systems[s], fitted);
       HeldOut held_out(model, job, fitted.validation);
-      model.state().decision = fit_decision(model, data, held_out, DecisionUse::scored);
+      model.state().decision = fit_decision(model, data, held_out, DecisionUse::scored, loss);
       const double seconds = team_seconds + clock.seconds();
       const bool shares = sharing.size() > 1 && SharedAnswers::suits(model, labels.size());
       visit({s, model, seconds, test.rows(), labels, shares ? &shared : nullptr});

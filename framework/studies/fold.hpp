@@ -26,8 +26,9 @@ struct FittedSystem {
   double predict(std::size_t first, std::size_t count, const Outputs& outputs) const;
 };
 
-/// Calls `visit` for each system in turn, grouped by team.
+/// Calls `visit` for each system in turn, grouped by team. `loss` is as in Judging.
 void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
-                 const std::function<void(const FittedSystem&)>& visit);
+                 const std::function<void(const FittedSystem&)>& visit,
+                 const std::string& loss = "");
 
 }  // namespace moot

@@ -1,6 +1,7 @@
 #include "studies/fold_score.hpp"
 
 #include "data/labels.hpp"
+#include "model/common_terms.hpp"
 #include "moot/sdk/matrix.hpp"
 #include "predictions/prediction_table.hpp"
 #include "predictions/row_copy.hpp"
@@ -105,6 +106,7 @@ void SplitScorer::tally(const FittedSystem& fitted, const Scorer& scorer,
       score.team.add({&votes[r * members], members}, classes, label, row.answer == row.label,
                      row.weight);
       score.majority_errors += label != commonest ? row.weight : 0;
+      score.majority_cost += row.weight * scorer.cost(row.label, commonest);
       if (scorer.rule().gives_sets()) count_set(score, scorer.rule(), row);
     }
     if (all_probabilities != nullptr)
@@ -154,17 +156,27 @@ SplitScore SplitScorer::finish() && {
   return std::move(scores_);
 }
 
+SoughtClasses sought_classes(std::span<const System> systems, const Experiment& experiment) {
+  const Judging& judging = experiment.protocol.judging;
+  if (judging.metric == "cost" && judging.loss.empty()) require_common_loss(systems);
+  std::vector<std::string> named;
+  for (const System& system : systems) named.push_back(system.spec().decision.positive);
+  const Dataset& data = *experiment.data;
+  return {data, data.classes, common_positive(data.positive, named)};
+}
+
 SplitScore score_fold(std::span<const System> systems, const Experiment& experiment,
                       std::size_t number, const Split& split) {
   const Dataset& data = *experiment.data;
   const Protocol& protocol = experiment.protocol;
   const std::size_t folds = folds_of(data, protocol);
-  const bool is_only_split = protocol.test != nullptr || folds * protocol.repeats == 1;
-  SplitScorer scorer(split, systems.size(), SoughtClasses(data, data.classes, data.positive),
-                     protocol.judging,
+  const bool is_only_split = folds == 1 && (protocol.holdout == 0 || protocol.repeats == 1);
+  SplitScorer scorer(split, systems.size(), sought_classes(systems, experiment), protocol.judging,
                      {is_only_split && number == 0, number == 0,
                       number < folds ? 1 + SplitScorer::importance_rows / folds : 0});
-  fit_systems(systems, data, split, [&](const FittedSystem& fitted) { scorer.add(fitted); });
+  fit_systems(
+      systems, data, split, [&](const FittedSystem& fitted) { scorer.add(fitted); },
+      protocol.judging.loss);
   return std::move(scorer).finish();
 }
 

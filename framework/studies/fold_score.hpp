@@ -28,6 +28,7 @@ struct FoldScore {
   double fit_seconds = 0;
   double predict_seconds = 0;
   double majority_errors = 0;
+  double majority_cost = 0;
   /// Rows whose prediction set holds their class, and the sizes of the sets; -1 without sets.
   double covered = -1;
   double set_sizes = -1;
@@ -93,6 +94,9 @@ class SplitScorer {
   /// For each system, whether each row was right.
   std::vector<std::vector<bool>> hits_;
 };
+
+/// Throws if the systems cannot be scored on the same terms.
+SoughtClasses sought_classes(std::span<const System> systems, const Experiment& experiment);
 
 /// `number` is the split's, from 0.
 SplitScore score_fold(std::span<const System> systems, const Experiment& experiment,

@@ -88,9 +88,9 @@ Json PairTests::within(const ScoredExperiment& experiment) const {
   for (const auto [a, b] : pairs_) {
     const std::vector<double>& gap = gaps[outcomes.size()];
     outcomes.push_back(counts_rows ? mcnemar_test(first[a].lost_to.at(b), first[b].lost_to.at(a))
-                       : is_single
-                           ? paired_jackknife(first[a], first[b], gap[0])
-                           : corrected_t_test(defined_values(gap), experiment.test_ratio()));
+                       : is_single ? paired_jackknife(first[a], first[b], gap[0])
+                                   : corrected_t_test(experiment.of_distinct_splits(gap),
+                                                      experiment.test_ratio()));
   }
   Json pairs = pairs_json(gaps, outcomes);
   const Json& record = experiment.record;

@@ -83,10 +83,11 @@ std::array<double, 2> interval_of(const ScoredExperiment& experiment, std::size_
   const FoldScore& first = experiment.splits[0].systems[system];
   if (experiment.has_one_test_set() && metric.metric == error)
     return wilson_interval(score, first.predictions.effective_rows());
-  const double reach = experiment.has_one_test_set()
-                           ? jackknife_reach(first.jackknife_replicates)
-                           : corrected_reach(defined_values(by_fold(experiment, system, metric)),
-                                             experiment.test_ratio());
+  const double reach =
+      experiment.has_one_test_set()
+          ? jackknife_reach(first.jackknife_replicates)
+          : corrected_reach(experiment.of_distinct_splits(by_fold(experiment, system, metric)),
+                            experiment.test_ratio());
   const double least = metric.metric == cost                            ? -HUGE_VAL
                        : metric.metric == kappa || metric.metric == mcc ? -1
                                                                         : 0;
@@ -181,6 +182,10 @@ Json result_json(const ScoredExperiment& experiment, std::size_t system, const s
     json[info.key] = result.metrics.at(info.key);
     fold_metrics[info.key] = by_fold(experiment, system, info);
   }
+  double majority_cost = 0;
+  for (const SplitScore& split : experiment.splits)
+    majority_cost += split.systems[system].majority_cost / split.systems[system].predictions.weight;
+  json["majority_cost"] = majority_cost / experiment.splits.size();
   json.update(decision_json(all, experiment.splits.size()));
   json["score_interval"] = interval_of(experiment, system, metric, result.metrics.at(metric.key));
   json["fold_scores"] = fold_metrics[metric.key];

@@ -1,7 +1,6 @@
 // Scoring the splits of a comparison as text, here or in other processes, with or without a
 // journal.
 #include "base/fail.hpp"
-#include "data/positive.hpp"
 #include "studies/comparison.hpp"
 #include "studies/journal.hpp"
 #include "studies/split_loop.hpp"
@@ -50,10 +49,9 @@ std::string run_comparison(const NamedSystems& named, std::span<const Experiment
   std::vector<std::vector<std::string>> scores;
   for (const Experiment& experiment : experiments) {
     scores.emplace_back(count_splits(experiment));
-    const Dataset& data = *experiment.data;
     // Mistakes that would otherwise show only when this data set's turn comes.
     check_judging(experiment.protocol.judging, named.names);
-    positive_class(data, data.classes);
+    sought_classes(named.systems, experiment);
   }
 
   std::optional<Journal> journal;

@@ -20,6 +20,10 @@ class Scorer {
   [[nodiscard]] Positive positive() const { return positive_; }
   [[nodiscard]] const DecisionRule& rule() const { return rule_; }
 
+  [[nodiscard]] double cost(std::size_t label, std::size_t answer) const {
+    return costs_.cost(label, answer);
+  }
+
   /// For the row at that place among `rows`. It borrows the probabilities.
   [[nodiscard]] ScoredRow judge(std::span<const double> probabilities, std::size_t row) const;
   /// For all of them.

@@ -1,6 +1,7 @@
 #include "studies/study_json.hpp"
 
 #include "base/fail.hpp"
+#include "statistics/significance.hpp"
 
 // The library's own macro serves only its unordered type.
 #define MOOT_JSON_FIELDS(Type, ...)                                            \
@@ -30,8 +31,9 @@ MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, member
 MOOT_JSON_FIELDS(ColumnImportance, column, importance, deviation, reach)
 MOOT_JSON_FIELDS(FoldAnswers, labels, answers, probabilities, sets)
 MOOT_JSON_FIELDS(FoldScore, predictions, metrics, team, fit_seconds, predict_seconds,
-                 majority_errors, covered, set_sizes, threshold, lost_to, jackknife_replicates,
-                 ranking, classes, member_names, member_labels, boundaries, importances, answers)
+                 majority_errors, majority_cost, covered, set_sizes, threshold, lost_to,
+                 jackknife_replicates, ranking, classes, member_names, member_labels, boundaries,
+                 importances, answers)
 MOOT_JSON_FIELDS(SoughtClasses, positive, rare)
 MOOT_JSON_FIELDS(SplitScore, training_rows, systems, sought, name, rows)
 MOOT_JSON_FIELDS(Judging, metric, loss, control, rope, predictions, importances)
@@ -79,6 +81,16 @@ double ScoredExperiment::test_ratio() const {
     training += split.training_rows;
   }
   return test / training;
+}
+
+std::vector<double> ScoredExperiment::of_distinct_splits(std::vector<double> by_split) const {
+  if (record["splitting"] == "given" || record["splitting"] == "time_ordered") {
+    const std::size_t folds = record["folds"];
+    for (std::size_t i = folds; i < by_split.size(); ++i) by_split[i % folds] += by_split[i];
+    by_split.resize(folds);
+    for (double& sum : by_split) sum /= record["repeats"].get<double>();
+  }
+  return defined_values(std::move(by_split));
 }
 
 ScoredExperiment read_scores(const std::vector<std::string>& scores, std::size_t systems) try {

@@ -25,8 +25,11 @@ struct ScoredExperiment {
   Judging judging{};
 
   [[nodiscard]] bool has_one_test_set() const {
-    return record.contains("test") || splits.size() == 1;
+    return splits.size() == 1 || (record["folds"] == 1 && !record.contains("holdout"));
   }
+  /// The defined values, with a mean in place of those of a split that is repeated on the same
+  /// rows. Such repeats differ only by their seeds, and add no evidence about the data.
+  [[nodiscard]] std::vector<double> of_distinct_splits(std::vector<double> by_split) const;
   /// Test rows / training rows.
   [[nodiscard]] double test_ratio() const;
 };

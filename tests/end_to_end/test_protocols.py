@@ -207,3 +207,18 @@ def test_plain_perceptrons_differ_more_than_averaged_ones(moot):
     disagreement = [r["results"][0]["team"]["disagreement"] for r in (averaged, plain)]
     assert disagreement[1] > 2 * disagreement[0]
     assert plain["results"][0]["error"] < averaged["results"][0]["error"] + 0.05
+
+
+@pytest.mark.parametrize("splitting", [["--fold-column", "part"], ["--time-ordered"]])
+def test_repeating_the_same_folds_adds_no_evidence(moot, splitting):
+    x, y = blobs(300, classes=2)
+    moot.write_csv("data.csv", np.c_[x, np.arange(300) % 5], y, [*"abcd", "part", "class"])
+    for name in "lda", "knn":
+        moot.write(name, {"team": [{"classifier": name}], "aggregator": "mean"})
+    once, often = (
+        moot.json("compare", "lda", "knn", *splitting, "--repeats", n, "--data", "data.csv")
+        for n in (1, 10)
+    )
+    p = [results["data"][0]["significance"]["pairs"][0]["p"] for results in (once, often)]
+    assert p[0] == approx(p[1]) and p[0] < 1
+    assert once["results"][0]["error_interval"] == approx(often["results"][0]["error_interval"])

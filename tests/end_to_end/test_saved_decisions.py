@@ -81,7 +81,7 @@ def test_a_threshold_is_chosen_on_rows_that_were_not_memorised(moot, system):
 
 def test_a_threshold_among_many_classes_needs_its_class(moot):
     words = ["fit", "qda-mean", write_blobs(moot, "data.csv", "abc"), "-o", "model.moot"]
-    assert "--positive" in moot.fails(*words, "--set", "decision.maximise=f1")
+    assert "decision.positive=c" in moot.fails(*words, "--set", "decision.maximise=f1")
     assert "'b' from a probability" in moot(
         *words, "--set", "decision.maximise=f1", "--positive", "b"
     )
@@ -175,3 +175,42 @@ def test_a_stream_refuses_a_class_that_the_losses_lack(moot):
 def test_a_wrong_decision(moot, decision, message):
     words = ["fit", "qda-mean", write_blobs(moot, "data.csv"), "-o", "model.moot"]
     assert message in moot.fails(*words, *settings(decision=decision))
+
+
+def test_systems_are_ranked_on_the_same_terms(moot):
+    data = rare_rows(moot, "data.csv", 600, 0)
+    moot.write("loss.csv", "true,0,1\n0,0,1\n1,12,0\n")
+    for name, flags in [
+        ("plain", []),
+        ("costly", ["--set", "decision.loss=loss.csv"]),
+        ("usual", ["--positive", 0]),
+        ("tuned", ["--set", "decision.maximise=f1"]),
+    ]:
+        moot("fit", "qda-mean", data, "-o", name, *flags)
+    for command in "evaluate", "stream":
+        assert "--loss" in moot.fails(
+            command, "plain", "costly", data, "--metric", "cost", status=2
+        )
+        assert "--positive" in moot.fails(command, "usual", "tuned", data, status=2)
+        plain, usual = moot.json(command, "plain", "usual", data)["results"]
+        assert plain["f1"] == usual["f1"] > 0.9
+        assert "of the class '0'" in moot(command, "plain", "usual", data, "--metric", "f1")
+
+    def compared(*flags):
+        return moot.json("compare", "qda-mean", "--data", data, *flags)["results"][0]
+
+    assert compared("--set", "decision.positive=0")["f1"] == compared("--positive", 0)["f1"]
+    tuned = compared("--set", "decision.maximise=cost", "--loss", "loss.csv")
+    assert tuned["threshold"] < 0.2 and tuned["majority_cost"] == approx(
+        12 * tuned["majority_error"]
+    )
+    assert "beats always answering the commonest class (a cost of" in moot(
+        "evaluate", "plain", data, "--loss", "loss.csv"
+    ).replace("does not clearly beat", "beats")
+
+
+def test_no_threshold_is_tuned_without_a_positive_row(moot):
+    data = moot.write_csv("data.csv", blobs(300)[0], ["ok"] * 290 + ["bad"] * 10)
+    words = ["--classes", "ok", "bad", "--set", "decision.maximise=f1", "-o", "-"]
+    done = moot.run("stream", "qda-mean", data, *words)
+    assert "sets no threshold" in done.stderr and set(Table(done.stdout)["prediction"]) == {"ok"}

@@ -70,6 +70,7 @@ def test_decisions_sets_and_reasons_are_the_programs(rare, tmp_path):
     answers = model.predict(X)
     assert [answer or "" for answer in answers] == table["prediction"] and None in answers
     assert (model.decide(X) == answers).all() and None not in model.decide(X, reject_below=0)
+    assert model.score(X, y) == (answers == y).mean()
     stream = moot.Stream(model)
     assert [stream.predict_one(row) for row in X.to_dict("records")] == answers.tolist()
 
@@ -82,13 +83,19 @@ def test_decisions_sets_and_reasons_are_the_programs(rare, tmp_path):
     assert model.explain(X).filter(like="member_").to_numpy() == approx(table.numbers("member_"))
 
 
-def test_a_loss_is_in_the_order_of_the_classes(rare):
+def test_each_form_of_a_loss_matrix(rare, tmp_path):
     X, y = rare
     model = moot.Classifier(LDA).fit(X, y)
     loss = np.array([[0, 1], [8, 0]])
     expected = model.classes_[(model.predict_proba(X) @ loss).argmin(axis=1)]
     assert (model.decide(X, loss=loss) == expected).all()
-    with pytest.raises(moot.BadInput, match="decision.coverage"):
+    frame = need("pandas").DataFrame(loss, model.classes_, model.classes_).iloc[::-1]
+    frame.to_csv(tmp_path / "loss.csv")
+    for given in frame, tmp_path / "loss.csv":
+        assert (model.decide(X, loss=given) == expected).all()
+    by_label = moot.Classifier(LDA).set_params(decision__loss={np.int64(9): {np.int64(10): 8}})
+    assert (by_label.fit(X, y).predict(X) == expected).all()
+    with pytest.raises(moot.BadInput, match="'decision.coverage': 0.9}"):
         model.predict_sets(X, 0.9)
 
 

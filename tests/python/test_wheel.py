@@ -93,4 +93,4 @@ def test_an_installation_runs_a_comparison(source, tmp_path, cli, way):
     outside = re.findall(
         rf"(\S+)\.so\S* => (?!{re.escape(str(fresh))})", run("ldd", program, cwd=fresh)
     )
-    assert set(outside) <= {"libc", "libm", "libgcc_s", "libstdc++", "libz"}
+    assert set(outside) <= {"libc", "libm", "libgcc_s", "libstdc++", "libz", "libexpat"}

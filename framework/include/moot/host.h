@@ -266,6 +266,7 @@ typedef struct moot_decision {
   const double* loss;
   const double* coverage;
   int32_t by_class;
+  const char* loss_file; /* in place of `loss` */
 } moot_decision;
 /* For each row of the model's probabilities, the answer, or -1 for "don't know". `sets` is null, or
  * rows x classes that become 1 for the classes in a row's set. `changes` may be null. */

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import json
 import os
 import sys
 import threading
@@ -38,7 +39,10 @@ def spell_option(option: str, value: str) -> str:
         return name if name.endswith("()") else f"{name}="
     if option == "set":
         key, _, rest = value.partition("=")
-        return f"settings={ {key: rest}!r}"
+        try:
+            return f"settings={ {key: json.loads(rest)}!r}"
+        except ValueError:
+            return f"settings={ {key: rest}!r}"
     if option == "header":
         return f"header={value == 'yes'}"
     if option == "skip":

@@ -3,16 +3,19 @@
 import contextlib
 import copy
 import numbers
+import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
 from ._calls import warn
+from ._cells import text_of
 from ._dataset import Extras
 from ._description import Description, Settings, copy_sharing_members, leaves, merged
 from ._fitted import Fitted
@@ -154,20 +157,29 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         return answer_partitions(self, probabilities)
 
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of right answers. A rejected row is wrong."""
+        answers = np.asarray(self.predict(X))
+        if answers.dtype != object:
+            return float(accuracy_score(y, answers, sample_weight=sample_weight))
+        return float(
+            np.average(
+                answers == column_or_1d(y),
+                weights=np.asarray(sample_weight) if sample_weight is not None else None,
+            )
+        )
+
     def decide(
-        self, X: Any, *, reject_below: float | None = None, loss: ArrayLike | None = None
+        self, X: Any, *, reject_below: float | None = None, loss: Any = None
     ) -> NDArray[Any]:
         """As ``moot predict --reject-below --loss``: the label of least expected loss, or None if
         no class reaches `reject_below`. `loss` has a row for each true class and a column for each
-        answer, both in the order of ``classes_``."""
+        answer. It is a file, a data frame with the labels, or an array in the order of
+        ``classes_``."""
         probabilities = self._in_model_order(self.predict_proba(X))
-        classes = len(self.classes_)
-        costs = None if loss is None else np.asarray(loss, dtype=np.float64)
-        if costs is not None:
-            if costs.shape != (classes, classes) or not np.isfinite(costs).all():
-                raise WrongCall(f"loss must be {classes} x {classes} finite numbers")
-            costs = np.ascontiguousarray(self._in_model_order(self._in_model_order(costs).T).T)
-        answers = self._fitted.model.decide(probabilities, reject_below=reject_below, loss=costs)
+        if loss is not None and not isinstance(loss, str | os.PathLike):
+            loss = self._loss_matrix(loss)
+        answers = self._fitted.model.decide(probabilities, reject_below=reject_below, loss=loss)
         return np.array([*self._fitted.labels, None], dtype=object)[answers]
 
     def predict_sets(
@@ -273,6 +285,20 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
         arguments = (table, labels, int(seed), classes, extras, self.class_weight, self.time_limit)
         return self._take(Fitted.fit(self.system, self.settings, *arguments))
+
+    def _loss_matrix(self, loss: Any) -> NDArray[np.float64]:
+        """In the model's order of classes."""
+        count = len(self.classes_)
+        costs = np.asarray(None if isinstance(loss, Mapping) else loss, dtype=np.float64)
+        if costs.shape != (count, count) or not np.isfinite(costs).all():
+            raise WrongCall(f"loss must be a file, or {count} x {count} finite numbers")
+        if not is_frame(loss):
+            return np.ascontiguousarray(self._in_model_order(self._in_model_order(costs).T).T)
+        find = self._fitted.model.find_class
+        rows, columns = ([find(text_of(label)) for label in axis] for axis in loss.axes)
+        if not sorted(rows) == sorted(columns) == list(range(count)):
+            raise WrongCall(f"the index and the columns of loss must be {self.classes_.tolist()}")
+        return np.ascontiguousarray(costs[np.ix_(np.argsort(rows), np.argsort(columns))])
 
     def _in_model_order(self, by_class: Any) -> NDArray[np.float64]:
         """From columns in the order of ``classes_``."""

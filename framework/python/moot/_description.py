@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ._cells import text_of
 from ._host import FilePath, System
 from ._library import BadInput
 from ._members import Member
@@ -44,7 +45,11 @@ def _plain(value: Any, path: str, members: list[Member]) -> Any:
         is_entry = path.split(".")[-2:-1] == ["team"]
         return {"classifier": classifier} if is_entry else classifier
     if isinstance(value, Mapping):
-        return {k: _plain(item, f"{path}.{k}".lstrip("."), members) for k, item in value.items()}
+        # The keys of a loss matrix are labels, of any type.
+        return {
+            text_of(k): _plain(item, f"{path}.{k}".lstrip("."), members)
+            for k, item in value.items()
+        }
     if isinstance(value, np.generic) or hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple):

@@ -21,6 +21,8 @@ class Judging:
     def __post_init__(self) -> None:
         if not self.rope > 0:
             raise c.WrongCall(f"rope must be above 0, not {self.rope!r}")
+        if not isinstance(self.loss, str | os.PathLike | None):
+            raise c.WrongCall("here loss is the path of a file that holds the matrix")
         # A worker may have another working directory.
         self.loss = None if self.loss is None else os.path.abspath(self.loss)
 

@@ -164,6 +164,7 @@ class Decision(ctypes.Structure):
         ("loss", c_void_p),
         ("coverage", POINTER(c_double)),
         ("by_class", c_int32),
+        ("loss_file", c_char_p),
     ]
 
 

@@ -154,7 +154,7 @@ class Model(Handle):
         probabilities: Doubles,
         *,
         reject_below: float | None = None,
-        loss: Doubles | None = None,
+        loss: Doubles | FilePath | None = None,
         coverage: float | None = None,
         by_class: bool = False,
         sets: NDArray[np.bool_] | None = None,
@@ -164,9 +164,10 @@ class Model(Handle):
         changes = c.Decision(
             ctypes.sizeof(c.Decision),
             None if reject_below is None else ctypes.pointer(ctypes.c_double(reject_below)),
-            None if loss is None else loss.ctypes.data,
+            loss.ctypes.data if isinstance(loss, np.ndarray) else None,
             None if coverage is None else ctypes.pointer(ctypes.c_double(coverage)),
             bool(by_class),
+            None if loss is None or isinstance(loss, np.ndarray) else encode(os.fspath(loss)),
         )
         answers = np.empty(len(probabilities), np.int32)
         out = (answers.ctypes.data, None if sets is None else sets.ctypes.data)
