@@ -3,13 +3,13 @@
 
 #include "base/current_call.hpp"
 #include "base/fail.hpp"
-#include "base/file_lock.hpp"
 #include "base/text.hpp"
 #include "config/run_record.hpp"
 #include "data/input_watch.hpp"
 #include "data/text/bad_rows.hpp"
 #include "model/common_terms.hpp"
 #include "model/model_state.hpp"
+#include "stream/checkpoint_file.hpp"
 #include "stream/stream_outputs.hpp"
 #include "stream/stream_state.hpp"
 
@@ -23,8 +23,7 @@ class FilePass {
  public:
   FilePass(const std::vector<std::string>& names, const Registry& registry, const std::string& path,
            const StreamFileOptions& options)
-      : names_(names), path_(path), options_(options) {
-    if (!options.checkpoint.empty()) claim_checkpoint();
+      : names_(names), path_(path), options_(options), checkpoint_(options, names[0]) {
     const Dataset warm_up = start_streams(registry);
     settle_id_column();
     settle_terms();
@@ -33,7 +32,7 @@ class FilePass {
     events_.emplace(running(0), !options.events.empty(), warmup_);
     events_->start_from(warm_up);
     take_up_progress();
-    if (displaces_checkpoint_) keep_earlier_checkpoint();
+    checkpoint_.keep_if_displaced();
     outputs_.emplace(options, *reader_, streams_[0], *events_, progress_,
                      position_ ? &*position_ : nullptr);
   }
@@ -102,39 +101,6 @@ class FilePass {
     return options_.finish != nullptr && *options_.finish;
   }
 
-  void claim_checkpoint() {
-    const std::string& checkpoint = options_.checkpoint;
-    std::error_code failure;
-    if (std::filesystem::is_other(checkpoint, failure)) return;
-    lock_.emplace(checkpoint);
-    const bool exists = std::filesystem::exists(checkpoint, failure);
-    resumes_ = exists && options_.resume;
-    displaces_checkpoint_ =
-        exists && !resumes_ && !std::filesystem::equivalent(checkpoint, names_[0], failure);
-  }
-
-  void keep_earlier_checkpoint() const {
-    std::error_code failure;
-    std::string kept;
-    for (std::size_t n = 1; kept.empty() || std::filesystem::exists(kept, failure); ++n)
-      kept = fmt::format("{}.{}", options_.checkpoint, n);
-    std::filesystem::copy_file(options_.checkpoint, kept, failure);
-    if (failure) fail<Failure>("{}: cannot write: {}", kept, failure.message());
-    warn(fmt::format("{}: exists already, and is kept as {}; {} would go on from it",
-                     options_.checkpoint, kept, option("resume")));
-  }
-
-  /// The checkpoint's system is the one that goes on, whatever was asked for.
-  Model load_checkpoint(const Registry& registry) const {
-    Model model = Model::load(options_.checkpoint, registry);
-    if (!is_model_file(names_[0]) &&
-        System::load(names_[0], registry, options_.settings).json() != model.system().json()) {
-      warn(fmt::format("{}: holds another system than {} now is, and goes on with its own",
-                       options_.checkpoint, names_[0]));
-    }
-    return model;
-  }
-
   /// A row that came before may well come again, so only a file, or rows with ids, can be told for
   /// the input that the checkpoint had.
   void take_up_progress() {
@@ -142,7 +108,7 @@ class FilePass {
     if (!saved.empty() && streams_.size() == 1) {
       load_bytes(progress_, saved, names_[0]);
       load_bytes(*events_, progress_.watch, names_[0]);
-      if (!resumes_) progress_ = {};
+      if (!checkpoint_.is_resumed()) progress_ = {};
     }
     if (!position_) return;
     std::error_code failure;
@@ -152,8 +118,7 @@ class FilePass {
     if (!position_->skip_to(progress_.input)) {
       fail(
           "{}: starts as the input of {} did, but differs before line {}, where that stopped; to "
-          "learn "
-          "all its rows, give the checkpoint as the MODEL, without {}",
+          "learn all its rows, give the checkpoint as the MODEL, without {}",
           path_, options_.checkpoint, progress_.input.line, option("resume"));
     }
   }
@@ -163,11 +128,12 @@ class FilePass {
     std::vector<std::optional<Stream>> loaded(names_.size());
     std::vector<std::string> unfitted;
     const Schema* trained = nullptr;
+    const bool resumes = checkpoint_.is_resumed();
     ReadOptions read = options_.read;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (resumes_ || is_model_file(names_[i])) {
+      if (resumes || is_model_file(names_[i])) {
         const Stream& stream = loaded[i].emplace(
-            resumes_ ? load_checkpoint(registry) : Model::load(names_[i], registry),
+            resumes ? checkpoint_.load(registry) : Model::load(names_[i], registry),
             options_.stream);
         trained = &stream.model()->schema();
         if (read.row_weight.empty()) read.row_weight = stream.state().running->weight_column();
@@ -175,10 +141,10 @@ class FilePass {
         unfitted.push_back(names_[i]);
       }
     }
-    if (unfitted.empty() && !options_.settings.empty() && !resumes_)
+    if (unfitted.empty() && !options_.settings.empty() && !resumes)
       fail<WrongCall>("{} cannot change a fitted MODEL", option("set"));
     const std::vector<System> systems = load_systems(unfitted, registry, options_.settings).systems;
-    if (!resumes_)
+    if (!resumes)
       warmup_ =
           warm_up_length(trained == nullptr ? systems : std::vector<System>(), options_.stream);
     if (trained != nullptr && warmup_ > 0)
@@ -191,6 +157,7 @@ class FilePass {
     reader_.emplace(path_, read, trained, [this] { on_wait(); });
     if (!options_.id.empty()) id_column_ = reader_->find(options_.id);
     if (!options_.checkpoint.empty()) position_.emplace(*reader_);
+    if (position_ && warmup_ > 0) position_->look_at_first_row();
     Dataset warm_up = systems.empty() ? Dataset() : read_warm_up();
     std::vector<Stream> fitted;
     if (!systems.empty()) fitted = Stream::warmed_up(systems, warm_up, options_.stream);
@@ -199,7 +166,7 @@ class FilePass {
       streams_.push_back(std::move(stream ? *stream : fitted[next++]));
       running(streams_.size() - 1).set_weight_column(read.row_weight);
     }
-    if (!read.class_weight.empty() && !resumes_) weigh_classes(read.class_weight);
+    if (!read.class_weight.empty() && !resumes) weigh_classes(read.class_weight);
     return warm_up;
   }
 
@@ -309,6 +276,7 @@ class FilePass {
   }
 
   void end_line() {
+    if (position_) position_->mark();
     events_->line_done();
     outputs_->line_done();
   }
@@ -322,10 +290,7 @@ class FilePass {
   const std::vector<std::string>& names_;
   const std::string& path_;
   const StreamFileOptions& options_;
-  std::optional<FileLock> lock_;
-  /// Whether it goes on from an existing checkpoint, or is to replace one that it was not given.
-  bool resumes_ = false;
-  bool displaces_checkpoint_ = false;
+  CheckpointFile checkpoint_;
   std::optional<RowReader> reader_;
   std::optional<PositionKeeper> position_;
   StreamProgress progress_;
@@ -350,22 +315,7 @@ class FilePass {
 std::string stream_file(const std::vector<std::string>& systems, const Registry& registry,
                         const std::string& path, const StreamFileOptions& options) {
   if (systems.empty()) fail<WrongCall>("a stream needs a system or a model");
-  for (const auto& [name, file] : {std::pair("output", options.output),
-                                   {"weights", options.weights},
-                                   {"events", options.events},
-                                   {"checkpoint", options.checkpoint}}) {
-    if (systems.size() > 1 && !file.empty()) fail<WrongCall>("{} takes one system", option(name));
-    std::error_code failure;
-    if (name != std::string_view("checkpoint") && !file.empty() && !options.checkpoint.empty() &&
-        std::filesystem::weakly_canonical(std::filesystem::absolute(file), failure) ==
-            std::filesystem::weakly_canonical(std::filesystem::absolute(options.checkpoint),
-                                              failure) &&
-        !std::filesystem::is_other(file, failure)) {
-      fail<WrongCall>("{} and {} both write to {}", option(name), option("checkpoint"), file);
-    }
-  }
-  if (options.resume && options.checkpoint.empty())
-    fail<WrongCall>("{} needs {}", option("resume"), option("checkpoint"));
+  check_stream_files(options, systems.size());
   if (!options.metric.empty()) metric_named(options.metric);
   FilePass pass(systems, registry, path, options);
   pass.run();

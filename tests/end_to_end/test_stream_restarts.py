@@ -169,3 +169,16 @@ def test_a_checkpoint_is_not_overwritten_by_mistake(moot):
     assert (moot.folder / "c.1").read_bytes() == earlier
     moot("stream", "c", *words[2:])
     assert not (moot.folder / "c.2").exists()
+
+
+def test_a_bad_row_stops_every_restart_until_it_is_mended(moot):
+    lines = lines_of(600)
+    words = ["stream", "stream-auto", "data.csv", "--ignore", "key", *WRITING, "--resume"]
+    moot.write("data.csv", "".join(lines))
+    expected = unbroken(moot, *words)
+    moot.write("data.csv", "".join([*lines[:400], "r,oops,1,1,1,u,0\n", *lines[401:]]))
+    for _ in range(2):
+        assert "line 401" in moot.fails(*words)
+    moot.write("data.csv", "".join(lines))
+    moot(*words)
+    assert outputs_of(moot)[:2] == expected[:2]

@@ -15,21 +15,28 @@ struct ReaderPosition {
   std::uint64_t digest = 0;
 };
 
-/// Keeps a reader's position from now on. It must not have read a row yet, and this waits for one.
+/// Keeps a reader's position. The reader must not have read a row yet.
 class PositionKeeper {
  public:
-  explicit PositionKeeper(RowReader& reader);
+  explicit PositionKeeper(RowReader& reader) : reader_(reader) {}
 
+  /// Waits for it, and leaves it unread. Needed before RowReader::take(), which keeps no account.
+  void look_at_first_row();
+  /// Unless the earlier reader had no row, this waits for one too.
+  bool starts_as(const ReaderPosition& earlier);
   /// The checksum covers the rows from here on.
   void start_digest();
-  [[nodiscard]] ReaderPosition position() const;
-  [[nodiscard]] bool starts_as(const ReaderPosition& earlier) const;
-  /// Passes over the rows that an earlier reader had read. False if they are not the same.
+  /// In place of that: passes over the rows that an earlier reader had read. False if they are not
+  /// the same.
   bool skip_to(const ReaderPosition& earlier);
+
+  /// Once a row has been dealt with. One that stops the stream is so read again after a restart.
+  void mark();
+  [[nodiscard]] const ReaderPosition& position() const { return marked_; }
 
  private:
   RowReader& reader_;
-  ReaderPosition position_;
+  ReaderPosition marked_;
 };
 
 }  // namespace moot

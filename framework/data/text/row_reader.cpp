@@ -86,16 +86,14 @@ struct RowReader::State {
   /// Moves to the next record, and adds it to the digest if that is kept.
   bool next_record() {
     if (!table.records().next(record)) return false;
-    if (record.line >= digest_from) digest = checksum(record.text, digest);
-    read_to = table.records().line();
+    if (read.first_record == 0) read.first_record = checksum(record.text, 1);
+    if (record.line >= read.digest_from) read.digest = checksum(record.text, read.digest);
+    read.line = table.records().line();
     return true;
   }
 
   Table table;
-  /// The line after the last record that was read; blank lines may have been passed since.
-  std::size_t read_to = 0;
-  std::size_t digest_from = SIZE_MAX;
-  std::uint64_t digest = 0;
+  ReaderPosition read{.digest_from = UINT64_MAX};
   /// Those of all selections, one after another.
   std::vector<Input> inputs;
   std::vector<std::size_t> selection_starts;
@@ -120,7 +118,7 @@ RowReader::~RowReader() = default;
 Dataset RowReader::take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row,
                         std::optional<std::size_t> id_column) {
   Dataset data = collect(state_->table, rows, on_bad_row, id_column);
-  if (rows > 0) state_->read_to = state_->table.records().line();
+  if (rows > 0) state_->read.line = state_->table.records().line();
   return data;
 }
 
@@ -186,34 +184,33 @@ std::string_view RowReader::cell(std::size_t column) const { return state_->cell
 
 std::string RowReader::place() const { return state_->table.records().place(state_->record.line); }
 
-PositionKeeper::PositionKeeper(RowReader& reader) : reader_(reader) {
-  Records& records = reader.state_->table.records();
-  if (Record first; records.next(first)) {
-    position_.first_record = checksum(first.text, 1);
-    records.rewind(first);
+void PositionKeeper::look_at_first_row() {
+  RowReader::State& state = *reader_.state_;
+  if (Record first; state.read.first_record == 0 && state.table.records().next(first)) {
+    state.read.first_record = checksum(first.text, 1);
+    state.table.records().rewind(first);
   }
 }
 
+bool PositionKeeper::starts_as(const ReaderPosition& earlier) {
+  if (earlier.first_record == 0) return false;
+  look_at_first_row();
+  return earlier.first_record == reader_.state_->read.first_record;
+}
+
 void PositionKeeper::start_digest() {
-  RowReader::State& state = *reader_.state_;
-  state.digest_from = position_.digest_from = state.table.records().line();
-}
-
-ReaderPosition PositionKeeper::position() const {
-  return {position_.first_record, position_.digest_from, reader_.state_->read_to,
-          reader_.state_->digest};
-}
-
-bool PositionKeeper::starts_as(const ReaderPosition& earlier) const {
-  return earlier.first_record != 0 && earlier.first_record == position_.first_record;
+  reader_.state_->read.digest_from = reader_.state_->table.records().line();
+  mark();
 }
 
 bool PositionKeeper::skip_to(const ReaderPosition& earlier) {
   RowReader::State& state = *reader_.state_;
-  state.digest_from = position_.digest_from = earlier.digest_from;
-  state.read_to = 0;
-  while (state.read_to < earlier.line && state.next_record()) check_interrupt();
-  return state.read_to == earlier.line && state.digest == earlier.digest;
+  state.read.digest_from = earlier.digest_from;
+  while (state.read.line < earlier.line && state.next_record()) check_interrupt();
+  mark();
+  return marked_.line == earlier.line && marked_.digest == earlier.digest;
 }
+
+void PositionKeeper::mark() { marked_ = reader_.state_->read; }
 
 }  // namespace moot
