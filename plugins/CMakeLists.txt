@@ -28,6 +28,7 @@ moot_bundled_plugin(transforms transforms/plugin.cpp)
 moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
 moot_bundled_plugin(gbdt classifiers/gbdt/plugin.cpp classifiers/gbdt/grower.cpp
   classifiers/gbdt/trees.cpp classifiers/gbdt/kernels.cpp)
+moot_bundled_plugin(hoeffding classifiers/hoeffding/plugin.cpp)
 moot_bundled_plugin(network classifiers/network/plugin.cpp classifiers/network/kernels.cpp)
 # Highway compiles a kernel by including its file once per SIMD target.
 set_source_files_properties(classifiers/gbdt/kernels.cpp classifiers/network/kernels.cpp

@@ -11,6 +11,8 @@ inline constexpr std::size_t members = 10'000;
 inline constexpr std::size_t features = 1'000'000;
 /// Unless a stream sets another.
 inline constexpr std::size_t open_tickets = 100'000;
+/// Those that a stream may add to the columns of its warm-up.
+inline constexpr std::size_t late_columns = 1000;
 inline constexpr std::size_t nested_systems = 4;
 inline constexpr std::size_t json_depth = 32;
 inline constexpr std::size_t json_bytes = std::size_t{16} << 20;

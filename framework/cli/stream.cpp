@@ -1,11 +1,13 @@
 #include "moot/host/stream.hpp"
 
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 
 #include "cli/commands.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/read_flags.hpp"
+#include "cli/study_flags.hpp"
 #include "moot/host/report.hpp"
 
 namespace moot::cli {
@@ -29,13 +31,23 @@ StreamFileOptions stream_options(const Arguments& arguments) {
       .verbatim = arguments.has("verbatim"),
       .metric = arguments.text("metric"),
       .events = arguments.text("events"),
-      .resume = arguments.has("resume")};
+      .resume = arguments.has("resume"),
+      .labels = arguments.text("labels"),
+      .sweeps = arguments.list("sweep")};
   options.checkpoint_every = arguments.integer("checkpoint-every", options.checkpoint_every, 1);
-  if (arguments.has("warmup")) options.stream.warmup = arguments.integer("warmup", 0);
+  if (const std::string warmup = arguments.text("warmup"); warmup.ends_with('%')) {
+    double percent = 0;
+    const char* end = &warmup.back();
+    if (std::from_chars(warmup.data(), end, percent).ptr != end || !(percent > 0 && percent < 100))
+      throw WrongCall("--warmup: expected a share above 0% and below 100%, found " + warmup);
+    options.warmup_share = percent / 100;
+  }
+  if (arguments.has("warmup") && !options.warmup_share)
+    options.stream.warmup = arguments.integer("warmup", 0);
   if (arguments.has("delay")) options.stream.delay = arguments.integer("delay", 0);
   if (arguments.has("max-pending"))
     options.stream.max_pending = arguments.integer("max-pending", 0, 1);
-  // Within the warm-up there is nothing to save, so a signal ends the program at once.
+  // While there is nothing to save, a signal ends the program at once.
   options.on_start = [] {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
       const auto before = std::signal(signal, [](int /*signal*/) { signalled = true; });
@@ -57,12 +69,14 @@ int run_stream(const Arguments& arguments) {
   }
   const std::string& path = arguments.operands.back();
   check_outputs(arguments, {"output", "weights", "events", "json", "report"}, arguments.operands);
-  check_outputs(arguments, {"output", "weights", "events", "json", "report", "checkpoint"}, {path});
+  check_outputs(arguments, {"output", "weights", "events", "json", "report", "checkpoint"},
+                {path, arguments.text("labels")});
 
   const StreamFileOptions options = stream_options(arguments);
   const std::string results =
       stream_file({arguments.operands.begin(), arguments.operands.end() - 1},
                   registry_of(arguments), path, options);
+  if (results.empty()) return 0;
   const bool output_taken = to_standard_output > 0 && arguments.text("json") != "-";
   if (output_taken) std::fputs(render_report(results, ReportFormat::text).c_str(), stderr);
   show_results(arguments, results, !output_taken);
@@ -80,9 +94,10 @@ Command stream_command() {
       2,
       Command::any,
       Flags{
-          {"warmup", "N", "rows to fit on first (200; 0 if no member needs any, or with a MODEL)"},
+          {"warmup", "N", "rows to fit on first, or a share such as 10% (200; 0 with a MODEL)"},
           {"delay", "D", "hold each label back for D rows (0, or that of the checkpoint)"},
           {"id", "COLUMN", "lets a later row with only this id and a label deliver that label"},
+          {"labels", "FILE", "a file or a pipe of id,class rows, for the rows of --id"},
           {"output,o", "FILE", "write the predictions, as predict does"},
           {"explain", "", "add each member's vote, confidence, weight and probabilities"},
           {"keep", "COLUMN", "columns to carry to the predictions", Flag::Takes::list},
@@ -96,6 +111,7 @@ Command stream_command() {
           verbatim_flag(),
           metric_flag(),
           set_flag(),
+          sweep_flag(),
           report_flag(),
           json_flag()} +
           training_flags() + read_flags(),

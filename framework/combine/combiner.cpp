@@ -57,9 +57,15 @@ Combiner::Combiner(const SystemSpec& system, const Team& team, Parts parts)
   }
   aggregator_ = std::make_unique<Instance>(system.aggregator, setup,
                                            Random(team.seed, Draw::aggregator).next());
+  settle_learning();
+}
+
+void Combiner::settle_learning() {
+  const moot_online_aggregator& online = aggregator_->component().online_aggregator;
+  has_online_aggregator_ =
+      online.size != 0 && (online.learns == nullptr || online.learns(aggregator_->self()) != 0);
   has_online_measure_ = std::ranges::any_of(instances(), &Instance::has_online_measure);
-  learns_from_degrees_ =
-      has_online_measure_ || aggregator_->component().online_aggregator.size != 0;
+  learns_from_degrees_ = has_online_measure_ || has_online_aggregator_;
 }
 
 void Combiner::fit(const Validation& validation, std::vector<double> confidences) {
@@ -125,7 +131,7 @@ void Combiner::observe(const LiveBlock& row, std::uint64_t step, double* probabi
                        std::string& payload) {
   payload.clear();
   const moot_online_aggregator& online = aggregator_->component().online_aggregator;
-  if (online.size == 0) return combine(row, probabilities, nullptr);
+  if (!has_online_aggregator_) return combine(row, probabilities, nullptr);
   std::fill_n(probabilities, row.abi().classes, 0.0);
   const moot_writer writer = Archive::appender(payload);
   aggregator_->call(online.observe, &row.for_aggregator(), step, probabilities, &writer);
@@ -140,11 +146,16 @@ void Combiner::learn(const LiveBlock& live, moot_time time, const std::string& p
     aggregator_->teach_measures(row, time);
   }
   const moot_online_aggregator& online = aggregator_->component().online_aggregator;
-  if (online.size != 0) {
+  if (has_online_aggregator_) {
     aggregator_->call(online.learn, &live.for_aggregator(), time,
                       moot_bytes{payload.data(), payload.size()});
   }
   neighbourhoods_.learn(row);
+}
+
+void Combiner::reset_member(std::size_t member) {
+  for (Instance* instance : instances()) instance->reset_member(member);
+  neighbourhoods_.forget_member(member, team_.members());
 }
 
 std::vector<Instance*> Combiner::instances() const {
@@ -169,6 +180,7 @@ std::vector<Figure> Combiner::figures() const {
 void Combiner::state(Archive& archive) {
   neighbourhoods_.state(archive, features_, team_.members(), team_.classes.size());
   for (Instance* instance : instances()) archive(*instance);
+  if (archive.loading()) settle_learning();
 }
 
 }  // namespace moot

@@ -87,6 +87,9 @@ class Combiner {
   [[nodiscard]] bool learns_from_degrees() const { return learns_from_degrees_; }
   void learn(const LiveBlock& live, moot_time time, const std::string& payload);
 
+  /// Another classifier has taken this member's place.
+  void reset_member(std::size_t member);
+
   /// The measures, then the aggregator.
   [[nodiscard]] std::vector<Instance*> instances() const;
   [[nodiscard]] std::vector<Figure> figures() const;
@@ -95,6 +98,7 @@ class Combiner {
  private:
   void finish(std::size_t rows, double* probabilities) const;
   void warn_of_ignored_weights() const;
+  void settle_learning();
 
   const SystemSpec& system_;
   const Team& team_;
@@ -104,6 +108,7 @@ class Combiner {
   std::vector<std::size_t> measure_of_member_;
   std::unique_ptr<Instance> aggregator_;
   bool has_online_measure_ = false;
+  bool has_online_aggregator_ = false;
   bool learns_from_degrees_ = false;
 };
 

@@ -207,6 +207,15 @@ void Neighbourhoods::learn(const moot_block& row) {
   }
 }
 
+void Neighbourhoods::forget_member(std::size_t member, std::size_t members) {
+  for (Search& search : searches_) {
+    Record& recent = search.recent;
+    for (std::size_t i = member; i < recent.votes.size(); i += members)
+      recent.votes[i] = MOOT_NO_VOTE;
+    recent.mark(0, recent.labels.size(), members);
+  }
+}
+
 void Neighbourhoods::state(Archive& archive, std::size_t features, std::size_t members,
                            std::size_t classes) {
   archive(features_);

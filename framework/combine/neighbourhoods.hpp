@@ -37,6 +37,8 @@ class Neighbourhoods {
                        std::span<const FoundNeighbours* const> searched) const;
   /// Moves the windows on by one labelled row.
   void learn(const moot_block& row);
+  /// The windows no longer hold its votes. The validation rows, which never change, do.
+  void forget_member(std::size_t member, std::size_t members);
   [[nodiscard]] bool has_window() const {
     return std::ranges::any_of(searches_,
                                [](const Search& search) { return search.how.window > 0; });

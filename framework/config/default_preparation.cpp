@@ -24,4 +24,15 @@ void Resolver::resolve_default_preparation(const JsonPlace& root, bool standardi
   spec.wide_own_transforms = {bundled_transform(root, "class_shares")};
 }
 
+/// The same for a stream. Shares serve the categories that have no indicator, since they are rare
+/// or come later.
+void Resolver::resolve_running_preparation(const JsonPlace& root, bool standardises) {
+  constexpr std::size_t indicators = 32;
+  std::vector<TransformStep>& steps = spec.running_preparation;
+  steps.assign(spec.preparation.begin(), spec.preparation.end() - 1);
+  if (standardises) steps.back().transform = bundled_transform(root, "running_scale").transform;
+  steps.push_back(bundled_transform(root, {{"type", "running_shares"}, {"keep", true}}));
+  steps.push_back(bundled_transform(root, {{"type", "one_hot"}, {"most", indicators}}));
+}
+
 }  // namespace moot

@@ -17,6 +17,7 @@ RowRule row_rule(const Json& value) {
   if (value == "balanced") return {balanced};
   if (value.is_number()) return {at_most, value};
   if (value.contains("fraction")) return {fraction, value["fraction"]};
+  if (value.contains("poisson")) return {poisson, value["poisson"]};
   return {per_class, value["per_class"]};
 }
 
@@ -25,6 +26,7 @@ FeatureRule feature_rule(const Json& value) {
   if (value == "all") return {all};
   if (value == "sqrt") return {sqrt};
   if (value.is_number()) return {at_most, value};
+  if (value.is_object()) return {fraction, value["fraction"]};
   return {named, 0, value};
 }
 
@@ -103,6 +105,21 @@ System Resolver::nested_system(const JsonPlace& place, Json& resolved) {
   return system;
 }
 
+RenewRule Resolver::renew_rule(const JsonPlace& place, Json& resolved) {
+  if (!place.has("every") && !place.has("on"))
+    place.refuse("needs 'every', a number of rows, or 'on', a detector");
+  const Json& declaration = entry_keys()["properties"]["renew"]["anyOf"][1];
+  const auto key = [&](const char* name) { return filled_in(place, declaration, name, resolved); };
+  RenewRule rule;
+  if (place.has("every")) rule.every = key("every");
+  if (place.has("on")) rule.on = component(place.at("on"), MOOT_DETECTOR, resolved["on"]);
+  rule.window = key("window");
+  rule.replaces_worst = key("replace") == "worst";
+  rule.if_wrong = key("if_wrong");
+  rule.afresh = key("afresh");
+  return rule;
+}
+
 TeamEntry Resolver::entry(const JsonPlace& place, Json& resolved) {
   TeamEntry made{.path = place.path};
   if (!place.value.contains("system")) {
@@ -129,6 +146,14 @@ TeamEntry Resolver::entry(const JsonPlace& place, Json& resolved) {
   if (!made.is_trained_here() && (made.boost || !made.data.empty())) {
     place.refuse(made.title() + " is trained elsewhere, so it takes no 'boost' or 'data'");
   }
+
+  const bool can_refit = made.trains_on_main_data() && made.input() != MOOT_CLAIMED_INPUT;
+  if (place.has("renew")) {
+    if (!can_refit)
+      place.at("renew").refuse(made.title() + " is not trained on the stream's rows here");
+    made.renew = renew_rule(place.at("renew"), resolved["renew"]);
+  }
+  made.adapts = (place.has("adapt") ? key("adapt").get<bool>() : adapts) && can_refit;
 
   made.keep = place.has("keep") ? key("keep").get<bool>() : spec.validation.keep;
   // It is no error, so that another validation can be tried on a config that keeps copies.

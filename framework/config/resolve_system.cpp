@@ -100,7 +100,7 @@ void Resolver::check_fit_together(const JsonPlace& root) const {
 /// Two components may have one name in two registries, so their addresses count too.
 void Resolver::describe_team(const Json& resolved) {
   spec.team_key =
-      dump_json({resolved["team"], resolved["validation"], resolved["scale"], spec.sample});
+      dump_json({resolved["team"], resolved["validation"], resolved["scale"], spec.sample, adapts});
   for (const auto& [path, bytes] : spec.files) spec.team_key += bytes;
   each_entry(spec, [&](const TeamEntry& member) { spec.team_key += member.data + ' '; });
   each_component(spec, [&](const ComponentSpec& part) {
@@ -120,7 +120,10 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   spec.normalise = key("normalise");
   if (root.has("sample")) spec.sample = key("sample");
   if (root.has("drop_unweighted")) spec.drops_unweighted = key("drop_unweighted");
+  if (root.has("adapt")) adapts = key("adapt");
   resolve_team(root.at("team"), resolved["team"]);
+  if (std::ranges::any_of(spec.team, &TeamEntry::adapts))
+    resolve_running_preparation(root, resolved["scale"] == "standard");
   describe_team(resolved);
 
   resolve_measures(root, resolved);

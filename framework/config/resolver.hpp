@@ -23,6 +23,8 @@ class Resolver {
   /// How many systems this one lies within.
   std::size_t depth = 0;
   SystemSpec spec;
+  /// For the entries that do not say.
+  bool adapts = false;
 
   System resolve(const JsonPlace& root, const std::string& default_name) &&;
 
@@ -30,6 +32,7 @@ class Resolver {
   // Each writes the value with its defaults to `resolved`.
   void resolve_team(const JsonPlace& team, Json& resolved);
   TeamEntry entry(const JsonPlace& place, Json& resolved);
+  RenewRule renew_rule(const JsonPlace& place, Json& resolved);
   System nested_system(const JsonPlace& place, Json& resolved);
   void resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved);
   void resolve_measures(const JsonPlace& root, Json& resolved);
@@ -40,6 +43,7 @@ class Resolver {
   Value value(const JsonPlace& place, const Declaration& declaration);
   TransformStep bundled_transform(const JsonPlace& owner, const Json& description);
   void resolve_default_preparation(const JsonPlace& root, bool standardises);
+  void resolve_running_preparation(const JsonPlace& root, bool standardises);
   void describe_team(const Json& resolved);
   void check_fit_together(const JsonPlace& root) const;
   [[nodiscard]] std::string find_file(const JsonPlace& place) const;

@@ -47,6 +47,11 @@ bool SystemSpec::trains_on_main_data() const {
   });
 }
 
+bool SystemSpec::may_refit() const {
+  return std::ranges::any_of(team,
+                             [](const TeamEntry& entry) { return entry.renew || entry.adapts; });
+}
+
 void each_entry(const SystemSpec& system, const std::function<void(const TeamEntry&)>& visit) {
   for (const TeamEntry& entry : system.team) {
     visit(entry);
@@ -59,12 +64,14 @@ void each_component(const SystemSpec& system,
   for (const TeamEntry& entry : system.team) {
     if (entry.system) each_component(entry.system->spec(), visit);
     visit_with_children(entry.classifier, visit);
+    if (entry.renew) visit_with_children(entry.renew->on, visit);
     for (const TransformStep& step : entry.shared_transforms)
       visit_with_children(step.transform, visit);
     for (const TransformStep& step : entry.own_transforms)
       visit_with_children(step.transform, visit);
   }
-  for (const auto* steps : {&system.preparation, &system.wide_own_transforms}) {
+  for (const auto* steps :
+       {&system.preparation, &system.wide_own_transforms, &system.running_preparation}) {
     for (const TransformStep& step : *steps) visit_with_children(step.transform, visit);
   }
   for (const ComponentSpec& measure : system.measures) visit_with_children(measure, visit);

@@ -36,15 +36,15 @@ struct ComponentSpec {
 };
 
 struct RowRule {
-  enum class Kind { all, bootstrap, balanced, at_most, fraction, per_class };
+  enum class Kind { all, bootstrap, poisson, balanced, at_most, fraction, per_class };
   Kind kind = Kind::all;
   double amount = 0;
 };
 
 struct FeatureRule {
-  enum class Kind { all, sqrt, at_most, named };
+  enum class Kind { all, sqrt, at_most, fraction, named };
   Kind kind = Kind::all;
-  std::size_t count = 0;
+  double amount = 0;
   std::vector<std::string> names;
 };
 
@@ -59,6 +59,24 @@ struct SkipRule {
   std::size_t cells = SIZE_MAX;
   std::size_t features_by_classes = SIZE_MAX;
 };
+
+/// When a stream refits an entry's members. All rows here are labelled ones.
+struct RenewRule {
+  /// One member is replaced after this many rows; 0 for never.
+  std::size_t every = 0;
+  bool replaces_worst = false;
+  /// True passes over a turn on whose row the system was right.
+  bool if_wrong = false;
+  /// Each member has such a detector. Its component is null if there is none.
+  ComponentSpec on;
+  /// The most rows of a refit.
+  std::size_t window = 0;
+  /// False lets the new member inherit what measures and the aggregator knew of the old one.
+  bool afresh = true;
+};
+
+/// The rows of a refit, unless a config says otherwise.
+inline constexpr std::size_t default_window = 2000;
 
 struct TransformStep {
   ComponentSpec transform;
@@ -85,6 +103,9 @@ struct TeamEntry {
   /// True if its members are bags of their fold copies.
   bool keep = false;
   SkipRule skip;
+  std::optional<RenewRule> renew;
+  /// True if its members take new inputs in a stream, provided that they learn or are renewed.
+  bool adapts = false;
   /// Under a time limit, higher ones are fitted first.
   std::size_t priority = 0;
   /// The path of a training file for this entry alone; empty if it has none.
@@ -159,6 +180,8 @@ struct SystemSpec {
   /// then their class shares, which each member fits for itself.
   std::vector<TransformStep> wide_preparation;
   std::vector<TransformStep> wide_own_transforms;
+  /// In its place for members that learn and adapt. Each fits the whole of it for itself.
+  std::vector<TransformStep> running_preparation;
   bool normalise = true;
   bool drops_unweighted = false;
   /// True if anything reads the members' degrees as they gave them.
@@ -178,6 +201,9 @@ struct SystemSpec {
   [[nodiscard]] const TeamEntry& entry_of(std::size_t member) const;
   /// True if any classifier is fitted on the data that the system is given.
   [[nodiscard]] bool trains_on_main_data() const;
+  [[nodiscard]] bool adapts() const { return !running_preparation.empty(); }
+  /// True if a stream may refit some of its members.
+  [[nodiscard]] bool may_refit() const;
   /// True if anything learns from the validation rows.
   [[nodiscard]] bool needs_validation() const {
     const bool tunes_decision = decision.maximise || decision.calibrates;

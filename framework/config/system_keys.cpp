@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "config/spec.hpp"
 #include "statistics/metrics.hpp"
 
 namespace moot {
@@ -32,7 +33,7 @@ constexpr const char* declared_keys = R"json({
         "count": {"description": "members made from this entry",
                   "type": "integer", "minimum": 1, "default": 1},
         "rows": {"description": "each member's training rows", "default": "all",
-                 "title": "\"all\", \"bootstrap\", \"balanced\", a count, {\"fraction\": f} or {\"per_class\": n}",
+                 "title": "\"all\", \"bootstrap\", \"balanced\", a count, {\"fraction\": f}, {\"per_class\": n} or {\"poisson\": mean}",
                  "anyOf": [
           {"enum": ["all", "bootstrap", "balanced"]},
           {"type": "integer", "minimum": 1, "maximum": 4294967295},
@@ -40,10 +41,16 @@ constexpr const char* declared_keys = R"json({
             "fraction": {"title": "a number > 0 and <= 1",
                          "type": "number", "exclusiveMinimum": 0, "maximum": 1}}},
           {"type": "object", "additionalProperties": false, "required": ["per_class"], "properties": {
-            "per_class": {"type": "integer", "minimum": 1, "maximum": 4294967295}}}]},
+            "per_class": {"type": "integer", "minimum": 1, "maximum": 4294967295}}},
+          {"type": "object", "additionalProperties": false, "required": ["poisson"], "properties": {
+            "poisson": {"title": "a number > 0 and <= 100",
+                        "type": "number", "exclusiveMinimum": 0, "maximum": 100}}}]},
         "features": {"description": "each member's columns", "default": "all",
-                     "title": "\"all\", \"sqrt\", a count or a list of names", "anyOf": [
+                     "title": "\"all\", \"sqrt\", a count, {\"fraction\": f} or a list of names", "anyOf": [
           {"enum": ["all", "sqrt"]},
+          {"type": "object", "additionalProperties": false, "required": ["fraction"], "properties": {
+            "fraction": {"title": "a number > 0 and <= 1",
+                         "type": "number", "exclusiveMinimum": 0, "maximum": 1}}},
           {"type": "integer", "minimum": 1, "maximum": 4294967295},
           {"title": "a list of at least one name",
            "type": "array", "minItems": 1, "items": {"type": "string"}}]},
@@ -67,6 +74,22 @@ constexpr const char* declared_keys = R"json({
             "classes": {"type": "integer", "minimum": 1, "maximum": 4294967295},
             "cells": {"type": "integer", "minimum": 1, "maximum": 4294967295},
             "features_by_classes": {"type": "integer", "minimum": 1, "maximum": 4294967295}}}]},
+        "renew": {"description": "in a stream, refit its members on the latest labelled rows",
+                  "title": "an object such as {\"every\": 500} or {\"on\": \"adwin\"}", "anyOf": [{"type": "null"},
+          {"type": "object", "additionalProperties": false, "properties": {
+            "every": {"description": "labelled rows between two turns", "title": "a count of rows", "anyOf": [
+              {"type": "integer", "minimum": 1, "maximum": 4294967295}, {"type": "null"}]},
+            "on": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/detector"}]},
+            "window": {"description": "the most rows to refit on",
+                       "type": "integer", "minimum": 1, "maximum": 10000000},
+            "replace": {"description": "the member whose turn it is",
+                        "title": "\"oldest\" or \"worst\"", "enum": ["oldest", "worst"], "default": "oldest"},
+            "if_wrong": {"description": "take a turn only if the system was wrong on its row",
+                         "type": "boolean", "default": false},
+            "afresh": {"description": "false lets the new member inherit the old one's weight",
+                       "type": "boolean", "default": true}}}]},
+        "adapt": {"description": "for this entry, whatever the system says",
+                  "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
         "priority": {"description": "under a time limit, higher ones are fitted first",
                      "title": "a whole number, 0 or more", "anyOf": [
           {"type": "integer", "minimum": 0, "maximum": 4294967295}, {"type": "null"}]},
@@ -99,6 +122,8 @@ constexpr const char* declared_keys = R"json({
                         "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]},
     "aggregator": {"$ref": "#/definitions/aggregator"},
+    "adapt": {"description": "members that learn or are renewed take a stream's new categories, columns and scales",
+              "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "drift": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/detector"}]},
     "decision": {"description": "how probabilities become an answer",
                  "title": "an object", "anyOf": [{"type": "null"},
@@ -181,7 +206,9 @@ bool in_bounds(double number, const Json& declaration) {
 const Json& system_keys() {
   static const Json keys = [] {
     Json parsed = Json::parse(declared_keys);
-    parsed["properties"]["team"]["items"]["properties"]["count"]["maximum"] = limits::members;
+    Json& entry = parsed["properties"]["team"]["items"]["properties"];
+    entry["count"]["maximum"] = limits::members;
+    entry["renew"]["anyOf"][1]["properties"]["window"]["default"] = default_window;
     Json& decision = parsed["properties"]["decision"]["anyOf"][1]["properties"];
     for (const MetricInfo& info : all_metrics()) {
       if (info.judges == MetricInfo::Judges::answers)

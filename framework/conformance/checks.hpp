@@ -31,10 +31,7 @@ void check_abstentions(const Harness& harness);
 void check_stream(const Harness& harness);
 void check_new_class(const Harness& harness);
 void check_nonnegative(const Harness& harness);
-
-// growth_checks.cpp
 void check_reset_member(const Harness& harness);
-void check_wider_inputs(const Harness& harness);
 
 // transform_checks.cpp
 void check_own_label(const Harness& harness);
@@ -86,8 +83,6 @@ inline constexpr Check all_checks[] = {
     {"nonnegative", check_nonnegative, [](const Component& c) { return c.updater.size != 0; }},
     {"reset-member", check_reset_member,
      [](const Component& c) { return c.members.size != 0 || c.updater.reset_weights != nullptr; }},
-    {"wider-inputs", check_wider_inputs,
-     [](const Component& c) { return c.classifier.size != 0 && c.inputs.size != 0; }},
     {"own-label", check_own_label,
      [](const Component& c) { return (c.transform.flags & MOOT_USES_LABELS) != 0; }},
     {"signals", check_signals, [](const Component& c) { return c.detector.size != 0; }},

@@ -47,4 +47,12 @@ void check_nonnegative(const Harness& harness) {
   exercise(*model, harness.sample.query);
 }
 
+void check_reset_member(const Harness& harness) {
+  Model model = harness.seasoned();
+  for (const std::size_t member : {std::size_t{0}, model.members() - 1}) {
+    model.state().combiner.reset_member(member);
+    exercise(model, harness.sample.query);
+  }
+}
+
 }  // namespace moot::conformance

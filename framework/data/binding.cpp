@@ -64,7 +64,7 @@ std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
       place.reset();
     }
     if (!place) place = place_by_default_name(input.name, offered, trained);
-    if (!place) lacking.push_back(input.name);
+    if (!place && !input.is_late) lacking.push_back(input.name);
   }
   if (!lacking.empty() && absent == Absent::refuse) {
     fail("{}: lacks the columns {}; it has {}", source, printable(listed(lacking, most_listed)),

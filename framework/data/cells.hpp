@@ -14,6 +14,7 @@ struct Cells {
   void reset(std::string_view record) {
     views.clear();
     weight = {};
+    has_unlisted = false;
     unquoted.clear();
     unquoted.reserve(record.size());
   }
@@ -23,6 +24,8 @@ struct Cells {
   std::string unquoted;
   /// Empty unless the format gives the row a weight.
   std::string_view weight;
+  /// True if the record has a value in a column that Format::widen() has yet to add.
+  bool has_unlisted = false;
 };
 
 inline bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }

@@ -137,6 +137,18 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
   }
 }
 
+std::vector<std::string> growing_columns(const Dataset& data) {
+  std::vector<std::string> names;
+  for (Column column : data.columns) {
+    if (!column.used) continue;
+    count_missing(data, column);
+    const bool has_many = column.type == ColumnType::text && has_distinct_texts(column);
+    if (column.missing == data.rows() || (has_many && !is_free_text(column)))
+      names.push_back(column.name);
+  }
+  return names;
+}
+
 void refuse_continuous_target(const Dataset& data) {
   const std::size_t count = data.classes.size();
   bool numbers = true;

@@ -19,4 +19,8 @@ void refuse_continuous_target(const Dataset& data);
 /// Throws if there are more classes than the limit.
 void refuse_too_many_classes(const Dataset& data);
 
+/// For the start of a stream whose system adapts: the columns that look useless so far, since they
+/// are empty or their categories have yet to recur.
+std::vector<std::string> growing_columns(const Dataset& data);
+
 }  // namespace moot

@@ -47,8 +47,10 @@ class ColumnSelection {
   /// True if it is the whole frame, as it stands.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
   /// True if its cells of these rows follow each other in the frame, so that in_place() will do.
-  [[nodiscard]] bool lies_together(const RowRange& rows) const {
-    return rows.count == 1 ? is_run_ : is_whole_ && rows.numbers == nullptr;
+  /// The frame may have gained columns since.
+  [[nodiscard]] bool lies_together(const Frame& frame, const RowRange& rows) const {
+    return is_run_ &&
+           (rows.count == 1 || (columns_.size() == frame.width && rows.numbers == nullptr));
   }
   [[nodiscard]] moot_rows in_place(const Frame& frame, const RowRange& rows,
                                    std::size_t classes) const {
@@ -76,7 +78,7 @@ class RowsView {
   RowsView(const Frame& frame, const ColumnSelection& selection, const RowRange& rows,
            std::size_t classes)
       : abi{sizeof abi, rows.count, selection.columns_.size(), classes} {
-    if (selection.lies_together(rows)) {
+    if (selection.lies_together(frame, rows)) {
       abi = selection.in_place(frame, rows, classes);
     } else {
       gather(frame, selection, rows);

@@ -20,6 +20,7 @@ void InputWatch::add(const Rows& rows, bool has_unseen) {
     return text != nullptr ? text : "";
   };
   rows_ += rows.count;
+  unseen_.resize(columns.size());
   std::erase_if(empty_, [&](std::size_t c) {
     for (std::size_t r = 0; r < rows.count; ++r) {
       if (columns[c].holds_text() ? *text_at(r, c) != '\0'
@@ -39,7 +40,7 @@ void InputWatch::add(const Rows& rows, bool has_unseen) {
 
 void InputWatch::warn_of_findings(const std::string& source) const {
   const std::vector<ColumnInfo>& columns = columns_->all();
-  for (std::size_t c = 0; c < columns.size(); ++c) {
+  for (std::size_t c = 0; c < unseen_.size(); ++c) {
     if (unseen_[c].cells == 0) continue;
     warn(fmt::format(
         "{}: column {} has a category unseen in training, such as {}, in {} of {} rows", source,

@@ -131,6 +131,12 @@ Frame TypedColumns::encode(BoundRows& rows) const {
   return {rows.rows().values, rows.rows().texts, width};
 }
 
+void TypedColumns::add_late(const std::string& name) {
+  columns_.push_back({name, MOOT_TEXT_COLUMN, true});
+  missing_shares_.push_back(1);
+  has_text_ = true;
+}
+
 void TypedColumns::state(Archive& archive, const Schema& schema) {
   archive(feature_columns_, missing_shares_);
   archive.require(feature_columns_ <= schema.inputs.size() &&

@@ -31,6 +31,9 @@ class TypedColumns {
   /// The same in place, for rows of a Dataset: each of its levels is looked up only once.
   Frame encode(BoundRows& rows) const;
 
+  /// Appends a column of texts that no transform so far reads.
+  void add_late(const std::string& name);
+
   void state(Archive& archive, const Schema& schema);
 
  private:

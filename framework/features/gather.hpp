@@ -61,7 +61,9 @@ class Gather {
     View(const Gather& gather, const Buffers& from, std::size_t classes)
         : abi{sizeof abi, from.rows.count, gather.width_, classes} {
       const Run& first = gather.runs_[0];
-      if (gather.is_whole(first.buffer) && (first.buffer != 0 || from.rows.numbers == nullptr)) {
+      if (gather.is_whole(first.buffer) &&
+          (first.buffer != 0 ||
+           (from.rows.numbers == nullptr && from.source.width == first.stride))) {
         abi.values = row_of(from, first, 0);
       } else {
         gather.copy(from, values_.emplace(abi.count * abi.columns).data());
@@ -90,8 +92,9 @@ class Gather {
     std::size_t count;
   };
 
+  /// The source frame may have gained columns since, so its width is its own to tell.
   static const double* row_of(const Buffers& from, const Run& run, std::size_t row) {
-    return run.buffer == 0 ? from.source.values + from.rows[row] * run.stride
+    return run.buffer == 0 ? from.source.values + from.rows[row] * from.source.width
                            : from.outputs[run.buffer - 1] + row * run.stride;
   }
 
@@ -99,7 +102,7 @@ class Gather {
     for (std::size_t r = 0; r < from.rows.count; ++r, out += width_) {
       for (const Run& run : runs_) {
         if (run.buffer != 0) continue;
-        std::copy_n(from.source.texts + from.rows[r] * run.stride + run.from, run.count,
+        std::copy_n(from.source.texts + from.rows[r] * from.source.width + run.from, run.count,
                     out + run.to);
       }
     }

@@ -119,7 +119,7 @@ static_assert(AT(moot_transform, types, 8) && AT(moot_transform, flags, 12) &&
               AT(moot_transform, keeps_input, 48) && sizeof(moot_transform) >= 56);
 static_assert(AT(moot_child_control, instance, 8) && AT(moot_child_control, reset, 16) &&
               AT(moot_child_control, sibling, 24) && sizeof(moot_child_control) >= 32);
-static_assert(AT(moot_online_transform, learn, 8) && AT(moot_inputs, widen, 8) &&
+static_assert(AT(moot_online_transform, learn, 8) && AT(moot_online_aggregator, learns, 24) &&
               AT(moot_members, reset, 8) && AT(moot_detector, add, 8));
 
 #undef AT

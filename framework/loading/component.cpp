@@ -19,7 +19,6 @@ void each_table(Self& component, const Visit& visit) {
   visit(MOOT_TRANSFORM_TABLE, component.transform);
   visit(MOOT_DETECTOR_TABLE, component.detector);
   visit(MOOT_ONLINE_TRANSFORM_TABLE, component.online_transform);
-  visit(MOOT_INPUTS_TABLE, component.inputs);
   visit(MOOT_MEMBERS_TABLE, component.members);
   visit(MOOT_STATE_TABLE, component.state);
   visit(MOOT_ONLINE_CLASSIFIER_TABLE, component.online_classifier);
@@ -152,7 +151,6 @@ void Component::check_tables() const {
   need(lookup.size, lookup.answers && lookup.locate, MOOT_LOOKUP_TABLE);
   need(diagnostics.size, diagnostics.report, MOOT_DIAGNOSTICS_TABLE);
   need(online_transform.size, online_transform.learn, MOOT_ONLINE_TRANSFORM_TABLE);
-  need(inputs.size, inputs.widen, MOOT_INPUTS_TABLE);
   need(members.size, members.reset, MOOT_MEMBERS_TABLE);
 }
 

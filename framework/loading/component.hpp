@@ -72,7 +72,6 @@ struct Component {
   moot_online_confidence online_confidence{};
   moot_online_aggregator online_aggregator{};
   moot_classes classes{};
-  moot_inputs inputs{};
   moot_members members{};
   moot_lookup lookup{};
   moot_diagnostics diagnostics{};

@@ -9,7 +9,8 @@ namespace moot {
 
 void drop_unweighted_members(Model::State& model, const Validation& validation) {
   constexpr std::size_t enough_rows = 1000;
-  if (!model.system.spec().drops_unweighted || validation.labels.empty() || model.combiner.learns())
+  if (!model.system.spec().drops_unweighted || validation.labels.empty() ||
+      model.combiner.learns() || model.renewal)
     return;
   RowNumbers rows = first_rows(std::min(enough_rows, validation.labels.size()));
   for (std::uint32_t& row : rows) row = row * validation.labels.size() / rows.size();

@@ -3,6 +3,7 @@
 #include "data/schema.hpp"
 #include "model/model_format.hpp"
 #include "model/nested_system.hpp"
+#include "team/team_state.hpp"
 #include "team/twin.hpp"
 
 namespace moot {
@@ -124,6 +125,7 @@ void load_members(Archive& archive, Team& team) {
 Model load_format_1(const System& system, Archive& archive) {
   const auto team = std::make_shared<Team>(system, make_nested_system);
   archive(team->seed, team->classes, team->member_weights);
+  team->bags_online = false;
   check_classes(archive, *team);
   archive.require(team->member_weights.size() == team->members());
   transfer_schema(archive, team->schema);

@@ -80,6 +80,7 @@ Model fit_model(const System& system, const TeamJob& job) {
   const FittedTeam fitted = fit_team(system, job);
   Model model = fit_model(system, fitted);
   drop_unweighted_members(model.state(), fitted.validation);
+  if (auto& renewal = model.state().renewal) renewal->start_from(job.data, job.rows);
   return model;
 }
 
@@ -100,6 +101,7 @@ Model fit_whole_model(const System& system, const TeamJob& job, const FitOptions
   }
   state.typical_cells = TypicalCells(job.data, model.schema());
   drop_unweighted_members(state, validation);
+  if (state.renewal) state.renewal->start_from(job.data, job.rows);
   return model;
 }
 

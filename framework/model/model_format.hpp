@@ -15,8 +15,4 @@ Model load_sections(const System& system, SectionReader& sections);
 /// All of a format 1 body that follows its description.
 Model load_format_1(const System& system, Archive& archive);
 
-// Both formats store these alike.
-void transfer_schema(Archive& archive, Schema& schema);
-void check_classes(const Archive& archive, const Team& team);
-
 }  // namespace moot

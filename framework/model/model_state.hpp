@@ -4,6 +4,7 @@
 #include "combine/combiner.hpp"
 #include "model/decision_state.hpp"
 #include "model/fold_scores.hpp"
+#include "model/renewal.hpp"
 #include "model/tickets.hpp"
 #include "model/typical_cells.hpp"
 #include "moot/host/model.hpp"
@@ -29,10 +30,14 @@ struct Model::State {
     const SystemSpec& spec = system.spec();
     if (spec.drift.component)
       drift.emplace(spec.drift, spec, Random(team->seed, Draw::detector).next());
+    if (spec.may_refit()) renewal.emplace(*team, combiner);
   }
 
   /// Throws, with `advice` as the cause, unless every component can take one more class.
   void require_room_for_class(const std::string& advice) const;
+
+  /// Adds an input, unless the system does not adapt or has had its limit. True if it did.
+  bool add_late_column(const std::string& name);
 
   System system;
   /// Shared only between the models of a comparison, which never learn.
@@ -40,6 +45,7 @@ struct Model::State {
   Combiner combiner;
   DecisionState decision;
   std::optional<DriftDetector> drift;
+  std::optional<Renewal> renewal;
   FoldScores scores;
   TypicalCells typical_cells;
   Tickets tickets;

@@ -3,6 +3,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "data/labels.hpp"
 #include "model/model_state.hpp"
 
@@ -87,7 +88,19 @@ void Model::State::require_room_for_class(const std::string& advice) const {
   for (const Instance* instance : combiner.instances()) require(*instance);
 }
 
+bool Model::State::add_late_column(const std::string& name) {
+  if (!renewal || !renewal->takes_columns()) return false;
+  team->add_late_column(name);
+  if (!typical_cells.of_input.empty()) typical_cells.of_input.push_back({{std::nan(""), "", 1}});
+  if (!renewal->takes_columns()) {
+    warn(fmt::format("the stream has had the limit of {} new columns; any after {} are not learnt",
+                     limits::late_columns, shown(name)));
+  }
+  return true;
+}
+
 void require_room_for_class(const Model::State& model, std::string_view label) {
+  if (model.team->awaits_class()) return;
   if (model.team->classes.size() >= limits::classes) {
     fail("the class '{}' is past the limit of {} classes", label, limits::classes);
   }
@@ -132,7 +145,7 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
   if (!(row_weight >= 0) || std::isinf(row_weight)) {
     fail("a row cannot have the weight {}; it must be finite and not negative", row_weight);
   }
-  const Pending* pending = state_->tickets.find(ticket);
+  Pending* pending = state_->tickets.find(ticket);
   if (pending == nullptr) return false;
   const std::int32_t truth = class_to_learn(*this, label);
   if (row_weight > 0) {
@@ -143,18 +156,22 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
     block.open(state_->combiner, {1, pending->features.data(), pending->votes.data(),
                                   outputs.degrees.data(), &truth, nullptr, weight});
     state_->combiner.learn(block, time, pending->payload);
+    if (state_->renewal) pending->widen(schema().inputs.size());
     if (!state_->team->online_learners().empty())
       teach_members(*state_, *pending, truth, time, weight);
-    if (state_->drift)
-      state_->drift->add(
-          decision().decide(pending->probabilities) == static_cast<std::size_t>(truth) ? 0 : 1);
+    const bool was_wrong =
+        (state_->drift || state_->renewal) &&
+        decision().decide(pending->probabilities) != static_cast<std::size_t>(truth);
+    if (state_->drift) state_->drift->add(was_wrong ? 1 : 0);
+    if (state_->renewal) state_->renewal->learn(*pending, truth, row_weight, time, was_wrong);
   }
   state_->tickets.close(ticket);
   return true;
 }
 
 bool Model::learns() const {
-  return state_->combiner.learns() || !state_->team->online_learners().empty();
+  return state_->combiner.learns() || !state_->team->online_learners().empty() ||
+         (state_->renewal && !state_->renewal->slots().empty());
 }
 
 void Model::discard(Ticket ticket) {
@@ -162,15 +179,19 @@ void Model::discard(Ticket ticket) {
 }
 
 std::int32_t Model::find_class(std::string_view label) const {
-  return moot::find_class(classes(), label);
+  return label.empty() ? -1 : moot::find_class(classes(), label);
 }
 
 std::size_t Model::add_class(std::string_view label) {
   // Whoever names a class means that one, so "A" is not taken for "a", nor a text 4.10 for 4.1.
   const bool is_text = schema().label_type == LabelType::text;
+  if (label.empty()) fail("a label cannot be empty");
   const std::int32_t known = find_same_class(classes(), label);
   if (known >= 0 && (!is_text || classes()[known] == label)) return known;
-  if (label.empty()) fail("a label cannot be empty");
+  if (state_->team->awaits_class()) {
+    state_->team->name_last_class(std::string(label));
+    return classes().size() - 1;
+  }
   // Every component is asked before any is changed.
   require_room_for_class(*state_, label);
   for (Instance* instance : state_->combiner.instances()) instance->add_class(std::string(label));

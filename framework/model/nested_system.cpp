@@ -26,18 +26,21 @@ class NestedSystem final : public SingleLearner {
 
   [[nodiscard]] bool learns() const override { return learns_; }
   /// It takes the row as a step of its own stream when the label comes, so it keeps no tickets.
-  void learn(const TeamInput& row, std::int32_t label, moot_time /*time*/,
+  void learn(const TeamInput& row, std::int32_t label, moot_time time,
              const double* row_weight) override {
     if (!learns_) return;
     const RowsView view(row.frames[frame_], columns_, row.rows, 0);
-    const Ticket ticket = model_->observe({1, view.abi.values, view.abi.texts}).ticket;
-    model_->learn_weighted(ticket, model_->classes()[label],
-                           row_weight != nullptr ? *row_weight : 1);
+    for (std::size_t left = times_drawn(time); left > 0; --left) {
+      const Ticket ticket = model_->observe({1, view.abi.values, view.abi.texts}).ticket;
+      model_->learn_weighted(ticket, model_->classes()[label],
+                             row_weight != nullptr ? *row_weight : 1);
+    }
   }
   void require_room_for_class(const std::string& advice) const override {
     model_->state().require_room_for_class(advice);
   }
   void add_class(const std::string& label) override { model_->add_class(label); }
+  void name_last_class(const std::string& label) override { model_->add_class(label); }
 
   void state(Archive& archive) override {
     transfer_inputs(archive);
@@ -66,13 +69,14 @@ class NestedSystem final : public SingleLearner {
     const RowNumbers data_rows = picked(set.data_rows(), rows);
     // Alone in its team, it is the very model that fitting it with the team's seed gives.
     const bool is_alone = place_.team.members() == 1 && place_.copy == 0;
-    const TeamJob own{set.data(),
-                      data_rows,
-                      is_alone ? place_.team.seed : seed(Draw::instance),
-                      place_.team.classes,
-                      other_columns(set.data()),
-                      entry_.system->spec().needs_validation(),
-                      groups};
+    TeamJob own{set.data(),
+                data_rows,
+                is_alone ? place_.team.seed : seed(Draw::instance),
+                place_.team.classes,
+                other_columns(set.data()),
+                entry_.system->spec().needs_validation(),
+                groups};
+    own.keeps_classes = place_.team.awaits_class() || place_.team.only_member;
     model_ = fit_model(*entry_.system, own);
     if (model_->classes() != place_.team.classes) {
       fail("{}: {}.system: has the classes {}, but the team has {}; name them all with {}",

@@ -72,6 +72,7 @@ void Tickets::state(Archive& archive, const Team& team) {
     Pending& row = *entry.pending;
     archive(entry.ticket, row);
     const std::size_t known = row.probabilities.size();
+    row.widen(columns);
     archive.require(
         entry.ticket > previous && entry.ticket <= steps_ &&
         row.features.size() == team.features() && row.values.size() == columns &&

@@ -1,6 +1,7 @@
 // The rows of a stream that wait for their labels, in bounded memory.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,6 +23,12 @@ struct Pending {
   /// The row as it came, if a member learns from more than the features. An empty text is missing.
   std::vector<double> values;
   std::vector<std::string> texts;
+
+  /// The columns that have come since are missing cells.
+  void widen(std::size_t columns) {
+    values.resize(std::max(values.size(), columns), std::nan(""));
+    texts.resize(std::max(texts.size(), columns));
+  }
 
   void state(Archive& archive) {
     archive(features, votes, degrees, probabilities, payload);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "data/labels.hpp"
+#include "model/model_state.hpp"
 
 namespace moot {
 namespace {
@@ -61,7 +62,7 @@ PredictionTable::PredictionTable(const Model& model, const std::vector<std::stri
                                  std::size_t reasons, std::size_t shown_classes)
     : model_(model),
       output_(output),
-      shown_classes_(std::min(shown_classes, model.classes().size())),
+      shown_classes_(std::min(shown_classes, model.state().team->named_classes())),
       explains_(explains),
       rule_(std::move(rule)),
       reasons_(std::min(reasons, model.schema().inputs.size())) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/fail.hpp"
+#include "stream/warm_up_log.hpp"
 
 namespace moot {
 namespace {
@@ -39,6 +40,7 @@ CheckpointFile::CheckpointFile(const StreamFileOptions& options, const std::stri
   if (options.checkpoint.empty() || std::filesystem::is_other(options.checkpoint, failure)) return;
   lock_.emplace(options.checkpoint);
   exists_ = std::filesystem::exists(options.checkpoint, failure);
+  holds_rows_ = exists_ && WarmUpLog::is_one(options.checkpoint);
 }
 
 Model CheckpointFile::load(const Registry& registry) const {

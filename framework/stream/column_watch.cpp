@@ -91,7 +91,8 @@ std::span<const ColumnWatch::Finding> ColumnWatch::add(const Rows& row, bool has
       const std::string_view shift =
           watched.block.size() < block_values ? "" : close_block(watched);
       if (!shift.empty()) findings_.push_back({c, shift});
-    } else if (has_unseen && column.levels && watched.new_categories.size() < most_new_categories &&
+    } else if (has_unseen && column.level_count() > 0 &&
+               watched.new_categories.size() < most_new_categories &&
                column.levels->code_of(text) == double{MOOT_UNSEEN} &&
                watched.new_categories.emplace(text).second) {
       findings_.push_back({c, "new_category", text, watched.new_categories.size() == 1});

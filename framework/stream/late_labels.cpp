@@ -51,6 +51,10 @@ LateLabels::LateLabels(Model model, const StreamOptions& options)
   if (model_.state().tickets.limit() <= delay_) model_.set_ticket_limit(delay_ + 1);
 }
 
+bool LateLabels::add_late_column(const std::string& name) {
+  return model_.state().add_late_column(name);
+}
+
 void LateLabels::check_label(std::string_view label) const {
   if (!label.empty() && model_.find_class(label) < 0) require_room_for_class(model_.state(), label);
 }
@@ -138,22 +142,23 @@ ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) {
   const Pending& pending = *model_.state().tickets.find(ticket);
   judged_ = pending.probabilities;
   judged_votes_ = pending.votes;
-  const std::vector<std::string>& classes = model_.classes();
+  const Team& team = *model_.state().team;
   // A new class is about to become the last one.
-  const std::size_t k = std::min<std::size_t>(model_.find_class(label), classes.size());
+  const std::size_t k = std::min<std::size_t>(model_.find_class(label), team.named_classes());
   const std::optional<std::size_t> answer = model_.decision().decide(judged_);
   return {{judged_, k, answer, model_.decision().cost(k, answer), weight_of(ticket, label)},
-          no_change.empty() ? std::nullopt
-                            : std::optional(no_change == (k < classes.size() ? classes[k] : label)),
+          no_change.empty()
+              ? std::nullopt
+              : std::optional(no_change == (k < team.named_classes() ? team.classes[k] : label)),
           judged_votes_};
 }
 
 void LateLabels::teach(Ticket ticket, std::string_view label) {
-  const std::size_t known = model_.classes().size();
+  const std::size_t known = model_.state().team->named_classes();
   if (model_.learn_weighted(ticket, label, weight_of(ticket, label)))
     latest_ = model_.classes()[model_.find_class(label)];
   if (!row_weights_.empty()) row_weights_.erase(ticket);
-  if (model_.classes().size() > known)
+  if (model_.state().team->named_classes() > known)
     warn(fmt::format("the label '{}' is new, and becomes a class", label));
 }
 

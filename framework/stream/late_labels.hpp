@@ -32,6 +32,8 @@ class LateLabels {
   /// For the no-change baseline, after a warm-up.
   void set_latest_label(std::string label) { latest_ = std::move(label); }
 
+  /// False if the model does not take it.
+  bool add_late_column(const std::string& name);
   void weigh_classes(ClassWeights weights) { class_weights_ = std::move(weights); }
 
   /// Throws, having changed nothing, if the label is a new class that the model cannot take.

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "model/model_state.hpp"
 #include "moot/host/binding.hpp"
 
 namespace moot {
@@ -18,6 +19,16 @@ const char* text_at(const NamedRow& row, std::size_t cell) {
 std::string spelling_of(double number) {
   return number == std::floor(number) ? fmt::format("{:.0f}", number + 0.0)
                                       : fmt::format("{}", number);
+}
+
+/// True for a system that adapts to rows such as bags of words, where no key is nearly always
+/// there. Elsewhere a row with only new keys is a mistake.
+bool expects_any_keys(const Team& team) {
+  constexpr double seldom = 0.1;
+  for (std::size_t c = 0; c < team.columns.feature_columns(); ++c) {
+    if (team.columns.missing_share(c) < seldom) return false;
+  }
+  return team.spec().adapts();
 }
 
 }  // namespace
@@ -74,17 +85,26 @@ std::vector<Column> columns_of(std::span<const KeptRow> rows) {
   return columns;
 }
 
-void RowBinder::match(const NamedRow& row, const Schema& schema) {
+void RowBinder::match(const NamedRow& row, const Team& team) {
+  const Schema& schema = team.schema;
   std::vector<std::string> names(row.names.begin(), row.names.end());
   auto places = match_columns(schema, names, "the row", Absent::missing);
-  const bool is_foreign = std::ranges::none_of(places, &std::optional<std::size_t>::has_value) &&
-                          std::ranges::find_first_of(names, schema.header) == names.end();
-  if (is_foreign && !names.empty()) {
+  std::vector<bool> is_matched(names.size());
+  for (const auto& place : places) {
+    if (place) is_matched[*place] = true;
+  }
+  std::vector<std::size_t> new_cells;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!is_matched[i] && std::ranges::count(schema.header, names[i]) == 0) new_cells.push_back(i);
+  }
+  std::ranges::sort(new_cells, {}, [&](std::size_t i) { return std::string_view(names[i]); });
+  if (new_cells.size() == names.size() && !names.empty() && !expects_any_keys(team)) {
     std::vector<std::string> inputs;
     inputs.reserve(schema.inputs.size());
     for (const Schema::Input& input : schema.inputs) inputs.push_back(input.name);
     fail("the row has none of the features {}", listed(inputs));
   }
+  new_cells_ = std::move(new_cells);
   names_ = std::move(names);
   places_ = std::move(places);
   values_.resize(places_.size());
@@ -92,8 +112,10 @@ void RowBinder::match(const NamedRow& row, const Schema& schema) {
   spellings_.resize(places_.size());
 }
 
-Rows RowBinder::bind(const NamedRow& row, const Schema& schema) {
-  if (places_.empty() || !std::ranges::equal(names_, row.names)) match(row, schema);
+Rows RowBinder::bind(const NamedRow& row, const Team& team) {
+  const Schema& schema = team.schema;
+  if (places_.size() != schema.inputs.size() || !std::ranges::equal(names_, row.names))
+    match(row, team);
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const double value = values_[i] = places_[i] ? row.values[*places_[i]] : std::nan("");
     const char* text = places_[i] ? text_at(row, *places_[i]) : nullptr;

@@ -6,6 +6,8 @@
 
 namespace moot {
 
+struct Team;
+
 /// A copy of a NamedRow.
 struct KeptRow {
   struct Cell {
@@ -33,14 +35,17 @@ std::vector<Column> columns_of(std::span<const KeptRow> rows);
 class RowBinder {
  public:
   /// The result points into `row` and into this object.
-  Rows bind(const NamedRow& row, const Schema& schema);
+  Rows bind(const NamedRow& row, const Team& team);
+  /// Those of that row whose names the model has never had, in the order of the names.
+  [[nodiscard]] const std::vector<std::size_t>& new_cells() const { return new_cells_; }
 
  private:
-  void match(const NamedRow& row, const Schema& schema);
+  void match(const NamedRow& row, const Team& team);
 
   std::vector<std::string> names_;
   /// For each input, its cell; empty until the first row.
   std::vector<std::optional<std::size_t>> places_;
+  std::vector<std::size_t> new_cells_;
   std::vector<double> values_;
   std::vector<const char*> texts_;
   std::vector<std::string> spellings_;

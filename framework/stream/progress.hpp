@@ -21,6 +21,17 @@ struct OutputProgress {
   void state(Archive& archive) { archive(path, length, unwritten); }
 };
 
+/// Where to go on in a regular file of labels.
+struct LabelPosition {
+  /// Absolute; empty if there is no such file.
+  std::string path;
+  /// The bytes and the lines before the first label that has yet to be used.
+  std::uint64_t offset = 0;
+  std::uint64_t line = 0;
+
+  void state(Archive& archive) { archive(path, offset, line); }
+};
+
 /// The latest ids that rows have had, as hashes, in bounded memory.
 class RecentIds {
  public:
@@ -48,10 +59,11 @@ struct StreamProgress {
   std::vector<std::string> figure_names;
   /// The state of the StreamWatch.
   std::string watch;
+  LabelPosition labels;
 
   void state(Archive& archive) {
     archive(input.first_record, input.digest_from, input.line, input.digest, ids, predictions,
-            weights, events, layout, shown_classes, figure_names, watch);
+            weights, events, layout, shown_classes, figure_names, watch, labels);
   }
 };
 

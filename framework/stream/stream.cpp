@@ -1,5 +1,7 @@
 #include "moot/host/stream.hpp"
 
+#include <cmath>
+
 #include "base/fail.hpp"
 #include "data/labels.hpp"
 #include "model/model_state.hpp"
@@ -13,6 +15,21 @@ constexpr std::string_view warm_up_magic = "moot warm-up 1\n";
 
 void require_label(std::string_view label) {
   if (label.empty()) fail("a label cannot be empty");
+}
+
+/// A column that was empty may yet turn out to hold anything. So a system that adapts takes it as
+/// texts, which its refitted members then type for themselves.
+Model fit_on_warm_up(const System& system, const TeamJob& job) {
+  if (!system.spec().adapts()) return fit_whole_model(system, job);
+  Dataset data = job.data;
+  for (Column& column : data.columns) {
+    const bool is_open = column.used && !column.is_date && !column.form.words_are_missing;
+    if (is_open && data.rows() > 0 && column.missing == data.rows() && !system.needs_spellings())
+      column.type = ColumnType::text;
+  }
+  TeamJob own{data, job.rows, job.seed, job.classes, job.hidden, job.validate};
+  own.awaits_class = true;
+  return fit_whole_model(system, own);
 }
 
 }  // namespace
@@ -39,7 +56,7 @@ std::vector<Stream> Stream::warmed_up(std::span<const System> systems, const Dat
   std::vector<Stream> streams;
   for (const System& system : systems) {
     job.validate = system.spec().needs_validation();
-    const Stream& stream = streams.emplace_back(fit_whole_model(system, job), options);
+    const Stream& stream = streams.emplace_back(fit_on_warm_up(system, job), options);
     if (data.rows() > 0) stream.state_->running->set_latest_label(data.classes[data.labels.back()]);
   }
   return streams;
@@ -49,10 +66,26 @@ bool Stream::State::is_running(const NamedRow& row) {
   if (running) return true;
   const std::span<const System> alone(&*system, 1);
   if (!warm_up.has_enough(warm_up_length(alone, options))) return false;
-  running = std::move(warmed_up(alone, warm_up.dataset(row), options)[0].state_->running);
+  running = std::move(
+      warmed_up(alone, warm_up.dataset(row, system->spec().adapts()), options)[0].state_->running);
   warm_up.drop_examples();
   system.reset();
   return true;
+}
+
+Rows Stream::State::bind(const NamedRow& row) {
+  return binder.bind(row, *running->model().state().team);
+}
+
+Rows Stream::State::take_in(const NamedRow& row) {
+  const Rows bound = bind(row);
+  bool has_grown = false;
+  for (const std::size_t cell : binder.new_cells()) {
+    const bool has_value =
+        !std::isnan(row.values[cell]) || (row.texts != nullptr && row.texts[cell] != nullptr);
+    if (has_value && running->add_late_column(row.names[cell])) has_grown = true;
+  }
+  return has_grown ? bind(row) : bound;
 }
 
 const Model* Stream::model() const { return state_->running ? &state_->running->model() : nullptr; }
@@ -82,12 +115,13 @@ std::span<const double> Stream::predict(const NamedRow& row) {
   std::size_t unseen = 0;
   const Rows bound = state_->bind(row);
   model()->predict(bound, {.probabilities = state_->predicted.data(), .unseen = &unseen});
-  if (unseen > 0) model()->warn_of_inputs(bound, "the stream");
+  if (unseen > 0 && !model()->system().spec().adapts())
+    model()->warn_of_inputs(bound, "the stream");
   return state_->predicted;
 }
 
 Stream::Answer Stream::observe(const NamedRow& row) {
-  if (state_->is_running(row)) return observe(state_->bind(row));
+  if (state_->is_running(row)) return observe(state_->take_in(row));
   return {state_->warm_up.issue(KeptRow(row)), state_->warm_up.shares()};
 }
 
@@ -115,7 +149,7 @@ bool Stream::learn(std::int64_t ticket, std::string_view label) {
   if (early == nullptr) return false;
   KeptRow(*early).lend([&](const NamedRow& row) {
     if (state_->is_running(row)) {
-      state_->running->learn_unscored(state_->bind(row), label);
+      state_->running->learn_unscored(state_->take_in(row), label);
     } else {
       state_->warm_up.add(*early, label);
     }

@@ -78,7 +78,7 @@ void StreamOutputs::open_predictions(const StreamFileOptions& options) {
                     options.output, option("keep"), option("explain"));
   }
   progress_.layout = layout;
-  if (!appends) progress_.shown_classes = model.classes().size();
+  if (!appends) progress_.shown_classes = model.state().team->named_classes();
   predictions_.emplace(options.output, OutputFile::Mode::live, options.verbatim,
                        progress_.predictions.length);
   if (appends) predictions_->omit_header();

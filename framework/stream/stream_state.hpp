@@ -11,7 +11,9 @@ struct Stream::State {
 
   /// Ends the warm-up if it has enough. True once there is a model.
   bool is_running(const NamedRow& row);
-  Rows bind(const NamedRow& row) { return binder.bind(row, running->model().schema()); }
+  Rows bind(const NamedRow& row);
+  /// The same, but a model that adapts first gains the columns that it lacks.
+  Rows take_in(const NamedRow& row);
 
   StreamOptions options;
   /// What the warm-up is for; absent once it is over.

@@ -10,8 +10,12 @@ StreamWatch::StreamWatch(const LateLabels& stream, bool has_events, std::uint64_
     : stream_(stream),
       warm_up_(warm_up),
       columns_(stream.model().state().team->columns, has_events),
-      classes_(stream.model().classes().size()),
-      drifts_(stream.model().drifts()) {}
+      classes_(stream.model().state().team->named_classes()),
+      drifts_(stream.model().drifts()) {
+  if (const auto& renewal = stream.model().state().renewal) {
+    for (const Renewal::Slot& slot : renewal->slots()) refits_.push_back(slot.refits);
+  }
+}
 
 void StreamWatch::start_from(const Dataset& warm_up) {
   if (warm_up.rows() > 0) columns_.start_from(BoundRows(warm_up, stream_.model().schema()).rows());
@@ -43,10 +47,32 @@ void StreamWatch::add_row(const Rows& row, bool has_unseen, const RowReader& rea
 void StreamWatch::line_done() {
   if (events_ == nullptr) return;
   const Model& model = stream_.model();
-  for (; classes_ < model.classes().size(); ++classes_)
+  for (; classes_ < model.state().team->named_classes(); ++classes_)
     write("new_class", {{"label", model.classes()[classes_]}});
   for (; drifts_ < model.drifts(); ++drifts_) write("drift");
+  write_renewals();
   write_scores();
+}
+
+void StreamWatch::write_renewals() {
+  static constexpr const char* causes[] = {"turn", "drift", "more_rows", "new_inputs"};
+  const auto& renewal = stream_.model().state().renewal;
+  for (std::size_t i = 0; renewal && i < refits_.size(); ++i) {
+    const Renewal::Slot& slot = renewal->slots()[i];
+    for (; refits_[i] < slot.refits; ++refits_[i]) {
+      write("renewed", {{"member", stream_.model().member_name(slot.member)},
+                        {"cause", causes[static_cast<std::size_t>(slot.cause)]}});
+    }
+  }
+}
+
+void StreamWatch::add_column(const std::string& name, const RowReader& reader) {
+  write("column_shift", {{"column", name}, {"change", "new"}});
+  // A stream of words would warn of nothing else.
+  if (std::ranges::count(stream_.model().schema().inputs, true, &Schema::Input::is_late) == 1) {
+    warn(fmt::format("{}: column {} is new; it is learnt, as are any others that come",
+                     reader.place(), shown(name)));
+  }
 }
 
 void StreamWatch::write_scores() {

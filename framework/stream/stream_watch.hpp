@@ -19,6 +19,7 @@ class StreamWatch {
 
   /// Once the stream has observed it.
   void add_row(const Rows& row, bool has_unseen, const RowReader& reader);
+  void add_column(const std::string& name, const RowReader& reader);
   /// After all that a line of the input caused.
   void line_done();
   void checkpoint_saved() { write("checkpoint"); }
@@ -29,6 +30,7 @@ class StreamWatch {
 
  private:
   void write(const char* event, const Json& details = Json::object());
+  void write_renewals();
   void write_scores();
 
   const LateLabels& stream_;
@@ -38,6 +40,8 @@ class StreamWatch {
   // As they were after the last line.
   std::size_t classes_;
   std::uint64_t drifts_;
+  /// For each slot of the renewal.
+  std::vector<std::uint64_t> refits_;
   StreamScore::Sums sums_;
   /// Since the last scores that it wrote.
   StreamScore::Sums recent_;

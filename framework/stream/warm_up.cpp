@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "config/spec.hpp"
+#include "data/column_choices.hpp"
 #include "data/labels.hpp"
 
 namespace moot {
@@ -46,7 +47,7 @@ void WarmUp::add(KeptRow row, std::string_view label) {
   ++counts_[labels_.emplace_back(class_of(label))];
 }
 
-Dataset WarmUp::dataset(const NamedRow& row) const {
+Dataset WarmUp::dataset(const NamedRow& row, bool adapts) const {
   Dataset data{
       .source = "the warm-up", .classes = classes_, .labels = labels_, .label_type = label_type_};
   data.columns = examples_.empty() ? columns_of(std::vector{KeptRow(row)}) : columns_of(examples_);
@@ -58,6 +59,7 @@ Dataset WarmUp::dataset(const NamedRow& row) const {
     column.values.clear();
     keep.push_back(column.name);
   }
+  if (adapts && !examples_.empty()) keep = growing_columns(data);
   settle(data, keep);
   return data;
 }

@@ -24,7 +24,7 @@ class WarmUp {
   std::span<const double> shares();
   void add(KeptRow row, std::string_view label);
   /// The examples as data to fit on. If there are none, `row` shows which columns there are.
-  [[nodiscard]] Dataset dataset(const NamedRow& row) const;
+  [[nodiscard]] Dataset dataset(const NamedRow& row, bool adapts) const;
   void drop_examples();
 
   /// Keeps a row until its label comes, which may be after the warm-up. Returns its ticket.

@@ -149,7 +149,8 @@ template <class Use>
 void ClassifierLearner::answer(const TeamInput& input, AnswerSink& sink) const {
   // A stream's row mostly needs no copy. Told its count, the compiler also drops the loop over
   // rows.
-  if (input.rows.count == 1 && !transforms_ && columns_.lies_together(input.rows)) {
+  if (input.rows.count == 1 && !transforms_ &&
+      columns_.lies_together(input.frames[frame_], input.rows)) {
     return answer_rows(columns_.in_place(input.frames[frame_], input.rows, classes_), 1, sink);
   }
   with_rows(input, [this, &sink](const moot_rows& rows) { answer_rows(rows, rows.count, sink); });
@@ -179,9 +180,15 @@ void ClassifierLearner::learn(const TeamInput& row, std::int32_t label, moot_tim
   if (row_weight != nullptr && (component.classifier.flags & MOOT_LEARNS_WEIGHTS) == 0) {
     warn(classifier_->located("counts each row of a stream once, whatever its weight"));
   }
+  const std::size_t drawn = times_drawn(time);
+  const std::uint32_t flags = component.classifier.flags;
+  const bool as_weight =
+      drawn > 1 && (flags & (MOOT_LEARNS_WEIGHTS | MOOT_REPEATS_DRAWN_ROWS)) == MOOT_LEARNS_WEIGHTS;
+  const double drawn_weight = drawn * (row_weight != nullptr ? *row_weight : 1);
   with_rows(row, [&](moot_rows weighted) {
-    weighted.row_weights = row_weight;
-    classifier_->call(component.online_classifier.learn, &weighted, label, time);
+    weighted.row_weights = as_weight ? &drawn_weight : row_weight;
+    for (std::size_t i = 0; i < (as_weight ? 1 : drawn); ++i)
+      classifier_->call(component.online_classifier.learn, &weighted, label, time);
   });
   if (transforms_ && transforms_->learns()) {
     transforms_->learn(row.frames[frame_], classes_, label, time, row_weight);

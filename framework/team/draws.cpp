@@ -6,6 +6,16 @@
 
 namespace moot {
 
+std::size_t draw_stream_row(const RowRule& rule, Random random) {
+  // In a large bootstrap sample, a row's count is Poisson with the mean 1.
+  const double mean = rule.kind == RowRule::Kind::poisson ? rule.amount : 1;
+  double chance = std::exp(-mean);
+  std::size_t count = 0;
+  for (double left = random.uniform(); left >= chance && chance > 0; chance *= mean / ++count)
+    left -= chance;
+  return count;
+}
+
 std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
                               std::span<const std::int32_t> labels, Random random) {
   using enum RowRule::Kind;
@@ -13,6 +23,13 @@ std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
   const std::size_t n = available.size();
   if (rule.kind == bootstrap) {
     for (std::size_t i = 0; i < n; ++i) ++counts[available[random.below(n)]];
+    return counts;
+  }
+  if (rule.kind == poisson) {
+    for (const std::uint32_t row : available)
+      counts[row] = draw_stream_row(rule, Random(random.next()));
+    // A classifier needs a row to train on.
+    if (n > 0 && std::ranges::max(counts) == 0) counts[available[random.below(n)]] = 1;
     return counts;
   }
   if (rule.kind == balanced) {
@@ -86,7 +103,8 @@ std::vector<std::uint32_t> draw_columns(const FeatureRule& rule, std::vector<std
                                         Random random) {
   const std::size_t d = columns.size();
   std::size_t count = d;
-  if (rule.kind == FeatureRule::Kind::at_most) count = rule.count;
+  if (rule.kind == FeatureRule::Kind::at_most) count = std::lround(rule.amount);
+  if (rule.kind == FeatureRule::Kind::fraction) count = std::max(1L, std::lround(rule.amount * d));
   if (rule.kind == FeatureRule::Kind::sqrt && d > 1) {
     count = std::clamp<std::size_t>(std::lround(std::sqrt(d)), 1, d - 1);
   }

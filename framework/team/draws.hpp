@@ -19,12 +19,17 @@ enum class Draw : std::uint8_t {
   thinning,
   sample,
   validation_sample,
-  detector
+  detector,
+  stream_rows,
+  refit
 };
 
 /// How many times a member trains on each row, drawing from `available`.
 std::vector<double> draw_rows(const RowRule& rule, RowNumbers available,
                               std::span<const std::int32_t> labels, Random random);
+
+/// How many times a member learns one row of a stream: online bagging (Oza and Russell, 2001).
+std::size_t draw_stream_row(const RowRule& rule, Random random);
 
 struct RowSample {
   RowNumbers rows;

@@ -5,6 +5,7 @@
 #include "team/bag.hpp"
 #include "team/boosted_series.hpp"
 #include "team/own_data.hpp"
+#include "team/refitted.hpp"
 #include "team/training_set.hpp"
 #include "team/twin.hpp"
 
@@ -45,6 +46,10 @@ void Learner::add_class(const std::string& label) {
   for (const auto& part : parts_) part->add_class(label);
 }
 
+void Learner::name_last_class(const std::string& label) {
+  for (const auto& part : parts_) part->name_last_class(label);
+}
+
 void Learner::each_instance(const std::function<void(Instance&)>& visit) const {
   for (const auto& part : parts_) part->each_instance(visit);
 }
@@ -69,7 +74,7 @@ void transfer_learner(Archive& archive, std::unique_ptr<Learner>& learner,
   LearnerKind kind = learner ? learner->kind() : single;
   archive(kind);
   if (archive.loading()) {
-    archive.require(kind <= absent && (!outer || kind < *outer) &&
+    archive.require(kind <= refitted && (!outer || kind < *outer) &&
                     place.member < place.team.members());
     if (kind == single) learner = place.team.make_single(place, {});
     if (kind == twin) learner = std::make_unique<Twin>(place);
@@ -77,6 +82,7 @@ void transfer_learner(Archive& archive, std::unique_ptr<Learner>& learner,
     if (kind == bag) learner = std::make_unique<Bag>(place);
     if (kind == own_data) learner = std::make_unique<OwnData>(place);
     if (kind == absent) learner = std::make_unique<AbsentMembers>(place);
+    if (kind == refitted) learner = std::make_unique<Refitted>(place);
   }
   learner->state(archive);
 }

@@ -1,8 +1,8 @@
 // A learner fits, answers, learns and saves for one or more consecutive members of a team.
 //
 // The simplest is a plugin's classifier behind its transforms; a whole system is another. The rest
-// wrap learners: a label-swapped twin, a boosted series, a bag of fold copies, and a learner with
-// training rows of its own. The team treats them all alike.
+// wrap learners: a label-swapped twin, a boosted series, a bag of fold copies, a learner with
+// training rows of its own, and one that a stream has refitted. The team treats them all alike.
 #pragma once
 
 #include <functional>
@@ -104,7 +104,15 @@ struct LearnerPlace {
 };
 
 /// As model files number them. A wrapper holds only kinds with lower numbers.
-enum class LearnerKind : std::uint8_t { single, twin, boosted_series, bag, own_data, absent };
+enum class LearnerKind : std::uint8_t {
+  single,
+  twin,
+  boosted_series,
+  bag,
+  own_data,
+  absent,
+  refitted
+};
 
 /// Why a model lacks a member: it was never fitted, or it got no weight.
 enum class Absence : std::uint8_t { none, skipped, dropped };
@@ -139,6 +147,8 @@ class Learner {
   virtual void require_room_for_class(const std::string& advice) const;
   /// The team's classes already end with the label.
   virtual void add_class(const std::string& label);
+  /// For one that has a list of classes of its own, which ends with `class_to_come`.
+  virtual void name_last_class(const std::string& label);
 
   virtual void each_instance(const std::function<void(Instance&)>& visit) const;
   virtual void state(Archive& archive) = 0;

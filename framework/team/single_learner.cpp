@@ -45,6 +45,14 @@ Random SingleLearner::resampling(const FitJob& job) const {
   return Random(place_.team.seed, Draw::resample, place_.member, job.round);
 }
 
+std::size_t SingleLearner::times_drawn(moot_time time) const {
+  using enum RowRule::Kind;
+  const RowRule& rule = entry_.rows;
+  if (rule.kind != poisson && (rule.kind != bootstrap || !place_.team.bags_online)) return 1;
+  return draw_stream_row(
+      rule, Random(place_.team.seed, Draw::stream_rows, place_.member, place_.copy, time.step));
+}
+
 void SingleLearner::transfer_inputs(Archive& archive) {
   archive(inputs_);
   archive.require(!inputs_.empty() &&

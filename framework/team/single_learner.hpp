@@ -21,6 +21,8 @@ class SingleLearner : public Learner {
   /// The seed for one purpose, which differs between members and between the copies in a bag.
   [[nodiscard]] std::uint64_t seed(Draw purpose) const;
   [[nodiscard]] Random resampling(const FitJob& job) const;
+  /// How many times it is to learn that row of a stream.
+  [[nodiscard]] std::size_t times_drawn(moot_time time) const;
   void transfer_inputs(Archive& archive);
 
   LearnerPlace place_;

@@ -27,8 +27,9 @@ void Team::take_stock() {
   stored_cells_ = 0;
   online_learners_.clear();
   is_read_.assign(1 + preparations.size(), false);
-  is_read_[features_frame] = true;
-  std::size_t member = 0;
+  is_read_[features_frame] = !only_member;
+  learns_from_columns_ = spec().may_refit();
+  std::size_t member = only_member.value_or(0);
   for (const auto& learner : learners) {
     stored_cells_ += learner->stored_members() * degree_width();
     if (learner->absence() == Absence::none) is_read_[frame_of(spec().entry_of(member))] = true;
@@ -70,6 +71,18 @@ std::size_t Team::block_rows() const {
   constexpr std::size_t tile = 48;
   constexpr std::size_t most_tiles = 8;
   return tile * std::clamp<std::size_t>(cached_cells / cells_per_row_ / tile, 1, most_tiles);
+}
+
+void Team::add_late_column(const std::string& name) {
+  schema.inputs.push_back({.name = name, .type = ColumnType::text, .is_late = true});
+  if (std::ranges::count(schema.header, name) == 0) schema.header.push_back(name);
+  columns.add_late(name);
+}
+
+void Team::name_last_class(const std::string& label) {
+  classes.back() = label;
+  schema.labels_like_missing = like_missing(classes);
+  for (const auto& learner : learners) learner->name_last_class(label);
 }
 
 void Team::add_class(const std::string& label) {

@@ -20,6 +20,10 @@ struct PreparedRows {
   std::vector<Frame> frames;
 };
 
+/// A system needs two classes. After a warm-up with only one, the second has this name, which no
+/// label can have, until the first new label takes its place.
+inline constexpr std::string_view class_to_come;
+
 /// Makes the learner for a `system` entry, which only the layer that knows whole models can do.
 using NestedSystemMaker = std::unique_ptr<Learner> (*)(const LearnerPlace&,
                                                        std::vector<std::uint32_t> inputs);
@@ -54,6 +58,10 @@ struct Team {
   std::vector<std::unique_ptr<Learner>> learners;
   /// For each member: from boosting, else 1.
   std::vector<double> member_weights;
+  /// False for a team from release 1.0, whose bagged members learn every row of a stream once.
+  bool bags_online = true;
+  /// Set if it serves only the refitted learner that starts with this member.
+  std::optional<std::size_t> only_member;
 
   [[nodiscard]] const SystemSpec& spec() const { return system.spec(); }
   [[nodiscard]] std::size_t members() const { return spec().members; }
@@ -74,8 +82,10 @@ struct Team {
   }
   /// What each of its members fits for itself, behind that frame.
   [[nodiscard]] const std::vector<TransformStep>& own_transforms_of(const TeamEntry& entry) const {
-    const bool is_wide = !entry.has_transforms && frame_of(entry) > features_frame;
-    return is_wide ? spec().wide_own_transforms : entry.own_transforms;
+    if (entry.has_transforms) return entry.own_transforms;
+    if (frame_of(entry) == columns_frame && entry.input() == MOOT_PREPARED_INPUT)
+      return spec().running_preparation;
+    return frame_of(entry) > features_frame ? spec().wide_own_transforms : entry.own_transforms;
   }
   [[nodiscard]] std::size_t features() const { return preparations[0].fitted->width(); }
   [[nodiscard]] InstanceSetup instance_setup() const { return {&spec(), classes}; }
@@ -101,9 +111,14 @@ struct Team {
 
   /// Those that learn online.
   [[nodiscard]] const std::vector<Learner*>& online_learners() const { return online_learners_; }
-  /// True if one of them reads another frame than the features.
+  /// True if one of them reads another frame than the features, or members may be refitted.
   [[nodiscard]] bool learns_from_columns() const { return learns_from_columns_; }
   void add_class(const std::string& label);
+  [[nodiscard]] bool awaits_class() const { return classes.back() == class_to_come; }
+  [[nodiscard]] std::size_t named_classes() const { return classes.size() - awaits_class(); }
+  void name_last_class(const std::string& label);
+  /// Appends an input, which only members that are refitted from now on will read.
+  void add_late_column(const std::string& name);
 
  private:
   std::size_t stored_cells_ = 0;

@@ -29,7 +29,17 @@ class TeamTrainer {
       for (std::size_t m = 0; m < entry.members(); m += step)
         first_members_.push_back(entry.first_member + m);
     }
-    split_rows();
+    if (!job.only_member) split_rows();
+  }
+
+  FittedTeam fit_alone(std::size_t first) && {
+    team_->only_member = first;
+    std::unique_ptr<Learner> learner = compose(first, 0);
+    for (const FittedMember& member : learner->fit({set_, first_rows(set_.rows())}))
+      team_->member_weights.push_back(member.weight);
+    team_->learners.push_back(std::move(learner));
+    team_->take_stock();
+    return {std::move(team_)};
   }
 
   FittedTeam fit() && {
@@ -221,6 +231,7 @@ void TeamJob::pool_claims(std::span<const System> systems) {
 }
 
 FittedTeam fit_team(const System& system, const TeamJob& job, NestedSystemMaker make_nested) {
+  if (job.only_member) return TeamTrainer(system, job, make_nested).fit_alone(*job.only_member);
   // Weights of the wrong number are refused by the training set.
   const bool is_sound = job.data.weights.empty() || job.data.weights.size() == job.data.rows();
   if (job.rows.size() <= system.spec().sample || !is_sound)

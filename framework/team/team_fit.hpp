@@ -35,6 +35,12 @@ struct TeamJob {
   Deadline deadline;
   /// True tells the call of each member that has been fitted.
   bool reports_progress = false;
+  /// True lets data of one class have a second, with the name `class_to_come`.
+  bool awaits_class = false;
+  /// True takes `classes` just as they are, as a stream has ordered them.
+  bool keeps_classes = false;
+  /// For a refit: only the learner that starts with this member is fitted, on all the rows.
+  std::optional<std::size_t> only_member;
 
   /// Gives systems that run side by side the same features and classes.
   void pool_claims(std::span<const System> systems);

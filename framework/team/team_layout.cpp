@@ -73,6 +73,7 @@ void TeamLayout::settle_choices(std::size_t feature_columns) {
       fail("{}: {}.{}: needs the column '{}', but {} has the features {}{}", spec_.source,
            entry.path, key, name, job_.data.source, listed(known), suggestion(name, known));
     };
+    if (is_left_out(entry)) continue;
     if (!entry.data.empty())
       layout.own_data = read_dataset_preferring(entry.data, job_.data.target);
     if (entry.input() == MOOT_CLAIMED_INPUT) continue;
@@ -90,6 +91,10 @@ void TeamLayout::settle_choices(std::size_t feature_columns) {
 
 void TeamLayout::settle_classes(const Claims& claims) {
   const Dataset& data = job_.data;
+  if (job_.keeps_classes) {
+    team_.classes = job_.classes;
+    return;
+  }
   std::vector<std::string> labels = job_.classes;
   const auto include = [&](const std::vector<std::string>& more) {
     std::ranges::copy_if(more, std::back_inserter(labels), [&](const std::string& label) {
@@ -107,8 +112,9 @@ void TeamLayout::settle_classes(const Claims& claims) {
     }
     include(own);
   }
-  const std::size_t count =
-      (team_.classes = sorted_classes(std::move(labels), data.label_type)).size();
+  team_.classes = sorted_classes(std::move(labels), data.label_type);
+  if (team_.classes.size() == 1 && job_.awaits_class) team_.classes.emplace_back(class_to_come);
+  const std::size_t count = team_.classes.size();
   team_.schema.labels_like_missing = like_missing(team_.classes);
   if (count < 2) {
     fail(
@@ -159,11 +165,21 @@ void TeamLayout::settle_skips() {
                              features > rule.features || classes > rule.classes ||
                              job_.rows.size() * features > rule.cells ||
                              features * classes > rule.features_by_classes;
+    if (job_.only_member) entries_[e].is_skipped = is_left_out(spec_.team[e]);
   }
   if (std::ranges::all_of(entries_, &EntryLayout::is_skipped)) {
     fail("{}: team: every entry is skipped on {}, which has {} rows, {} features and {} classes",
          spec_.source, job_.data.source, job_.rows.size(), features, classes);
   }
+}
+
+/// Only an instance can tell, since it depends on the parameters.
+bool TeamLayout::learns_online(const TeamEntry& entry) const {
+  if (entry.classifier.component->online_classifier.size == 0) return false;
+  const ColumnInfo feature{"feature"};
+  InstanceSetup setup = team_.instance_setup();
+  setup.inputs.push_back(&feature);
+  return Instance(entry.classifier, setup, 0).is_online_classifier();
 }
 
 void TeamLayout::fit_preparations(TrainingSet& teacher) {
@@ -186,6 +202,10 @@ void TeamLayout::fit_preparations(TrainingSet& teacher) {
       continue;
     }
     const bool by_default = entry.input() == MOOT_PREPARED_INPUT && !entry.has_transforms;
+    if (by_default && entry.adapts && learns_online(entry)) {
+      team_.entry_frames.push_back(Team::columns_frame);
+      continue;
+    }
     const auto is_wide = [&](std::uint32_t c) {
       return team_.columns.all()[c].level_count() > wide_column_levels;
     };

@@ -40,6 +40,11 @@ class TeamLayout {
   [[nodiscard]] const EntryLayout& layout_of(const TeamEntry& entry) const {
     return entries_[&entry - spec_.team.data()];
   }
+  /// True for all entries but one in a refit.
+  [[nodiscard]] bool is_left_out(const TeamEntry& entry) const {
+    return job_.only_member && &entry != &spec_.entry_of(*job_.only_member);
+  }
+  [[nodiscard]] bool learns_online(const TeamEntry& entry) const;
   std::size_t settle_schema(const Claims& claims);
   void settle_choices(std::size_t feature_columns);
   void settle_classes(const Claims& claims);

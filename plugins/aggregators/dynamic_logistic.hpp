@@ -78,6 +78,13 @@ class DynamicLogistic {
     updater_.report(figures);
   }
 
+  void reset_member(std::size_t member) {
+    for (const std::size_t weight : terms_.weights_of(member)) {
+      const double mean[] = {terms_.fresh_mean(weight)};
+      updater_.reset_weights(weight, {mean, terms_.prior_variance()});
+    }
+  }
+
   void add_class(const std::string& label) {
     terms_.add_class(label);
     eta_.resize(terms_.classes() * terms_.size());

@@ -41,6 +41,13 @@ class ExponentialWeights {
     for (std::size_t m = 0; m < weights.size(); ++m)
       figures.put("member_" + std::to_string(m + 1), weights[m]);
   }
+  /// A new member starts with the team's mean weight.
+  void reset_member(std::size_t member) {
+    const double top = largest(log_weights_);
+    double total = 0;
+    for (const double weight : log_weights_) total += std::exp(weight - top);
+    log_weights_[member] = top + std::log(total / log_weights_.size());
+  }
   void add_class(const std::string& /*label*/) {}
   void state(Archive& archive) {
     archive.fixed(log_weights_);

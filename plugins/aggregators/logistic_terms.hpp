@@ -106,6 +106,11 @@ class LogisticTerms {
     return mean;
   }
 
+  /// The prior mean of one of weights_of(), for a member that has no validation record.
+  [[nodiscard]] double fresh_mean(std::size_t weight) const {
+    return weight < members_ || weight >= first_slope() ? prior_mean_[weight % members_] : 0;
+  }
+
   /// The terms of a team of only these members.
   [[nodiscard]] LogisticTerms of_members(std::span<const std::size_t> members) const {
     LogisticTerms part = *this;

@@ -12,6 +12,7 @@ class Stacking {
   static constexpr const char* name = "stacking";
   static constexpr const char* help = "a classifier trained on the members' outputs";
   static constexpr bool takes_weights = true;
+  static constexpr std::uint32_t state_version = 2;
   static Parameters parameters() {
     return {Parameter::child("classifier", MOOT_CLASSIFIER, "learns from the validation profiles")
                 .defaults_to(R"("logistic")")};
@@ -21,7 +22,8 @@ class Stacking {
       : classifier_(setup, "classifier", setup.members() * setup.classes()) {}
 
   void fit(const Block& validation) {
-    if (validation.rows() == 0) throw std::runtime_error("needs validation rows");
+    if (validation.rows() == 0 && !classifier_.learns())
+      throw std::runtime_error("needs validation rows");
     std::vector<double> weights(validation.rows());
     for (std::size_t r = 0; r < weights.size(); ++r) weights[r] = validation.row_weight(r);
     classifier_.fit(Profiles(validation).rows(), validation.labels(), validation.classes(),
@@ -33,10 +35,25 @@ class Stacking {
     classifier_.predict(Profiles(block).rows(), probabilities);
   }
 
-  void state(Archive& /*archive*/) {}
+  /// In a stream, a classifier that can learn goes on doing so.
+  [[nodiscard]] bool learns_online() const { return teaches_ && classifier_.learns(); }
+  void observe(const Block& row, std::uint64_t /*step*/, std::span<double> probabilities,
+               Archive& /*payload*/) const {
+    combine(row, {probabilities.data(), 1, probabilities.size()}, {});
+  }
+  void learn(const Block& row, Time time, Archive& /*payload*/) {
+    classifier_.learn(Profiles(row).rows().row(0), row.label(0), row.classes(), time);
+  }
+
+  void state(Archive& archive) {
+    if (archive.version() == 1) teaches_ = false;
+    if (archive.version() > 1) archive(teaches_);
+  }
 
  private:
   ChildClassifier classifier_;
+  /// False in a model from release 1.0.
+  bool teaches_ = true;
 };
 
 }  // namespace moot

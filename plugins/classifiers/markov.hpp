@@ -25,8 +25,12 @@ class Markov {
     while (counts_.size() < setup.classes()) add_class("");
   }
 
-  /// Training rows have no "latest label" of their own, so it abstains until the stream starts.
-  void fit(const Training& /*training*/) {}
+  /// It takes the training rows to be in order. The rows that it is asked about need not follow
+  /// them, so it abstains until a stream has given it a label.
+  void fit(const Training& training) {
+    const std::span<const std::int32_t> labels = training.labels();
+    for (std::size_t r = 1; r < labels.size(); ++r) count(labels[r - 1], labels[r]);
+  }
 
   void predict(const Input& rows, Matrix<double> degrees) const {
     for (std::size_t r = 0; r < rows.rows() && !labels_.empty(); ++r) {
@@ -39,11 +43,7 @@ class Markov {
   void learn(std::span<const double> /*row*/, std::int32_t label, Time time) {
     // The latest label when that row was predicted is the last to have arrived before its step.
     const auto later = std::ranges::lower_bound(arrivals_, time.step) - arrivals_.begin();
-    if (later > 0) {
-      std::vector<double>& followers = counts_[labels_[later - 1]];
-      for (double& count : followers) count = count > 1e-9 ? count * forgetting_ : 0;
-      ++followers[label];
-    }
+    if (later > 0) count(labels_[later - 1], label);
     if (labels_.size() == 2 * longest_delay) {
       arrivals_.erase(arrivals_.begin(), arrivals_.begin() + longest_delay);
       labels_.erase(labels_.begin(), labels_.begin() + longest_delay);
@@ -66,6 +66,12 @@ class Markov {
  private:
   /// A label later than this many others teaches it nothing.
   static constexpr std::size_t longest_delay = 2048;
+
+  void count(std::size_t latest, std::size_t label) {
+    std::vector<double>& followers = counts_[latest];
+    for (double& times : followers) times = times > 1e-9 ? times * forgetting_ : 0;
+    ++followers[label];
+  }
 
   double forgetting_;
   std::vector<std::vector<double>> counts_;

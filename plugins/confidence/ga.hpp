@@ -36,6 +36,14 @@ class GlobalAccuracy {
     }
   }
 
+  /// Without a window it would never learn about the new member, so it keeps the old one's record.
+  void reset_member(std::size_t member) {
+    if (window_ == 0) return;
+    hits_[member] = answers_[member] = 0;
+    for (std::size_t i = member; i < recent_.size(); i += hits_.size())
+      recent_[i] = Outcome::absent;
+  }
+
   void add_class(const std::string& /*label*/) {}
   void state(Archive& archive) {
     archive.fixed(hits_);

@@ -126,7 +126,13 @@ class Standardise : public FilledAndScaled {
     for (const Bound& bound : bounds_) archive.require(bound.column < fill_.size());
   }
 
- private:
+ protected:
+  struct Scale {
+    double centre;
+    /// 0 if all values are the same.
+    double spread;
+  };
+
   /// For a column with extreme cells: the z-score that its ordinary cells stay within.
   struct Bound {
     std::size_t column = 0;
@@ -136,14 +142,21 @@ class Standardise : public FilledAndScaled {
 
   template <class Weight>
   void set_scale(std::size_t c, std::span<double> values, double total, const Weight& weight) {
+    const auto [centre, spread] = measure(values, total, weight);
+    centre_[c] = centre;
+    if (spread > 0) spread_[c] = spread;
+  }
+
+  /// The mean and the deviation. It spoils the values.
+  template <class Weight>
+  static Scale measure(std::span<double> values, double total, const Weight& weight) {
     double magnitude = 0;
     bool varies = false;
     for (const double value : values) {
       magnitude = std::max(magnitude, std::abs(value));
       varies |= value != values[0];
     }
-    centre_[c] = values[0];
-    if (!varies) return;
+    if (!varies) return {values[0], 0};
     // Dividing by a power of two brings any magnitude near 1 without changing a digit, so that no
     // square overflows or vanishes.
     constexpr int least_exponent = -1000;
@@ -156,9 +169,7 @@ class Standardise : public FilledAndScaled {
     for (std::size_t i = 0; i < values.size(); ++i) {
       squares += weight(i) * ((values[i] - mean) * (values[i] - mean));
     }
-    centre_[c] = mean * unit;
-    const double deviation = std::sqrt(squares / total) * unit;
-    if (deviation > 0) spread_[c] = deviation;
+    return {mean * unit, std::sqrt(squares / total) * unit};
   }
 
   std::vector<Bound> bounds_;

@@ -14,12 +14,18 @@ class Adaptive {
   static Parameters parameters() {
     return {Parameter::numbers("variances", {0, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1},
                                "one filter for each")
-                .between(0, 1e6)};
+                .between(0, 1e6),
+            Parameter::numbers("discounts", {}, "and one for each of these discount factors")
+                .between(0.01, 1)};
   }
 
   explicit Adaptive(const Setup& setup) : variances_(setup.numbers("variances")) {
+    for (const double discount : setup.numbers("discounts"))
+      discounted_.push_back({PerWeight(0), PerWeight(discount)});
+    first_discounted_ = variances_.size();
+    variances_.resize(variances_.size() + discounted_.size());
     if (variances_.empty() || variances_.size() > 100) {
-      throw std::runtime_error("'variances' needs from 1 to 100 numbers");
+      throw std::runtime_error("'variances' needs from 1 to 100 numbers, with any 'discounts'");
     }
     filters_.resize(variances_.size());
     shares_.assign(variances_.size(), 1.0 / variances_.size());
@@ -27,6 +33,10 @@ class Adaptive {
 
   void add_weights(const Prior& prior) {
     for (GaussianBelief& filter : filters_) filter.add_weights(prior);
+  }
+
+  void reset_weights(std::size_t first, const Prior& prior) {
+    for (GaussianBelief& filter : filters_) filter.reset_weights(first, prior);
   }
 
   void predict(Terms eta, std::span<double> probabilities) const {
@@ -40,7 +50,9 @@ class Adaptive {
     std::uint32_t classes = eta.rows();
     payload(classes);
     payload.fixed(each);
-    for (std::size_t i = 0; i < filters_.size(); ++i) filters_[i].walk(variances_[i]);
+    for (std::size_t i = 0; i < first_discounted_; ++i) filters_[i].walk(variances_[i]);
+    for (std::size_t i = 0; i < discounted_.size(); ++i)
+      filters_[first_discounted_ + i].walk(discounted_[i]);
   }
 
   void learn(Terms eta, std::int32_t label, Time time, Archive& payload) {
@@ -89,16 +101,23 @@ class Adaptive {
     return total;
   }
 
+  static void forecast_one(const GaussianBelief& filter, Terms eta, double ahead,
+                           std::span<double> probabilities) {
+    if (eta.rows() > 2) return filter.predict_classes(eta, ahead, probabilities);
+    const LogOdds odds = filter.log_odds(eta, ahead);
+    write_two(odds.f, logistic_normal::smaller_probability(odds), probabilities);
+  }
+
   /// With labels D rows late, the weights are taken to be D + 1 steps from what is known.
   void forecast(Terms eta, Matrix<double> each, std::span<double> probabilities) const {
     for (std::size_t i = 0; i < filters_.size(); ++i) {
-      const double ahead = (mean_age_ + 1) * variances_[i];
-      if (eta.rows() > 2) {
-        filters_[i].predict_classes(eta, ahead, each.row(i));
-      } else {
-        const LogOdds odds = filters_[i].log_odds(eta, ahead);
-        write_two(odds.f, logistic_normal::smaller_probability(odds), each.row(i));
+      if (i < first_discounted_) {
+        forecast_one(filters_[i], eta, (mean_age_ + 1) * variances_[i], each.row(i));
+        continue;
       }
+      GaussianBelief next = filters_[i];
+      next.walk(discounted_[i - first_discounted_], mean_age_ + 1);
+      forecast_one(next, eta, 0, each.row(i));
     }
     for (std::size_t k = 0; k < eta.rows(); ++k) {
       probabilities[k] = mixed([&](std::size_t i) { return each(i, k); });
@@ -118,7 +137,10 @@ class Adaptive {
     for (double& share : shares_) share += blend * (1.0 / shares_.size() - share);
   }
 
+  /// For each filter. The last ones have 0, and are discounted instead.
   std::vector<double> variances_;
+  std::vector<Walk> discounted_;
+  std::size_t first_discounted_ = 0;
   std::vector<GaussianBelief> filters_;
   std::vector<double> shares_;
   double labels_ = 0;

@@ -15,16 +15,18 @@ class Dglm : public GaussianFilter<Dglm> {
   static constexpr const char* name = "dglm";
   static constexpr const char* help = "a dynamic generalised linear model; two classes";
   static Parameters parameters() {
-    return {walk_variance(), Parameter::choice("moments", {"exact", "approximate"},
-                                               "solve for the Beta, or use the closed form")};
+    return Walk::parameters() +
+           Parameters{Parameter::choice("moments", {"exact", "approximate"},
+                                        "solve for the Beta, or use the closed form")};
   }
 
   explicit Dglm(const Setup& setup) : GaussianFilter(setup), exact_(setup.is("moments", "exact")) {
     require_two_classes(setup);
   }
 
-  void forecast(Terms eta, double ahead, std::span<double> probabilities) const {
-    const LogOdds odds = belief_.log_odds(eta, ahead);
+  void forecast(const GaussianBelief& held, Terms eta, double ahead,
+                std::span<double> probabilities) const {
+    const LogOdds odds = held.log_odds(eta, ahead);
     const auto [larger, smaller] = beta_of(odds);
     write_two(odds.f, smaller / (larger + smaller), probabilities);
   }

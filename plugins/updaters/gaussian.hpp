@@ -10,9 +10,10 @@ struct Gaussian : GaussianFilter<Gaussian> {
   static constexpr const char* help = "a Gaussian belief, moved by one Newton step per label";
   using GaussianFilter::GaussianFilter;
 
-  void forecast(Terms eta, double ahead, std::span<double> probabilities) const {
-    if (eta.rows() > 2) return belief_.predict_classes(eta, ahead, probabilities);
-    const auto [f, q] = belief_.log_odds(eta, ahead);
+  static void forecast(const GaussianBelief& held, Terms eta, double ahead,
+                       std::span<double> probabilities) {
+    if (eta.rows() > 2) return held.predict_classes(eta, ahead, probabilities);
+    const auto [f, q] = held.log_odds(eta, ahead);
     write_two(f, sigmoid(-std::abs(f) / std::sqrt(1 + 0.368 * q)), probabilities);
   }
 

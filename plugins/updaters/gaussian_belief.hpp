@@ -8,6 +8,8 @@
 #include "common/linear_algebra.hpp"
 #include "common/probability.hpp"
 #include "moot/updater.hpp"
+#include "updaters/many_classes.hpp"
+#include "updaters/walk.hpp"
 
 namespace moot {
 
@@ -44,6 +46,30 @@ class GaussianBelief {
     for (std::size_t i = 0; i < covariance_.size(); i += size() + 1) covariance_[i] += v;
   }
 
+  /// That many steps of any walk. A discount leaves alone a weight that is as good as unknown: one
+  /// that no row tells about would otherwise overflow.
+  void walk(const Walk& steps, double count = 1) {
+    constexpr double unknown = 100;
+    const Scratch<double> growth(size());
+    for (std::size_t i = 0; i < size(); ++i) {
+      growth[i] = std::min(std::pow(steps.discount[i], -count / 2),
+                           std::sqrt(std::max(1.0, unknown / (variance(i) + 1e-300))));
+    }
+    for (std::size_t i = 0; i < size(); ++i) {
+      for (std::size_t j = 0; j < size(); ++j) covariance_[i * size() + j] *= growth[i] * growth[j];
+      covariance_[i * (size() + 1)] += count * steps.variance[i];
+    }
+  }
+
+  void reset_weights(std::size_t first, const Prior& prior) {
+    if (first + prior.mean.size() > size()) throw std::runtime_error("there is no such weight");
+    for (std::size_t i = first; i < first + prior.mean.size(); ++i) {
+      for (std::size_t j = 0; j < size(); ++j)
+        covariance_[i * size() + j] = covariance_[j * size() + i] = i == j ? prior.variance : 0;
+      mean_[i] = prior.mean[i - first];
+    }
+  }
+
   /// For two classes, with `ahead` added to each weight's variance.
   [[nodiscard]] LogOdds log_odds(Terms eta, double ahead) const {
     require_size(eta);
@@ -66,6 +92,7 @@ class GaussianBelief {
 
   /// For any number of classes: each score's gap to the top one, shrunk by its uncertainty.
   void predict_classes(Terms eta, double ahead, std::span<double> probabilities) const {
+    if (has_many_classes(eta)) return weight_space(eta).predict(ahead, probabilities);
     const Scores scores(*this, eta, ahead);
     const std::size_t top = argmax(scores.f);
     for (std::size_t k = 0; k < eta.rows(); ++k) {
@@ -80,6 +107,9 @@ class GaussianBelief {
 
   /// For any number of classes: Newton steps on a, where the posterior scores are f + S a.
   void revise_classes(Terms eta, std::size_t label, Newton how) {
+    const int rounds = how == Newton::one_step ? 1 : 100;
+    if (has_many_classes(eta))
+      return weight_space(eta).revise(label, rounds, mean_, {covariance_.data(), size(), size()});
     const Scores scores(*this, eta, 0);
     const std::size_t classes = eta.rows();
     const Scratch<double> memory(classes * (classes + 4 + size()), 0.0);
@@ -90,7 +120,7 @@ class GaussianBelief {
     const Matrix<double> curved(&memory[(4 + classes) * classes], classes, size());
 
     double best = scores.objective(a, label, p);
-    for (int round = 0; round < (how == Newton::one_step ? 1 : 100); ++round) {
+    for (int round = 0; round < rounds; ++round) {
       for (std::size_t k = 0; k < classes; ++k) step[k] = (k == label ? 1 : 0) - p[k] - a[k];
       identity_plus_curvature(p, scores.s, system);
       solve(system, {step.data(), classes, 1});
@@ -129,6 +159,16 @@ class GaussianBelief {
   }
 
  private:
+  [[nodiscard]] bool has_many_classes(Terms eta) const {
+    // With few of both, either way is quick.
+    constexpr std::size_t few = 8;
+    return eta.rows() > std::max(size(), few);
+  }
+  [[nodiscard]] WeightSpace weight_space(Terms eta) const {
+    require_size(eta);
+    return {eta, mean_, {covariance_.data(), size(), size()}};
+  }
+
   /// Calls body(size()), with a constant for a small size: on a handful of weights, loops that are
   /// not unrolled cost several times their arithmetic.
   template <std::size_t Size = 8, class Body>

@@ -5,31 +5,31 @@
 
 namespace moot {
 
-inline Parameter walk_variance() {
-  return Parameter::number("variance", 0.005, "v, the variance of each weight's step per row")
-      .between(0, 1e6);
-}
-
 /// From the probability of the less likely class, which keeps its digits when it is tiny.
 inline void write_two(double f, double smaller, std::span<double> probabilities) {
   probabilities[f < 0 ? 1 : 0] = smaller;
   probabilities[f < 0 ? 0 : 1] = 1 - smaller;
 }
 
-/// `Derived` has forecast(eta, ahead, probabilities) and revise(eta, label).
+/// `Derived` has forecast(belief, eta, ahead, probabilities) and revise(eta, label).
 template <class Derived>
 class GaussianFilter {
  public:
-  static Parameters parameters() { return {walk_variance()}; }
-  explicit GaussianFilter(const Setup& setup) : v_(setup.number("variance")) {}
+  static Parameters parameters() { return Walk::parameters(); }
+  explicit GaussianFilter(const Setup& setup) : walk_(Walk::of(setup)) {}
 
   void add_weights(const Prior& prior) { belief_.add_weights(prior); }
+  void reset_weights(std::size_t first, const Prior& prior) { belief_.reset_weights(first, prior); }
   void predict(Terms eta, std::span<double> probabilities) const {
-    static_cast<const Derived&>(*this).forecast(eta, v_, probabilities);
+    const auto& derived = static_cast<const Derived&>(*this);
+    if (walk_.is_plain()) return derived.forecast(belief_, eta, walk_.variance[0], probabilities);
+    GaussianBelief next = belief_;
+    next.walk(walk_);
+    derived.forecast(next, eta, 0, probabilities);
   }
   void observe(Terms eta, std::span<double> probabilities, Archive& /*payload*/) {
     predict(eta, probabilities);
-    belief_.walk(v_);
+    walk_.is_plain() ? belief_.walk(walk_.variance[0]) : belief_.walk(walk_);
   }
   void learn(Terms eta, std::int32_t label, Time /*time*/, Archive& /*payload*/) {
     static_cast<Derived&>(*this).revise(eta, label);
@@ -53,7 +53,7 @@ class GaussianFilter {
   GaussianBelief belief_;
 
  private:
-  double v_;
+  Walk walk_;
 };
 
 }  // namespace moot

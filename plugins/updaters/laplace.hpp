@@ -10,8 +10,9 @@ struct Laplace : GaussianFilter<Laplace> {
   static constexpr const char* help = "a Gaussian belief about the posterior's mode";
   using GaussianFilter::GaussianFilter;
 
-  void forecast(Terms eta, double ahead, std::span<double> probabilities) const {
-    belief_.predict_classes(eta, ahead, probabilities);
+  static void forecast(const GaussianBelief& held, Terms eta, double ahead,
+                       std::span<double> probabilities) {
+    held.predict_classes(eta, ahead, probabilities);
   }
   void revise(Terms eta, std::int32_t y) {
     belief_.revise_classes(eta, y, GaussianBelief::Newton::to_the_mode);

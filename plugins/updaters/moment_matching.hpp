@@ -14,8 +14,9 @@ struct MomentMatching : GaussianFilter<MomentMatching> {
     require_two_classes(setup);
   }
 
-  void forecast(Terms eta, double ahead, std::span<double> probabilities) const {
-    const LogOdds odds = belief_.log_odds(eta, ahead);
+  static void forecast(const GaussianBelief& held, Terms eta, double ahead,
+                       std::span<double> probabilities) {
+    const LogOdds odds = held.log_odds(eta, ahead);
     write_two(odds.f, logistic_normal::smaller_probability(odds), probabilities);
   }
   void revise(Terms eta, std::int32_t y) {

@@ -66,13 +66,17 @@ class Particle {
     }
     nonnegative_ = std::max(nonnegative_, prior.nonnegative);
     for (const double mean : prior.mean) {
-      const bool reflected = cloud_.dimensions() < nonnegative_;
-      Random random(seed_, Draw::prior, cloud_.dimensions());
-      for (std::size_t p = 0; p < cloud_.count; ++p) {
-        const double weight = mean + std::sqrt(prior.variance) * random.normal();
-        cloud_.positions.push_back(reflected ? std::abs(weight) : weight);
-      }
+      const std::size_t i = cloud_.dimensions();
+      cloud_.positions.resize((i + 1) * cloud_.count);
+      draw_weight(i, mean, prior.variance, Random(seed_, Draw::prior, i));
     }
+  }
+
+  void reset_weights(std::size_t first, const Prior& prior) {
+    if (first + prior.mean.size() > cloud_.dimensions())
+      throw std::runtime_error("there is no such weight");
+    for (std::size_t i = first; i < first + prior.mean.size(); ++i)
+      draw_weight(i, prior.mean[i - first], prior.variance, Random(seed_, Draw::reset, i, steps_));
   }
 
   /// Averages over one step of the walk (4.28).
@@ -144,8 +148,15 @@ class Particle {
 
  private:
   enum class Penalty { none, power, exponential };
-  enum class Draw { prior, prior_variance, walk, proposal, resample, idle };
+  enum class Draw { prior, prior_variance, walk, proposal, resample, idle, reset };
   static constexpr double variance_walk = 0.005;
+
+  void draw_weight(std::size_t i, double mean, double variance, Random random) {
+    for (double& weight : std::span(&cloud_.positions[i * cloud_.count], cloud_.count)) {
+      weight = mean + std::sqrt(variance) * random.normal();
+      if (i < nonnegative_) weight = std::abs(weight);
+    }
+  }
 
   /// Turns standard normal steps into Student-t ones, and adds to each log weight the log ratio of
   /// the normal density to the t density (4.29).

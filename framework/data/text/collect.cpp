@@ -12,7 +12,6 @@
 #include "data/labels.hpp"
 #include "data/limits.hpp"
 #include "data/text/column_builder.hpp"
-#include "data/text/joined_rows.hpp"
 #include "data/text_columns.hpp"
 
 namespace moot {
@@ -41,8 +40,8 @@ class Collector {
     add_columns({});
   }
 
-  void read_joined(std::size_t rows, std::size_t id_column) {
-    const JoinedRows joined(table_, rows, id_column);
+  void read_joined(std::size_t rows, const StreamStart& start) {
+    const JoinedRows joined(table_, rows, start);
     add_columns(joined.records());
     append(parse_batch(table_, joined.records(), modes_, on_bad_row_ != nullptr));
   }
@@ -54,7 +53,7 @@ class Collector {
     if (!first.empty()) table_.records().rewind(first[0]);
   }
 
-  Dataset finish(bool whole_file) {
+  Dataset finish(bool whole_file, bool adapts) {
     Dataset data{.source = table_.records().source(),
                  .target = table_.fields()[target_].name,
                  .target_position = target_,
@@ -90,6 +89,7 @@ class Collector {
     }
     refuse_too_many_classes(data);
     warn_of_respellings(data.source, data.target, data.classes, "classes");
+    if (adapts) std::ranges::copy(growing_columns(data), std::back_inserter(keep));
     if (rows_ > 0) choose_columns(data, keep);
     return data;
   }
@@ -269,8 +269,7 @@ class Collector {
 }  // namespace
 
 Dataset collect(Table& table, std::size_t rows,
-                const std::function<void(const RowError&)>& on_bad_row,
-                std::optional<std::size_t> id_column) {
+                const std::function<void(const RowError&)>& on_bad_row, const StreamStart& start) {
   if (!table.target()) {
     fail("{}: the target column is absent; name it with {}", table.records().source(),
          option("target"));
@@ -279,10 +278,10 @@ Dataset collect(Table& table, std::size_t rows,
   if (rows == 0) {
     collector.peek();
   } else {
-    if (id_column) collector.read_joined(rows, *id_column);
+    if (start.id_column || start.next_record) collector.read_joined(rows, start);
     collector.read(rows);
   }
-  return collector.finish(rows == all_rows);
+  return collector.finish(rows == all_rows, start.adapts);
 }
 
 }  // namespace moot

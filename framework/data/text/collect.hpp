@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 
+#include "data/text/joined_rows.hpp"
 #include "data/text/table.hpp"
 #include "moot/host/row_reader.hpp"
 
@@ -14,6 +15,6 @@ inline constexpr std::size_t all_rows = static_cast<std::size_t>(-1);
 /// Reads the next `rows` rows, as RowReader::take() describes.
 Dataset collect(Table& table, std::size_t rows,
                 const std::function<void(const RowError&)>& on_bad_row = {},
-                std::optional<std::size_t> id_column = {});
+                const StreamStart& start = {});
 
 }  // namespace moot

@@ -69,6 +69,9 @@ class Format {
   std::optional<std::size_t> first_feature;
 };
 
+/// The same format with one more column, which is its target and always empty.
+std::unique_ptr<Format> with_empty_target(std::unique_ptr<Format> format, const std::string& name);
+
 // Each of these leaves `records` at the first row. The first three give null for other formats.
 
 /// Weka's ARFF, and KEEL's dialect of it.

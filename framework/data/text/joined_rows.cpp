@@ -18,26 +18,36 @@ bool holds_only(const Table& table, const Cells& cells, std::size_t id_column) {
 
 }  // namespace
 
-JoinedRows::JoinedRows(Table& table, std::size_t rows, std::size_t id_column) {
+JoinedRows::JoinedRows(Table& table, std::size_t rows, const StreamStart& start) {
   std::map<std::string, std::size_t, std::less<>> waiting;
+  std::vector<std::string> ids;
+  std::vector<std::string> labels;
   Record record;
   Cells cells;
   std::string respelled;
-  while (records_.size() < rows && table.records().next(record)) {
+  while (records_.size() < rows &&
+         (start.next_record ? start.next_record(record) : table.records().next(record))) {
+    std::string id;
+    std::string_view label;
     try {
       if (!table.split(record, cells)) continue;
-      const std::string id(cells.views[id_column]);
-      const std::string_view label = table.label(cells, respelled);
+      label = table.label(cells, respelled);
+      if (start.id_column) id = cells.views[*start.id_column];
       if (!id.empty() && label.empty()) waiting[id] = records_.size();
-      if (!id.empty() && !label.empty() && holds_only(table, cells, id_column)) {
-        const auto row = waiting.extract(id);
-        if (row) records_[row.mapped()].late_label = texts_.emplace_back(label);
+      if (!id.empty() && !label.empty() && holds_only(table, cells, *start.id_column)) {
+        if (const auto row = waiting.extract(id)) labels[row.mapped()] = label;
         continue;
       }
     } catch (const RowError&) {  // NOLINT(bugprone-empty-catch): reported when it is parsed
     }
     records_.push_back({texts_.emplace_back(record.text), record.line});
+    ids.push_back(std::move(id));
+    labels.emplace_back(label);
   }
+  if (start.find_labels) start.find_labels(ids, labels);
+  for (std::size_t r = 0; r < labels.size(); ++r)
+    records_[r].late_label = texts_.emplace_back(labels[r]);
+  std::erase_if(waiting, [&](const auto& row) { return !labels[row.second].empty(); });
   if (!waiting.empty()) {
     warn(
         fmt::format("{}: the warm-up ended before the labels of {} of its rows; those are left out",

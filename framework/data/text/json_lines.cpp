@@ -149,6 +149,7 @@ class JsonLines : public Format {
       const auto field = field_of_.find(key);
       if (field == field_of_.end()) {
         if (fields.size() == limits::columns) fail("more than the limit of {} keys", fields.size());
+        cells.has_unlisted = cells.has_unlisted || !cell.empty();
         return;
       }
       std::string_view& view = cells.views[field->second];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -44,12 +45,33 @@ Table::Table(const std::string& path, const ReadOptions& options, const Schema* 
   open(options, trained, patient);
   if (!format_->named) name_by_position(options, trained);
   make_names_distinct();
+  if (!target_ && !trained && options.has_separate_labels && lacks_target(options.target)) {
+    std::string name = options.target.empty() ? "class" : options.target;
+    while (find_name(name)) name += '_';
+    format_ = with_empty_target(std::move(format_), name);
+    target_ = format_->target;
+  }
   if (!target_) find_target(options.target, trained);
   apply(options);
   if (!trained) return;
   markers_.insert(markers_.end(), trained->missing_markers.begin(), trained->missing_markers.end());
   marker_values_ = plain_numbers(markers_);
   std::ranges::copy(trained->labels_like_missing, std::back_inserter(declared_classes_));
+}
+
+/// With no name given, the usual column is the target unless it holds fractions.
+bool Table::lacks_target(const std::string& given) const {
+  if (!given.empty()) return !find_name(given) && !plain_number(given);
+  Cells cells;
+  return std::ranges::any_of(records_.lines_ahead(), [&](const Record& record) {
+    try {
+      if (!split(record, cells)) return false;
+    } catch (const RowError&) {
+      return false;  // It is reported in its turn.
+    }
+    const std::optional<double> number = plain_number(cells.views[format_->target]);
+    return number && *number != std::floor(*number);
+  });
 }
 
 void Table::find_target(const std::string& given, const Schema* trained) {

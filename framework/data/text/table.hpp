@@ -61,6 +61,7 @@ class Table {
   void open(const ReadOptions& options, const Schema* trained, bool patient);
   void name_by_position(const ReadOptions& options, const Schema* trained);
   void make_names_distinct();
+  [[nodiscard]] bool lacks_target(const std::string& given) const;
   void find_target(const std::string& given, const Schema* trained);
   void apply(const ReadOptions& options);
   void find_weights(const std::string& column);

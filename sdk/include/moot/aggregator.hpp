@@ -11,6 +11,8 @@
 //   void observe(const Block& row, std::uint64_t step, std::span<double> probabilities,
 //                Archive& payload);
 //   void learn(const Block& row, Time, Archive& payload);   loads what observe() saved
+// with, if its parameters can make it frozen,
+//   bool learns_online() const;
 #pragma once
 
 #include "moot/sdk/block.hpp"
@@ -71,6 +73,13 @@ struct AggregatorTables {
               Archive payload(bytes);
               as<T>(self).learn(Block(row), time, payload);
             });
+          },
+          []([[maybe_unused]] const void* self) noexcept -> std::int32_t {
+            if constexpr (requires(const T t) { bool{t.learns_online()}; }) {
+              return as<T>(self).learns_online();
+            } else {
+              return 1;
+            }
           }};
       if (is_table(id, MOOT_ONLINE_AGGREGATOR_TABLE)) return &learning;
     }

@@ -11,7 +11,6 @@
 //       for claimed input: the class that ends the name, or an empty view, if the column is its own
 //   void learn(std::span<const double> row, std::int32_t label, Time);   to learn from a stream
 //   void learn(const Input& row, std::int32_t label, Time);   the same, with texts and a weight
-//   void widen_inputs(const std::vector<InputColumn>& all);   to take more inputs after its fit
 //   double stopping_share() const;                  to ask for Training::stopping_rows()
 //   void verify(const Input& sample) const;         without fit(): throws if it is set up wrongly
 //   bool learns() const;                            true if absent
@@ -124,14 +123,6 @@ struct ClassifierTables {
             });
           }};
       if (is_table(id, MOOT_ONLINE_CLASSIFIER_TABLE)) return &learning;
-    }
-    if constexpr (requires(T t, const std::vector<InputColumn> all) { t.widen_inputs(all); }) {
-      static constexpr moot_inputs inputs{
-          sizeof(moot_inputs),
-          [](void* self, std::size_t count, const moot_column_info* const* all, moot_error* error) {
-            return guarded(error, [&] { as<T>(self).widen_inputs(columns_of(all, count)); });
-          }};
-      if (is_table(id, MOOT_INPUTS_TABLE)) return &inputs;
     }
     if constexpr (looks_up) {
       static constexpr moot_lookup lookup{

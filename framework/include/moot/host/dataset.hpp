@@ -128,6 +128,8 @@ struct Schema {
     std::vector<std::string> like_missing;
     /// True if a member wants its numbers also as they are written, in Rows::texts.
     bool needs_spellings = false;
+    /// A stream has added it, so other data may lack it. Its cells are texts, whatever they spell.
+    bool is_late = false;
   };
   /// The columns that the model reads, in the order of Rows.
   std::vector<Input> inputs;

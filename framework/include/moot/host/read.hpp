@@ -55,6 +55,8 @@ struct ReadOptions {
   std::string positive;
   /// The column that names each row's fold. It fills Dataset::splits, and is no feature.
   std::string fold_column;
+  /// True if labels come from elsewhere, so that the file may lack the target.
+  bool has_separate_labels = false;
 };
 
 /// Reads a whole file; "-" is standard input.

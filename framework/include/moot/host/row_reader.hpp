@@ -64,6 +64,7 @@ class RowReader {
 
  private:
   friend class PositionKeeper;
+  friend class StreamReading;
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -132,7 +132,7 @@ struct StreamFileOptions {
   std::string checkpoint;
   std::uint64_t checkpoint_every = 10'000;
 
-  /// Called when the warm-up is over.
+  /// Called once there is something to save: after the warm-up, or before it with `resume`.
   std::function<void()> on_start;
   /// Once this is true the stream ends between two rows, as if the file did.
   const std::atomic<bool>* finish = nullptr;
@@ -145,10 +145,17 @@ struct StreamFileOptions {
   /// Goes on from the checkpoint if there is one: its outputs are cut back to where they were then,
   /// and the rows that it had seen are passed over.
   bool resume = false;
+  /// In place of a count: this share of the rows of a regular file is the warm-up.
+  std::optional<double> warmup_share;
+  /// A file or a pipe of `id,class` rows, for the rows that `id` names.
+  std::string labels;
+  /// As for load_systems().
+  std::vector<std::string> sweeps;
 };
 
 /// Runs systems and saved models, each named as for System::load() or Model::load(), side by side
-/// over a file. Its warm-up counts rows with and without labels. Returns the results as JSON.
+/// over a file. Its warm-up counts rows with and without labels. Returns the results as JSON, which
+/// are empty if it is to resume and has yet to finish its warm-up.
 std::string stream_file(const std::vector<std::string>& systems, const Registry& registry,
                         const std::string& path, const StreamFileOptions& options = {});
 

@@ -1,4 +1,4 @@
-/* Optional tables, asked for by id. Every function in a table is required. */
+/* Optional tables, asked for by id. Their functions are required, unless marked otherwise. */
 #ifndef MOOT_ABI_ABILITIES_H
 #define MOOT_ABI_ABILITIES_H
 
@@ -56,6 +56,8 @@ typedef struct moot_online_aggregator {
    * date from before the label's class was added. */
   moot_status (*learn)(void* self, const moot_block* row, moot_time time, moot_bytes payload,
                        moot_error* error);
+  /* [shared] Since 1.1; optional. 0 if this instance is frozen; it then gets neither call. */
+  int32_t (*learns)(const void* self);
 } moot_online_aggregator;
 
 /* Appending a class in mid-stream. A measure or aggregator with no fit and no online ability needs
@@ -68,16 +70,6 @@ typedef struct moot_classes {
   /* [exclusive] */
   moot_status (*add)(void* self, const char* label, moot_error* error);
 } moot_classes;
-
-/* Since 1.1. A classifier that can take more inputs after its fit. */
-#define MOOT_INPUTS_TABLE "moot.inputs"
-typedef struct moot_inputs {
-  size_t size;
-  /* [exclusive] Its inputs are now these: the earlier ones in their places, perhaps with more
-   * levels, and then new ones. Its state must then load into an instance created with them. */
-  moot_status (*widen)(void* self, size_t count, const moot_column_info* const* columns,
-                       moot_error* error);
-} moot_inputs;
 
 /* Since 1.1. A measure or aggregator that can forget what it has learnt about one member. */
 #define MOOT_MEMBERS_TABLE "moot.members"

@@ -1,0 +1,38 @@
+// What a stream needs of its RowReader beyond the public calls.
+#pragma once
+
+#include "data/text/joined_rows.hpp"
+#include "moot/host/row_reader.hpp"
+
+namespace moot {
+
+class StreamReading {
+ public:
+  /// The reader must outlive it.
+  explicit StreamReading(RowReader& reader) : state_(*reader.state_) {}
+
+  /// As RowReader::take().
+  Dataset take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row,
+               const StreamStart& start);
+  /// For StreamStart::next_record.
+  bool next_record(Record& record);
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  /// The columns that have a value in the current row, and that the model of this selection has
+  /// never had, by name.
+  std::vector<std::string> new_columns(std::size_t selection, const Schema& schema);
+  /// Adds one of them to the selection, and reads the current row again.
+  void select_new(std::size_t selection, const Schema::Input& input);
+
+ private:
+  /// The columns that a selection may yet gain, among so many of the file's.
+  struct Unknown {
+    std::vector<std::size_t> columns;
+    std::size_t among = 0;
+  };
+
+  RowReader::State& state_;
+  std::vector<Unknown> unknown_;
+};
+
+}  // namespace moot

@@ -1,0 +1,224 @@
+#include "model/renewal.hpp"
+
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "data/labels.hpp"
+#include "moot/host/call.hpp"
+#include "team/draws.hpp"
+#include "team/refitted.hpp"
+
+namespace moot {
+namespace {
+
+std::size_t window_of(const TeamEntry& entry) {
+  return entry.renew ? entry.renew->window : default_window;
+}
+
+/// A detector says that the errors have risen, but not when. This is the length of the latest run
+/// whose errors most exceed the member's usual rate, in standard errors.
+std::size_t rows_since_change(const Renewal::Slot& slot) {
+  constexpr std::size_t least_rows = 32;
+  const double usual = static_cast<double>(slot.errors) / slot.answers;
+  const std::string& errors = slot.recent_errors;
+  std::size_t best = least_rows;
+  double best_score = -HUGE_VAL;
+  double excess = 0;
+  for (std::size_t length = 1; length <= errors.size(); ++length) {
+    excess += errors[errors.size() - length] - usual;
+    if (length < least_rows || excess / std::sqrt(length) <= best_score) continue;
+    best_score = excess / std::sqrt(length);
+    best = length;
+  }
+  return best;
+}
+
+/// Over its answers since the last turn. One that has given none has shown nothing bad.
+double recent_error_of(const Renewal::Slot& slot, std::size_t rows) {
+  const std::string& errors = slot.recent_errors;
+  const std::size_t count = std::min(rows, errors.size());
+  return count == 0 ? -1 : std::count(errors.end() - count, errors.end(), 1) / double(count);
+}
+
+}  // namespace
+
+Renewal::Renewal(Team& team, Combiner& combiner)
+    : team_(team),
+      combiner_(combiner),
+      slots_(slots_of(team)),
+      adapts_(std::ranges::any_of(slots_, [](const Slot& slot) { return slot.entry->adapts; })),
+      recent_(team, longest_window()),
+      new_inputs_(team) {
+  for (Slot& slot : slots_) make_detector(slot);
+}
+
+std::vector<Renewal::Slot> Renewal::slots_of(const Team& team) {
+  std::vector<Slot> slots;
+  for (std::size_t i = 0, member = 0; i < team.learners.size();
+       member += team.learners[i++]->members()) {
+    const Learner& learner = *team.learners[i];
+    const TeamEntry& entry = team.spec().entry_of(member);
+    if (learner.absence() == Absence::none && (entry.renew || (entry.adapts && learner.learns())))
+      slots.push_back({i, member, &entry});
+  }
+  return slots;
+}
+
+std::size_t Renewal::longest_window() const {
+  std::size_t longest = 0;
+  for (const Slot& slot : slots_) longest = std::max(longest, window_of(*slot.entry));
+  return longest;
+}
+
+bool Renewal::takes_columns() const {
+  // The late ones come last, so one look tells whether there are that many.
+  const std::vector<Schema::Input>& inputs = team_.schema.inputs;
+  return adapts_ && (inputs.size() < limits::late_columns ||
+                     !inputs[inputs.size() - limits::late_columns].is_late);
+}
+
+void Renewal::make_detector(Slot& slot) const {
+  const std::optional<RenewRule>& rule = slot.entry->renew;
+  if (!rule || !rule->on.component) return;
+  slot.detector = std::make_unique<DriftDetector>(
+      rule->on, team_.spec(), Random(team_.seed, Draw::detector, slot.member).next());
+}
+
+void Renewal::start_from(const Dataset& data, std::span<const std::uint32_t> rows) {
+  if (slots_.empty()) return;
+  rows = rows.last(std::min(rows.size(), std::max(longest_window(), default_window)));
+  BoundRows bound(data, team_.schema, rows);
+  new_inputs_.start_from(bound.rows());
+  const Frame frame = team_.columns.encode(bound);
+  std::vector<std::string> texts(frame.width);
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    for (std::size_t c = 0; c < frame.width && frame.texts != nullptr; ++c) {
+      const char* text = frame.texts[r * frame.width + c];
+      texts[c] = text != nullptr && team_.columns.all()[c].holds_text() ? text : "";
+    }
+    const double weight = data.weights.empty() ? 1 : data.weights[rows[r]];
+    if (weight == 0) continue;
+    recent_.add({frame.values + r * frame.width, frame.width}, texts,
+                find_class(team_.classes, data.classes[data.labels[rows[r]]]), weight);
+  }
+  rows_ = training_rows_ = recent_.rows().size();
+}
+
+bool Renewal::judge(Slot& slot, bool is_wrong) {
+  const std::optional<RenewRule>& rule = slot.entry->renew;
+  if (!rule) return false;
+  const std::size_t kept = std::max(rule->window, rule->replaces_worst ? rule->every : 0);
+  if (slot.recent_errors.size() >= 2 * kept) slot.recent_errors.erase(0, kept);
+  slot.recent_errors.push_back(is_wrong ? 1 : 0);
+  ++slot.answers;
+  slot.errors += is_wrong ? 1 : 0;
+  return slot.detector && slot.detector->add(is_wrong ? 1 : 0);
+}
+
+void Renewal::learn(const Pending& row, std::int32_t label, double weight, moot_time time,
+                    bool was_wrong) {
+  if (slots_.empty()) return;
+  const RecentRows::Row& kept = recent_.add(row.values, row.texts, label, weight);
+  ++rows_;
+  std::vector<Order> orders;
+  for (Slot& slot : slots_) {
+    // A late label may be about the answer of the member before.
+    if (time.step > slot.born_step && judge(slot, row.votes[slot.member] != label)) {
+      slot.first_row = rows_ - std::min<std::uint64_t>(rows_, rows_since_change(slot));
+      orders.push_back({&slot, Cause::drift});
+    } else if (rows_ == slot.refit_row) {
+      orders.push_back({&slot, Cause::more_rows});
+    }
+  }
+  order_turns(was_wrong, orders);
+  if (adapts_ && new_inputs_.add(kept)) {
+    for (Slot& slot : slots_) {
+      if (slot.entry->adapts && std::ranges::count(orders, &slot, &Order::slot) == 0)
+        orders.push_back({&slot, Cause::new_inputs});
+    }
+    new_inputs_.refitted_on(recent_, default_window);
+  }
+  if (!orders.empty()) refit(orders, time.now);
+}
+
+void Renewal::order_turns(bool was_wrong, std::vector<Order>& orders) {
+  for (auto first = slots_.begin(), end = first; first != slots_.end(); first = end) {
+    const TeamEntry* entry = first->entry;
+    end = std::find_if(first, slots_.end(), [&](const Slot& slot) { return slot.entry != entry; });
+    const std::optional<RenewRule>& rule = entry->renew;
+    if (!rule || rule->every == 0 || (rows_ - training_rows_) % rule->every != 0 ||
+        (rule->if_wrong && !was_wrong))
+      continue;
+    const auto rank = [&](const Slot& slot) {
+      return std::pair(rule->replaces_worst ? -recent_error_of(slot, rule->every) : 0,
+                       slot.born_row);
+    };
+    Slot* chosen = &*std::ranges::min_element(first, end, {}, rank);
+    if (std::ranges::count(orders, chosen, &Order::slot) == 0)
+      orders.push_back({chosen, Cause::turn});
+  }
+}
+
+/// No member is replaced until all have been fitted, so that a failure leaves the team whole.
+void Renewal::refit(std::span<const Order> orders, std::uint64_t step) {
+  std::vector<std::shared_ptr<Team>> fitted(orders.size());
+  {
+    // What there is to say about the columns and the members was said at the first fit.
+    const CallScope quiet({.on_warning = [](const std::string& /*message*/) {}});
+    parallel_for(orders.size(), [&](std::size_t i) {
+      const Slot& slot = *orders[i].slot;
+      const Dataset data =
+          recent_.dataset(std::min<std::uint64_t>(window_of(*slot.entry), rows_ - slot.first_row),
+                          slot.entry->adapts);
+      const RowNumbers rows = first_rows(data.rows());
+      TeamJob job{data, rows, Random(team_.seed, Draw::refit, slot.member, slot.refits).next()};
+      job.classes = team_.classes;
+      job.keeps_classes = true;
+      job.only_member = slot.member;
+      fitted[i] = fit_team(team_.system, job, team_.make_nested).team;
+    });
+  }
+  for (std::size_t i = 0; i < orders.size(); ++i) {
+    Slot& slot = *orders[i].slot;
+    std::ranges::copy(fitted[i]->member_weights, team_.member_weights.begin() + slot.member);
+    team_.learners[slot.learner] =
+        std::make_unique<Refitted>(LearnerPlace{team_, slot.member}, std::move(fitted[i]));
+    take_office(slot, orders[i].cause, step);
+  }
+  team_.take_stock();
+}
+
+void Renewal::take_office(Slot& slot, Cause cause, std::uint64_t step) {
+  const Learner& learner = *team_.learners[slot.learner];
+  ++slot.refits;
+  slot.cause = cause;
+  // Soon after a drift there are few rows to fit on. A member that cannot learn from the next ones
+  // is refitted each time that they have doubled.
+  const std::uint64_t had = rows_ - slot.first_row;
+  const std::uint64_t wanted = std::min<std::uint64_t>(2 * had, window_of(*slot.entry));
+  slot.refit_row =
+      slot.first_row > 0 && wanted > had && !learner.learns() ? slot.first_row + wanted : 0;
+  // For those, and for new inputs, it is the same member with more to go on.
+  if (cause == Cause::more_rows || cause == Cause::new_inputs) return;
+
+  slot.born_step = step;
+  slot.born_row = rows_;
+  slot.answers = slot.errors = 0;
+  slot.recent_errors.clear();
+  make_detector(slot);
+  if (!slot.entry->renew || !slot.entry->renew->afresh) return;
+  for (std::size_t m = 0; m < learner.members(); ++m) combiner_.reset_member(slot.member + m);
+}
+
+void Renewal::state(Archive& archive) {
+  archive(rows_, training_rows_, recent_, new_inputs_);
+  archive.require(recent_.rows().size() <= rows_);
+  for (Slot& slot : slots_) {
+    archive(slot.refits, slot.cause, slot.born_step, slot.born_row, slot.answers, slot.errors,
+            slot.recent_errors, slot.first_row, slot.refit_row);
+    archive.require(slot.cause <= Cause::new_inputs && slot.first_row <= rows_);
+    if (slot.detector) archive(*slot.detector);
+  }
+}
+
+}  // namespace moot
