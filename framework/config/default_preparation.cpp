@@ -27,7 +27,7 @@ void Resolver::resolve_default_preparation(const JsonPlace& root, bool standardi
 /// The same for a stream. Shares serve the categories that have no indicator, since they are rare
 /// or come later.
 void Resolver::resolve_running_preparation(const JsonPlace& root, bool standardises) {
-  constexpr std::size_t indicators = 32;
+  constexpr std::size_t indicators = 16;
   std::vector<TransformStep>& steps = spec.running_preparation;
   steps.assign(spec.preparation.begin(), spec.preparation.end() - 1);
   if (standardises) steps.back().transform = bundled_transform(root, "running_scale").transform;

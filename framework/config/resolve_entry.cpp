@@ -77,6 +77,14 @@ void Resolver::resolve_transforms(const JsonPlace& place, TeamEntry& made, Json&
     if ((table.types & numeric) != 0 && (table.flags & MOOT_TAKES_GAPS) == 0) add(fill_gaps);
     add({std::move(transform)});
   }
+  // One that learns may need the texts of new categories, which a shared frame does not have.
+  const auto learns = [](const TransformStep& step) {
+    return step.transform.component->online_transform.size != 0;
+  };
+  if (std::ranges::any_of(made.own_transforms, learns)) {
+    const std::vector<TransformStep> start = std::exchange(made.shared_transforms, {});
+    made.own_transforms.insert(made.own_transforms.begin(), start.begin(), start.end());
+  }
   if (made.input() != MOOT_PREPARED_INPUT) return;
   add(fill_gaps);
   add(bundled_transform(place, "one_hot"));

@@ -28,7 +28,8 @@ void NewInputs::start_from(const Rows& rows) {
 void NewInputs::refitted_on(const RecentRows& recent, std::size_t count) {
   constexpr std::uint64_t least_patience = 50;
   constexpr std::uint64_t most_patience = 1000;
-  known_.assign(team_.columns.all().size(), {});
+  known_.resize(team_.columns.all().size());
+  for (Known& known : known_) known.has_values = false;
   const auto& rows = recent.rows();
   for (auto row = rows.end() - std::min(count, rows.size()); row != rows.end(); ++row) {
     for (std::size_t c = 0; c < row->values.size(); ++c)
@@ -36,27 +37,40 @@ void NewInputs::refitted_on(const RecentRows& recent, std::size_t count) {
     for (std::size_t i = 0; i < row->places.size(); ++i) known_[row->places[i]].take(row->texts[i]);
   }
   rows_ = 0;
-  new_rows_ = 0;
+  new_rows_ = rows_with_new_columns_ = latest_new_rows_ = 0;
   patience_ = std::clamp(2 * patience_, least_patience, most_patience);
 }
 
-bool NewInputs::add(const RecentRows::Row& row) {
+NewInputs::News NewInputs::add(const RecentRows::Row& row) {
   // What is new in under one row in fifty never adds up to enough.
   constexpr double enough_rows = 20;
   constexpr double fading = 0.999;
+  // That many among the latest hundred take about one row in four.
+  constexpr double many_latest_rows = 13;
+  constexpr double quick_fading = 0.99;
   known_.resize(team_.columns.all().size());
-  bool is_new = false;
+  bool has_column = false;
+  bool has_category = false;
   for (std::size_t c = 0; c < row.values.size(); ++c)
-    is_new = is_new || (!known_[c].has_values && !std::isnan(row.values[c]));
+    has_column = has_column || (!known_[c].has_values && !std::isnan(row.values[c]));
   for (std::size_t i = 0; i < row.places.size(); ++i) {
     const std::size_t c = row.places[i];
-    const bool is_free_text = !team_.columns.all()[c].levels && !team_.schema.inputs[c].is_late;
-    is_new = is_new || (!is_free_text && known_[c].lacks(row.texts[i]));
+    if (!team_.columns.all()[c].levels && !team_.schema.inputs[c].is_late) continue;
+    has_column = has_column || !known_[c].has_values;
+    has_category = has_category || known_[c].lacks(row.texts[i]);
   }
-  new_rows_ = fading * new_rows_ + (is_new ? 1 : 0);
-  return ++rows_ >= patience_ && new_rows_ >= enough_rows;
+  const double is_new = has_column || has_category ? 1 : 0;
+  new_rows_ = fading * new_rows_ + is_new;
+  rows_with_new_columns_ = fading * rows_with_new_columns_ + (has_column ? 1 : 0);
+  latest_new_rows_ = quick_fading * latest_new_rows_ + is_new;
+  if (++rows_ < patience_ || new_rows_ < enough_rows) return News::none;
+  return 4 * rows_with_new_columns_ > new_rows_ || latest_new_rows_ >= many_latest_rows
+             ? News::much
+             : News::some;
 }
 
-void NewInputs::state(Archive& archive) { archive(known_, rows_, new_rows_, patience_); }
+void NewInputs::state(Archive& archive) {
+  archive(known_, rows_, new_rows_, rows_with_new_columns_, latest_new_rows_, patience_);
+}
 
 }  // namespace moot

@@ -9,13 +9,16 @@ namespace moot {
 
 class NewInputs {
  public:
+  /// `some` are a trickle of categories, which a member with running shares learns as it is.
+  enum class News : std::uint8_t { none, some, much };
+
   /// The team must outlive it.
   explicit NewInputs(const Team& team) : team_(team) {}
 
   /// Takes the team's own training rows for what is known.
   void start_from(const Rows& rows);
-  /// True if the members are now to be refitted.
-  bool add(const RecentRows::Row& row);
+  /// Says whether members are now to be refitted.
+  News add(const RecentRows::Row& row);
   /// They have been, on these rows.
   void refitted_on(const RecentRows& recent, std::size_t count);
 
@@ -24,7 +27,7 @@ class NewInputs {
  private:
   struct Known {
     bool has_values = false;
-    /// Sorted. Once there are too many to be few, no more are added.
+    /// All that it has had, sorted. Once there are too many to be few, no more are added.
     std::vector<std::string> categories;
 
     void take(std::string_view category);
@@ -35,9 +38,12 @@ class NewInputs {
   const Team& team_;
   /// For each column.
   std::vector<Known> known_;
-  /// Rows since the last fit, and a fading count of those that had something new.
+  /// Rows since the last fit, and fading counts of those that had something new: of any kind, in a
+  /// column without values, and lately.
   std::uint64_t rows_ = 0;
   double new_rows_ = 0;
+  double rows_with_new_columns_ = 0;
+  double latest_new_rows_ = 0;
   /// The fewest rows between two refits. It doubles with each, up to a limit.
   std::uint64_t patience_ = 0;
 };

@@ -15,6 +15,12 @@ std::size_t window_of(const TeamEntry& entry) {
   return entry.renew ? entry.renew->window : default_window;
 }
 
+bool learns_from_labels(const TransformStep& step) {
+  const Component& transform = *step.transform.component;
+  return transform.online_transform.size != 0 &&
+         (transform.transform.flags & MOOT_USES_LABELS) != 0;
+}
+
 /// A detector says that the errors have risen, but not when. This is the length of the latest run
 /// whose errors most exceed the member's usual rate, in standard errors.
 std::size_t rows_since_change(const Renewal::Slot& slot) {
@@ -131,14 +137,22 @@ void Renewal::learn(const Pending& row, std::int32_t label, double weight, moot_
     }
   }
   order_turns(was_wrong, orders);
-  if (adapts_ && new_inputs_.add(kept)) {
-    for (Slot& slot : slots_) {
-      if (slot.entry->adapts && std::ranges::count(orders, &slot, &Order::slot) == 0)
-        orders.push_back({&slot, Cause::new_inputs});
-    }
-    new_inputs_.refitted_on(recent_, default_window);
-  }
+  if (adapts_) order_for_news(new_inputs_.add(kept), orders);
   if (!orders.empty()) refit(orders, time.now);
+}
+
+void Renewal::order_for_news(NewInputs::News news, std::vector<Order>& orders) {
+  if (news == NewInputs::News::none) return;
+  for (Slot& slot : slots_) {
+    const TeamEntry& entry = *slot.entry;
+    const std::vector<TransformStep>& own = team_.own_transforms_of(entry);
+    const bool keeps_up =
+        (entry.renew && entry.renew->every > 0) || std::ranges::any_of(own, learns_from_labels);
+    if (entry.adapts && (news == NewInputs::News::much || !keeps_up) &&
+        std::ranges::count(orders, &slot, &Order::slot) == 0)
+      orders.push_back({&slot, Cause::new_inputs});
+  }
+  new_inputs_.refitted_on(recent_, default_window);
 }
 
 void Renewal::order_turns(bool was_wrong, std::vector<Order>& orders) {

@@ -65,6 +65,7 @@ class Renewal {
   /// True if its detector signals.
   static bool judge(Slot& slot, bool is_wrong);
   void order_turns(bool was_wrong, std::vector<Order>& orders);
+  void order_for_news(NewInputs::News news, std::vector<Order>& orders);
   void refit(std::span<const Order> orders, std::uint64_t step);
   void take_office(Slot& slot, Cause cause, std::uint64_t step);
 

@@ -13,9 +13,9 @@ class RunningScale : public Standardise {
   static constexpr const char* name = "running_scale";
   static constexpr const char* help = "as standardise, but it follows a stream's level and spread";
   static Parameters parameters() {
-    return {Parameter::integer("window", 500, "the latest rows, which it measures")
+    return {Parameter::integer("window", 2000, "the latest rows, of which it measures up to 500")
                 .between(20, 1'000'000),
-            Parameter::number("tolerance", 4,
+            Parameter::number("tolerance", 30,
                               "rescale once the spread has changed this many times, or the level "
                               "by this many spreads")
                 .at_least(1)};
@@ -23,33 +23,40 @@ class RunningScale : public Standardise {
 
   explicit RunningScale(const Setup& setup)
       : Standardise(setup),
-        window_(setup.integer("window")),
+        stride_((setup.integer("window") + most_kept - 1) / most_kept),
+        kept_(setup.integer("window") / stride_),
         tolerance_(setup.number("tolerance")) {}
 
   void fit(const Training& training) {
     Standardise::fit(training);
     const Input rows = training.features();
-    for (std::size_t r = rows.rows() - std::min(rows.rows(), window_); r < rows.rows(); ++r)
+    for (std::size_t r = rows.rows() - std::min(rows.rows(), kept_ * stride_); r < rows.rows(); ++r)
       keep(rows.row(r));
   }
 
   void learn(const Input& row, std::int32_t /*label*/, Time /*time*/) {
-    constexpr std::size_t reviews_per_window = 4;
+    constexpr std::size_t reviews_per_window = 8;
     keep(row.row(0));
-    if (rows_ % (window_ / reviews_per_window) != 0) return;
+    if (rows_ % (kept_ * stride_ / reviews_per_window) != 0) return;
     for (std::size_t c = 0; c < names_.size(); ++c) review(c);
   }
 
   void state(Archive& archive) {
     Standardise::state(archive);
     archive(recent_, rows_);
-    archive.require(recent_.size() == std::min<std::uint64_t>(rows_, window_) * names_.size());
+    archive.require(recent_.size() ==
+                    std::min<std::uint64_t>((rows_ + stride_ - 1) / stride_, kept_) *
+                        names_.size());
   }
 
  private:
+  static constexpr std::size_t most_kept = 500;
+
   void keep(std::span<const double> row) {
-    if (rows_ < window_) recent_.resize(recent_.size() + row.size());
-    std::ranges::copy(row, &recent_[rows_++ % window_ * row.size()]);
+    const std::uint64_t sampled = rows_ / stride_;
+    if (rows_++ % stride_ != 0) return;
+    if (sampled < kept_) recent_.resize(recent_.size() + row.size());
+    std::ranges::copy(row, &recent_[sampled % kept_ * row.size()]);
   }
 
   [[nodiscard]] bool is_near(double centre, double spread, std::size_t c) const {
@@ -60,7 +67,7 @@ class RunningScale : public Standardise {
   void review(std::size_t c) {
     constexpr std::size_t least_values = 20;
     std::vector<double> values;
-    values.reserve(window_);
+    values.reserve(kept_);
     for (std::size_t i = c; i < recent_.size(); i += names_.size()) {
       if (!std::isnan(recent_[i])) values.push_back(recent_[i]);
     }
@@ -87,7 +94,9 @@ class RunningScale : public Standardise {
     return measure(values, values.size(), [](std::size_t /*i*/) { return 1.0; });
   }
 
-  std::size_t window_;
+  /// It keeps one row in `stride_`, up to `kept_` of them.
+  std::size_t stride_;
+  std::size_t kept_;
   double tolerance_;
   /// A ring of rows.
   std::vector<double> recent_;

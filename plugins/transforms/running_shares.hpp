@@ -23,7 +23,7 @@ class RunningShares {
   static constexpr bool uses_labels = true;
   static Parameters parameters() {
     return {Parameter::number("smoothing", 5, "imagined rows with the overall shares").above(0),
-            Parameter::number("forgetting", 0.99,
+            Parameter::number("forgetting", 0.98,
                               "the share of a category's past kept each time it recurs")
                 .above(0)
                 .at_most(1),

@@ -1,5 +1,10 @@
 // A bank of Gaussian filters, one per walk variance, mixed by how well each has been predicting.
 // No single variance suits real streams: the best runs from 0 to 1.
+//
+// Late labels mislead such a bank. When the stream changes, every row until the first new label
+// arrives is wrong for the same reason, yet each would count as fresh evidence. A cautious bank
+// therefore counts a late label for less, and sets aside the walks that would stray far within the
+// delay.
 #pragma once
 
 #include "updaters/gaussian_filter.hpp"
@@ -16,27 +21,26 @@ class Adaptive {
                                "one filter for each")
                 .between(0, 1e6),
             Parameter::numbers("discounts", {}, "and one for each of these discount factors")
-                .between(0.01, 1)};
+                .between(0.01, 1),
+            Parameter::boolean("cautious", false, "guard against labels that come late")};
   }
 
-  explicit Adaptive(const Setup& setup) : variances_(setup.numbers("variances")) {
+  explicit Adaptive(const Setup& setup) : cautious_(setup.boolean("cautious")) {
+    for (const double variance : setup.numbers("variances"))
+      filters_.push_back({{PerWeight(variance)}});
     for (const double discount : setup.numbers("discounts"))
-      discounted_.push_back({PerWeight(0), PerWeight(discount)});
-    first_discounted_ = variances_.size();
-    variances_.resize(variances_.size() + discounted_.size());
-    if (variances_.empty() || variances_.size() > 100) {
+      filters_.push_back({{PerWeight(0), PerWeight(discount)}});
+    if (filters_.empty() || filters_.size() > 100) {
       throw std::runtime_error("'variances' needs from 1 to 100 numbers, with any 'discounts'");
     }
-    filters_.resize(variances_.size());
-    shares_.assign(variances_.size(), 1.0 / variances_.size());
+    shares_.assign(filters_.size(), 1.0 / filters_.size());
   }
 
   void add_weights(const Prior& prior) {
-    for (GaussianBelief& filter : filters_) filter.add_weights(prior);
+    for (Filter& filter : filters_) filter.belief.add_weights(prior);
   }
-
   void reset_weights(std::size_t first, const Prior& prior) {
-    for (GaussianBelief& filter : filters_) filter.reset_weights(first, prior);
+    for (Filter& filter : filters_) filter.belief.reset_weights(first, prior);
   }
 
   void predict(Terms eta, std::span<double> probabilities) const {
@@ -50,9 +54,10 @@ class Adaptive {
     std::uint32_t classes = eta.rows();
     payload(classes);
     payload.fixed(each);
-    for (std::size_t i = 0; i < first_discounted_; ++i) filters_[i].walk(variances_[i]);
-    for (std::size_t i = 0; i < discounted_.size(); ++i)
-      filters_[first_discounted_ + i].walk(discounted_[i]);
+    for (std::size_t i = 0; i < filters_.size(); ++i) {
+      auto& [walk, belief] = filters_[i];
+      if (is_in_use(i)) walk.is_plain() ? belief.walk(walk.variance[0]) : belief.walk(walk);
+    }
   }
 
   void learn(Terms eta, std::int32_t label, Time time, Archive& payload) {
@@ -64,36 +69,57 @@ class Adaptive {
     const Scratch<double> issued(filters_.size() * classes);
     payload.fixed(issued);
     reweigh({issued.data(), filters_.size(), classes}, label);
-    for (GaussianBelief& filter : filters_) {
+    // A likelihood to the power t moves a belief as the whole of it moves one t times as wide.
+    const double power = cautious_ ? 1 / std::cbrt(mean_age_ + 1) : 1;
+    for (std::size_t i = 0; i < filters_.size(); ++i) {
+      if (!is_in_use(i)) continue;
+      GaussianBelief& belief = filters_[i].belief;
+      if (power < 1) belief.widen(power);
       if (eta.rows() > 2) {
-        filter.revise_classes(eta, label, GaussianBelief::Newton::to_the_mode);
+        belief.revise_classes(eta, label, GaussianBelief::Newton::to_the_mode);
       } else {
-        filter.revise(eta, [&](LogOdds prior) { return logistic_normal::posterior(prior, label); });
+        belief.revise(eta, [&](LogOdds prior) { return logistic_normal::posterior(prior, label); });
       }
+      if (power < 1) belief.widen(1 / power);
     }
   }
 
   void belief(std::span<double> mean, std::span<double> deviation) const {
-    for (std::size_t w = 0; w < std::min(mean.size(), filters_[0].size()); ++w) {
-      mean[w] = mixed([&](std::size_t i) { return filters_[i].mean(w); });
+    for (std::size_t w = 0; w < std::min(mean.size(), filters_[0].belief.size()); ++w) {
+      mean[w] = mixed([&](std::size_t i) { return filters_[i].belief.mean(w); });
       deviation[w] = std::sqrt(mixed([&](std::size_t i) {
-        return filters_[i].variance(w) + std::pow(filters_[i].mean(w) - mean[w], 2);
+        const GaussianBelief& belief = filters_[i].belief;
+        return belief.variance(w) + std::pow(belief.mean(w) - mean[w], 2);
       }));
     }
   }
 
-  void report(const Figures& figures) const { figures.put("variance", dot(shares_, variances_)); }
+  void report(const Figures& figures) const {
+    figures.put("variance", mixed([&](std::size_t i) { return filters_[i].walk.variance[0]; }));
+  }
   void add_class(const std::string& /*label*/) {}
   void state(Archive& archive) {
-    for (GaussianBelief& filter : filters_) {
-      archive(filter);
-      archive.require(filter.size() == filters_[0].size());
+    for (Filter& filter : filters_) {
+      archive(filter.belief);
+      archive.require(filter.belief.size() == filters_[0].belief.size());
     }
     archive.fixed(shares_);
     archive(labels_, mean_age_);
   }
 
  private:
+  struct Filter {
+    Walk walk;
+    GaussianBelief belief{};
+  };
+
+  /// The first always is.
+  [[nodiscard]] bool is_in_use(std::size_t i) const {
+    constexpr double most_variance_within_delay = 0.01;
+    return !cautious_ || mean_age_ < 1 || i == 0 ||
+           mean_age_ * filters_[i].walk.variance[0] <= most_variance_within_delay;
+  }
+
   template <class Value>
   [[nodiscard]] double mixed(const Value& value) const {
     double total = 0;
@@ -101,23 +127,26 @@ class Adaptive {
     return total;
   }
 
-  static void forecast_one(const GaussianBelief& filter, Terms eta, double ahead,
+  static void forecast_one(const GaussianBelief& belief, Terms eta, double ahead,
                            std::span<double> probabilities) {
-    if (eta.rows() > 2) return filter.predict_classes(eta, ahead, probabilities);
-    const LogOdds odds = filter.log_odds(eta, ahead);
+    if (eta.rows() > 2) return belief.predict_classes(eta, ahead, probabilities);
+    const LogOdds odds = belief.log_odds(eta, ahead);
     write_two(odds.f, logistic_normal::smaller_probability(odds), probabilities);
   }
 
   /// With labels D rows late, the weights are taken to be D + 1 steps from what is known.
   void forecast(Terms eta, Matrix<double> each, std::span<double> probabilities) const {
     for (std::size_t i = 0; i < filters_.size(); ++i) {
-      if (i < first_discounted_) {
-        forecast_one(filters_[i], eta, (mean_age_ + 1) * variances_[i], each.row(i));
-        continue;
+      const Filter& filter = filters_[i];
+      if (!is_in_use(i)) {
+        std::ranges::fill(each.row(i), 0.0);
+      } else if (filter.walk.is_plain()) {
+        forecast_one(filter.belief, eta, (mean_age_ + 1) * filter.walk.variance[0], each.row(i));
+      } else {
+        GaussianBelief next = filter.belief;
+        next.walk(filter.walk, mean_age_ + 1);
+        forecast_one(next, eta, 0, each.row(i));
       }
-      GaussianBelief next = filters_[i];
-      next.walk(discounted_[i - first_discounted_], mean_age_ + 1);
-      forecast_one(next, eta, 0, each.row(i));
     }
     for (std::size_t k = 0; k < eta.rows(); ++k) {
       probabilities[k] = mixed([&](std::size_t i) { return each(i, k); });
@@ -127,21 +156,24 @@ class Adaptive {
   /// Bayes' rule, then a shrinking share of the uniform so that no filter is lost for good. Late
   /// labels judge overlapping predictions, so each counts for 1 / (D + 1) of one.
   void reweigh(Matrix<const double> issued, std::size_t label) {
-    if (label >= issued.columns()) return;  // its class is newer than the prediction
+    std::size_t in_use = 0;
     for (std::size_t i = 0; i < shares_.size(); ++i) {
-      const double likelihood = std::max(issued(i, label), 1e-200);
+      // The label's class may be newer than the prediction.
+      const double likelihood = label < issued.columns() ? std::max(issued(i, label), 1e-200) : 1;
       shares_[i] *= mean_age_ > 0 ? std::pow(likelihood, 1 / (mean_age_ + 1)) : likelihood;
+      if (!is_in_use(i)) shares_[i] = 0;
+      in_use += is_in_use(i) ? 1 : 0;
     }
+    if (label >= issued.columns() && in_use == shares_.size()) return;
     normalise(shares_);
     const double blend = 1 / (labels_ + 1);
-    for (double& share : shares_) share += blend * (1.0 / shares_.size() - share);
+    for (std::size_t i = 0; i < shares_.size(); ++i) {
+      if (is_in_use(i)) shares_[i] += blend * (1.0 / in_use - shares_[i]);
+    }
   }
 
-  /// For each filter. The last ones have 0, and are discounted instead.
-  std::vector<double> variances_;
-  std::vector<Walk> discounted_;
-  std::size_t first_discounted_ = 0;
-  std::vector<GaussianBelief> filters_;
+  bool cautious_;
+  std::vector<Filter> filters_;
   std::vector<double> shares_;
   double labels_ = 0;
   double mean_age_ = 0;

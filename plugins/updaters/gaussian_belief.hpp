@@ -61,6 +61,10 @@ class GaussianBelief {
     }
   }
 
+  void widen(double factor) {
+    for (double& cell : covariance_) cell *= factor;
+  }
+
   void reset_weights(std::size_t first, const Prior& prior) {
     if (first + prior.mean.size() > size()) throw std::runtime_error("there is no such weight");
     for (std::size_t i = first; i < first + prior.mean.size(); ++i) {
