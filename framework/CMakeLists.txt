@@ -3,16 +3,20 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
 find_library(MOOT_UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(MOOT_ZIP_LIBRARY minizip REQUIRED)
 find_library(MOOT_ZSTD_LIBRARY zstd REQUIRED)
+# The layout of its classes depends on the flags that it was built with, which pkg-config knows.
+pkg_check_modules(MOOT_HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 
 # Each folder is one job of the library, and one file of a unity build.
 include(packaging/layers.cmake)
-list(REMOVE_ITEM moot_layers include cli)
+list(REMOVE_ITEM moot_layers include server cli)
 add_library(moot_objects OBJECT)
 foreach(folder IN LISTS moot_layers)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -51,7 +55,15 @@ if(MOOT_BUILD_TESTS OR MOOT_BUILD_FUZZERS)
   target_link_libraries(moot_internal INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 endif()
 
-# The program sees only what the library exports.
+# The server and the program see only what the library exports.
+file(GLOB sources CONFIGURE_DEPENDS server/*.cpp)
+add_library(moot_server STATIC ${sources})
+set_target_properties(moot_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(moot_server PRIVATE . include)
+target_compile_options(moot_server PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(moot_server PRIVATE
+  moot::sdk PkgConfig::MOOT_HTTPLIB Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(moot ${sources})
 add_executable(moot::moot ALIAS moot)
@@ -59,6 +71,6 @@ set_target_properties(moot PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot PRIVATE .)
 target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(moot PRIVATE
-  moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+  moot_server moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(data/parquet/module)

@@ -12,6 +12,7 @@ Command predict_command();
 Command evaluate_command();
 Command importance_command();
 Command stream_command();
+Command serve_command();
 Command simulate_command();
 
 Command generate_command();
@@ -26,7 +27,8 @@ Command completion_command();
 inline std::vector<Command> commands() {
   return {
       compare_command(),    assess_command(),       fit_command(),        predict_command(),
-      evaluate_command(),   importance_command(),   stream_command(),     simulate_command(),
+      evaluate_command(),   importance_command(),   stream_command(),     serve_command(),
+      simulate_command(),
 
       generate_command(),   inspect_command(),      plugins_command(),    schema_command(),
 

@@ -10,3 +10,6 @@ dependencies:
   - pandas
   - river=0.13
   - numpy<2
+  - uvicorn
+  - uvloop
+  - httptools

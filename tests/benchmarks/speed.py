@@ -1,7 +1,7 @@
 """Runs Moot and its peers in turn on the same data with two threads, and prints medians and ratios.
 
-Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked. The job
-`tables`, which is tables.py, comes last and prints a table of its own.
+Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked. The jobs
+`serve` and `tables`, which are serve.py and tables.py, come last and print tables of their own.
 """
 
 import os
@@ -13,6 +13,7 @@ import warnings
 from statistics import median
 
 import numpy as np
+import serve
 import tables
 from jobs import JOBS
 from peers import THREADS
@@ -57,8 +58,8 @@ def measure(job):
 
 
 def main():
-    if unknown := set(sys.argv[1:]) - {*JOBS, "tables"}:
-        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}, tables")
+    if unknown := set(sys.argv[1:]) - {*JOBS, "serve", "tables"}:
+        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}, serve, tables")
     warnings.simplefilter("ignore")
     os.environ["PYTHONWARNINGS"] = "ignore"  # for the peers' worker processes
     print(
@@ -66,7 +67,7 @@ def main():
         + "|---" * 7
         + "|"
     )
-    wanted = sys.argv[1:] or [*JOBS, "tables"]
+    wanted = sys.argv[1:] or [*JOBS, "serve", "tables"]
     for name in (name for name in wanted if name in JOBS):
         with tempfile.TemporaryDirectory() as folder, threadpool_limits(THREADS):
             os.chdir(folder)
@@ -80,6 +81,8 @@ def main():
                 row = ["skipped: needs the public data sets in MOOT_DATA_DIR"]
             print("| " + " | ".join([name, *row]) + " |", flush=True)
             os.chdir(BUILD)
+    if "serve" in wanted:
+        serve.report()
     if "tables" in wanted and "MOOT_DATA_DIR" in os.environ:
         tables.report()
     elif "tables" in wanted:

@@ -1,7 +1,7 @@
 """Runs the libFuzzer programs one after another, each from seeds made here.
 
     cmake --preset fuzz && cmake --build --preset fuzz
-    python3 tests/fuzz/fuzz.py [--seconds 600] [data] [config] [model]
+    python3 tests/fuzz/fuzz.py [--seconds 600] [data] [config] [model] [request]
 
 The ordinary build's program fits the seed models. Corpora and failing inputs stay in build/fuzz.
 """
@@ -132,7 +132,24 @@ def seed_model(folder):
         moot("stream", folder / str(i), table, "--delay", "2", "--checkpoint", folder / f"{i}-open")
 
 
-SEEDERS = {"data": seed_data, "config": seed_config, "model": seed_model}
+def seed_request(folder):
+    """The first byte chooses the route."""
+    rows = [{"x": 0.5, "colour": "red", "at": {"day": "2021-03-25"}}, {"x": None, "colour": [1.5]}]
+    column = {"name": "x", "datatype": "FP64", "shape": [2], "data": [1, float("nan")]}
+    matrix = column | {"datatype": "BYTES", "shape": [1, 3], "data": [[True, "blue", 20210325]]}
+    for i, (route, body) in enumerate(
+        [
+            (0, {"rows": rows}),
+            (1, {"rows": rows, "ids": ["p", 7]}),
+            (2, {"labels": [{"id": "p", "label": "a"}, {"id": 1, "label": "new"}]}),
+            (3, {"id": "r", "inputs": [column, column | {"name": "colour"}]}),
+            (3, {"inputs": [matrix], "outputs": [{"name": "prediction"}, {"name": "classes"}]}),
+        ]
+    ):
+        (folder / str(i)).write_text(f"{route}{json.dumps(body)}")
+
+
+SEEDERS = {"data": seed_data, "config": seed_config, "model": seed_model, "request": seed_request}
 
 
 def main():

@@ -1,5 +1,7 @@
 // JSON Lines: one object on each line, whose keys are the columns. A key that a line lacks is a
 // missing cell, and the keys of an inner object are joined to the outer one by a point.
+#include "data/text/json_lines.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -10,6 +12,7 @@
 #include "data/limits.hpp"
 #include "data/text/format.hpp"
 #include "moot/host/binding.hpp"
+#include "moot/host/service.hpp"
 
 namespace moot {
 namespace {
@@ -18,9 +21,7 @@ namespace {
 /// and a list becomes its items with blanks between them.
 class LineReader : public Json::json_sax_t {
  public:
-  using OnCell = std::function<void(const std::string& key, std::string_view cell, bool is_string)>;
-
-  static void read(std::string_view line, const OnCell& on_cell) {
+  static void read(std::string_view line, const OnJsonCell& on_cell) {
     if (!trimmed(line).starts_with('{')) fail("expected one JSON object on each line");
     LineReader reader(on_cell);
     Json::sax_parse(line, &reader);
@@ -61,7 +62,7 @@ class LineReader : public Json::json_sax_t {
   }
 
  private:
-  explicit LineReader(const OnCell& on_cell) : on_cell_(on_cell) {}
+  explicit LineReader(const OnJsonCell& on_cell) : on_cell_(on_cell) {}
 
   bool value(std::string_view cell, bool is_string = false) {
     if (lists_ > 0) {
@@ -72,35 +73,13 @@ class LineReader : public Json::json_sax_t {
     return true;
   }
 
-  const OnCell& on_cell_;
+  const OnJsonCell& on_cell_;
   std::string key_;
   /// For each open object, how much of the key belongs to those around it.
   std::vector<std::size_t> outer_lengths_;
   std::size_t lists_ = 0;
   std::string items_;
 };
-
-/// Python's json module writes a missing number as NaN, which JSON lacks.
-std::string with_nan_as_null(std::string_view line) {
-  std::string mended;
-  bool in_text = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (!in_text && line.substr(i).starts_with("NaN")) {
-      mended += "null";
-      i += 2;
-      continue;
-    }
-    mended += line[i];
-    in_text = in_text != (line[i] == '"');
-    if (line[i] == '\\' && i + 1 < line.size()) mended += line[++i];
-  }
-  return mended;
-}
-
-void read_line(std::string_view line, const LineReader::OnCell& on_cell) {
-  if (line.find("NaN") == line.npos) return LineReader::read(line, on_cell);
-  LineReader::read(with_nan_as_null(line), on_cell);
-}
 
 class JsonLines : public Format {
  public:
@@ -114,10 +93,11 @@ class JsonLines : public Format {
     for (const Record& record : records) {
       try {
         std::size_t last = 0;
-        read_line(record.text, [&](const std::string& key, std::string_view cell, bool is_string) {
-          last = add(key);
-          if (!cell.empty() && !is_string) fields[last].holds_strings = false;
-        });
+        read_json_cells(record.text,
+                        [&](const std::string& key, std::string_view cell, bool is_string) {
+                          last = add(key);
+                          if (!cell.empty() && !is_string) fields[last].holds_strings = false;
+                        });
         if (!fields.empty()) ++times_last_[last];
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): reported when the row is split
       }
@@ -145,7 +125,7 @@ class JsonLines : public Format {
   bool split(std::string_view record, Cells& cells) const override {
     cells.reset(record);
     cells.views.resize(fields.size());
-    read_line(record, [&](const std::string& key, std::string_view cell, bool /*is_string*/) {
+    read_json_cells(record, [&](const std::string& key, std::string_view cell, bool /*is_string*/) {
       const auto field = field_of_.find(key);
       if (field == field_of_.end()) {
         if (fields.size() == limits::columns) fail("more than the limit of {} keys", fields.size());
@@ -171,6 +151,27 @@ bool starts_like_json(std::string_view text, std::string_view opening) {
 }
 
 }  // namespace
+
+std::string with_nan_as_null(std::string_view json) {
+  std::string mended;
+  bool in_text = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (!in_text && json.substr(i).starts_with("NaN")) {
+      mended += "null";
+      i += 2;
+      continue;
+    }
+    mended += json[i];
+    in_text = in_text != (json[i] == '"');
+    if (json[i] == '\\' && i + 1 < json.size()) mended += json[++i];
+  }
+  return mended;
+}
+
+void read_json_cells(std::string_view line, const OnJsonCell& on_cell) {
+  if (line.find("NaN") == line.npos) return LineReader::read(line, on_cell);
+  LineReader::read(with_nan_as_null(line), on_cell);
+}
 
 std::unique_ptr<Format> open_json_lines(Records& records, const ReadOptions& options,
                                         const Schema* trained) {

@@ -1,0 +1,27 @@
+// The life of the server's process: its start, its signals and its end.
+#pragma once
+
+#include "moot/host/service.hpp"
+#include "server/limits.hpp"
+
+namespace moot::server {
+
+struct ServeOptions {
+  std::string model;
+  /// The model's name in the paths of the Open Inference Protocol.
+  std::string name;
+  std::string host;
+  int port = 0;
+  /// Empty for none.
+  std::string token;
+  ServiceOptions service;
+  Limits limits;
+};
+
+/// True for "localhost", 127.x.x.x and ::1. No name is looked up.
+bool is_loopback(const std::string& host);
+
+/// Returns after SIGTERM or SIGINT. Call it before any other thread has started.
+void serve(const ServeOptions& options, const Registry& registry);
+
+}  // namespace moot::server
