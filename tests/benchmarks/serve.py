@@ -1,4 +1,4 @@
-"""Single rows over HTTP on loopback, timed by wrk: `moot serve` against scikit-learn behind uvicorn.
+"""Single rows on loopback, timed by wrk: `moot serve` against scikit-learn behind uvicorn.
 
 Usage: serve.py. Fails if a request fails or the accuracies differ; a missed target is only marked.
 """

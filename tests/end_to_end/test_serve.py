@@ -79,13 +79,14 @@ def test_a_value_means_what_it_does_in_a_file(moot):
     rows += [dict(reversed(usual.items())), {"size": "1"}, usual | {"class": '"b"', "id": "3"}]
     objects = ["{" + ", ".join(f'"{k}": {v}' for k, v in row.items()) + "}" for row in rows]
     moot.write("queries.jsonl", "\n".join(objects))
-    expected = as_answers(Table(moot("predict", "model.moot", "queries.jsonl")))
+    predicted = moot.run("predict", "model.moot", "queries.jsonl")
+    expected = as_answers(Table(predicted.stdout))
     assert len({json.dumps(answer) for answer in expected}) > 15
     with Server(moot.folder, "model.moot") as server:
         assert (
             server("/predict", '{"rows": [' + ",".join(objects) + "]}")["predictions"] == expected
         )
-        assert server.metric("unseen_categories_total") == 1
+        assert f"in {server.metric('unseen_categories_total'):.0f} of " in predicted.stderr
 
 
 def test_a_misspelt_column_draws_a_warning(moot):

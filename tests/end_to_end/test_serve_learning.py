@@ -81,7 +81,7 @@ def test_a_drift_is_counted(moot):
 
 def test_after_kills_under_load_every_acknowledged_label_counts_exactly_once(moot):
     """A Gaussian classifier that forgets nothing does not depend on the order of its labels, so it
-    must end as one that was taught each label once. That is asked of the model, not of a counter."""
+    must end as one that was taught each label once. That asks the model, not a counter."""
     classifier = {"type": "qda", "forgetting": 1}
     fit(moot, {"team": [{"classifier": classifier}], "aggregator": "mean"})
     numbers, observed, sent, acknowledged = itertools.count(), set(), set(), set()
@@ -117,10 +117,13 @@ def test_after_kills_under_load_every_acknowledged_label_counts_exactly_once(moo
         server.learn(map(label, sent - acknowledged))
         assert server.learn(map(label, observed - sent))["unknown"] == 0
         assert server.metric("learnt_labels_total") == len(observed) > 1200
+        # It takes up its latest few labels only now and then, so the last come in a known order.
+        last = range(-40, 0)
+        teach(server, last)
         server.terminate()
 
     def taught(numbers):
-        rows = [i % len(ROWS) for i in numbers]
+        rows = [i % len(ROWS) for i in [*numbers, *last]]
         moot.write_csv("once.csv", X[rows], [LABELS[i] for i in rows])
         moot("stream", "model.moot", "once.csv", "--checkpoint", "once.moot")
         return Table(moot("predict", "once.moot", "train.csv")).numbers("p_")
