@@ -87,7 +87,7 @@ HttpServer::HttpServer(Routes& routes, const Limits& limits, std::string token)
   });
   Post(R"([\s\S]*)", HandlerWithContentReader(std::bind_front(&HttpServer::read_and_answer, this)));
   // As "handled", the reply gets its length.
-  set_error_handler(HandlerWithResponse([this](const auto& /*request*/, auto& response) {
+  set_error_handler(HandlerWithResponse([](const auto& /*request*/, auto& response) {
     if (response.body.empty()) {
       fill_response(response, Reply::error(response.status, "the request is not valid HTTP"));
     }

@@ -162,7 +162,8 @@ void InferenceRequest::read_inputs(const Field& inputs, const Service::Signature
     }
     for (std::size_t c = 0; c < tensor.columns; ++c) {
       const std::string key = json_string(is_matrix ? signature.inputs[c].name : tensor.name) + ':';
-      if ((name_bytes += key.size() * rows_.size()) > most_name_bytes)
+      name_bytes += key.size() * rows_.size();
+      if (name_bytes > most_name_bytes)
         field.at("name").refuse("the names are too long for so many rows", 413);
       for (std::size_t r = 0; r < rows_.size(); ++r) {
         (rows_[r] += rows_[r].size() > 1 ? "," : "") += key;

@@ -31,9 +31,9 @@ std::string digest_of_checkpoint(std::string_view bytes) {
 
 }  // namespace
 
-JournalledStream::JournalledStream(const std::string& model, Registry registry,
+JournalledStream::JournalledStream(const std::string& model, const Registry& registry,
                                    const ServiceOptions& options)
-    : registry_(std::move(registry)),
+    : registry_(registry),
       options_(options),
       lock_(regular_checkpoint(options.checkpoint)),
       journal_(journal_path(options.checkpoint)) {

@@ -19,7 +19,8 @@ namespace moot {
 class JournalledStream {
  public:
   /// Goes on from the checkpoint and its journal, or else starts them from the model.
-  JournalledStream(const std::string& model, Registry registry, const ServiceOptions& options);
+  JournalledStream(const std::string& model, const Registry& registry,
+                   const ServiceOptions& options);
 
   [[nodiscard]] const Stream& stream() const { return *stream_; }
   [[nodiscard]] const ServiceTally& tally() const { return tally_; }

@@ -40,7 +40,8 @@ JsonRows::Row JsonRows::parse(const std::string& object) {
   Row row;
   std::size_t key_bytes = 0;
   read_json_cells(object, [&](const std::string& key, std::string_view cell, bool is_string) {
-    if ((key_bytes += key.size()) > most_growth * object.size())
+    key_bytes += key.size();
+    if (key_bytes > most_growth * object.size())
       fail("the key {} is too long for an object with so many keys", shown(key));
     if (key.find('\0') != key.npos) fail("the key {} holds a zero byte", shown(key));
     row.keys.push_back(key);

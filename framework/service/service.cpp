@@ -24,8 +24,8 @@ void require_short_text(std::string_view text, const char* what) {
 }  // namespace
 
 struct Service::State {
-  State(std::string model_path, Registry plugins)
-      : path(std::move(model_path)), registry(std::move(plugins)) {}
+  State(std::string model_path, const Registry& plugins)
+      : path(std::move(model_path)), registry(plugins) {}
 
   [[nodiscard]] const Model& model() const {
     if (!live) return *frozen;
@@ -57,14 +57,17 @@ struct Service::State {
     return answers;
   }
 
-  /// Throws for the first row that fails alone.
+  /// Throws for the first row that fails alone. As in a stream, one that a component refuses is a
+  /// bad row.
   void name_refused_row(const Rows& rows) const {
     const std::size_t width = model().schema().inputs.size();
     for (std::size_t r = 0; r < rows.count; ++r) {
       try {
         (void)model().predict(Rows{1, rows.values + r * width, rows.texts + r * width});
+      } catch (const Interrupted&) {
+        throw;
       } catch (const Error& problem) {
-        rethrow_as(problem, fmt::format("rows[{}]: {}", r, problem.what()));
+        fail("rows[{}]: {}", r, problem.what());
       }
     }
   }

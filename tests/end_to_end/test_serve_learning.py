@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from program import Table
 from serving import Server, as_answers, as_rows, wait_until
-from synthetic import blobs, write_blobs
+from synthetic import Outputs, blobs, write_blobs
 
 X, Y = blobs(1300, 2, 2, seed=1, gap=2)
 ROWS, LABELS = as_rows(X), ["ab"[k] for k in Y]
@@ -161,6 +161,16 @@ def test_a_request_with_one_bad_item_changes_nothing(moot):
         ]:
             assert server.refuses(400, path, body).startswith(message)
         assert state(server) == before
+
+
+def test_a_row_that_a_member_refuses_is_a_bad_row(moot):
+    data = Outputs(moot, "outputs.csv", 50, seed=0, members=2, classes=2)
+    moot("fit", moot.write("system.json", data.system("hedge")), data.path, "-o", "model.moot")
+    rows = [{"m1_0": 0.5, "m1_1": 0.5}, {"m1_0": -3, "m1_1": 2}]
+    with Server(moot.folder, *LIVE) as server:
+        message = server.refuses(400, "/observe", {"rows": rows, "ids": [1, 2]})
+        assert message.startswith("rows[1]: ") and "'m1_0'" in message
+        assert server.metric("pending_rows") == 0
 
 
 def test_a_request_that_fails_halfway_is_undone(moot):

@@ -90,7 +90,7 @@ def test_a_body_is_limited_however_it_comes(server):
         (b"POST /predict HTTP/1.1\r\nContent-Length: 5\r\nTransfer-Encoding: chunked", 400),
         (b"POST /predict HTTP/1.1\r\nTransfer-Encoding: chunked", 400),
         (b"PUT /predict HTTP/1.1\r\nContent-Length: 32", 405),
-        (b"GET /metrics HTTP/1.1" + b"\r\nA: b" * 3000, 431),
+        (b"GET /metrics HTTP/1.1" + (b"\r\nA: " + b"b" * 5000) * 4, 431),
         (b"GET /" + b"a" * 2000 + b" HTTP/1.1", 414),
         (b"hello", 400),
     ],

@@ -1,5 +1,6 @@
 // Any bytes, as the body of a request, get a reply in JSON. A refusal has changed nothing, and a
 // restart finds whatever else was done. The first byte chooses the route.
+#include <array>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -40,16 +41,16 @@ auto state_of(const Service& service) {
                     service.predict({&row, 1}).probabilities);
 }
 
-/// True if it was accepted.
-bool ask(Service& service, const char* path, std::string_view body) {
+/// Returns the HTTP status.
+int ask(Service& service, const char* path, std::string_view body) {
   const auto before = state_of(service);
   const server::Reply reply = server::Routes(service, "m", 20).answer("POST", path, body);
   const nlohmann::json json = nlohmann::json::parse(reply.body, nullptr, false);
   require(json.is_object(), "a reply is a JSON object");
-  if (reply.status == 200) return true;
+  if (reply.status == 200 || (reply.status == 409 && !service.learns())) return reply.status;
   require(reply.status == 400 || reply.status == 413, "a refusal is the client's fault");
   require(json.contains("error") && state_of(service) == before, "a refusal changes nothing");
-  return false;
+  return reply.status;
 }
 
 void ask_to_change(const Fixture& fixture, const char* path, std::string_view body) {
@@ -61,7 +62,7 @@ void ask_to_change(const Fixture& fixture, const char* path, std::string_view bo
   };
   start();
   ask(*service, "/observe", R"({"rows": [{"x": 1}, {"x": 2}], "ids": ["p", 1]})");
-  if (!ask(*service, path, body)) return;
+  if (ask(*service, path, body) != 200) return;
   const auto before = state_of(*service);
   start();
   require(state_of(*service) == before, "a restart finds the same state");
@@ -76,11 +77,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   static moot::Service predictor(fixture.model, quiet_registry());
   if (size == 0) return 0;
   const std::string_view body(reinterpret_cast<const char*>(bytes) + 1, size - 1);
-  const int route = bytes[0] % 4;
-  if (route == 1 || route == 2) {
-    ask_to_change(fixture, route == 1 ? "/observe" : "/learn", body);
-  } else {
-    ask(predictor, route == 0 ? "/predict" : "/v2/models/m/infer", body);
-  }
+  const char* path =
+      std::array{"/predict", "/observe", "/learn", "/v2/models/m/infer"}[bytes[0] % 4];
+  // A service that learns is slow to start, so it gets only the bodies that come as far as that.
+  if (ask(predictor, path, body) == 409) ask_to_change(fixture, path, body);
   return 0;
 }
