@@ -87,7 +87,7 @@ void JournalledStream::replay(const Json& record) {
   if (items.size() != ids.size()) fail("it has {} ids for {} items", ids.size(), items.size());
   if (has_rows) {
     JsonRows rows(items);
-    rows.bind(stream_->model()->schema(), Absent::missing);
+    rows.bind(*stream_->model(), Absent::missing);
     apply_rows(rows, ids);
     return;
   }

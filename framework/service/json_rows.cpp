@@ -102,7 +102,8 @@ void JsonRows::warn_of_stray_keys(std::size_t row, const Schema& schema, const P
                                   row, listed(lacking), listed(strays)));
 }
 
-Rows JsonRows::bind(const Schema& schema, Absent absent) {
+Rows JsonRows::bind(const Model& model, Absent absent) {
+  const Schema& schema = model.schema();
   const std::size_t width = schema.inputs.size();
   if (size() > 1 && size() * width > most_request_cells) {
     fail("rows: {} rows of {} inputs are past the limit of {} cells", size(), width,

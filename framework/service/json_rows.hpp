@@ -17,7 +17,7 @@ class JsonRows {
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
   /// Lays all the rows out for a model. The result lasts until the next call.
-  Rows bind(const Schema& schema, Absent absent);
+  Rows bind(const Model& model, Absent absent);
   /// After bind(): the row with all its keys, since a stream may take up a column that is new.
   [[nodiscard]] NamedRow named(std::size_t row) const;
   /// After bind().

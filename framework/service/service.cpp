@@ -42,7 +42,7 @@ struct Service::State {
   /// Changes nothing in the model, so it also finds a bad row before any row is observed.
   Answers answer(JsonRows& rows, Absent absent) {
     const Model& current = model();
-    const Rows bound = rows.bind(current.schema(), absent);
+    const Rows bound = rows.bind(current, absent);
     Answers answers{current.classes(), std::vector<double>(rows.size() * current.classes().size()),
                     current.decision(), rows.warnings()};
     std::size_t unseen_cells = 0;
