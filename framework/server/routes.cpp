@@ -118,9 +118,7 @@ Reply Routes::learn(const Field& body) {
 
 Reply Routes::infer(const Field& body) {
   const InferenceRequest request(body, service_.signature(), most_rows_);
-  // A model that learns may have gained an input of which the client knows nothing.
-  const Service::Answers answers =
-      service_.predict(request.rows(), service_.learns() ? Absent::missing : Absent::refuse);
+  const Service::Answers answers = service_.predict(request.rows(), Absent::refuse);
   metrics_.count_answers(answers);
   return {200, request.reply(name_, answers)};
 }
