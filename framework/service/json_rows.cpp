@@ -9,6 +9,7 @@
 #include "data/cells.hpp"
 #include "data/numbers.hpp"
 #include "data/text/json_lines.hpp"
+#include "model/model_state.hpp"
 #include "stream/named_rows.hpp"
 
 namespace moot {
@@ -88,7 +89,7 @@ void JsonRows::warn_of_stray_keys(std::size_t row, const Schema& schema, const P
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i]) {
       strays[*places[i]].clear();
-    } else {
+    } else if (!schema.inputs[i].is_late) {
       lacking.push_back(shown(schema.inputs[i].name));
     }
   }
@@ -122,7 +123,7 @@ Rows JsonRows::bind(const Model& model, Absent absent) {
     }
     name_cells(rows_[r], schema, places);
     Rows bound;
-    at_item("rows", r, [&] { bound = binder.bind(named(r), schema); });
+    at_item("rows", r, [&] { bound = binder.bind(named(r), *model.state().team); });
     values_.insert(values_.end(), bound.values, bound.values + width);
     for (const char* text : std::span(bound.texts, width))
       texts_.push_back(text != nullptr ? owned_.emplace_back(text).c_str() : nullptr);

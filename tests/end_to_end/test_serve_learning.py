@@ -274,3 +274,19 @@ def test_a_full_disk_refuses_changes_and_loses_nothing(moot):
     with Server(moot.folder, *LIVE) as server:
         assert state(server) == after != before
         assert "unfinished" not in server.log()
+
+
+def test_a_column_that_comes_late_is_taken_up_and_survives_a_kill(moot):
+    member = {"classifier": "tree", "renew": {"every": 500, "window": 1000}}
+    fit(moot, {"team": [member], "aggregator": "mean", "adapt": True})
+    rows = [row | {"hint": label} for row, label in zip(ROWS, LABELS, strict=True)]
+    with Server(moot.folder, *LIVE) as server:
+        server.observe(rows, range(len(rows)))
+        server.learn(enumerate(LABELS))
+        before = server.predict(rows[:50])
+        assert before != server.predict(ROWS[:50])
+    with Server(moot.folder, *LIVE) as server:
+        assert server.predict(rows[:50]) == before
+        assert server("/v2/models/model")["inputs"][-1]["name"] == "hint"
+        inputs = [{"name": x, "datatype": "FP64", "shape": [1], "data": [1]} for x in ROWS[0]]
+        assert server("/v2/models/model/infer", {"inputs": inputs})["outputs"]
