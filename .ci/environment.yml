@@ -8,6 +8,7 @@ dependencies:
   - pandas
   - scikit-learn
   - py-xgboost=*=cpu*
+  - lightgbm=*=cpu*
   - dask-core
   - distributed
   - pyarrow

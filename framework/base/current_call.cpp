@@ -25,6 +25,15 @@ const CallScope* CurrentCall::adopt(const CallScope* scope) {
   return std::exchange(current_scope, scope);
 }
 
+void* CurrentCall::context() {
+  for (const CallScope* scope = current_scope; scope != nullptr; scope = scope->outer_) {
+    if (scope->call_.context != nullptr) return scope->call_.context;
+  }
+  return nullptr;
+}
+
+void* call_context() { return CurrentCall::context(); }
+
 bool CurrentCall::stopped() {
   for (const CallScope* scope = current_scope; scope != nullptr; scope = scope->outer_) {
     if (scope->call_.stop != nullptr && *scope->call_.stop) return true;

@@ -15,6 +15,7 @@ struct CurrentCall {
   /// Makes this thread work for another thread's call. Returns the scope to restore afterwards.
   static const CallScope* adopt(const CallScope* scope);
 
+  static void* context();
   /// True if this call, or every call of the process, has been asked to stop.
   static bool stopped();
   /// False if the call has no handler for warnings.

@@ -1,25 +1,12 @@
 #include "base/parallel.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <optional>
 
-#include "moot/host/runtime.hpp"
+#include "base/threads.hpp"
 
 namespace moot {
-
-void set_threads(std::size_t threads) {
-  static std::mutex mutex;
-  static std::optional<tbb::global_control> control;
-  const std::scoped_lock lock(mutex);
-  control.reset();
-  if (threads > 0) control.emplace(tbb::global_control::max_allowed_parallelism, threads);
-}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   // Exceptions are kept from oneTBB, which would cancel nested loops and let them return as if
@@ -43,12 +30,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     }
     CurrentCall::adopt(own_call);
   };
-  if (count == 1) {
-    guarded(0);
-  } else {
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, count, guarded, tbb::simple_partitioner()); });
-  }
+  ThreadLimit::spread(count, std::cref(guarded));
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -11,6 +11,7 @@
 #include "base/current_call.hpp"
 #include "base/fail.hpp"
 #include "base/sized.hpp"
+#include "capi/object_mutex.hpp"
 #include "moot/host.h"
 #include "moot/host/model.hpp"
 
@@ -25,7 +26,7 @@ struct moot_dataset {
 };
 struct moot_model {
   moot::Model model;
-  mutable std::shared_mutex mutex;
+  mutable moot::capi::ObjectMutex mutex;
 };
 
 namespace moot::capi {

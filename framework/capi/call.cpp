@@ -1,12 +1,14 @@
 // Warnings, progress and interruption for some calls.
 #include <optional>
 
+#include "base/threads.hpp"
 #include "capi/boundary.hpp"
 
 struct moot_call {
   moot_call_options options;
   std::atomic<bool> stop{false};
   std::optional<moot::CallScope> scope;
+  std::optional<moot::ThreadLimit> limit;
 };
 
 moot_failure* moot_call_create(const moot_call_options* options, moot_call** out) {
@@ -16,7 +18,8 @@ moot_failure* moot_call_create(const moot_call_options* options, moot_call** out
 
 void moot_call_enter(moot_call* call) {
   const moot_call_options* given = &call->options;
-  moot::Call handlers{.stop = &call->stop, .spell_option = moot::spell_as_flag};
+  moot::Call handlers{
+      .stop = &call->stop, .spell_option = moot::spell_as_flag, .context = given->context};
   if (given->on_warning != nullptr) {
     handlers.on_warning = [given](const std::string& message) {
       given->on_warning(given->context, message.c_str());
@@ -36,8 +39,14 @@ void moot_call_enter(moot_call* call) {
     };
   }
   call->scope.emplace(std::move(handlers));
+  call->limit.emplace(given->threads);
 }
 
-void moot_call_leave(moot_call* call) { call->scope.reset(); }
+void moot_call_leave(moot_call* call) {
+  call->limit.reset();
+  call->scope.reset();
+}
+
+void* moot_call_context() { return moot::call_context(); }
 void moot_call_stop(moot_call* call) { call->stop = true; }
 void moot_call_free(moot_call* call) { delete call; }

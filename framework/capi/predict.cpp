@@ -116,8 +116,9 @@ moot_failure* moot_model_update(moot_model* model, const moot_rows* rows, moot_t
 }
 
 int32_t moot_model_learns(const moot_model* model) {
-  const std::shared_lock lock(model->mutex);
-  return model->model.learns() ? 1 : 0;
+  bool learns = false;
+  moot_failure_free(reading(model, [&](const moot::Model& held) { learns = held.learns(); }));
+  return learns ? 1 : 0;
 }
 
 moot_failure* moot_model_set_ticket_limit(moot_model* model, size_t limit) {

@@ -10,7 +10,7 @@ static_assert(MOOT_MOST_CLASSES == moot::limits::classes);
 
 struct moot_stream {
   moot::Stream stream;
-  std::mutex mutex;
+  moot::capi::ObjectMutex mutex;
 };
 
 namespace moot::capi {
@@ -101,8 +101,10 @@ moot_failure* moot_stream_scores(moot_stream* stream, const moot_figures* out) {
 }
 
 int32_t moot_stream_has_model(moot_stream* stream) {
-  const std::scoped_lock lock(stream->mutex);
-  return stream->stream.model() != nullptr ? 1 : 0;
+  bool has_model = false;
+  moot_failure_free(
+      streaming(stream, [&](const moot::Stream& held) { has_model = held.model() != nullptr; }));
+  return has_model ? 1 : 0;
 }
 
 moot_failure* moot_stream_predict(moot_stream* stream, const moot_named_row* row,

@@ -115,7 +115,7 @@ moot_failure* moot_evaluation_json(const moot_model* const* models, moot_texts n
                                    const moot_judging* judging, moot_buffer* out) {
   return attempt([&] {
     // Each is locked once, though it may be given twice.
-    std::map<const moot_model*, std::shared_lock<std::shared_mutex>> locks;
+    std::map<const moot_model*, std::shared_lock<moot::capi::ObjectMutex>> locks;
     for (const moot_model* model : std::set(models, models + names.count))
       locks.emplace(model, model->mutex);
     std::vector<moot::ModelOnRows> given;

@@ -8,6 +8,10 @@ moot_failure* moot_registry_create(moot_texts paths, moot_registry** out) {
   return attempt([&] { *out = new moot_registry{moot::Registry(strings_of(paths))}; });
 }
 
+moot_failure* moot_registry_copy(const moot_registry* registry, moot_registry** out) {
+  return attempt([&] { *out = new moot_registry{*registry}; });
+}
+
 moot_failure* moot_registry_add(moot_registry* registry, const moot_component* component) {
   return attempt([&] { registry->registry.add(component); });
 }

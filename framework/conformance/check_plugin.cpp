@@ -1,4 +1,6 @@
-// Checking a plugin file. The plugin is only ever loaded in child processes.
+// Checking a plugin file, which is only ever loaded in child processes, or a program's own
+// component.
+#include "base/current_call.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "conformance/checks.hpp"
@@ -165,17 +167,24 @@ std::vector<Subject> subjects_of(const Request& request) {
   return found;
 }
 
+std::pair<Verdict, std::string> judge(const std::function<std::string()>& check) {
+  try {
+    return {Verdict::pass, check()};
+  } catch (const Skipped& reason) {
+    return {Verdict::skip, reason.what()};
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& problem) {
+    return {Verdict::fail, cause_of(problem)};
+  }
+}
+
 std::pair<Verdict, std::string> run_isolated(const Request& request, const Subject& subject,
                                              const std::string& check) {
   const Ending ending = isolate(
       [&] {
-        try {
-          return static_cast<char>(Verdict::pass) + run_check(request, subject, check);
-        } catch (const Skipped& reason) {
-          return static_cast<char>(Verdict::skip) + std::string(reason.what());
-        } catch (const Error& problem) {
-          return static_cast<char>(Verdict::fail) + cause_of(problem);
-        }
+        const auto [verdict, detail] = judge([&] { return run_check(request, subject, check); });
+        return static_cast<char>(verdict) + detail;
       },
       request.time_limit);
   if (ending.kind == Ending::Kind::returned)
@@ -211,5 +220,32 @@ void moot::check_plugin(const std::string& plugin, const CheckOptions& options,
       report({kind_name(subject.kind), subject.name, check,
               verdict_names[static_cast<std::size_t>(verdict)], detail});
     }
+  }
+}
+
+void moot::check_component(const moot_component* component, const Registry& registry,
+                           const std::vector<std::string>& settings, std::uint64_t seed,
+                           double tolerance,
+                           const std::function<void(const CheckResult&)>& report) {
+  using namespace conformance;
+  const CallScope quiet({.on_warning = [](const std::string& /*message*/) {}});
+  const Component subject(component, "");
+  Harness harness{subject, registry, settings, seed, {}, tolerance};
+  add_test_components(harness.registry);
+  harness.registry.add(component);
+  if (!settings.empty()) (void)harness.system();
+  const auto run = [&](const char* name, const std::function<std::string()>& check) {
+    const auto [verdict, detail] = judge(check);
+    check_interrupt();
+    report({kind_name(subject.abi.kind), subject.name, name,
+            verdict_names[static_cast<std::size_t>(verdict)], detail});
+  };
+  run(declaration_check, [&] {
+    check_declaration(harness);
+    return "";
+  });
+  for (const Check& check : all_checks) {
+    if (check.is_for(subject) && check.run != check_damaged_state)
+      run(check.name, [&] { return run_on_made_up_data(check, harness); });
   }
 }

@@ -27,10 +27,12 @@ void check_declaration(const Harness& harness) {
   for (const Declaration& parameter : subject.parameters) {
     require_described(parameter.name, parameter.help);
   }
-  const auto namesakes =
-      std::ranges::count_if(load_plugin(subject.plugin).components,
-                            [&](const auto& other) { return other->title() == subject.title(); });
-  if (namesakes > 1) fail("the plugin has {} components of this kind and name", namesakes);
+  if (!subject.plugin.empty()) {
+    const auto namesakes =
+        std::ranges::count_if(load_plugin(subject.plugin).components,
+                              [&](const auto& other) { return other->title() == subject.title(); });
+    if (namesakes > 1) fail("the plugin has {} components of this kind and name", namesakes);
+  }
   // Resolving a system validates every default.
   if (missing_parameter(harness).empty()) (void)harness.system();
 }

@@ -23,6 +23,8 @@ struct Harness {
   Settings parameters;
   std::uint64_t seed = 0;
   CheckData sample;
+  /// How far an answer may depend on the size of its block.
+  double tolerance = 0;
 
   [[nodiscard]] bool is(std::uint32_t kind) const { return subject.abi.kind == kind; }
 

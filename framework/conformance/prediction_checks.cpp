@@ -4,10 +4,10 @@
 
 #include "base/current_call.hpp"
 #include "base/fail.hpp"
+#include "base/threads.hpp"
 #include "conformance/answers.hpp"
 #include "conformance/checks.hpp"
 #include "conformance/proxy.hpp"
-#include "moot/host/runtime.hpp"
 
 namespace moot::conformance {
 
@@ -33,18 +33,18 @@ void check_block_size(const Harness& harness) {
   const Answers whole = answers_of(model, harness.sample.query);
   for (const std::size_t block : {1, 7, 33}) {
     require_same(whole, answers_of(model, harness.sample.query, block),
-                 fmt::format("in blocks of {}", block));
+                 fmt::format("in blocks of {}", block), harness.tolerance);
   }
 }
 
 void check_determinism(const Harness& harness) {
-  set_threads(1);
+  std::optional<ThreadLimit> one_thread(std::in_place, 1);
   const Model first = harness.seasoned();
   const Answers answers = answers_of(first, harness.sample.query);
   require_same(answers, answers_of(first, harness.sample.query), "when asked again");
   require_same(answers, answers_of(harness.seasoned(), harness.sample.query),
                "after a second fit with the same seed");
-  set_threads(0);
+  one_thread.reset();
   require_same(answers, answers_of(harness.seasoned(), harness.sample.query), "with more threads");
 }
 

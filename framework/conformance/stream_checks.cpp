@@ -12,7 +12,7 @@ void check_stream(const Harness& harness) {
     const std::vector<double> predicted =
         model.predict(subset(query, {static_cast<std::uint32_t>(step % query.rows())}));
     require_same(predicted, play(model, query, 1), "a probability", "when the same row is observed",
-                 1e-9);
+                 std::max(1e-9, harness.tolerance));
   }
   exercise(model, query);
 }

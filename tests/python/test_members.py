@@ -127,8 +127,6 @@ def test_wrong_answers_are_refused(data, spoil, message):
 
 def test_members_that_cannot_work_are_refused(data, tmp_path):
     X, y = data
-    with pytest.raises(moot.Error, match="team.0: GaussianNB .* not fitted"):
-        mean_of(GaussianNB()).fit(X, y)
     with pytest.raises(moot.Error, match=r"has the classes \[False, True\]"):
         mean_of(GaussianNB().fit(X, y == "ash")).fit(X, y)
     with pytest.raises(moot.Error, match="pickle the system, or export the member to ONNX"):

@@ -58,6 +58,7 @@ typedef struct moot_call_options {
   void (*on_progress)(void* context, size_t done, size_t steps, double share);
   /* The result must last until it is called again. */
   const char* (*spell_option)(void* context, const char* option, const char* value);
+  size_t threads; /* the most that it uses, within those of the process; 0 for all of them */
 } moot_call_options;
 
 typedef struct moot_call moot_call;
@@ -69,17 +70,27 @@ void moot_call_leave(moot_call* call);
 /* From any thread or signal handler. Its long functions then end with MOOT_INTERRUPTED. */
 void moot_call_stop(moot_call* call);
 void moot_call_free(moot_call* call);
+/* Within a component's function, the `context` of the call that its thread is working for. */
+void* moot_call_context(void);
 
 /* ---- Components ---- */
 
 typedef struct moot_registry moot_registry;
 /* Loads the plugins in `paths`, those in MOOT_PLUGIN_PATH, then the bundled ones. */
 moot_failure* moot_registry_create(moot_texts paths, moot_registry** out);
+moot_failure* moot_registry_copy(const moot_registry* registry, moot_registry** out);
 /* Adds a component of the program's own. No other call may use the registry meanwhile. */
 moot_failure* moot_registry_add(moot_registry* registry, const moot_component* component);
 /* The JSON Schema of descriptions that use its components. */
 moot_failure* moot_registry_schema(const moot_registry* registry, moot_buffer* out);
 void moot_registry_free(moot_registry* registry);
+/* As check_component in moot/host/plugin_tools.hpp. A list of each check's name, verdict and
+ * detail. */
+moot_failure* moot_check_component(const moot_registry* registry, const moot_component* component,
+                                   moot_texts settings, uint64_t seed, double tolerance,
+                                   moot_buffer* out);
+/* Copies a block's degrees into one array of rows x members x classes. */
+void moot_block_degrees(const moot_block* block, double* degrees);
 
 /* ---- Systems. `settings` are "key.path=VALUE". ---- */
 

@@ -4,10 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from . import plugin
+    from ._check import check
     from ._classifier import Classifier
     from ._evaluate import evaluate, importance
     from ._host import load_plugins, set_threads
     from ._library import BadInput, Error, Failure, MootWarning, WrongCall
+    from ._pools import pool
     from ._results import Results
     from ._stream import Stream
     from ._study import assess, compare, simulate
@@ -24,10 +27,13 @@ __all__ = [
     "Stream",
     "WrongCall",
     "assess",
+    "check",
     "compare",
     "evaluate",
     "importance",
     "load_plugins",
+    "plugin",
+    "pool",
     "set_threads",
     "simulate",
 ]
@@ -43,6 +49,8 @@ _HOMES = {
     "Results": "_results",
     "Stream": "_stream",
     "assess": "_study",
+    "check": "_check",
+    "pool": "_pools",
     "compare": "_study",
     "simulate": "_study",
     "evaluate": "_evaluate",
@@ -55,6 +63,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
+        if name == "plugin":
+            return import_module("moot.plugin")
         if name not in _HOMES:
             raise AttributeError(f"module 'moot' has no attribute {name!r}")
         value = globals()[name] = getattr(import_module(f"moot.{_HOMES[name]}"), name)
@@ -62,4 +72,4 @@ if not TYPE_CHECKING:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+    return sorted({*globals(), *_HOMES, "plugin"})

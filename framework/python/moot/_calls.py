@@ -3,11 +3,14 @@
 import contextlib
 import ctypes
 import json
+import numbers
 import os
+import re
 import sys
 import threading
+import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import _library as c
@@ -20,6 +23,8 @@ _OUT_OF_MEMORY = 3
 _ERRORS: dict[int, type[Exception]] = {1: c.BadInput, 2: c.WrongCall, 3: c.Failure}
 _LIST_OPTIONS = {"ignore", "text", "numbers", "missing", "dates", "classes"}
 _RENAMED_OPTIONS = {"plugin-path": "moot.load_plugins()", "set": "settings"}
+# Stands in a failure's message for an exception that the call has kept.
+_MARK = re.compile(r"<exception (\d+)> ")
 
 
 def warn(message: str) -> None:
@@ -54,7 +59,13 @@ class _Call:
     """A moot_call. ctypes would swallow a warning that a filter turns into an exception, so its
     handler only keeps the messages, and the calling thread gives them afterwards."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 0, states: list[Any] | None = None) -> None:
+        # Those that are running a Python component for this call.
+        self.threads: list[int] = []
+        # While a model is pickled or unpickled, what its Python components have learnt.
+        self.states = states
+        self.is_running = False
+        self._exceptions: dict[int, BaseException] = {}
         messages: dict[bytes, None] = {}
         spelled = [ctypes.create_string_buffer(1)]
 
@@ -67,6 +78,8 @@ class _Call:
         self._messages = messages
         self._options = c.CallOptions(
             ctypes.sizeof(c.CallOptions),
+            context=id(self),
+            threads=threads,
             on_warning=c.OnWarning(lambda _, message: messages.setdefault(message)),
             spell_option=c.SpellOption(spell),
         )
@@ -79,20 +92,44 @@ class _Call:
 
     def run(self, function: Function, arguments: tuple[Any, ...]) -> int | None:
         try:
+            self.is_running = True
             lib.moot_call_enter(self.pointer)
             return function(*arguments)
         finally:
             lib.moot_call_leave(self.pointer)
+            self.is_running = False
+
+    def keep(self, problem: BaseException) -> str:
+        """Returns a message for the library, by which `raised` finds the exception again."""
+        self._exceptions[id(problem)] = problem
+        return f"<exception {id(problem)}> {traceback.format_exception_only(problem)[0].strip()}"
+
+    def raised(self, message: str) -> BaseException | None:
+        """The exception behind a failure, with a note of the component and its place."""
+        mark = _MARK.search(message)
+        problem = self._exceptions.get(int(mark[1])) if mark else None
+        if mark and problem is not None and (place := message[: mark.start()].rstrip(": ")):
+            vars(problem).setdefault("__notes__", []).append(f"in {place}")
+        return problem
+
+    def stop(self) -> None:
+        """Ends the library's work, and interrupts the Python components that are in theirs."""
+        lib.moot_call_stop(self.pointer)
+        for thread in set(self.threads):
+            _raise_in_thread(thread, KeyboardInterrupt)
 
     def finish(self, failure: int | None) -> None:
         """Gives the warnings of the call that has just returned, and raises its failure."""
-        problem = None
+        problem: BaseException | None = None
         if failure is not None:
             found = c.FailureRecord.from_address(failure)
             error = (
                 MemoryError if found.kind == _OUT_OF_MEMORY else _ERRORS.get(found.cause, c.Error)
             )
-            problem = error(c.decode(found.message))
+            text = c.decode(found.message)
+            if (problem := self.raised(text)) is None:
+                problem = error(text)
+            self._exceptions.clear()
             lib.moot_failure_free(failure)
         if self._messages:
             messages = list(self._messages)
@@ -108,30 +145,68 @@ class _ThreadCalls(threading.local):
 
     def __init__(self) -> None:
         self.call = _Call()
+        # The most that its calls may use; 0 for all.
+        self.threads = 0
 
 
 _this_thread = _ThreadCalls()
+_raise_in_thread = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_ulong, ctypes.py_object)(
+    ("PyThreadState_SetAsyncExc", ctypes.pythonapi)
+)
+
+
+def current_call() -> _Call:
+    """Within a Python component, the call that its thread is working for."""
+    found: _Call = ctypes.cast(lib.moot_call_context(), ctypes.py_object).value
+    return found
+
+
+def strip_marks(message: str) -> str:
+    return _MARK.sub("", message)
+
+
+@contextlib.contextmanager
+def jobs(n_jobs: int | None) -> Iterator[None]:
+    """Limits the threads of the calls within. As in joblib, -1 is all cores and -2 all but one."""
+    if n_jobs is not None and (not isinstance(n_jobs, numbers.Integral) or n_jobs == 0):
+        raise c.WrongCall(f"n_jobs is None or a whole number other than 0, not {n_jobs!r}")
+    outer = _this_thread.threads
+    if n_jobs is not None:
+        from joblib import cpu_count
+
+        _this_thread.threads = (
+            min(n_jobs, 2**16) if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
+        )
+    try:
+        yield
+    finally:
+        _this_thread.threads = outer
 
 
 def call(function: Function, *arguments: Any) -> None:
-    """For a call that ends soon."""
+    """For a call that ends soon, and that can reach no Python component."""
     own = _this_thread.call
+    if own.is_running or _this_thread.threads:
+        own = _Call(_this_thread.threads)
     own.finish(own.run(function, arguments))
 
 
-def call_long(function: Function, *arguments: Any) -> None:
+def call_long(function: Function, *arguments: Any, states: list[Any] | None = None) -> _Call:
     """Python handles signals in the main thread alone, and only between native calls. So the call
-    goes to another thread, and the main one waits where Ctrl-C can reach it."""
-    if threading.current_thread() is not threading.main_thread():
-        return call(function, *arguments)
-    own = _Call()
-    outcome: list[int | None | Exception] = []
+    goes to another thread, and the main one waits where Ctrl-C can reach it. A short call of a
+    Python component goes the same way: in the main thread, a signal's exception could strike at
+    the entry of a callback, where ctypes would swallow it and return an arbitrary status."""
+    own = _Call(_this_thread.threads, states)
+    if threading.get_ident() != threading.main_thread().ident:
+        own.finish(own.run(function, arguments))
+        return own
+    outcome: list[int | None | BaseException] = []
     finished = threading.Event()
 
     def work() -> None:
         try:
             outcome.append(own.run(function, arguments))
-        except Exception as problem:
+        except BaseException as problem:
             outcome.append(problem)
         finished.set()
 
@@ -143,7 +218,7 @@ def call_long(function: Function, *arguments: Any) -> None:
             pass
     except BaseException:
         # The call borrows the caller's arrays, so it has to end before they can be let go.
-        lib.moot_call_stop(own.pointer)
+        own.stop()
         while worker in threading.enumerate() and not finished.is_set():
             with contextlib.suppress(BaseException):
                 finished.wait(0.1)
@@ -151,6 +226,7 @@ def call_long(function: Function, *arguments: Any) -> None:
             lib.moot_failure_free(outcome[0])
         raise
     worker.join()
-    if isinstance(outcome[0], Exception):
+    if isinstance(outcome[0], BaseException):
         raise outcome[0]
     own.finish(outcome[0])
+    return own

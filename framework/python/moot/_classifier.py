@@ -4,7 +4,7 @@ import contextlib
 import copy
 import numbers
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -14,14 +14,15 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from ._calls import warn
+from ._calls import jobs, warn
 from ._cells import text_of
 from ._dataset import Extras
-from ._description import Description, Settings, copy_sharing_members, leaves, merged
+from ._description import Description, Settings, copy_sharing_members, leaves, merged, with_objects
 from ._fitted import Fitted
 from ._host import FilePath, system_keys
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
+from ._parts import Parts
 from ._table import as_table, is_frame, is_sparse
 from ._weights import ClassWeight, as_row_weights, warn_if_weights
 
@@ -40,8 +41,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Parameters
     ----------
     system : str, path or dict
-        The name of a shipped config, a JSON file, or a description. In a dict, any fitted object
-        with ``predict_proba`` and ``classes_`` can be a member; it is never refitted.
+        The name of a shipped config, a JSON file, or a description. A dict may hold components of
+        `moot.plugin`, unfitted estimators, and fitted ones, which are never refitted.
     settings : dict, optional
         Changes to the description by dotted path, as ``--set`` makes them: ``{"confidence.k": 5}``.
         ``set_params(confidence__k=5)`` adds to these.
@@ -53,6 +54,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         For strings such as "03/04/2021", in a column that does not settle it.
     time_limit : float, optional
         Seconds for `fit`. Rows and members that do not fit in it are left out.
+    n_jobs : int, optional
+        The most threads to use; -1 is all cores. By default, as many as the process may use.
 
     Attributes
     ----------
@@ -67,6 +70,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     class_weight: ClassWeight = None
     date_order: str | None = None
     time_limit: float | None = None
+    n_jobs: int | None = None
 
     def __init__(
         self,
@@ -77,6 +81,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         class_weight: ClassWeight = None,
         date_order: str | None = None,
         time_limit: float | None = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.system = system
         self.settings = settings
@@ -84,6 +89,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.class_weight = class_weight
         self.date_order = date_order
         self.time_limit = time_limit
+        self.n_jobs = n_jobs
 
     def fit(
         self: Self,
@@ -144,7 +150,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             rows = X.tocsr()
             parts = [rows[first : first + step] for first in range(0, X.shape[0], step)]
             return np.concatenate([self.predict_proba(part) for part in parts])
-        probabilities = self._fitted.model.predict(self._fitted.block(X))
+        block = self._fitted.block(X)
+        if self.n_jobs is None:
+            probabilities = self._fitted.model.predict(block)
+        else:
+            with jobs(self.n_jobs):
+                probabilities = self._fitted.model.predict(block)
         return probabilities if self._order is None else probabilities[:, self._order]
 
     def predict(self, X: Any) -> Any:
@@ -200,7 +211,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         fitted = self._fitted
         fitted.refuse_python_members("reasons")
-        inputs, effects = fitted.model.reasons(fitted.block(X), count)
+        with jobs(self.n_jobs):
+            inputs, effects = fitted.model.reasons(fitted.block(X), count)
         names = np.array(fitted.model.inputs, dtype=object)
         columns: dict[str, Any] = {}
         for i in range(inputs.shape[1]):
@@ -215,7 +227,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         check_is_fitted(self)
         fitted = self._fitted
-        found = fitted.model.explain(fitted.block(X))
+        with jobs(self.n_jobs):
+            found = fitted.model.explain(fitted.block(X))
         probabilities = found.probabilities[:, np.argsort(fitted.labels)]
         columns = {"prediction": self._answers(probabilities)}
         for label, column in zip(fitted.model.classes, found.probabilities.T, strict=True):
@@ -237,10 +250,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._fitted.save(path)
 
     @classmethod
-    def load(cls: type[Self], path: FilePath) -> Self:
-        """Reads a model file. Its labels have the type that they were given in."""
-        fitted = Fitted.load(path)
-        return cls(fitted.model.description())._take(fitted)
+    def load(cls: type[Self], path: FilePath, *, components: Iterable[Any] = ()) -> Self:
+        """Reads a model file. Its labels have the type that they were given in.
+
+        `components` are the Python components and the unfitted estimators of its description. What
+        they learnt is stored as pickles, so pass them only for a file that you trust.
+        """
+        parts = Parts()
+        objects = {parts.define(given, {})[0].name: given for given in components}
+        fitted = Fitted.load(path, parts.definitions)
+        return cls(with_objects(fitted.model.description(), objects))._take(fitted)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """With `deep`, also every value of the description, such as ``confidence__k``."""
@@ -284,7 +303,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             warn_if_weights(groups, labels.codes)
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
         arguments = (table, labels, int(seed), classes, extras, self.class_weight, self.time_limit)
-        return self._take(Fitted.fit(self.system, self.settings, *arguments))
+        with jobs(self.n_jobs):
+            return self._take(Fitted.fit(self.system, self.settings, *arguments))
 
     def _loss_matrix(self, loss: Any) -> NDArray[np.float64]:
         """In the model's order of classes."""

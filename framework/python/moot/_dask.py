@@ -15,6 +15,7 @@ import cloudpickle
 import dask
 import pandas
 
+from ._cells import text_of
 from ._experiment import Experiment
 
 
@@ -60,15 +61,20 @@ def score_on_cluster(client: Any, experiments: list[Experiment]) -> list[list[st
     return list(dask.compute(*tasks, scheduler=client))
 
 
+def _columns(classifier: Any) -> list[str]:
+    """Parquet takes no other names than texts."""
+    return [text_of(label) for label in classifier.classes_.tolist()]
+
+
 def _score_partition(frame: pandas.DataFrame, parcel: _Parcel) -> pandas.DataFrame:
     classifier = _open(parcel)
-    return pandas.DataFrame(classifier.predict_proba(frame), frame.index, classifier.classes_)
+    return pandas.DataFrame(classifier.predict_proba(frame), frame.index, _columns(classifier))
 
 
 def score_partitions(classifier: Any, frame: Any) -> Any:
     # No rows, but the columns: a frame that lacks one is refused here and now.
     empty = frame._meta
-    meta = pandas.DataFrame(classifier.predict_proba(empty), empty.index, classifier.classes_)
+    meta = pandas.DataFrame(classifier.predict_proba(empty), empty.index, _columns(classifier))
     return frame.map_partitions(_score_partition, _send(classifier), meta=meta)
 
 

@@ -1,7 +1,7 @@
 """A model with what only Python knows of it: its labels, its table's columns and its members."""
 
 import ctypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,14 @@ import numpy as np
 from ._calls import warn
 from ._cells import Cells, as_numbers, as_text, per_level, text_of
 from ._dataset import Extras, MemoryDataset, columns_of
+from ._definitions import Definition
 from ._description import Description, Settings, make_system
 from ._host import Adjustments, FilePath
 from ._labels import Labels, read_labels
 from ._library import BadInput, WrongCall, encode
 from ._members import Member, member_columns, refuse_model_file
 from ._model import Block, Model
+from ._parts import Parts
 from ._table import Table, as_table, conform, has_default_names
 from ._weights import ClassWeight, class_weight_texts
 
@@ -22,6 +24,9 @@ _DOUBLE = np.dtype(np.float64)
 
 
 class Fitted:
+    # Those of the frame that it was fitted on, for its Python members in a stream.
+    dtypes: Mapping[str, Any] = {}
+
     def __init__(self, model: Model, features: list[str], named: bool, members: list[Member]):
         self.model = model
         self.features = features
@@ -44,11 +49,12 @@ class Fitted:
         class_weight: ClassWeight,
         time_limit: float | None,
     ) -> "Fitted":
-        members: list[Member] = []
-        system = make_system(description, settings, members)
+        parts = Parts()
+        system, members = make_system(description, settings, parts), parts.members
         columns = columns_of(table, members)
         given = [*labels.distinct, *classes]
         check_classes(members, given)
+        parts.note(table, given)
         data = MemoryDataset(
             "X", columns, labels, extras, Adjustments(class_weight_texts(class_weight))
         )
@@ -61,11 +67,18 @@ class Fitted:
         if any(isinstance(label, str) for label in given):
             fitted.labels = list(fitted.model.classes)
         fitted.adopt(given)
+        fitted.dtypes = table.dtypes() if members else {}
         return fitted
 
     @staticmethod
-    def load(path: FilePath) -> "Fitted":
-        model = Model.load(path)
+    def load(path: FilePath, definitions: Sequence[Definition] = ()) -> "Fitted":
+        try:
+            model = Model.load(path, definitions)
+        except BadInput as problem:
+            needs, found, _ = str(problem).partition(", registered by the program that saved it")
+            if found:
+                raise BadInput(f"{needs}; pass it to load() in components=[...]") from None
+            raise
         inputs = set(model.inputs)
         features = [name for name in model.header() if name in inputs]
         return Fitted(model, features, not has_default_names(features), [])
@@ -132,5 +145,11 @@ def check_classes(members: list[Member], labels: list[Any]) -> None:
         extra = [label for label in member.classes if text_of(label) not in known]
         if len(extra) == len(member.classes):
             raise BadInput(f"{member} has the classes {extra}, but y has {labels}")
+        if extra and member.classes == list(range(len(known))):
+            raise BadInput(
+                f"{member} has the classes {member.classes}, which are codes for the labels "
+                f"{sorted(labels, key=text_of)}; for the members of an ensemble, use "
+                "moot.pool(ensemble)"
+            )
         if extra:
             warn(f"{member} has classes that y lacks: {extra}")

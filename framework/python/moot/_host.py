@@ -5,14 +5,18 @@ import functools
 import json
 import operator
 import os
+import sys
 from collections.abc import Callable, Sequence
 from ctypes import c_void_p
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _library as c
 from ._calls import call, call_long
 from ._library import encode, lib
+
+if TYPE_CHECKING:
+    from ._definitions import Definition
 
 FilePath = str | os.PathLike[str]
 
@@ -28,7 +32,12 @@ def whole_number(name: str, value: Any, least: int, most: int = 2**63 - 1) -> in
 class Handle:
     """Passes to the library as its pointer."""
 
-    def __init__(self, free: Callable[[c_void_p], None]) -> None:
+    def __init__(
+        self, free: Callable[[c_void_p], None], definitions: Sequence["Definition"] = ()
+    ) -> None:
+        # The Python components that it may use, which must outlive it.
+        self.definitions = tuple(definitions)
+        self.call: Callable[..., object] = call_long if definitions else call
         self._as_parameter_ = self.pointer = c_void_p()
         self._free = free
 
@@ -50,6 +59,17 @@ def registry() -> Handle:
     return _make_registry(_plugin_paths)
 
 
+def registry_with(definitions: Sequence["Definition"]) -> Handle:
+    """A registry of its own, so that no name of a Python component is taken for the process."""
+    if not definitions:
+        return registry()
+    made = Handle(lib.moot_registry_free, definitions)
+    call(lib.moot_registry_copy, registry(), made.pointer)
+    for definition in definitions:
+        made.call(lib.moot_registry_add, made, definition.address)
+    return made
+
+
 def load_plugins(*paths: FilePath) -> None:
     """Adds plugin files or directories for this process, as --plugin-path does.
 
@@ -66,9 +86,21 @@ def set_threads(threads: int) -> None:
     lib.moot_set_threads(whole_number("threads", threads, 0, 2**16))
 
 
-# joblib and Dask set this in their workers, which share the cores.
-if os.environ.get("OMP_NUM_THREADS", "").isdecimal():
-    set_threads(min(int(os.environ["OMP_NUM_THREADS"]), 2**16))
+def _threads_asked_for() -> str:
+    """joblib and Dask set OMP_NUM_THREADS for their workers, which share the cores. A local Dask
+    cluster leaves its 1 in the caller's environment too, so there the value at the start counts."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked != "1" or "distributed.nanny" not in sys.modules:
+        return asked
+    if sys.modules["multiprocessing"].parent_process() is not None:
+        return asked
+    with open("/proc/self/environ", errors="replace") as file:
+        at_start = dict(item.partition("=")[::2] for item in file.read().split("\0"))
+    return at_start.get("OMP_NUM_THREADS", "")
+
+
+if (_asked := _threads_asked_for()).isdecimal():
+    set_threads(min(int(_asked), 2**16))
 
 
 @functools.cache
@@ -85,7 +117,7 @@ def read_figures(function: Any, owner: Handle) -> dict[str, tuple[float, float]]
     def put(_: Any, name: bytes, value: float, deviation: float) -> None:
         found[c.decode(name)] = (value, deviation)
 
-    call(function, owner, c.Figures(None, c.PutFigure(put)))
+    owner.call(function, owner, c.Figures(None, c.PutFigure(put)))
     return found
 
 
@@ -99,16 +131,22 @@ def match_columns(wanted: list[str], trained: list[str], names: list[str]) -> li
 class System(Handle):
     """`source` is JSON if `is_json`, else a name or a path."""
 
-    def __init__(self, source: str, is_json: bool, settings: list[str]) -> None:
-        super().__init__(lib.moot_system_free)
+    def __init__(
+        self,
+        source: str,
+        is_json: bool,
+        settings: list[str],
+        definitions: Sequence["Definition"] = (),
+    ) -> None:
+        super().__init__(lib.moot_system_free, definitions)
         make = lib.moot_system_parse if is_json else lib.moot_system_load
-        call(make, registry(), encode(source), c.texts(settings), self.pointer)
+        call(make, registry_with(definitions), encode(source), c.texts(settings), self.pointer)
         # Another process may have another working directory.
         is_file = not is_json and os.path.isfile(source)
         self._recipe = (os.path.abspath(source) if is_file else source, is_json, settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return System, self._recipe
+        return System, (*self._recipe, self.definitions)
 
     def needs_spellings(self) -> bool:
         return bool(lib.moot_system_needs_spellings(self))
@@ -225,6 +263,14 @@ class FileDataset(Dataset):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FileDataset, self._recipe
+
+
+def saved_bytes(function: Any, owner: Handle) -> tuple[bytes, list[Any]]:
+    """For a pickle: a model's or stream's bytes, and the states of its Python components."""
+    out = c.Buffer()
+    states: list[Any] = []
+    call_long(function, owner, out, states=states)
+    return c.take(out), states
 
 
 def pointers(handles: Sequence[Handle]) -> "ctypes.Array[c_void_p]":

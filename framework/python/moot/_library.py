@@ -241,6 +241,7 @@ class CallOptions(ctypes.Structure):
         ("on_warning", OnWarning),
         ("on_progress", c_void_p),
         ("spell_option", SpellOption),
+        ("threads", c_size_t),
     ]
 
 
@@ -258,6 +259,9 @@ _JUDGED = (POINTER(Truth), POINTER(Judging))
 _FALLIBLE: dict[str, list[Any]] = {
     "call_create": [POINTER(CallOptions), _NEW],
     "registry_create": [Texts, _NEW],
+    "registry_copy": [_HANDLE, _NEW],
+    "registry_add": [_HANDLE, c_void_p],
+    "check_component": [_HANDLE, c_void_p, Texts, c_uint64, c_double, _OUT],
     "registry_schema": [_HANDLE, _OUT],
     "system_load": [_HANDLE, c_char_p, Texts, _NEW],
     "system_parse": [_HANDLE, c_char_p, Texts, _NEW],
@@ -319,6 +323,8 @@ _OTHERS: dict[str, list[Any]] = {
     "version": [c_char_p],
     "set_threads": [None, c_size_t],
     **{f"call_{verb}": [None, _HANDLE] for verb in ("enter", "leave", "stop")},
+    "call_context": [c_void_p],
+    "block_degrees": [None, c_void_p, _ARRAY],
     "stream_has_model": [c_int32, _HANDLE],
     "model_learns": [c_int32, _HANDLE],
     "model_decides": [c_int32, _HANDLE],

@@ -5,15 +5,73 @@ so a pipeline sees the types that it was fitted on and an exception needs no way
 code. The library gets the answers as columns, which a `columns` classifier reads.
 """
 
+import contextlib
+import functools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ._arrow import ArrowColumns
-from ._cells import Doubles, text_of
+from ._blocks import Refusal
+from ._cells import Doubles, is_missing, text_of
+from ._frames import as_categories
 from ._library import BadInput
 from ._table import Table, is_frame
+
+BOOSTERS = ("lightgbm", "xgboost", "catboost")
+
+
+def is_classifier(value: Any) -> bool:
+    """Fitted or not."""
+    methods = ("predict_proba", "decision_function", "predict")
+    if isinstance(value, type) or not any(hasattr(value, method) for method in methods):
+        return False
+    # A regressor predicts too.
+    if hasattr(value, "get_params") and not hasattr(value, "predict_proba"):
+        from sklearn.base import BaseEstimator, is_regressor
+
+        return not (isinstance(value, BaseEstimator) and is_regressor(value))
+    return True
+
+
+def is_fitted(estimator: Any) -> bool:
+    # An unfitted CatBoost has classes_ too, but none in it.
+    classes = getattr(estimator, "classes_", None)
+    return classes is not None and len(classes) > 0
+
+
+def library_of(estimator: Any) -> str:
+    """That of a gradient booster, also for a subclass of its estimator; else the class's own."""
+    libraries = [cls.__module__.partition(".")[0] for cls in type(estimator).__mro__]
+    return next((name for name in libraries if name in BOOSTERS), libraries[0])
+
+
+def degrees_of(estimator: Any, X: Any, classes: list[Any]) -> Doubles:
+    """Its probabilities; failing those, the softmax of its scores; failing those, its vote."""
+    method = "predict_proba"
+    if hasattr(estimator, method):
+        degrees = np.asarray(estimator.predict_proba(X), dtype=np.float64)
+    elif hasattr(estimator, method := "decision_function") and not _scores_pairs(estimator):
+        scores = np.asarray(estimator.decision_function(X), dtype=np.float64)
+        scores = np.column_stack([np.zeros(len(scores)), scores]) if scores.ndim == 1 else scores
+        degrees = np.exp(scores - scores.max(axis=1, keepdims=True))
+        degrees /= degrees.sum(axis=1, keepdims=True)
+    else:
+        method = "predict"
+        degrees = (np.reshape(estimator.predict(X), (-1, 1)) == np.array(classes)) * 1.0
+        if not degrees.any(axis=1).all():
+            raise Refusal(f"predict gave a label that is none of {classes}")
+    if degrees.shape != (shape := (len(X), len(classes))):
+        raise Refusal(f"{method} gave the shape {degrees.shape}, not {shape}")
+    return degrees
+
+
+def _scores_pairs(estimator: Any) -> bool:
+    """True for a support vector machine with a score for each pair of classes."""
+    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+    return getattr(last, "decision_function_shape", None) == "ovo" and len(last.classes_) > 2
 
 
 @dataclass
@@ -32,10 +90,7 @@ class Member:
     @property
     def classes(self) -> list[Any]:
         if not hasattr(self.estimator, "classes_"):
-            raise BadInput(
-                f"{self} has no classes_, so it is not fitted. A parameter grid clones its values: "
-                "wrap a member there in sklearn.frozen.FrozenEstimator"
-            )
+            raise BadInput(f"{self} has neither classes_ nor fit")
         classes: list[Any] = np.asarray(self.estimator.classes_).tolist()
         return classes
 
@@ -43,9 +98,10 @@ class Member:
         shape = (len(table), len(self.classes))
         if len(table) == 0:
             return np.empty(shape)
-        degrees = np.asarray(self.estimator.predict_proba(self._input(table)), dtype=np.float64)
-        if degrees.shape != shape:
-            raise BadInput(f"{self}: predict_proba gave the shape {degrees.shape}, not {shape}")
+        try:
+            degrees = degrees_of(self.estimator, self._input(table), self.classes)
+        except Refusal as problem:
+            raise BadInput(f"{self}: {problem}") from None
         if not (np.isfinite(degrees) & (degrees >= 0)).all():
             raise BadInput(f"{self}: probabilities must be finite and not negative")
         return degrees
@@ -56,19 +112,75 @@ class Member:
         if self.features is not None:
             table = table.select(self.features)
         elif own is not None and table.named:
-            table = table.select(list(own))
+            # LightGBM writes an underscore for each space in a name.
+            spaced = {name.replace(" ", "_"): name for name in table.names}
+            table = table.select([n if n in table.names else spaced.get(n, n) for n in own])
         if isinstance(table.data, ArrowColumns):
             table = Table(table.data.to_pandas(), table.names, table.named)
         if own is None:
             wants_array = hasattr(self.estimator, "n_features_in_")
             return np.asarray(table.data) if wants_array else table.data
-        if is_frame(table.data) and list(table.data.columns) == list(own):
-            return table.data
         if len(own) != len(table.names):
             raise BadInput(f"{self} reads {len(own)} columns, but is given {len(table.names)}")
         import pandas
 
-        return pandas.DataFrame(table.data).set_axis(list(own), axis=1).infer_objects()
+        frame = table.data
+        if not is_frame(frame) or list(frame.columns) != list(own):
+            frame = pandas.DataFrame(frame).set_axis(list(own), axis=1).infer_objects()
+        if any(dtype.name == "category" for dtype in frame.dtypes):
+            return frame
+        trained = {own[place]: dtype for place, dtype in self._categories.items()}
+        return _with_categories(frame, trained) if trained else frame
+
+    @functools.cached_property
+    def _categories(self) -> dict[int, Any]:
+        return _trained_categories(self.estimator)
+
+
+def row_table(names: list[str], cells: list[Any], dtypes: Mapping[str, Any]) -> Table:
+    """One row of a stream, with the categories among `dtypes` as they were in training."""
+    declared = {name: dtype for name, dtype in dtypes.items() if dtype.name == "category"}
+    row = np.array([[np.nan if is_missing(cell) else cell for cell in cells]], dtype=object)
+    if declared:
+        import pandas
+
+        frame = pandas.DataFrame(row, columns=names).infer_objects()
+        return Table(_with_categories(frame, declared), names, named=True)
+    if not any(isinstance(cell, str | bytes) for cell in cells):
+        with contextlib.suppress(TypeError, ValueError):
+            row = row.astype(np.float64)
+    return Table(row, names, named=True)
+
+
+def _with_categories(frame: Any, dtypes: Mapping[Any, Any]) -> Any:
+    frame = frame.copy()
+    for name, dtype in dtypes.items():
+        texts = (None if is_missing(cell) else text_of(cell) for cell in frame[name])
+        frame[name] = as_categories(texts, dtype)
+    return frame
+
+
+def _trained_categories(estimator: Any) -> dict[int, Any]:
+    """The dtypes of the columns that LightGBM or XGBoost was given as categories, by their places.
+    Both refuse these columns in any other type."""
+    import pandas
+
+    places, categories = [], []
+    if library_of(estimator) == "lightgbm" and estimator.booster_.pandas_categorical:
+        categories = estimator.booster_.pandas_categorical
+        places = estimator.booster_.params.get("categorical_column", [])
+    elif library_of(estimator) == "xgboost":
+        booster = estimator.get_booster()
+        places = [i for i, kind in enumerate(booster.feature_types or ()) if kind == "c"]
+        if places and hasattr(booster, "get_categories"):
+            listed = booster.get_categories(export_to_arrow=True).to_arrow()
+            categories = [levels.to_pylist() for _, levels in listed if levels is not None]
+    if len(places) != len(categories):
+        raise BadInput(
+            f"{type(estimator).__name__} does not tell which categories it was trained on; give "
+            "it a frame that has them, or start the stream from a Classifier fitted on one"
+        )
+    return dict(zip(places, map(pandas.CategoricalDtype, categories), strict=True))
 
 
 def refuse_model_file(members: list[Member]) -> None:

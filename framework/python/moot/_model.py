@@ -3,7 +3,7 @@
 import ctypes
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from . import _library as c
 from ._calls import call, call_long
 from ._cells import Doubles
-from ._host import Dataset, FilePath, Handle, System, registry, whole_number
+from ._definitions import Definition
+from ._host import Dataset, FilePath, Handle, System, registry_with, saved_bytes, whole_number
 from ._labels import Labels
 from ._library import encode, lib
 
@@ -41,9 +42,12 @@ class Explanation(NamedTuple):
 
 
 class Model(Handle):
-    def __init__(self, make: Any, *arguments: Any) -> None:
-        super().__init__(lib.moot_model_free)
-        call_long(make, *arguments, self.pointer)
+    def __init__(
+        self, make: Any, source: Handle, *arguments: Any, states: list[Any] | None = None
+    ) -> None:
+        """`source` is a system or a registry."""
+        super().__init__(lib.moot_model_free, source.definitions)
+        call_long(make, source, *arguments, self.pointer, states=states)
         self.inputs = self._list(_INPUTS)
         self.text_inputs = set(self._list(_TEXT_INPUTS))
         self.spelled_inputs = set(self._list(_SPELLED_INPUTS))
@@ -64,23 +68,25 @@ class Model(Handle):
         )
 
     @staticmethod
-    def load(path: FilePath) -> "Model":
-        return Model(lib.moot_model_load, registry(), encode(os.fspath(path)))
+    def load(path: FilePath, definitions: Sequence[Definition]) -> "Model":
+        return Model(lib.moot_model_load, registry_with(definitions), encode(os.fspath(path)))
 
     @staticmethod
-    def from_bytes(saved: bytes) -> "Model":
-        return Model(lib.moot_model_from_bytes, registry(), saved, len(saved))
+    def from_bytes(
+        saved: bytes, states: list[Any] | None = None, definitions: Sequence[Definition] = ()
+    ) -> "Model":
+        registry = registry_with(definitions)
+        return Model(lib.moot_model_from_bytes, registry, saved, len(saved), states=states)
 
     def save(self, path: FilePath) -> None:
-        call(lib.moot_model_save, self, encode(os.fspath(path)))
+        self.call(lib.moot_model_save, self, encode(os.fspath(path)))
 
-    def to_bytes(self) -> bytes:
-        out = c.Buffer()
-        call(lib.moot_model_bytes, self, out)
-        return c.take(out)
+    def saved(self) -> tuple[bytes, list[Any], Sequence[Definition]]:
+        """The arguments of `from_bytes`."""
+        return *saved_bytes(lib.moot_model_bytes, self), self.definitions
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model.from_bytes, (self.to_bytes(),)
+        return Model.from_bytes, self.saved()
 
     def _list(self, which: int) -> list[str]:
         out = c.Buffer()
@@ -122,7 +128,7 @@ class Model(Handle):
     def predict(self, block: Block) -> Doubles:
         rows, out = self._open(block)
         unseen = ctypes.c_size_t()
-        run = call if len(out) < _MANY_ROWS else call_long
+        run = self.call if len(out) < _MANY_ROWS else call_long
         run(lib.moot_model_predict, self.pointer, rows, out.ctypes.data, unseen)
         if unseen or len(out) > 1:
             call(lib.moot_model_warn_of_inputs, self.pointer, rows, b"X", unseen)

@@ -5,13 +5,14 @@ import datetime
 import math
 import numbers
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from . import _library as c
 from ._calls import call, call_long
 from ._cells import LONG_CODE, is_missing, text_of
-from ._host import FilePath, Handle, System, read_figures, registry
+from ._definitions import Definition
+from ._host import FilePath, Handle, System, read_figures, registry_with, saved_bytes
 from ._library import encode, lib
 from ._table import name_of
 
@@ -63,32 +64,42 @@ def _flattened(row: Mapping[Any, Any], outer: tuple[Any, ...] = ()) -> dict[Any,
 
 
 class NativeStream(Handle):
-    def __init__(self, system: System | None, options: Options, saved: bytes | None = None) -> None:
-        super().__init__(lib.moot_stream_free)
+    def __init__(
+        self,
+        system: System | None,
+        options: Options,
+        saved: bytes | None = None,
+        states: list[Any] | None = None,
+        definitions: Sequence[Definition] = (),
+    ) -> None:
+        super().__init__(lib.moot_stream_free, system.definitions if system else definitions)
         self._system, self._options = system, options
         self._keys: tuple[tuple[Any, ...], c.Texts] = ((), c.texts(()))
         if saved is None:
-            call(lib.moot_stream_create, system, options.described(), self.pointer)
+            self.call(lib.moot_stream_create, system, options.described(), self.pointer)
         else:
-            arguments = (registry(), saved, len(saved), system, options.described(), self.pointer)
-            call_long(lib.moot_stream_from_bytes, *arguments)
+            registry = registry_with(self.definitions)
+            arguments = (registry, saved, len(saved), system, options.described(), self.pointer)
+            call_long(lib.moot_stream_from_bytes, *arguments, states=states)
         self._has_model = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        out = c.Buffer()
-        call(lib.moot_stream_bytes, self, out)
         return NativeStream, (
             None if self.has_model() else self._system,
             self._options,
-            c.take(out),
+            *saved_bytes(lib.moot_stream_bytes, self),
+            self.definitions,
         )
+
+    def saved_size(self) -> int:
+        return len(saved_bytes(lib.moot_stream_bytes, self)[0])
 
     def has_model(self) -> bool:
         self._has_model = self._has_model or bool(lib.moot_stream_has_model(self))
         return self._has_model
 
     def save(self, path: FilePath) -> None:
-        call(lib.moot_stream_save, self, encode(os.fspath(path)))
+        self.call(lib.moot_stream_save, self, encode(os.fspath(path)))
 
     def set_label_type(self, label_type: int) -> None:
         call(lib.moot_stream_set_label_type, self, label_type)
@@ -147,7 +158,7 @@ class NativeStream(Handle):
 
     def _call(self, function: Any, *arguments: Any) -> None:
         """Any call of the warm-up may be the one that fits the system."""
-        (call if self.has_model() else call_long)(function, self.pointer, *arguments)
+        (self.call if self.has_model() else call_long)(function, self.pointer, *arguments)
 
     def _named(self, row: Mapping[Any, Any]) -> c.NamedRow:
         keys, names = self._keys

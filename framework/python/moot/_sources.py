@@ -13,6 +13,7 @@ from ._host import Adjustments, Dataset, FileDataset, FileOptions, Roles, match_
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._members import Member
+from ._parts import Parts
 from ._splits import splits_by_column, splits_by_splitter
 from ._table import Table, as_table, conform, is_arrow, is_frame
 from ._weights import ClassWeight, as_row_weights, class_weight_texts
@@ -45,9 +46,10 @@ class Reading:
         )
 
     def read(
-        self, name: str, source: Any, members: list[Member], spellings: bool
+        self, name: str, source: Any, parts: Parts, spellings: bool
     ) -> tuple[Dataset, Dataset | None]:
         """The data, and the test rows if there are any."""
+        members = parts.members
         if self.test is not None and is_path(self.test) != is_path(source):
             raise BadInput(
                 f"{name}: the data and the test set must both be files, or both in memory"
@@ -58,6 +60,7 @@ class Reading:
             raise WrongCall(f"{name}: is in memory, so the options for reading files do not apply")
         table, labels, extras, folds = self._split(name, source, self.target)
         check_classes(members, labels.distinct)
+        parts.note(table, labels.distinct)
         how = self._adjustments()
         if folds is not None:
             how.splits = splits_by_column(as_labels(folds, len(table), "fold_column"))
@@ -86,7 +89,7 @@ class Reading:
             or not all(isinstance(r, str | None) for r in given)
         ):
             raise BadInput(
-                f"{path}: Python members, splitters, and arrays of groups, weights or folds "
+                f"{path}: fitted Python members, splitters, and arrays of groups, weights or folds "
                 "need the data in memory"
             )
         roles = Roles(

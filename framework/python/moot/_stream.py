@@ -1,13 +1,14 @@
 """A system that learns one row at a time, in River's manner."""
 
+import contextlib
 import copy
 import functools
 import operator
+import os
 import threading
+import weakref
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Concatenate, ParamSpec, TypeVar
-
-import numpy as np
 
 from ._cells import is_missing, text_of
 from ._description import Description, Settings, make_system
@@ -15,9 +16,9 @@ from ._fitted import Fitted, check_classes
 from ._host import FilePath, whole_number
 from ._labels import label_type_of, read_labels
 from ._library import BadInput, WrongCall
-from ._members import Member, member_columns, refuse_model_file
+from ._members import Member, member_columns, refuse_model_file, row_table
 from ._native_stream import NativeStream, Options
-from ._table import Table
+from ._parts import Parts
 
 Row = Mapping[Any, Any]
 Probabilities = dict[Any, float]
@@ -56,6 +57,14 @@ class Stream:
         Past this many open tickets the oldest expire.
     """
 
+    # What River asks of a classifier.
+    _supervised = True
+    _multiclass = True
+    # Of the frame that its model was fitted on.
+    _dtypes: Mapping[str, Any] = {}
+    # Those of the constructor, for `clone`.
+    _arguments: dict[str, Any] | None = None
+
     def __init__(
         self,
         system: Description | Any = "stream-auto",
@@ -67,6 +76,16 @@ class Stream:
         ticket_limit: int = 100_000,
     ) -> None:
         self._lock = threading.RLock()
+        _streams.add(self)
+        classes = list(classes)
+        self._arguments = {
+            "system": system,
+            "warmup": warmup,
+            "classes": classes,
+            "settings": settings,
+            "seed": seed,
+            "ticket_limit": ticket_limit,
+        }
         # Python's label for each text that the library has been given.
         self._given: dict[str, Any] = {}
         # Those labels in the order of the probabilities, and whether a model had set that order.
@@ -82,16 +101,16 @@ class Stream:
             [],
             whole_number("the seed", seed, 0, 2**64 - 1),
         )
-        if not hasattr(system, "predict_proba"):
-            made = make_system(system, settings, self._members)
-            classes = list(classes)
+        if fitted := getattr(system, "_fitted", None):
+            self._start(fitted, options)
+        elif not hasattr(system, "settings"):
+            parts = Parts()
+            made, self._members = make_system(system, settings, parts), parts.members
             self._native = NativeStream(
                 made, options._replace(classes=[*map(_label_text, classes)])
             )
             for label in classes:
                 self._text(label)
-        elif fitted := getattr(system, "_fitted", None):
-            self._start(fitted, options)
         else:
             raise TypeError("a stream starts from a description or from a fitted moot.Classifier")
 
@@ -161,18 +180,40 @@ class Stream:
         self._native.save(path)
 
     @classmethod
-    def load(cls, path: FilePath, *, ticket_limit: int = 100_000) -> "Stream":
-        """Goes on from a model file."""
+    def load(
+        cls, path: FilePath, *, ticket_limit: int = 100_000, components: Iterable[Any] = ()
+    ) -> "Stream":
+        """Goes on from a model file. `components` are as for `Classifier.load`."""
         from ._classifier import Classifier
 
-        return cls(Classifier.load(path), ticket_limit=ticket_limit)
+        return cls(Classifier.load(path, components=components), ticket_limit=ticket_limit)
+
+    def clone(self, new_params: Settings = None, include_attributes: bool = False) -> "Stream":
+        """As in River: a stream with the same arguments, but for these, that has learnt nothing."""
+        if include_attributes and new_params:
+            raise WrongCall("a stream that has learnt cannot take other arguments")
+        if include_attributes:
+            return copy.deepcopy(self)
+        return type(self)(**self._get_params() | dict(new_params or {}))
+
+    def _get_params(self) -> dict[str, Any]:
+        if self._arguments is None:
+            raise WrongCall("a pickle does not keep the model that its stream started from")
+        return dict(self._arguments)
+
+    @property
+    def _raw_memory_usage(self) -> int:
+        return self._native.saved_size()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name != "_lock"}
+        has_model = hasattr((self._arguments or {}).get("system"), "_fitted")
+        left_out = {"_lock", "_arguments"} if has_model else {"_lock"}
+        return {name: value for name, value in self.__dict__.items() if name not in left_out}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_native" in state:
             self.__dict__.update(state, _lock=threading.RLock())
+            _streams.add(self)
             return
         # Release 1.0 kept the warm-up here, so it is played again.
         fitted, limit = state["_fitted"], state["_ticket_limit"]
@@ -188,16 +229,20 @@ class Stream:
         else:
             Stream.__init__(self, ticket_limit=limit)
             self._start(fitted, Options(0, limit, [], 0))
+            self._arguments = None
         self._unpickled = state["_waiting"]
 
     def _start(self, fitted: Fitted, options: Options) -> None:
-        self._native = NativeStream(None, options, fitted.model.to_bytes())
+        self._native = NativeStream(None, options, *copy.deepcopy(fitted.model.saved()))
+        self._dtypes = fitted.dtypes
         self._given = dict(zip(fitted.model.classes, fitted.labels, strict=True))
         self._members, self._features = copy.deepcopy(fitted.members), list(fitted.features)
 
     def _text(self, y: Hashable) -> str:
         if (text := _label_text(y)) not in self._given:
             self._given[text] = y
+            for definition in self._native.definitions[:1]:
+                definition.originals.note([y])
             self._native.set_label_type(label_type_of(list(self._given.values())))
             self._order = ([], False)
         return text
@@ -224,10 +269,8 @@ class Stream:
         by_name = {str(key): cell for key, cell in x.items()}
         if not self._native.has_model() or not self._features:
             self._features += [name for name in by_name if name not in self._features]
-        cells = np.array([[by_name.get(name) for name in self._features]], dtype=object)
-        answers = member_columns(
-            self._members, Table(_as_floats(cells), self._features, named=True)
-        )
+        cells = [by_name.get(name) for name in self._features]
+        answers = member_columns(self._members, row_table(self._features, cells, self._dtypes))
         return by_name | {name: float(degrees[0]) for name, degrees in answers.items()}
 
 
@@ -237,10 +280,34 @@ def _label_text(y: Hashable) -> str:
     return text
 
 
-def _as_floats(cells: Any) -> Any:
-    """If they are all numbers or missing."""
-    is_numeric = not any(isinstance(cell, str | bytes) for cell in cells.flat)
-    try:
-        return cells.astype(np.float64) if is_numeric else cells
-    except (TypeError, ValueError):
-        return cells
+# River knows a classifier by its class.
+with contextlib.suppress(ImportError):
+    from river.base import Classifier as _RiverClassifier
+
+    _RiverClassifier.register(Stream)
+
+
+_streams: "weakref.WeakSet[Stream]" = weakref.WeakSet()
+_held_for_fork = threading.local()
+
+
+def _pause_streams() -> None:
+    """A fork waits for other threads to end their turns, so that the child's streams are whole. It
+    gives up on a long turn, which may itself be waiting for the fork; that stream is then refused
+    in the child."""
+    _held_for_fork.locks = [s._lock for s in list(_streams) if s._lock.acquire(timeout=5)]
+
+
+def _resume_streams() -> None:
+    for lock in _held_for_fork.locks:
+        lock.release()
+
+
+def _renew_locks() -> None:
+    for stream in list(_streams):
+        stream._lock = threading.RLock()
+
+
+os.register_at_fork(
+    before=_pause_streams, after_in_parent=_resume_streams, after_in_child=_renew_locks
+)

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _library as c
-from ._calls import call_long, warn
+from ._calls import call_long, jobs, warn
 from ._description import Settings, make_system, merged
 from ._experiment import Experiment, Judging
 from ._host import FileOptions, FilePath, System, pointers, whole_number
-from ._members import Member
+from ._parts import Parts
 from ._results import Results
 from ._sources import Reading, is_path
 from ._weights import ClassWeight
@@ -44,6 +44,7 @@ def compare(
     rope: float = 0.01,
     predictions: bool = False,
     importances: bool = False,
+    n_jobs: int | None = None,
     **file_options: Any,
 ) -> Results:
     """Cross-validates systems on the same folds, as ``moot compare`` does.
@@ -52,7 +53,7 @@ def compare(
     ----------
     systems
         A system, a list of them, or a dict from name to system. A system is a name, a path, a
-        description or a `Classifier`.
+        description, a `Classifier` or any other scikit-learn classifier.
     data
         A data set, a list of them, or a dict from name to data set. A data set is a path, a data
         frame that holds the `target` (else the last column is), or a tuple (X, y).
@@ -77,6 +78,8 @@ def compare(
         A column or one weight per row; "balanced" or a dict by label. Scores are weighted too.
     group_duplicates
         Keeps identical rows in one fold.
+    n_jobs
+        The most threads to use in this process.
     **file_options
         For data in files, as the command line's flags: ``text``, ``numbers``, ``missing``,
         ``separator``, ``decimal``, ``header``, ``skip``, ``encoding``, ``dates``, ``sheet`` and
@@ -102,7 +105,8 @@ def compare(
     splitting = (folds, repeats, seed, time_ordered, holdout)
     names, experiments = _plan(systems, settings, data, reading, *splitting, judging)
     if client is None:
-        scores = [experiment.score(0, experiment.splits()) for experiment in experiments]
+        with jobs(n_jobs):
+            scores = [experiment.score(0, experiment.splits()) for experiment in experiments]
     else:
         from ._dask import score_on_cluster
 
@@ -132,6 +136,7 @@ def assess(
     group_duplicates: bool = False,
     holdout: float | None = None,
     fold_column: Any = None,
+    n_jobs: int | None = None,
     **file_options: Any,
 ) -> Results:
     """Measures how good the systems' confidences are, as ``moot assess`` does.
@@ -160,7 +165,8 @@ def assess(
         pointers([experiment.data for experiment in experiments]),
     )
     arguments = (handles, c.texts(names), datasets, protocols, len(experiments), out)
-    call_long(c.lib.moot_assessment_json, *arguments)
+    with jobs(n_jobs):
+        call_long(c.lib.moot_assessment_json, *arguments)
     return Results._from_json(c.decode(c.take(out)))
 
 
@@ -178,10 +184,10 @@ def simulate(
 
     `systems`, `settings` and the result are as for `compare`.
     """
-    members: list[Member] = []
-    made = _systems(systems, settings, members)
-    if members:
-        raise c.WrongCall(f"{members[0]} is a Python object, which cannot answer simulated rows")
+    parts = Parts()
+    made = _systems(systems, settings, parts)
+    if parts.members:
+        raise c.WrongCall(f"{parts.members[0]} is fitted, so it cannot answer simulated rows")
     plan = c.Simulation(
         ctypes.sizeof(c.Simulation),
         c.encode(os.fspath(scenario)),
@@ -222,8 +228,8 @@ def _plan(
         whole_number("seed", seed, 0, 2**64 - 1),
         bool(time_ordered),
     )
-    members: list[Member] = []
-    made = _systems(systems, settings, members)
+    parts = Parts()
+    made = _systems(systems, settings, parts)
     if judging.control is not None and judging.control not in made:
         raise c.WrongCall(f"control is one of {list(made)}, not {judging.control!r}")
     spellings = any(system.needs_spellings() for system in made.values())
@@ -231,7 +237,7 @@ def _plan(
         Experiment(
             list(made.values()),
             *protocol,
-            *reading.read(name, source, members, spellings),
+            *reading.read(name, source, parts, spellings),
             holdout or 0,
             judging,
         )
@@ -247,7 +253,7 @@ def _unique(name: str, taken: Mapping[str, Any]) -> str:
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
-def _systems(systems: Any, settings: Settings, members: list[Member]) -> dict[str, System]:
+def _systems(systems: Any, settings: Settings, parts: Parts) -> dict[str, System]:
     if isinstance(systems, Mapping) and "team" not in systems:
         pairs = [(str(name), given) for name, given in systems.items()]
     else:
@@ -259,7 +265,7 @@ def _systems(systems: Any, settings: Settings, members: list[Member]) -> dict[st
         if is_classifier and getattr(given, "class_weight", None) is not None:
             warn("a Classifier's class_weight is not used here; pass class_weight= for all systems")
         description, own = (given.system, given.settings) if is_classifier else (given, None)
-        system = make_system(description, merged(own, settings or {}), members)
+        system = make_system(description, merged(own, settings or {}), parts)
         if not name:
             name = os.fspath(description) if is_path(description) else system.description()["name"]
         made[_unique(name, made)] = system

@@ -66,6 +66,10 @@ class Table:
         cells = self.data.cells if isinstance(self.data, ArrowColumns) else self.data.T
         return dict(zip(self.names, cells, strict=True))
 
+    def dtypes(self) -> dict[str, Any]:
+        """Those of a pandas frame; else there are none."""
+        return dict(zip(self.names, self.data.dtypes, strict=True)) if is_frame(self.data) else {}
+
     def declares_categories(self, name: str, column: Any) -> bool:
         if isinstance(self.data, ArrowColumns):
             return name in self.data.declared

@@ -30,7 +30,12 @@ struct Call {
   /// How a message names an option, such as ("decimal", "comma"); the value may be empty. Without
   /// it, options are named as the C++ fields are: `.decimal = ','`.
   std::function<std::string(std::string_view option, std::string_view value)> spell_option;
+  /// What call_context() gives.
+  void* context = nullptr;
 };
+
+/// Tells a component of the program's own which call its thread is working for; null if none.
+void* call_context();
 
 /// For Call::spell_option: as the `moot` program's flags, "--decimal comma".
 std::string spell_as_flag(std::string_view option, std::string_view value);

@@ -50,4 +50,11 @@ struct CheckResult {
 void check_plugin(const std::string& plugin, const CheckOptions& options,
                   const std::function<void(const CheckResult&)>& report);
 
+/// Checks a component of the program's own, in this process. Its children come from `registry`, and
+/// `settings` are as in CheckOptions. Its answers may differ by `tolerance` between blocks of
+/// different sizes. `damaged-state` is left out, since that needs a process of its own.
+void check_component(const moot_component* component, const Registry& registry,
+                     const std::vector<std::string>& settings, std::uint64_t seed, double tolerance,
+                     const std::function<void(const CheckResult&)>& report);
+
 }  // namespace moot

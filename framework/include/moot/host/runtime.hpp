@@ -10,7 +10,8 @@ namespace moot {
 /// The release, as "major.minor.patch".
 const char* version();
 
-/// Caps the threads of every later call; 0 means one per core. Results never depend on it.
+/// Caps the threads of every later call; 0 means one per core, within any CPU quota of the
+/// process. Results never depend on it. A child that is forked after a call runs on one thread.
 void set_threads(std::size_t threads);
 
 /// Receives the warnings of calls with no handler of their own, one at a time, from any thread. An
