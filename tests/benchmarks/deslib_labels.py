@@ -97,12 +97,6 @@ def pruned_stay_out() -> Any:
     return patch.object(BaseDES, "predict_proba_with_ds", answer)
 
 
-def pruned_never_best() -> Any:
-    """A pruned member cannot tie with a kept one whose competence is 0."""
-    original = dcs.OLA.estimate_competence
-    return patch.object(dcs.OLA, "estimate_competence", lambda *a, **k: original(*a, **k) + 1)
-
-
 def seven_frienemies() -> Any:
     """A probabilistic method prunes by the 7 nearest rows, and not by all."""
     original = BaseDS._get_DFP_mask
@@ -125,7 +119,7 @@ def signed_divergence() -> Any:
 CAUSES = {
     "plain": [],
     "knne": [nearest_first, plain_profiles],
-    "DFP": [pruned_stay_out, pruned_never_best, seven_frienemies],
+    "DFP": [pruned_stay_out, seven_frienemies],
     "with_IH": [no_shortcut_for_agreement],
 }
 

@@ -13,16 +13,20 @@ import warnings
 from statistics import median
 
 import numpy as np
+import python_jobs
 import tables
 from jobs import JOBS
 from peers import THREADS
 from process import BUILD
 from threadpoolctl import threadpool_limits
 
+JOBS |= python_jobs.JOBS
 ROUNDS, MOST_SECONDS = 15, 25
 
 
 def run_moot(words, threads):
+    if callable(words):
+        return words(threads)
     command = [BUILD / "benchmarks" / "timed", *map(str, [threads, *words])]
     return float(subprocess.check_output(command)), np.fromfile("answers.bin")
 

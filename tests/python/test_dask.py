@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,8 @@ from optional import need
 from sklearn.naive_bayes import GaussianNB
 
 import moot
+
+from .components import LocalMatch
 
 distributed = need("distributed")
 dask_frames = need("dask.dataframe")
@@ -89,6 +93,57 @@ def test_a_frame_is_scored_by_partition_with_one_load_per_worker(client, frame, 
     assert set(map(int, loads)) <= set(client.run(os.getpid).values())
     with pytest.raises(moot.Error, match="lacks the columns income"):
         model.predict(parts.drop(columns="income"))
+
+
+def test_python_components_and_estimators_travel(client, frame):
+    team = [GaussianNB(), {"classifier": "lda"}]
+    system = {"team": team, "confidence": LocalMatch(5), "aggregator": "dynamic_weighted"}
+    study = {"systems": [system, GaussianNB()], "data": frame, "folds": 3}
+    spread = moot.compare(**study, client=client)
+    assert untimed(spread.details) == untimed(moot.compare(**study).details)
+
+
+def test_probabilities_write_to_parquet_whatever_the_labels(client, data, tmp_path):
+    pandas = need("pandas")
+    X, y = pandas.DataFrame(data[0], columns=list("abcdef")), (data[1] == "ash") * 7
+    model = moot.Classifier("qda-mean").fit(X, y)
+    model.predict_proba(dask_frames.from_pandas(X, npartitions=2)).to_parquet(tmp_path / "p")
+    written = pandas.read_parquet(tmp_path / "p")
+    assert list(written.columns) == ["0", "7"]
+    assert (written.to_numpy() == model.predict_proba(X)).all()
+
+
+THREADS_BESIDE_A_CLUSTER = """
+import threading, time
+import distributed
+
+def threads_used():
+    import moot, numpy
+    seen = set()
+
+    class Spy(moot.plugin.Classifier):
+        def fit(self, X, y):
+            seen.add(threading.get_native_id())
+            time.sleep(0.01)
+
+        def predict(self, X):
+            return numpy.ones((len(X), 2))
+
+    team = [{"classifier": Spy, "count": 50}]
+    moot.Classifier({"team": team, "aggregator": "mean"}).fit([[0], [1]], [0, 1])
+    return len(seen)
+
+with distributed.Client(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as client:
+    on_worker = client.submit(threads_used)
+    print(threads_used(), on_worker.result())
+"""
+
+
+def test_a_local_cluster_caps_its_workers_but_not_the_caller():
+    environment = {key: value for key, value in os.environ.items() if key != "OMP_NUM_THREADS"}
+    words = [sys.executable, "-c", THREADS_BESIDE_A_CLUSTER]
+    here, there = map(int, subprocess.check_output(words, env=environment).split())
+    assert here >= min(2, need("joblib").cpu_count()) and there == 1
 
 
 def test_results_survive_a_killed_worker(client, data, tmp_path):

@@ -6,11 +6,18 @@ import numpy as np
 import pytest
 from optional import need
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    ExtraTreesClassifier,
+    GradientBoostingClassifier,
+    RandomForestClassifier,
+)
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import moot
@@ -139,3 +146,70 @@ def test_a_class_that_only_a_member_knows_is_kept(data):
     with pytest.warns(moot.MootWarning, match=r"classes that y lacks: \[1\]"):
         model = mean_of(member).fit(X[y != 1], y[y != 1])
     assert (model.predict(X) == member.predict(X)).all()
+
+
+@pytest.mark.parametrize("labels", [[1, 2, 3], ["pine", "ash", "elm"]])
+@pytest.mark.parametrize(
+    "ensemble",
+    [
+        RandomForestClassifier(7),
+        ExtraTreesClassifier(7, max_depth=3),
+        BaggingClassifier(GaussianNB(), max_features=3, bootstrap_features=True),
+        # With so few rows, some members lack a class.
+        BaggingClassifier(KNeighborsClassifier(1), max_samples=4, max_features=2),
+        BaggingClassifier(Perceptron(), 1),
+    ],
+)
+def test_the_mean_of_a_pool_is_its_ensemble(data, ensemble, labels):
+    pandas = need("pandas")
+    X = pandas.DataFrame(data[0], columns=list("abcdef"))
+    y = np.array(labels)[np.unique(data[1], return_inverse=True)[1]]
+    ensemble.set_params(random_state=0).fit(X, y)
+    model = moot.Classifier({"team": ensemble, "aggregator": "mean"}).fit(X, y)
+    if len(ensemble) == 1:
+        assert (model.predict(X) == ensemble.predict(X)).all()
+    else:
+        answers = pickle.loads(pickle.dumps(model)).predict_proba(X[X.columns[::-1]])
+        np.testing.assert_allclose(answers, ensemble.predict_proba(X), atol=1e-12)
+
+
+def test_a_pool_stands_beside_other_members(data):
+    X, y = data
+    boosted = AdaBoostClassifier(n_estimators=4).fit(X, y)
+    votes = mean_of(*moot.pool(boosted), {"classifier": "lda"}).fit(X, y).explain(X)
+    for m, stump in enumerate(boosted, 1):
+        assert (votes[f"vote_{m}"] == stump.predict(X)).all()
+    assert "vote_5" in votes
+
+
+def test_what_is_no_pool_is_refused(data):
+    X, y = data[0], np.unique(data[1], return_inverse=True)[1] + 1
+    forest = RandomForestClassifier(3)
+    with pytest.raises(moot.BadInput, match="must be fitted to be a pool"):
+        moot.pool(forest)
+    with pytest.raises(moot.BadInput, match=r"codes for the labels \[1, 2, 3\].*moot.pool"):
+        mean_of(*forest.fit(X, y).estimators_).fit(X, y)
+    with pytest.raises(moot.BadInput, match="not GradientBoostingClassifier"):
+        moot.pool(GradientBoostingClassifier(n_estimators=1).fit(X, y))
+
+
+@pytest.mark.parametrize("from_model", [False, True])
+@pytest.mark.parametrize("library", ["lightgbm", "xgboost"])
+def test_a_member_gets_its_categories_in_a_stream(frame, library, from_model):
+    y = (frame.pop("paid") == "yes") * 1
+    X = frame.drop(columns="member").astype({"plan": "category", "children": float})
+    X["floor"] = need("pandas").Categorical(y * 10 + np.arange(len(y)) % 12)
+    if library == "lightgbm":
+        member = need(library).LGBMClassifier(n_estimators=9, verbose=-1, min_data_per_group=1)
+    else:
+        member = need(library).XGBClassifier(n_estimators=9, enable_categorical=True)
+    expected = member.set_params(n_jobs=1).fit(X, y).predict_proba(X)[:, 1]
+    model = mean_of(member).fit(X, y)
+    stream = moot.Stream(model if from_model else model.system, warmup=10)
+    answers = []
+    for x, label in zip(X[:30].to_dict("records"), y, strict=False):
+        answers.append(stream.predict_proba_one(x).get(1))
+        stream.learn_one(x, label)
+    np.testing.assert_allclose(answers[10:], expected[10:30], atol=1e-6)
+    with pytest.warns(moot.MootWarning, match="unseen in training"):
+        assert sum(stream.predict_proba_one({"plan": "unheard of"}).values()) == pytest.approx(1)

@@ -1,16 +1,22 @@
 """Threads, signals and other processes."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import numpy as np
 import pytest
+from optional import need
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 import moot
+from moot import plugin
 
 
 def fit_and_answer(model, X, y):
@@ -84,3 +90,154 @@ def test_a_long_fit_releases_the_gil_and_stops_at_ctrl_c():
             assert run.communicate(timeout=120)[0] == "stopped False\n(20000,)\n"
         finally:
             run.kill()
+
+
+ENDLESS_COMPONENT = """
+import signal
+import numpy as np
+import moot
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+class Endless(moot.plugin.Classifier):
+    def predict(self, X):
+        if len(X) == 1:
+            print("working", flush=True)
+            while True:
+                pass
+        return np.ones((len(X), 2))
+
+X = np.random.default_rng(0).normal(size=(50, 2))
+model = moot.Classifier(Endless).fit(X, X[:, 0] > 0)
+try:
+    model.predict(X[:1])
+except KeyboardInterrupt:
+    print("stopped", len(model.predict(X)))
+"""
+
+
+def test_ctrl_c_interrupts_a_python_component():
+    words = [sys.executable, "-c", ENDLESS_COMPONENT]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            assert run.stdout.readline() == "working\n"
+            run.send_signal(signal.SIGINT)
+            assert run.communicate(timeout=120) == ("stopped 50\n", "")
+        finally:
+            run.kill()
+
+
+def in_child(work):
+    """What `work` returns in a forked child, which must not hang."""
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe()
+    child = context.Process(target=lambda: theirs.send(work()))
+    child.start()
+    try:
+        assert ours.poll(120)
+        return ours.recv()
+    finally:
+        child.kill()
+        child.join()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_children_forked_amid_other_threads_calls_never_hang(data):
+    X, y = np.tile(data[0], (4, 1)), np.tile(data[1], 4)
+    model = moot.Classifier("qda-elm", settings={"confidence.window": 500}).fit(X, y)
+    expected = model.predict_proba(X)
+    stream, row = moot.Stream(model), dict(zip(model._fitted.features, X[0], strict=True))
+    done = threading.Event()
+
+    def repeat(work):
+        while not done.is_set():
+            work()
+
+    def use_both():
+        answers = model.predict_proba(X)
+        model.partial_fit(X[:2], y[:2])
+        stream.learn_one(row, y[0])
+        return answers
+
+    with ThreadPoolExecutor(2) as pool:
+        works = (lambda: model.predict(X), lambda: stream.learn_one(row, y[0]))
+        running = [pool.submit(repeat, work) for work in works]
+        try:
+            assert all((in_child(use_both) == expected).all() for _ in range(40))
+        finally:
+            done.set()
+    assert [thread.exception() for thread in running] == [None, None]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_model_that_was_changing_at_the_fork_is_refused_in_the_child(data):
+    learning, go_on = threading.Event(), threading.Event()
+
+    class Slow(plugin.Classifier):
+        def predict(self, X):
+            return np.ones((len(X), 3))
+
+        def learn(self, x, y):
+            learning.set()
+            go_on.wait()
+
+    def refusal():
+        with pytest.raises(moot.WrongCall) as caught:
+            model.predict(data[0])
+        return str(caught.value)
+
+    model = moot.Classifier(Slow).fit(*data)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(model.partial_fit, *data)
+        try:
+            assert learning.wait(120)
+            assert "when the process forked" in in_child(refusal)
+        finally:
+            go_on.set()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_trains_a_member_that_uses_openmp(data):
+    def work():
+        return moot.Classifier(booster).fit(*data).predict_proba(data[0])
+
+    booster = HistGradientBoostingClassifier(max_iter=3)
+    expected = HistGradientBoostingClassifier(max_iter=3).fit(*data).predict_proba(data[0])
+    np.testing.assert_allclose(in_child(work), expected, atol=1e-12)
+
+
+def test_worker_processes_get_components_that_pickle_cannot_name(data):
+    class Local(plugin.Aggregator):
+        def fit(self, block):
+            self.link = lambda degrees: degrees**2
+
+        def combine(self, block):
+            return self.link(block.degrees).sum(axis=1)
+
+    model = moot.Classifier("qda-mean", settings={"aggregator": Local}).fit(*data)
+    answers = joblib.Parallel(2)(joblib.delayed(model.predict_proba)(data[0]) for _ in range(2))
+    assert (np.array(answers) == model.predict_proba(data[0])).all()
+
+
+def test_n_jobs_limits_the_threads_of_its_own_calls(data):
+    threads = set()
+
+    class Spy(plugin.Classifier):
+        def fit(self, X, y):
+            threads.add(threading.get_native_id())
+            time.sleep(0.002)
+
+        def predict(self, X):
+            return np.ones((len(X), 3))
+
+    system = {"team": [{"classifier": Spy, "count": 40}], "aggregator": "mean"}
+    for n_jobs, most in [(1, 1), (2, 2), (-os.cpu_count(), 1)]:
+        threads.clear()
+        moot.Classifier(system, n_jobs=n_jobs).fit(*data)
+        assert 1 <= len(threads) <= most
+    need("pandas")
+    threads.clear()
+    moot.compare(system, data, folds=2, n_jobs=1)
+    assert len(threads) == 1
+    with pytest.raises(moot.WrongCall, match="n_jobs"):
+        moot.Classifier(system, n_jobs=0).fit(*data)

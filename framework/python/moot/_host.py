@@ -269,7 +269,10 @@ def saved_bytes(function: Any, owner: Handle) -> tuple[bytes, list[Any]]:
     """For a pickle: a model's or stream's bytes, and the states of its Python components."""
     out = c.Buffer()
     states: list[Any] = []
-    call_long(function, owner, out, states=states)
+    if owner.definitions:
+        call_long(function, owner, out, states=states)
+    else:
+        call(function, owner, out)
     return c.take(out), states
 
 

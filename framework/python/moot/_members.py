@@ -175,12 +175,12 @@ def _trained_categories(estimator: Any) -> dict[int, Any]:
         if places and hasattr(booster, "get_categories"):
             listed = booster.get_categories(export_to_arrow=True).to_arrow()
             categories = [levels.to_pylist() for _, levels in listed if levels is not None]
-    if len(places) != len(categories):
+    if categories and len(places) != len(categories):
         raise BadInput(
             f"{type(estimator).__name__} does not tell which categories it was trained on; give "
             "it a frame that has them, or start the stream from a Classifier fitted on one"
         )
-    return dict(zip(places, map(pandas.CategoricalDtype, categories), strict=True))
+    return dict(zip(places, map(pandas.CategoricalDtype, categories), strict=False))
 
 
 def refuse_model_file(members: list[Member]) -> None:
