@@ -132,7 +132,9 @@ def differences(method: str, option: str) -> tuple[int, int, int]:
         settings["confidence.bandwidth"] = 1
     counts = np.zeros(3, int)
     for pool, X, y, queries in cases():
-        ours = moot.Classifier(method, settings=settings | {"team": pool}).fit(X, y).predict(queries)
+        ours = (
+            moot.Classifier(method, settings=settings | {"team": pool}).fit(X, y).predict(queries)
+        )
         peer = METHODS[method](pool, n_jobs=1, **arguments)
         theirs = peer.fit(X, y).predict(queries)
         with ExitStack() as changes:

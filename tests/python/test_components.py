@@ -78,7 +78,9 @@ def test_a_transform_reads_text_and_labels_and_names_its_outputs():
             return [[len(text), text.count(" ")] for text in X[:, 0]]
 
     y = np.arange(200) % 2
-    X = pandas.DataFrame({"note": [f"note {i} is " + "very " * 9 * k + "late" for i, k in enumerate(y)]})
+    X = pandas.DataFrame(
+        {"note": [f"note {i} is " + "very " * 9 * k + "late" for i, k in enumerate(y)]}
+    )
     team = [{"classifier": "tree", "transforms": [Length]}]
     model = moot.Classifier({"team": team, "validation": {"folds": 2}, "aggregator": "logistic"})
     assert model.fit(X, y).score(X, y) == 1
@@ -139,7 +141,9 @@ def test_a_grid_reaches_their_parameters(data):
     np.testing.assert_allclose(*(s.cv_results_["mean_test_score"] for s in (ours, theirs)))
     whole = moot.Classifier(EVERY_KIND)
     again = clone(whole).set_params(**whole.get_params())
-    assert (again.fit(*data).predict_proba(data[0]) == whole.fit(*data).predict_proba(data[0])).all()
+    assert (
+        again.fit(*data).predict_proba(data[0]) == whole.fit(*data).predict_proba(data[0])
+    ).all()
 
 
 def test_an_argument_may_be_any_object(data):
@@ -257,7 +261,10 @@ def test_exceptions_come_through_studies_streams_and_parents(data):
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
-        (lambda block: None, r"confidence 'Wrong': score\(\) must give .*\(\d+, 20\), but gave None"),
+        (
+            lambda block: None,
+            r"confidence 'Wrong': score\(\) must give .*\(\d+, 20\), but gave None",
+        ),
         (lambda block: np.ones(20), r"but gave float64 of the shape \(20,\)"),
         (lambda block: np.full((block.rows, 20), np.nan), "confidence 'Wrong'"),
         (lambda block: np.full((block.rows, 20), 2), "confidence 'Wrong'"),

@@ -5,9 +5,13 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from building import code_blocks
 from optional import need, need_onnx_plugin
 from program import MOOT, ROOT
+
+import moot
 
 NEEDS = {"python": "pandas", "onnx": "skl2onnx", "dask": "distributed"}
 
@@ -35,3 +39,34 @@ def test_examples_run(page, tmp_path):
         words, cwd=tmp_path, env=os.environ | path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
+
+
+def run_python_of(page):
+    need("pandas")
+    names = {"__name__": __name__}
+    exec("\n".join(code_blocks(f"{page}.md", "python")), names)
+    return names
+
+
+def test_the_examples_of_components_and_pools_do_what_they_say(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = run_python_of("python-plugins")
+    bundled = moot.Classifier("qda-elm", settings={"confidence.k": 10}).fit(page["X"], page["y"])
+    answers = [model.predict_proba(page["X"]) for model in (page["again"], bundled)]
+    np.testing.assert_allclose(*answers, rtol=0, atol=1e-12)
+    page = run_python_of("selection")
+    assert page["model"].score(page["X"][400:], page["y"][400:]) > 0.7
+
+
+def test_the_tutorials_measure_is_the_same_in_both_languages(cli, data, tmp_path):
+    system = run_python_of("plugins")["system"]
+    (tmp_path / "plugin.cpp").write_text(code_blocks("plugins.md", "cpp")[0])
+    (tmp_path / "system.json").write_text(code_blocks("plugins.md", "json")[0])
+    build = ["g++", "-std=c++20", "-shared", "-fPIC", f"-I{ROOT}/sdk/include", "plugin.cpp"]
+    subprocess.run([*build, "-o", "mine.so"], cwd=tmp_path, check=True)
+    file = cli.write_csv("data.csv", *data)
+    for words in (["fit", "system.json", file, "-o", "m"], ["predict", "m", file, "-o", "p.csv"]):
+        subprocess.run([MOOT, *words, "--plugin-path", "mine.so"], cwd=tmp_path, check=True)
+    native = need("pandas").read_csv(tmp_path / "p.csv").filter(like="p_")
+    in_python = moot.Classifier(system).fit(*data).predict_proba(data[0])
+    np.testing.assert_allclose(in_python, native, rtol=0, atol=1e-12)

@@ -101,7 +101,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 class Endless(moot.plugin.Classifier):
     def predict(self, X):
-        if len(X) == 1:
+        if len(X) < 3:
             print("working", flush=True)
             while True:
                 pass
@@ -109,10 +109,13 @@ class Endless(moot.plugin.Classifier):
 
 X = np.random.default_rng(0).normal(size=(50, 2))
 model = moot.Classifier(Endless).fit(X, X[:, 0] > 0)
-try:
-    model.predict(X[:1])
-except KeyboardInterrupt:
-    print("stopped", len(model.predict(X)))
+# One row is answered on this thread, and two on another.
+for rows in (1, 2):
+    try:
+        model.predict(X[:rows])
+    except KeyboardInterrupt:
+        pass
+print("stopped", len(model.predict(X)))
 """
 
 
@@ -120,11 +123,45 @@ def test_ctrl_c_interrupts_a_python_component():
     words = [sys.executable, "-c", ENDLESS_COMPONENT]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         try:
-            assert run.stdout.readline() == "working\n"
-            run.send_signal(signal.SIGINT)
+            for _ in range(2):
+                assert run.stdout.readline() == "working\n"
+                run.send_signal(signal.SIGINT)
             assert run.communicate(timeout=120) == ("stopped 50\n", "")
         finally:
             run.kill()
+
+
+SIGNALS_AT_ANY_MOMENT = """
+import signal
+import numpy as np
+import moot
+
+class Sure(moot.plugin.Classifier):
+    def predict(self, X):
+        return np.tile([0, 1], (len(X), 1))
+
+def alarm(*_):
+    raise TimeoutError
+
+signal.signal(signal.SIGALRM, alarm)
+X = np.random.default_rng(0).normal(size=(50, 2))
+model = moot.Classifier({"team": [{"classifier": Sure, "count": 9}], "aggregator": "mean"})
+model.fit(X, X[:, 0] > 0)
+for i in range(1000):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 1e-5 + i * 1e-6)
+        for _ in range(100_000):
+            assert model.predict_proba(X[:1]).tolist() == [[0, 1]]
+        raise AssertionError("the alarm was lost")
+    except TimeoutError:
+        pass
+"""
+
+
+def test_a_signals_exception_is_never_lost_in_a_callback():
+    words = [sys.executable, "-c", SIGNALS_AT_ANY_MOMENT]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def in_child(work):

@@ -26,7 +26,9 @@ def test_progressive_validation_scores_a_stream_as_it_scores_itself(pairs):
         stream = moot.Stream("qda-mean", warmup=100)
         for x, y in pairs[:100]:
             stream.learn_one(x, y)
-        evaluate.progressive_val_score(pairs[100:], stream, metric, print_every=99, show_memory=True)
+        evaluate.progressive_val_score(
+            pairs[100:], stream, metric, print_every=99, show_memory=True
+        )
         assert metric.get() == pytest.approx(stream.scores()[name])
 
 

@@ -7,6 +7,7 @@ import pytest
 from optional import need
 from scipy.special import softmax
 from sklearn.base import clone
+from sklearn.cluster import KMeans
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import (
@@ -76,7 +77,11 @@ def test_stacking_equals_scikit_learns_on_the_same_folds(data):
         def combine(self, block):
             return block.degrees[:, 0]
 
-    team = [GaussianNB(), KNeighborsClassifier(), make_pipeline(StandardScaler(), LogisticRegression())]
+    team = [
+        GaussianNB(),
+        KNeighborsClassifier(),
+        make_pipeline(StandardScaler(), LogisticRegression()),
+    ]
     system = {"team": team, "validation": {"folds": 3}}
     moot.Classifier(system | {"aggregator": Folds}).fit(X, y)
     stacker = LogisticRegression(tol=1e-10)
@@ -95,7 +100,9 @@ def test_boosting_equals_adaboost(data):
     assert (mean_of(entry, aggregator="vote").fit(X, y).predict(X) == expected).all()
 
 
-@pytest.mark.parametrize("estimator", [DecisionTreeClassifier(max_features=1), KNeighborsClassifier()])
+@pytest.mark.parametrize(
+    "estimator", [DecisionTreeClassifier(max_features=1), KNeighborsClassifier()]
+)
 def test_bagged_members_differ_and_follow_the_seed_whatever_the_threads(data, estimator):
     need("pandas")
     X, y = data
@@ -116,7 +123,9 @@ def test_a_rival_is_scored_as_cross_validation_would(data, tmp_path):
     assert list(results.system) == ["LogisticRegression", "GaussianNB", "qda-mean"]
     for error, rival in zip(results.error, [LogisticRegression(), GaussianNB()], strict=False):
         assert error == pytest.approx((cross_val_predict(rival, X, y, cv=KFold(4)) != y).mean())
-    in_file, in_memory = (moot.compare(GaussianNB(), d, folds=3) for d in (tmp_path / "d.csv", data))
+    in_file, in_memory = (
+        moot.compare(GaussianNB(), d, folds=3) for d in (tmp_path / "d.csv", data)
+    )
     assert in_file.error[0] == in_memory.error[0]
 
 
@@ -144,11 +153,24 @@ def test_a_pipeline_gets_the_frame_as_it_was_given(frame):
     np.testing.assert_allclose(answers, pipeline.fit(X, y).predict_proba(X), atol=1e-9)
 
 
-@pytest.mark.parametrize("estimator", [LogisticRegression(max_iter=999), RandomForestClassifier(9)])
+@pytest.mark.parametrize("estimator", [GaussianNB(), DecisionTreeClassifier(max_depth=2)])
 def test_estimators_of_numbers_get_the_other_columns_encoded(frame, estimator):
-    y = frame.pop("paid")
-    # Without the town, the best possible is about 0.77.
-    assert mean_of(estimator).fit(frame[:200], y[:200]).score(frame[200:], y[200:]) > 0.84
+    frame = frame.dropna()
+    X, y = frame[["income", "home town"]], frame.paid
+    encoded = need("pandas").get_dummies(X).to_numpy(float)
+    expected = clone(estimator).fit(encoded, y).predict_proba(encoded)
+    model = mean_of(estimator).fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), expected, atol=1e-9)
+    gaps = X[:2].assign(income=[np.nan, 50])
+    assert np.isfinite(model.predict_proba(gaps)).all()
+
+
+def test_a_dates_seconds_do_not_swamp_a_linear_model(data):
+    pandas = need("pandas")
+    X, y = pandas.DataFrame(data[0], columns=list("abcdef")), data[1]
+    dated = X.assign(day=pandas.date_range("2020-01-06", periods=len(y), freq="7D"))
+    without = LogisticRegression().fit(X, y).score(X, y)
+    assert mean_of(LogisticRegression(max_iter=999)).fit(dated, y).score(dated, y) > without - 0.03
 
 
 @pytest.mark.parametrize("library", ["lightgbm", "xgboost", "catboost"])
@@ -183,8 +205,12 @@ def test_a_grid_reaches_into_estimators(data):
     key = "team__0__classifier__logisticregression__C"
     assert mean_of(member).get_params()[key] == 1
     ours = GridSearchCV(mean_of(member), {key: [1e-4, 1]}, cv=2, scoring="neg_log_loss")
-    theirs = GridSearchCV(member, {"logisticregression__C": [1e-4, 1]}, cv=2, scoring="neg_log_loss")
-    np.testing.assert_allclose(*(s.fit(X, y).cv_results_["mean_test_score"] for s in (ours, theirs)))
+    theirs = GridSearchCV(
+        member, {"logisticregression__C": [1e-4, 1]}, cv=2, scoring="neg_log_loss"
+    )
+    np.testing.assert_allclose(
+        *(s.fit(X, y).cv_results_["mean_test_score"] for s in (ours, theirs))
+    )
     swap = {"team__0__classifier": [DummyClassifier(), GaussianNB()]}
     assert GridSearchCV(mean_of(member), swap, cv=2).fit(X, y).best_index_ == 1
 
@@ -211,7 +237,7 @@ def test_an_estimators_own_error_arrives_and_others_are_refused(data):
     with pytest.raises(ValueError, match="'C' parameter") as caught:
         mean_of(LogisticRegression(C=-1)).fit(*data)
     assert not isinstance(caught.value, moot.Error)
-    for wrong in (LinearRegression(), StandardScaler()):
+    for wrong in (LinearRegression(), StandardScaler(), KMeans()):
         with pytest.raises(moot.BadInput, match=r"team.0.classifier: \w+ is no classifier"):
             mean_of(wrong).fit(*data)
 

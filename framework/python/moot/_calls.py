@@ -96,8 +96,9 @@ class _Call:
             lib.moot_call_enter(self.pointer)
             return function(*arguments)
         finally:
-            lib.moot_call_leave(self.pointer)
+            # In this order, since a signal's exception may follow any call.
             self.is_running = False
+            lib.moot_call_leave(self.pointer)
 
     def keep(self, problem: BaseException) -> str:
         """Returns a message for the library, by which `raised` finds the exception again."""
@@ -191,11 +192,28 @@ def call(function: Function, *arguments: Any) -> None:
     own.finish(own.run(function, arguments))
 
 
+def call_with_components(function: Function, *arguments: Any) -> None:
+    """For a call that ends soon, and may run Python components on this thread. In the main one, a
+    signal's exception can strike at the entry of a callback, before its `try`. ctypes then gives it
+    to sys.unraisablehook and returns an arbitrary status, so the call's outcome must not count."""
+    if threading.get_ident() != threading.main_thread().ident:
+        return call(function, *arguments)
+    swallowed: list[Any] = []
+    hook = sys.unraisablehook
+    try:
+        sys.unraisablehook = swallowed.append
+        call(function, *arguments)
+    finally:
+        sys.unraisablehook = hook
+        for record in swallowed:
+            if "ctypes callback" in (record.err_msg or ""):
+                raise record.exc_value from None
+            hook(record)
+
+
 def call_long(function: Function, *arguments: Any, states: list[Any] | None = None) -> _Call:
     """Python handles signals in the main thread alone, and only between native calls. So the call
-    goes to another thread, and the main one waits where Ctrl-C can reach it. A short call of a
-    Python component goes the same way: in the main thread, a signal's exception could strike at
-    the entry of a callback, where ctypes would swallow it and return an arbitrary status."""
+    goes to another thread, and the main one waits where Ctrl-C can reach it."""
     own = _Call(_this_thread.threads, states)
     if threading.get_ident() != threading.main_thread().ident:
         own.finish(own.run(function, arguments))

@@ -107,6 +107,8 @@ class _Translation:
             changes = {key: item for key, item in value.items() if key != "type"}
             return self.slots.setdefault(path, _Slot(value["type"], path, changes))
         if not is_trainable(value):
+            if path.endswith("aggregator.classifier"):
+                raise BadInput(f"{path}: a stacker is trained here, so it must be unfitted")
             members = self._parts.members
             members.append(Member(value, f"<python {len(members) + 1}> "))
             return {"type": "columns", "prefix": members[-1].prefix}

@@ -90,6 +90,14 @@ class EstimatorMember(plugin.Classifier):
         self._seed = setup.seed
         self._labels = originals.labels_for(setup.classes)
         self._dtypes = [originals.dtype_for(column) for column in setup.inputs]
+        # The seconds of a date would dwarf every other feature, and the caller never gave them.
+        self._times = [
+            i
+            for i, column in enumerate(setup.inputs)
+            if self._needs_numbers
+            and column.name.endswith(":time")
+            and column.name not in originals.dtypes
+        ]
         self._has_names = not self._needs_numbers and any(
             c.type != "number" or c.name in originals.dtypes or not re.fullmatch(r"x\d+", c.name)
             for c in setup.inputs
@@ -138,10 +146,14 @@ class EstimatorMember(plugin.Classifier):
         # Few estimators take a single class, and its answer needs none.
         if len(present) == 1:
             return
+        if self._times:
+            times = X[:, self._times]
+            self._earliest = np.fmin.reduce(times)
+            self._span = np.fmax(np.fmax.reduce(times) - self._earliest, 1)
         fitted = self._fresh(X)
         extra = {} if (weights == 1).all() else {self._weight_argument: weights}
         with self._running():
-            fitted.fit(X, labels[codes], **extra)
+            fitted.fit(self._with_short_times(X), labels[codes], **extra)
         self._fitted = fitted
         self._known = np.asarray(getattr(fitted, "classes_", np.sort(labels))).tolist()
         place_of = dict(zip(map(text_of, labels.tolist()), present, strict=True))
@@ -149,13 +161,23 @@ class EstimatorMember(plugin.Classifier):
 
     def predict(self, X: Any) -> Doubles:
         degrees = np.zeros((len(X), len(self._labels)))
+        if self._fitted is None:
+            degrees[:, self._places] = 1
+            return degrees
         with self._running():
-            is_sure = self._fitted is None
-            degrees[:, self._places] = 1 if is_sure else degrees_of(self._fitted, X, self._known)
+            degrees[:, self._places] = degrees_of(
+                self._fitted, self._with_short_times(X), self._known
+            )
         return degrees
 
     def add_class(self, label: str) -> None:
         self._labels = [*self._labels, label]
+
+    def _with_short_times(self, X: Any) -> Any:
+        """From 0 to 1 on the training rows. X is this call's own copy."""
+        if self._times:
+            X[:, self._times] = (X[:, self._times] - self._earliest) / self._span
+        return X
 
     def _fresh(self, X: Any) -> Any:
         """A clone. What the user left open is set so that it repeats itself, and leaves the threads

@@ -143,13 +143,13 @@ def check_classes(members: list[Member], labels: list[Any]) -> None:
     known = set(map(text_of, labels))
     for member in members if labels else ():
         extra = [label for label in member.classes if text_of(label) not in known]
-        if len(extra) == len(member.classes):
-            raise BadInput(f"{member} has the classes {extra}, but y has {labels}")
         if extra and member.classes == list(range(len(known))):
             raise BadInput(
                 f"{member} has the classes {member.classes}, which are codes for the labels "
                 f"{sorted(labels, key=text_of)}; for the members of an ensemble, use "
                 "moot.pool(ensemble)"
             )
+        if len(extra) == len(member.classes):
+            raise BadInput(f"{member} has the classes {extra}, but y has {labels}")
         if extra:
             warn(f"{member} has classes that y lacks: {extra}")

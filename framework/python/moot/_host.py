@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _library as c
-from ._calls import call, call_long
+from ._calls import call, call_long, call_with_components
 from ._library import encode, lib
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Handle:
     ) -> None:
         # The Python components that it may use, which must outlive it.
         self.definitions = tuple(definitions)
-        self.call: Callable[..., object] = call_long if definitions else call
+        self.call: Callable[..., object] = call_with_components if definitions else call
         self._as_parameter_ = self.pointer = c_void_p()
         self._free = free
 
@@ -66,7 +66,7 @@ def registry_with(definitions: Sequence["Definition"]) -> Handle:
     made = Handle(lib.moot_registry_free, definitions)
     call(lib.moot_registry_copy, registry(), made.pointer)
     for definition in definitions:
-        made.call(lib.moot_registry_add, made, definition.address)
+        call_long(lib.moot_registry_add, made, definition.address)
     return made
 
 

@@ -25,15 +25,14 @@ BOOSTERS = ("lightgbm", "xgboost", "catboost")
 
 def is_classifier(value: Any) -> bool:
     """Fitted or not."""
-    methods = ("predict_proba", "decision_function", "predict")
-    if isinstance(value, type) or not any(hasattr(value, method) for method in methods):
-        return False
-    # A regressor predicts too.
-    if hasattr(value, "get_params") and not hasattr(value, "predict_proba"):
-        from sklearn.base import BaseEstimator, is_regressor
-
-        return not (isinstance(value, BaseEstimator) and is_regressor(value))
-    return True
+    methods = ("decision_function", "predict")
+    if isinstance(value, type) or hasattr(value, "predict_proba"):
+        return not isinstance(value, type)
+    # Regressors and clusterers predict too, and some classifiers have no methods until their fit.
+    kind = getattr(value, "_estimator_type", None)
+    if hasattr(value, "__sklearn_tags__"):
+        kind = value.__sklearn_tags__().estimator_type
+    return kind == "classifier" if kind else any(hasattr(value, method) for method in methods)
 
 
 def is_fitted(estimator: Any) -> bool:

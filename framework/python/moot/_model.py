@@ -20,7 +20,8 @@ from ._library import encode, lib
 _CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
 _SPELLED_INPUTS, _DATE_INPUTS = 7, 8
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
-# Fewer rows are done sooner than a thread could be started to watch for Ctrl-C.
+# Fewer rows are done sooner than a thread could be started to watch for Ctrl-C. But nothing tells how
+# long a Python component takes.
 _MANY_ROWS = 1024
 
 
@@ -128,7 +129,8 @@ class Model(Handle):
     def predict(self, block: Block) -> Doubles:
         rows, out = self._open(block)
         unseen = ctypes.c_size_t()
-        run = self.call if len(out) < _MANY_ROWS else call_long
+        many = 2 if self.definitions else _MANY_ROWS
+        run = self.call if len(out) < many else call_long
         run(lib.moot_model_predict, self.pointer, rows, out.ctypes.data, unseen)
         if unseen or len(out) > 1:
             call(lib.moot_model_warn_of_inputs, self.pointer, rows, b"X", unseen)

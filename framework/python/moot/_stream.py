@@ -4,15 +4,14 @@ import contextlib
 import copy
 import functools
 import operator
-import os
 import threading
-import weakref
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ._cells import is_missing, text_of
 from ._description import Description, Settings, make_system
 from ._fitted import Fitted, check_classes
+from ._forks import guard_at_forks
 from ._host import FilePath, whole_number
 from ._labels import label_type_of, read_labels
 from ._library import BadInput, WrongCall
@@ -76,7 +75,7 @@ class Stream:
         ticket_limit: int = 100_000,
     ) -> None:
         self._lock = threading.RLock()
-        _streams.add(self)
+        guard_at_forks(self)
         classes = list(classes)
         self._arguments = {
             "system": system,
@@ -213,7 +212,7 @@ class Stream:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_native" in state:
             self.__dict__.update(state, _lock=threading.RLock())
-            _streams.add(self)
+            guard_at_forks(self)
             return
         # Release 1.0 kept the warm-up here, so it is played again.
         fitted, limit = state["_fitted"], state["_ticket_limit"]
@@ -280,34 +279,8 @@ def _label_text(y: Hashable) -> str:
     return text
 
 
-# River knows a classifier by its class.
-with contextlib.suppress(ImportError):
+# River knows a classifier by its class. A River that was built for another NumPy raises ValueError.
+with contextlib.suppress(ImportError, ValueError):
     from river.base import Classifier as _RiverClassifier
 
     _RiverClassifier.register(Stream)
-
-
-_streams: "weakref.WeakSet[Stream]" = weakref.WeakSet()
-_held_for_fork = threading.local()
-
-
-def _pause_streams() -> None:
-    """A fork waits for other threads to end their turns, so that the child's streams are whole. It
-    gives up on a long turn, which may itself be waiting for the fork; that stream is then refused
-    in the child."""
-    _held_for_fork.locks = [s._lock for s in list(_streams) if s._lock.acquire(timeout=5)]
-
-
-def _resume_streams() -> None:
-    for lock in _held_for_fork.locks:
-        lock.release()
-
-
-def _renew_locks() -> None:
-    for stream in list(_streams):
-        stream._lock = threading.RLock()
-
-
-os.register_at_fork(
-    before=_pause_streams, after_in_parent=_resume_streams, after_in_child=_renew_locks
-)
