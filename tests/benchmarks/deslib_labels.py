@@ -43,8 +43,8 @@ OPTIONS = {
 
 
 def cases() -> Iterator[tuple[Any, np.ndarray, np.ndarray, np.ndarray]]:
-    """A pool, the validation rows, their labels and the queries. The members' outputs vary smoothly,
-    so that no two profiles tie."""
+    """A pool, the validation rows, their labels and the queries. The members' outputs vary
+    smoothly, so that no two profiles tie."""
     for classes in (2, 3):
         X, y = make_classification(
             3 * ROWS, 6, n_informative=6, n_redundant=0, n_classes=classes, random_state=classes

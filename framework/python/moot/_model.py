@@ -20,8 +20,8 @@ from ._library import encode, lib
 _CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
 _SPELLED_INPUTS, _DATE_INPUTS = 7, 8
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
-# Fewer rows are done sooner than a thread could be started to watch for Ctrl-C. But nothing tells how
-# long a Python component takes.
+# Fewer rows are done sooner than a thread could be started to watch for Ctrl-C. But nothing tells
+# how long a Python component takes.
 _MANY_ROWS = 1024
 
 
