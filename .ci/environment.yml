@@ -8,6 +8,7 @@ dependencies:
   - pandas
   - scikit-learn
   - py-xgboost=*=cpu*
+  - lightgbm=*=cpu*
   - dask-core
   - distributed
   - pyarrow
@@ -15,6 +16,8 @@ dependencies:
   - skl2onnx
   # Later builds need a newer libstdc++ than Debian 12 has.
   - onnxruntime-cpp=1.20.1=*cpu*
+  - tritonclient
+  - geventhttpclient
   - pip
   - scikit-build-core
   - pytest

@@ -117,7 +117,8 @@ struct TeamEntry {
   bool has_transforms = false;
   /// The start of its list, which is fitted once, without labels, for all who share it.
   std::vector<TransformStep> shared_transforms;
-  /// The rest, from the first that uses labels or learns online, which each member fits for itself.
+  /// The rest, from the first that uses labels, which each member fits for itself. That is the
+  /// whole list if one learns online.
   std::vector<TransformStep> own_transforms;
 
   [[nodiscard]] std::size_t members() const { return swap_labels ? 2 * count : count; }

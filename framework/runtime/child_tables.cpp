@@ -4,6 +4,9 @@
 // not know works with it too.
 #include "runtime/child_tables.hpp"
 
+#include <pthread.h>
+
+#include <memory>
 #include <mutex>
 #include <shared_mutex>
 #include <unordered_map>
@@ -21,7 +24,12 @@ struct Relays {
 
 Relays& relays() {
   // Never destroyed: models may outlive static objects at exit.
-  static auto* const all = new Relays;
+  static Relays* const all = [] {
+    // A child of a fork would otherwise inherit a lock that no thread of its own can release.
+    pthread_atfork([] { relays().mutex.lock(); }, [] { relays().mutex.unlock(); },
+                   [] { std::construct_at(&relays().mutex); });
+    return new Relays;
+  }();
   return *all;
 }
 

@@ -55,7 +55,7 @@ void Learner::each_instance(const std::function<void(Instance&)>& visit) const {
 }
 
 TeamOutputs answers_on(const Learner& learner, const TrainingSet& set, const RowNumbers& rows) {
-  constexpr std::size_t rows_per_task = 384;
+  const std::size_t rows_per_task = 384 * block_factor(set.team().spec());
   const std::size_t members = learner.members();
   const std::size_t stored = learner.stored_members() * set.team().degree_width();
   TeamOutputs out;

@@ -5,6 +5,15 @@
 
 namespace moot {
 
+std::size_t block_factor(const SystemSpec& system) {
+  constexpr std::size_t for_slow_starts = 16;
+  const bool starts_slowly = std::ranges::any_of(system.team, [](const TeamEntry& entry) {
+    return entry.system ? block_factor(entry.system->spec()) > 1
+                        : entry.classifier.component->plugin.empty();
+  });
+  return starts_slowly ? for_slow_starts : 1;
+}
+
 Preparation& Team::add_preparation(std::size_t entry, std::vector<std::uint32_t> inputs) {
   const std::vector<TransformStep>& steps =
       preparations.empty() ? spec().preparation : shared_transforms_of(spec().team[entry]);
@@ -70,7 +79,8 @@ std::size_t Team::block_rows() const {
   constexpr std::size_t cached_cells = 1 << 17;
   constexpr std::size_t tile = 48;
   constexpr std::size_t most_tiles = 8;
-  return tile * std::clamp<std::size_t>(cached_cells / cells_per_row_ / tile, 1, most_tiles);
+  return tile * std::clamp<std::size_t>(cached_cells / cells_per_row_ / tile, 1, most_tiles) *
+         block_factor(spec());
 }
 
 void Team::add_late_column(const std::string& name) {

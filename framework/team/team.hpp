@@ -28,6 +28,10 @@ inline constexpr std::string_view class_to_come;
 using NestedSystemMaker = std::unique_ptr<Learner> (*)(const LearnerPlace&,
                                                        std::vector<std::uint32_t> inputs);
 
+/// How many times larger than usual its blocks are. A classifier that is registered in process, as
+/// Python's are, may cost far more for each call than the cache could save.
+std::size_t block_factor(const SystemSpec& system);
+
 struct Team {
   static constexpr std::size_t columns_frame = 0;
   static constexpr std::size_t features_frame = 1;

@@ -15,6 +15,7 @@ import cloudpickle
 import dask
 import pandas
 
+from ._cells import text_of
 from ._experiment import Experiment
 
 
@@ -69,7 +70,16 @@ def score_partitions(classifier: Any, frame: Any) -> Any:
     # No rows, but the columns: a frame that lacks one is refused here and now.
     empty = frame._meta
     meta = pandas.DataFrame(classifier.predict_proba(empty), empty.index, classifier.classes_)
-    return frame.map_partitions(_score_partition, _send(classifier), meta=meta)
+    probabilities = frame.map_partitions(_score_partition, _send(classifier), meta=meta)
+
+    # Dask's frames are an optional part of it, so their class is known only once one is at hand.
+    class Probabilities(type(probabilities)):  # type: ignore[misc]
+        def to_parquet(self, *arguments: Any, **options: Any) -> Any:
+            """The columns are named by the labels, and Parquet takes no other names than texts."""
+            names = {label: text_of(label) for label in self.columns.tolist()}
+            return self.rename(columns=names).to_parquet(*arguments, **options)
+
+    return Probabilities(probabilities.expr)
 
 
 def _answer_partition(probabilities: pandas.DataFrame, parcel: _Parcel) -> pandas.Series:
