@@ -67,8 +67,8 @@ void sums_kernel(const float* __restrict gradients, const float* __restrict hess
   for (std::size_t i = 0; i < count; ++i) {
     const float gradient = gradients[i] * gradient_scale;
     const auto rounded = static_cast<std::int32_t>(gradient + __builtin_copysignf(0.5F, gradient));
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is not
-    // vectorised
+    // It is never negative, and lround is not vectorised.
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings)
     const auto hessian = static_cast<std::int32_t>(hessians[i] * hessian_scale + 0.5F);
     out[i] = static_cast<Sums>(std::uint64_t{static_cast<std::uint32_t>(rounded)} << 32 |
                                static_cast<std::uint32_t>(hessian > 1 ? hessian : 1));
