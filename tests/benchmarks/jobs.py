@@ -200,7 +200,7 @@ def compare_qda():
     return Job(words, "scikit-learn", lambda: peers.compare_qda_systems(data.x, data.y), agree, 8)
 
 
-def stream_auto():
+def against_river(system, target):
     from river.ensemble import AdaptiveRandomForestClassifier
 
     data, rows = Split("streams/elec2.csv", 0.1, shuffle=False), 6000
@@ -215,7 +215,7 @@ def stream_auto():
 
     scale = len(data.query_y) / rows
     return Job(
-        ["stream", "stream-auto", *data.files], "River", peer, data.same_accuracy, 100, scale, False
+        ["stream", system, *data.files], "River", peer, data.same_accuracy, target, scale, False
     )
 
 
@@ -268,7 +268,8 @@ JOBS = {
     "search-5d-with-build": lambda: search(100_000, 5, "scikit-learn", None, build=True),
     "fit-trees": fit_trees,
     "compare-qda": compare_qda,
-    "stream-auto": stream_auto,
+    "stream-auto": lambda: against_river("stream-auto", 50),
+    "arf": lambda: against_river("arf", 100),
     "particle": particle,
     "gaussian": gaussian,
     "qda-elm-satimage": lambda: predict_elm("qda", "satimage"),

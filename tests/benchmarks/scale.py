@@ -1,7 +1,7 @@
 """How time and memory grow, on generated data.
 
 Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
-[start-up]
+[new-categories] [stream-classes] [start-up]
 """
 
 import json
@@ -146,6 +146,31 @@ def soak():
         print(f"log loss {result['log_loss']:.4f}, least eigenvalue {min(least):.1e}")
 
 
+def new_categories():
+    """One column has a new category in every row, and another in every hundredth."""
+    script = """BEGIN { print "visit,shop,x,class"; for (i = 0; i < rows; i++) { x = rand()
+        print "v" i ",s" int(i / 100) "," x "," (x + rand() + int(i / 100) % 2 > 1.5 ? "a" : "b") } }"""
+    for rows in (100_000, 1_000_000, 10_000_000):
+        with subprocess.Popen(["awk", "-v", f"rows={rows}", script], stdout=subprocess.PIPE) as awk:
+            seconds, peak, _ = measured("stream", "stream-auto", "-", stdin=awk.stdout)
+        print(
+            f"ever-new categories, {rows:,} rows: {seconds:.1f} s, {peak / 1e6:.1f} MB", flush=True
+        )
+
+
+def stream_classes():
+    """The warm-up's time is taken off by also running it alone."""
+    costs = []
+    for classes in (30, 300):
+        seconds = []
+        for rows in (3001, 8001):
+            write_table(rows, 10, classes)
+            seconds.append(measured("stream", "stream-auto", "rows.csv", "--warmup", 3000)[0])
+        costs.append((seconds[1] - seconds[0]) / 5000)
+        print(f"stream-auto, {classes} classes: {1e6 * costs[-1]:.0f} microseconds a row")
+    print(f"ten times the classes cost {costs[1] / costs[0]:.1f} times as much")
+
+
 def start_up():
     small_model()
     generate("clouds", 1, "row.csv")
@@ -154,7 +179,8 @@ def start_up():
 
 
 if __name__ == "__main__":
-    every = growth, shapes, tenfold, time_limit, reasons, long_predict, soak, start_up
+    every = growth, shapes, tenfold, time_limit, reasons, long_predict, soak
+    every += new_categories, stream_classes, start_up
     jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -1,7 +1,7 @@
 """Runs Moot and its peers in turn on the same data with two threads, and prints medians and ratios.
 
 Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked. The jobs
-`serve` and `tables`, which are serve.py and tables.py, come last and print tables of their own.
+`serve`, `streams` and `tables` have files of those names, come last, and print tables of their own.
 """
 
 import os
@@ -15,6 +15,7 @@ from statistics import median
 import numpy as np
 import python_jobs
 import serve
+import streams
 import tables
 from jobs import JOBS
 from peers import THREADS
@@ -22,6 +23,7 @@ from process import BUILD
 from threadpoolctl import threadpool_limits
 
 JOBS |= python_jobs.JOBS
+REPORTS = {"serve": serve.report, "streams": streams.report, "tables": tables.report}
 ROUNDS, MOST_SECONDS = 15, 25
 
 
@@ -62,8 +64,8 @@ def measure(job):
 
 
 def main():
-    if unknown := set(sys.argv[1:]) - {*JOBS, "serve", "tables"}:
-        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join(JOBS)}, serve, tables")
+    if unknown := set(sys.argv[1:]) - {*JOBS, *REPORTS}:
+        sys.exit(f"no job {', '.join(unknown)}; there are {', '.join([*JOBS, *REPORTS])}")
     warnings.simplefilter("ignore")
     os.environ["PYTHONWARNINGS"] = "ignore"  # for the peers' worker processes
     print(
@@ -71,7 +73,7 @@ def main():
         + "|---" * 7
         + "|"
     )
-    wanted = sys.argv[1:] or [*JOBS, "serve", "tables"]
+    wanted = sys.argv[1:] or [*JOBS, *REPORTS]
     for name in (name for name in wanted if name in JOBS):
         with tempfile.TemporaryDirectory() as folder, threadpool_limits(THREADS):
             os.chdir(folder)
@@ -85,12 +87,11 @@ def main():
                 row = ["skipped: needs the public data sets in MOOT_DATA_DIR"]
             print("| " + " | ".join([name, *row]) + " |", flush=True)
             os.chdir(BUILD)
-    if "serve" in wanted:
-        serve.report()
-    if "tables" in wanted and "MOOT_DATA_DIR" in os.environ:
-        tables.report()
-    elif "tables" in wanted:
-        print("tables: skipped: needs the public data sets in MOOT_DATA_DIR")
+    for name in (name for name in REPORTS if name in wanted):
+        if name == "serve" or "MOOT_DATA_DIR" in os.environ:
+            REPORTS[name]()
+        else:
+            print(f"{name}: skipped: needs the public data sets in MOOT_DATA_DIR")
 
 
 if __name__ == "__main__":
