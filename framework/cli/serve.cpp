@@ -1,5 +1,6 @@
 #include "server/serve.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/common_flags.hpp"
+#include "moot/host/runtime.hpp"
 
 namespace moot::cli {
 namespace {
@@ -38,6 +40,19 @@ std::string token_of(const Arguments& arguments) {
   return token;
 }
 
+/// The server is a module beside the library. Debian's cpp-httplib brings OpenSSL with it, which
+/// would slow the start of every command, and clash with the newer one that the Parquet module may
+/// need.
+auto load_server() {
+  Dl_info library{};
+  dladdr(version(), &library);
+  const auto path = std::filesystem::path(library.dli_fname).parent_path() / "moot/moot-server.so";
+  void* module = dlopen(path.c_str(), RTLD_NOW);
+  void* serve = module != nullptr ? dlsym(module, "moot_serve") : nullptr;
+  if (serve == nullptr) throw Failure(fmt::format("cannot load the server: {}", dlerror()));
+  return reinterpret_cast<decltype(&server::moot_serve)>(serve);
+}
+
 int run_serve(const Arguments& arguments) {
   server::ServeOptions options{
       .model = arguments.operands[0],
@@ -47,12 +62,6 @@ int run_serve(const Arguments& arguments) {
       .token = token_of(arguments),
       .service = {.checkpoint = arguments.text("checkpoint"),
                   .classes = arguments.list("classes")}};
-  if (options.token.empty() && !server::is_loopback(options.host)) {
-    throw WrongCall(
-        fmt::format("--host {} is no loopback address, so it needs a token: give --token-file, or "
-                    "set MOOT_TOKEN",
-                    options.host));
-  }
   if (arguments.has("name") &&
       (options.name.empty() || options.name.find('/') != std::string::npos))
     throw WrongCall("--name must be one part of a path: not empty, and without a /");
@@ -67,7 +76,7 @@ int run_serve(const Arguments& arguments) {
   limits.connections = arguments.integer("max-connections", limits.connections, 1, 900);
   limits.timeout = std::chrono::duration<double>(
       arguments.number("timeout", limits.timeout.count(), 0.01, 3600));
-  server::serve(options, registry_of(arguments));
+  load_server()(options, registry_of(arguments));
   return 0;
 }
 

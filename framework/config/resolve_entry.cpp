@@ -157,9 +157,14 @@ TeamEntry Resolver::entry(const JsonPlace& place, Json& resolved) {
 
   const bool can_refit = made.trains_on_main_data() && made.input() != MOOT_CLAIMED_INPUT;
   if (place.has("renew")) {
-    if (!can_refit)
-      place.at("renew").refuse(made.title() + " is not trained on the stream's rows here");
-    made.renew = renew_rule(place.at("renew"), resolved["renew"]);
+    RenewRule rule = renew_rule(place.at("renew"), resolved["renew"]);
+    // It is no error, so that another classifier can be tried in an entry that is renewed.
+    if (can_refit) {
+      made.renew = std::move(rule);
+    } else if (embedded == nullptr) {
+      warn(place.at("renew").located(made.title() +
+                                     " is not trained on the stream's rows, so it is not renewed"));
+    }
   }
   made.adapts = (place.has("adapt") ? key("adapt").get<bool>() : adapts) && can_refit;
 

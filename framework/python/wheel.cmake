@@ -3,6 +3,7 @@
 get_target_property(plugins moot_plugins MANUALLY_ADDED_DEPENDENCIES)
 set_target_properties(moot_host PROPERTIES INSTALL_RPATH "$ORIGIN")
 set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
+list(APPEND plugins moot-server)
 # Unlike a RUNPATH, an RPATH also serves the libraries that the bundled ones need.
 set_property(TARGET moot moot_host ${plugins} APPEND PROPERTY LINK_OPTIONS
   "LINKER:--disable-new-dtags")

@@ -38,8 +38,7 @@ void on_hangup(Service& service, Metrics& metrics, const ServeOptions& options) 
   log_line(fmt::format("error: {}; the server goes on as it was", problem.what()));
 }
 
-}  // namespace
-
+/// True for "localhost", 127.x.x.x and ::1. No name is looked up.
 bool is_loopback(const std::string& host) {
   in_addr four{};
   in6_addr six{};
@@ -49,7 +48,15 @@ bool is_loopback(const std::string& host) {
   return host == "localhost";
 }
 
-void serve(const ServeOptions& options, const Registry& registry) {
+}  // namespace
+
+void moot_serve(const ServeOptions& options, const Registry& registry) {
+  if (options.token.empty() && !is_loopback(options.host)) {
+    throw WrongCall(
+        fmt::format("--host {} is no loopback address, so it needs a token: give --token-file, or "
+                    "set MOOT_TOKEN",
+                    options.host));
+  }
   // Every later thread inherits this, so the signals come to sigwait() alone.
   sigset_t signals;
   sigemptyset(&signals);

@@ -18,10 +18,7 @@ struct ServeOptions {
   Limits limits;
 };
 
-/// True for "localhost", 127.x.x.x and ::1. No name is looked up.
-bool is_loopback(const std::string& host);
-
 /// Returns after SIGTERM or SIGINT. Call it before any other thread has started.
-void serve(const ServeOptions& options, const Registry& registry);
+extern "C" void moot_serve(const ServeOptions& options, const Registry& registry);
 
 }  // namespace moot::server

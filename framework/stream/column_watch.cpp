@@ -68,6 +68,9 @@ void ColumnWatch::watch_gaps(std::size_t column, bool has_value) {
   if (++watched.empty_run % least_run != 0 || watched.is_empty) return;
   // A column that is often missing has long runs of gaps by chance.
   const double before = rows_ - watched.empty_run;
+  // One that has hardly ever had a value cannot lose them.
+  constexpr double nearly_always = 0.95;
+  if (watched.values == 0 && columns_.missing_share(column) > nearly_always) return;
   const double missing =
       before >= least_run ? 1 - watched.values / before : columns_.missing_share(column);
   watched.is_empty = std::pow(missing, watched.empty_run) < least_chance;

@@ -60,7 +60,8 @@ void StreamWatch::write_renewals() {
   for (std::size_t i = 0; renewal && i < refits_.size(); ++i) {
     const Renewal::Slot& slot = renewal->slots()[i];
     for (; refits_[i] < slot.refits; ++refits_[i]) {
-      write("renewed", {{"member", stream_.model().member_name(slot.member)},
+      write("renewed", {{"member", slot.member + 1},
+                        {"name", stream_.model().member_name(slot.member)},
                         {"cause", causes[static_cast<std::size_t>(slot.cause)]}});
     }
   }

@@ -21,11 +21,10 @@ class Adaptive {
                                "one filter for each")
                 .between(0, 1e6),
             Parameter::numbers("discounts", {}, "and one for each of these discount factors")
-                .between(0.01, 1),
-            Parameter::boolean("cautious", false, "guard against labels that come late")};
+                .between(0.01, 1)};
   }
 
-  explicit Adaptive(const Setup& setup) : cautious_(setup.boolean("cautious")) {
+  explicit Adaptive(const Setup& setup, bool cautious = false) : cautious_(cautious) {
     for (const double variance : setup.numbers("variances"))
       filters_.push_back({{PerWeight(variance)}});
     for (const double discount : setup.numbers("discounts"))
@@ -177,6 +176,12 @@ class Adaptive {
   std::vector<double> shares_;
   double labels_ = 0;
   double mean_age_ = 0;
+};
+
+struct Cautious : Adaptive {
+  static constexpr const char* name = "cautious";
+  static constexpr const char* help = "as adaptive, but it trusts labels less when they come late";
+  explicit Cautious(const Setup& setup) : Adaptive(setup, true) {}
 };
 
 }  // namespace moot

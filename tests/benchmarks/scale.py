@@ -149,7 +149,8 @@ def soak():
 def new_categories():
     """One column has a new category in every row, and another in every hundredth."""
     script = """BEGIN { print "visit,shop,x,class"; for (i = 0; i < rows; i++) { x = rand()
-        print "v" i ",s" int(i / 100) "," x "," (x + rand() + int(i / 100) % 2 > 1.5 ? "a" : "b") } }"""
+        shop = int(i / 100)
+        print "v" i ",s" shop "," x "," (x + rand() + shop % 2 > 1.5 ? "a" : "b") } }"""
     for rows in (100_000, 1_000_000, 10_000_000):
         with subprocess.Popen(["awk", "-v", f"rows={rows}", script], stdout=subprocess.PIPE) as awk:
             seconds, peak, _ = measured("stream", "stream-auto", "-", stdin=awk.stdout)

@@ -103,6 +103,17 @@ def test_a_discounted_filter_of_the_bank_is_that_filter_alone(moot):
     assert bank[0] == pytest.approx(alone[0])
 
 
+def laplace_step(m, c, eta, y, power=1):
+    precision = np.linalg.inv(c)
+
+    def loss(b):
+        return power * (logsumexp(eta @ b) - eta[y] @ b) + (b - m) @ precision @ (b - m) / 2
+
+    mode = minimize(loss, m, tol=1e-10).x
+    curvature = np.cov(eta.T, aweights=softmax(eta @ mode), ddof=0)
+    return mode, np.linalg.inv(precision + power * curvature)
+
+
 def test_laplace_with_more_classes_than_weights_finds_the_mode_and_its_curvature(moot):
     rows = Outputs(moot, "a.csv", 24, 0, members=3, classes=12)
     issued, figures = stream(moot, rows, logistic({"type": "laplace", "variance": 0.01}))
@@ -112,24 +123,20 @@ def test_laplace_with_more_classes_than_weights_finds_the_mode_and_its_curvature
         gaps = eta - eta[(eta @ m).argmax()]
         spread = np.einsum("ki,ij,kj->k", gaps, c, gaps)
         assert p == pytest.approx(softmax(gaps @ m / np.sqrt(1 + np.pi * spread / 8)), abs=1e-5)
-        precision = np.linalg.inv(c)
-
-        def loss(b, eta=eta, y=y, m=m, precision=precision):
-            return logsumexp(eta @ b) - eta[y] @ b + (b - m) @ precision @ (b - m) / 2
-
-        m = minimize(loss, m, tol=1e-10).x
-        c = np.linalg.inv(precision + np.cov(eta.T, aweights=softmax(eta @ m), ddof=0))
+        m, c = laplace_step(m, c, eta, y)
     assert values(figures) == pytest.approx(m, abs=1e-4)
 
 
-def test_a_cautious_bank_differs_only_with_late_labels_and_is_then_less_sure(moot):
-    rows = Outputs(moot, "a.csv", 400, 0)
+def test_a_cautious_bank_tempers_late_labels_and_sets_fast_walks_aside(moot):
+    rows = Outputs(moot, "a.csv", 60, 0, members=3)
 
     def run(cautious, delay):
-        updater = {"type": "adaptive", "variances": [0, 1e-6], "cautious": cautious}
-        issued, figures = stream(moot, rows, logistic(updater), "--delay", delay)
-        return issued, figures["member_1"][1]
+        updater = {"type": "cautious" if cautious else "adaptive", "variances": [0, 0.1]}
+        return stream(moot, rows, logistic(updater), "--delay", delay)
 
     assert (run(True, 0)[0] == run(False, 0)[0]).all()
     # A label that is 26 rows late counts as a third of one.
-    assert run(True, 26)[1] / run(False, 26)[1] == pytest.approx(np.sqrt(3), rel=0.15)
+    m, c = np.zeros(3), 0.2 * np.eye(3)
+    for eta, y in zip(log_ratios(rows)[:-26], rows.y[:-26], strict=True):
+        m, c = laplace_step(m, c, eta, y, 1 / 3)
+    assert values(run(True, 26)[1]) == pytest.approx(m, abs=1e-4)

@@ -55,13 +55,13 @@ def test_turns_go_to_the_oldest_or_the_worst(moot):
     x[:, 1] = np.random.default_rng(1).normal(size=600)
     moot.write_csv("data.csv", x, y)
     entry = {"classifier": "lda", "count": 3, "renew": {"every": 50}}
-    assert [e["member"] for e in run(moot, {"team": [entry]})[1]] == list("12312312")
+    assert [e["member"] for e in run(moot, {"team": [entry]})[1]] == [1, 2, 3, 1, 2, 3, 1, 2]
 
     entry = {"classifier": "lda", "count": 6, "features": 1}
     entry["renew"] = {"every": 50, "replace": "worst"}
     table, events = run(moot, {"team": [entry]}, "--explain")
     errors = (table.numbers("vote_")[:50] != y[200:250, None]).sum(axis=0)
-    assert errors.max() > errors.min() and events[0]["member"] == str(errors.argmax() + 1)
+    assert errors.max() > errors.min() and events[0]["member"] == errors.argmax() + 1
 
 
 @pytest.mark.parametrize("updater", ["adaptive", "laplace", "particle"])
@@ -133,12 +133,12 @@ def test_the_rivals_recover_from_a_drift_and_go_on_exactly_from_a_checkpoint(moo
     ],
 )
 def test_any_learner_can_be_renewed_and_saved(moot, entry):
-    _, y = flipping(moot, 800, at=300)
+    _, y = flipping(moot, 780, at=300)
     team = [entry | {"renew": {"every": 200, "window": 200}}]
     system = {"team": team, "validation": {"folds": 3}, "aggregator": "dynamic_logistic"}
     table, _ = run(moot, system, "--checkpoint", "c.moot")
     assert accuracy(table, y, 150) > 0.9
-    assert accuracy(Table(moot("predict", "c.moot", "data.csv")), y, 500) > 0.9
+    assert accuracy(Table(moot("predict", "c.moot", "data.csv")), y, 480) > 0.9
 
 
 @pytest.mark.parametrize(
@@ -147,10 +147,25 @@ def test_any_learner_can_be_renewed_and_saved(moot, entry):
         ({"classifier": "lda", "renew": {"window": 5}}, "team.0.renew: needs 'every'"),
         ({"classifier": "lda", "renew": {"evry": 5}}, "every"),
         ({"classifier": "lda", "renew": {"on": "adwim"}}, "adwin"),
-        ({"classifier": {"type": "columns", "score": "x1"}, "renew": {"every": 5}}, "not trained"),
     ],
 )
 def test_a_wrong_rule_is_refused(moot, entry, message):
     flipping(moot, 300, at=300)
     moot.write("s.json", {"team": [entry], "aggregator": "mean"})
     assert message in moot.fails("stream", "s.json", "data.csv")
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        'team.0.classifier={"type": "columns", "label": "guess"}',
+        "team.3.classifier=qda",
+        "team.5.classifier.type=knn",
+        "aggregator.updater.type=gaussian",
+        "aggregator.updater.variances=[0.1]",
+    ],
+)
+def test_settings_for_the_stream_auto_of_release_1_0_still_apply(moot, setting):
+    x, y = blobs(300, features=1, classes=2, gap=9)
+    moot.write_csv("data.csv", list(zip(x[:, 0], y, strict=True)), y, ["x", "guess", "class"])
+    assert accuracy(run(moot, "stream-auto", "--set", setting)[0], y, 90) > 0.95

@@ -43,10 +43,10 @@ TEST_CASE("after its warm-up a stream answers and scores as a model fitted on th
   double hits = 0;
   double loss = 0;
   for (std::size_t r = 0; r < 80; ++r) {
-    // The cells come in another order, beside one that the model does not read.
+    // The cells come in another order, beside an empty one that the model does not have.
     const double* x = rows.row(r).values;
     const char* const names[] = {"x3", "other", "x1", "x2"};
-    const double values[] = {x[2], 7, x[0], x[1]};
+    const double values[] = {x[2], std::nan(""), x[0], x[1]};
     const moot::Stream::Answer answer = stream.observe(moot::NamedRow{names, values});
     const moot::Observation expected = model.observe(rows.row(r));
     REQUIRE(copy_of(answer.probabilities) == copy_of(expected.probabilities));

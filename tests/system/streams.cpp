@@ -25,8 +25,9 @@ std::vector<Settings> online_systems() {
        {"gaussian", "dglm", "moment_matching", "laplace", "adaptive",
         R"({"type": "particle", "particles": 50})",
         R"({"type": "particle", "particles": 50, "variance": "varying"})"}) {
-    systems.push_back(
-        {team, measure, "aggregator.use_confidence=true", "aggregator.updater=" + updater});
+    systems.push_back({team, measure,
+                       R"(aggregator={"type": "dynamic_logistic", "start": "prior"})",
+                       "aggregator.use_confidence=true", "aggregator.updater=" + updater});
   }
   for (const std::string aggregator : {"hedge", "fixed_share", "dynamic_weighted"}) {
     systems.push_back({team, measure, "aggregator=" + aggregator});

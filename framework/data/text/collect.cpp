@@ -3,6 +3,7 @@
 #include "data/text/collect.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
@@ -89,6 +90,7 @@ class Collector {
     }
     refuse_too_many_classes(data);
     warn_of_respellings(data.source, data.target, data.classes, "classes");
+    if (adapts && std::isnan(table_.format().unlisted_cell)) drop_keys_to_come(data);
     if (adapts) std::ranges::copy(growing_columns(data), std::back_inserter(keep));
     if (rows_ > 0) choose_columns(data, keep);
     return data;
@@ -200,6 +202,17 @@ class Collector {
         for (std::size_t i = first; i < first + count; ++i) columns_[i].append(run, i);
       }
     });
+  }
+
+  /// The format knows of keys from lines that it has read ahead. A stream that adapts takes each
+  /// when it comes, so that its answers do not depend on how far that was.
+  void drop_keys_to_come(Dataset& data) const {
+    const auto is_to_come = [&](const Column& column) {
+      return column.used && rows_ > 0 && column.missing == rows_;
+    };
+    data.target_position -= std::count_if(data.columns.begin(),
+                                          data.columns.begin() + data.target_position, is_to_come);
+    std::erase_if(data.columns, is_to_come);
   }
 
   void finish_labels(Dataset& data) {
