@@ -25,9 +25,8 @@ std::vector<Settings> online_systems() {
        {"gaussian", "dglm", "moment_matching", "laplace", "adaptive",
         R"({"type": "particle", "particles": 50})",
         R"({"type": "particle", "particles": 50, "variance": "varying"})"}) {
-    systems.push_back({team, measure,
-                       R"(aggregator={"type": "dynamic_logistic", "start": "prior"})",
-                       "aggregator.use_confidence=true", "aggregator.updater=" + updater});
+    systems.push_back(
+        {team, measure, "aggregator.use_confidence=true", "aggregator.updater=" + updater});
   }
   for (const std::string aggregator : {"hedge", "fixed_share", "dynamic_weighted"}) {
     systems.push_back({team, measure, "aggregator=" + aggregator});
@@ -95,12 +94,18 @@ TEST_CASE("a new class is appended with tickets open, or refused with nothing ch
       CHECK(model.bytes() == before);
       continue;
     }
-    for (std::size_t r = 0; r < stream.data.rows(); ++r) step(model, stream, r);
-    REQUIRE(model.classes() == Settings{"1", "2", "3"});
+    // One answer of a particle filter is too much a matter of chance.
     const double centre[] = {0, 0, 2.5};
-    const std::vector<double> answer =
-        moot::Model::from_bytes(model.bytes(), fixture::registry()).predict(moot::Rows{1, centre});
-    CHECK(answer[2] > std::max(answer[0], answer[1]));
+    const moot::Rows of_new_class{1, centre};
+    double mean = 0;
+    for (std::size_t r = 0; r < stream.data.rows(); ++r) {
+      if (r >= 50 && stream.label(r) == "3") mean += model.predict(of_new_class)[2] / 50;
+      step(model, stream, r);
+    }
+    REQUIRE(model.classes() == Settings{"1", "2", "3"});
+    CHECK(mean > 0.5);
+    CHECK(moot::Model::from_bytes(model.bytes(), fixture::registry()).predict(of_new_class) ==
+          model.predict(of_new_class));
   }
 }
 
