@@ -2,11 +2,15 @@
 // among its rows. Here the counts go on with every label, and are kept by the category's text, so
 // one that training lacked gets its own.
 //
+// With several columns, a category is credited only with what the row's other categories do not
+// explain. So a team gains little from beating a weak one, and the columns' shares add up.
+//
 // A training row gets the shares of the rows before it, as it would have in the stream: ordered
 // target statistics (Prokhorenkova and others, 2018).
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -97,7 +101,7 @@ class RunningShares {
   }
 
  private:
-  /// The weight of each shown class, and last that of all rows.
+  /// The weight of each shown class, less what other columns explained, and last that of all rows.
   using Tally = std::vector<double>;
   using Categories = std::map<std::string, Tally, std::less<>>;
 
@@ -127,12 +131,18 @@ class RunningShares {
 
   void add(Tally& tally, std::int32_t label, double weight, double kept) const {
     for (std::size_t i = 0; i < shown_.size(); ++i)
-      tally[i] = (tally[i] > 1e-30 ? kept * tally[i] : 0) + (shown_[i] == label ? weight : 0);
+      tally[i] =
+          (std::abs(tally[i]) > 1e-30 ? kept * tally[i] : 0) + (shown_[i] == label ? weight : 0);
     tally.back() = kept * tally.back() + weight;
   }
 
   void count(Counts& counts, const Input& rows, std::size_t r, std::int32_t label,
              double weight) const {
+    // For each class the sum over all columns, and then each column's own shares.
+    const std::size_t width = shown_.size();
+    const Scratch<double> shares((1 + inputs_.size()) * width, 0.0);
+    if (inputs_.size() > 1) encode(counts, rows, r, shares.data() + width);
+    for (std::size_t i = width; i < shares.size(); ++i) shares[i % width] += shares[i];
     // Every row counts towards the overall shares, so they can afford a longer memory.
     add(counts.overall, label, weight, 1 - (1 - forgetting_) / 100);
     for (std::size_t c = 0; c < inputs_.size(); ++c) {
@@ -144,6 +154,9 @@ class RunningShares {
         found = categories.emplace(category, Tally(shown_.size() + 1)).first;
       }
       add(found->second, label, weight, forgetting_);
+      // Many columns that say the same would otherwise correct each other ever more wildly.
+      for (std::size_t i = 0; i < width; ++i)
+        found->second[i] -= weight * std::clamp(shares[i] - shares[(1 + c) * width + i], -1.0, 1.0);
     }
   }
 

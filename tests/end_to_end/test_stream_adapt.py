@@ -85,20 +85,22 @@ def test_a_column_with_many_categories_is_not_taken_for_an_identifier(moot, rng)
     assert accuracy(answers(moot, [LOGISTIC]), y) > 0.95
 
 
-def test_running_shares_are_those_of_the_rows_before(moot, rng):
+def test_running_shares_are_what_the_other_columns_left_in_the_rows_before(moot, rng):
     """A nearest neighbour by the shares alone shows what they were."""
-    shop, y = rng.integers(5, size=400), rng.integers(2, size=400)
-    shop[200:] += 3
-    write(moot, y, shop=[f"s{i}" for i in shop])
+    codes, y = rng.integers(5, size=(400, 2)), rng.integers(2, size=400)
+    codes[200:, 0] += 3
+    write(moot, y, shop=[f"s{i}" for i in codes[:, 0]], till=[f"t{i}" for i in codes[:, 1]])
     shares = {"type": "running_shares", "forgetting": 1, "smoothing": 3}
     team = [{"classifier": {"type": "knn", "k": 1, "window": 1000}, "transforms": [shares]}]
-    table = answers(moot, team, adapt=False)
-    own = [y[:r][shop[:r] == shop[r]] for r in range(400)]
-    feature = np.array(
-        [(o.sum() - len(o) * y[:r].mean()) / (len(o) + 3) if r else 0 for r, o in enumerate(own)]
-    )
+    table = answers(moot, team, *settings(team__0__adapt=False))
+    features = np.zeros((400, 2))
+    for r in range(1, 400):
+        for c in 0, 1:
+            own = np.flatnonzero(codes[:r, c] == codes[r, c])
+            left = y[own] - y[:r].mean() - features[own, 1 - c]
+            features[r, c] = left.sum() / (len(own) + 3)
     for r in range(200, 400):
-        gaps = np.abs(feature[:r] - feature[r])
+        gaps = np.linalg.norm(features[:r] - features[r], axis=1)
         assert int(table["prediction"][r - 200]) in y[:r][gaps <= gaps.min() + 1e-12]
 
 
