@@ -31,7 +31,7 @@ void InputWatch::add(const Rows& rows, bool has_unseen) {
     return false;
   });
   for (std::size_t c = 0; has_unseen && c < columns.size(); ++c) {
-    for (std::size_t r = 0; columns[c].levels && r < rows.count; ++r) {
+    for (std::size_t r = 0; columns[c].level_count() > 0 && r < rows.count; ++r) {
       if (columns[c].levels->code_of(text_at(r, c)) != double{MOOT_UNSEEN}) continue;
       if (unseen_[c].cells++ == 0) unseen_[c].example = text_at(r, c);
     }

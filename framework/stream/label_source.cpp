@@ -120,13 +120,14 @@ bool LabelSource::wait() {
   return true;
 }
 
-void LabelSource::drain(const Deliver& deliver, const std::function<void()>& on_wait) {
+void LabelSource::drain(const Deliver& deliver, const std::function<void()>& on_wait,
+                        bool goes_on) {
   for (;;) {
     const std::uint64_t before = line_;
     used_line_ = line_;
     read(deliver);
     if (line_ > before) continue;
-    if (has_ended_) break;
+    if (has_ended_ || (is_regular_ && goes_on)) break;
     // Its last line may lack a line end.
     has_ended_ = !wait();
     on_wait();

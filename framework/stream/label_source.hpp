@@ -33,10 +33,13 @@ class LabelSource {
   /// Waits a moment for more. False once no more can come.
   bool wait();
   /// After the last row: delivers all that is left, and calls `on_wait` while a pipe stays open.
-  void drain(const Deliver& deliver, const std::function<void()>& on_wait);
+  /// If a later run `goes_on` with a regular file, a last line without its end is left for that.
+  void drain(const Deliver& deliver, const std::function<void()>& on_wait, bool goes_on);
   /// Removes the held label of this id; empty if there is none.
   std::string take(std::string_view id);
 
+  /// The id of a label that it holds; empty if there is none.
+  [[nodiscard]] std::string held_id() const { return held_.empty() ? "" : held_.front().id; }
   /// The labels that found no row, and the id of the first.
   [[nodiscard]] std::uint64_t unmatched() const { return unmatched_; }
   [[nodiscard]] const std::string& first_unmatched() const { return first_unmatched_; }

@@ -149,7 +149,8 @@ class FilePass : private StartedStreams {
 
   void take_last_labels() {
     if (!labels || should_finish()) return;
-    labels->drain([this](auto id, auto label) { return deliver(id, label); }, [this] { idle(); });
+    labels->drain([this](auto id, auto label) { return deliver(id, label); }, [this] { idle(); },
+                  options.resume);
     if (labels->unmatched() == 0) return;
     unmatched_ += labels->unmatched();
     warn(fmt::format("{}: no row was waiting for {} of its labels, such as that of the id {}",

@@ -169,6 +169,11 @@ void StartedStreams::find_labels(std::span<const std::string> ids, std::span<std
     for (std::size_t r = 0; r < ids.size(); ++r) found[r] = label_for(ids[r], found[r]);
     may_come = 2 * std::ranges::count(found, "") > std::ssize(found) && labels && labels->wait();
   }
+  if (labels && !ids.empty() && std::ranges::count(found, "") == std::ssize(found)) {
+    const std::string other = labels->held_id();
+    fail("{}: has no label for any id of the warm-up, such as {}{}", options.labels, shown(ids[0]),
+         other.empty() ? "" : "; its lines must start with the id, and one has " + shown(other));
+  }
 }
 
 std::string StartedStreams::label_for(std::string_view id, std::string_view own) {

@@ -41,6 +41,10 @@ class Markov {
   }
 
   void learn(std::span<const double> /*row*/, std::int32_t label, Time time) {
+    // In training each label followed the one just before, which says nothing of a late one.
+    if (labels_.empty() && time.now > time.step) {
+      for (std::vector<double>& followers : counts_) std::ranges::fill(followers, 0.0);
+    }
     // The latest label when that row was predicted is the last to have arrived before its step.
     const auto later = std::ranges::lower_bound(arrivals_, time.step) - arrivals_.begin();
     if (later > 0) count(labels_[later - 1], label);

@@ -19,18 +19,13 @@ class Adaptive {
   static Parameters parameters() {
     return {Parameter::numbers("variances", {0, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1},
                                "one filter for each")
-                .between(0, 1e6),
-            Parameter::numbers("discounts", {}, "and one for each of these discount factors")
-                .between(0.01, 1)};
+                .between(0, 1e6)};
   }
 
   explicit Adaptive(const Setup& setup, bool cautious = false) : cautious_(cautious) {
-    for (const double variance : setup.numbers("variances"))
-      filters_.push_back({{PerWeight(variance)}});
-    for (const double discount : setup.numbers("discounts"))
-      filters_.push_back({{PerWeight(0), PerWeight(discount)}});
+    for (const double variance : setup.numbers("variances")) filters_.push_back({variance});
     if (filters_.empty() || filters_.size() > 100) {
-      throw std::runtime_error("'variances' needs from 1 to 100 numbers, with any 'discounts'");
+      throw std::runtime_error("'variances' needs from 1 to 100 numbers");
     }
     shares_.assign(filters_.size(), 1.0 / filters_.size());
   }
@@ -54,8 +49,7 @@ class Adaptive {
     payload(classes);
     payload.fixed(each);
     for (std::size_t i = 0; i < filters_.size(); ++i) {
-      auto& [walk, belief] = filters_[i];
-      if (is_in_use(i)) walk.is_plain() ? belief.walk(walk.variance[0]) : belief.walk(walk);
+      if (is_in_use(i)) filters_[i].belief.walk(filters_[i].variance);
     }
   }
 
@@ -94,7 +88,7 @@ class Adaptive {
   }
 
   void report(const Figures& figures) const {
-    figures.put("variance", mixed([&](std::size_t i) { return filters_[i].walk.variance[0]; }));
+    figures.put("variance", mixed([&](std::size_t i) { return filters_[i].variance; }));
   }
   void add_class(const std::string& /*label*/) {}
   void state(Archive& archive) {
@@ -108,7 +102,8 @@ class Adaptive {
 
  private:
   struct Filter {
-    Walk walk;
+    /// Of its walk.
+    double variance;
     GaussianBelief belief{};
   };
 
@@ -116,7 +111,7 @@ class Adaptive {
   [[nodiscard]] bool is_in_use(std::size_t i) const {
     constexpr double most_variance_within_delay = 0.01;
     return !cautious_ || mean_age_ < 1 || i == 0 ||
-           mean_age_ * filters_[i].walk.variance[0] <= most_variance_within_delay;
+           mean_age_ * filters_[i].variance <= most_variance_within_delay;
   }
 
   template <class Value>
@@ -126,25 +121,18 @@ class Adaptive {
     return total;
   }
 
-  static void forecast_one(const GaussianBelief& belief, Terms eta, double ahead,
-                           std::span<double> probabilities) {
-    if (eta.rows() > 2) return belief.predict_classes(eta, ahead, probabilities);
-    const LogOdds odds = belief.log_odds(eta, ahead);
-    write_two(odds.f, logistic_normal::smaller_probability(odds), probabilities);
-  }
-
   /// With labels D rows late, the weights are taken to be D + 1 steps from what is known.
   void forecast(Terms eta, Matrix<double> each, std::span<double> probabilities) const {
     for (std::size_t i = 0; i < filters_.size(); ++i) {
-      const Filter& filter = filters_[i];
+      const auto& [variance, belief] = filters_[i];
+      const double ahead = (mean_age_ + 1) * variance;
       if (!is_in_use(i)) {
         std::ranges::fill(each.row(i), 0.0);
-      } else if (filter.walk.is_plain()) {
-        forecast_one(filter.belief, eta, (mean_age_ + 1) * filter.walk.variance[0], each.row(i));
+      } else if (eta.rows() > 2) {
+        belief.predict_classes(eta, ahead, each.row(i));
       } else {
-        GaussianBelief next = filter.belief;
-        next.walk(filter.walk, mean_age_ + 1);
-        forecast_one(next, eta, 0, each.row(i));
+        const LogOdds odds = belief.log_odds(eta, ahead);
+        write_two(odds.f, logistic_normal::smaller_probability(odds), each.row(i));
       }
     }
     for (std::size_t k = 0; k < eta.rows(); ++k) {

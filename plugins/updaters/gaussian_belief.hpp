@@ -46,18 +46,18 @@ class GaussianBelief {
     for (std::size_t i = 0; i < covariance_.size(); i += size() + 1) covariance_[i] += v;
   }
 
-  /// That many steps of any walk. A discount leaves alone a weight that is as good as unknown: one
+  /// One step of any walk. A discount leaves alone a weight that is as good as unknown: one
   /// that no row tells about would otherwise overflow.
-  void walk(const Walk& steps, double count = 1) {
+  void walk(const Walk& steps) {
     constexpr double unknown = 100;
     const Scratch<double> growth(size());
     for (std::size_t i = 0; i < size(); ++i) {
-      growth[i] = std::min(std::pow(steps.discount[i], -count / 2),
+      growth[i] = std::min(1 / std::sqrt(steps.discount[i]),
                            std::sqrt(std::max(1.0, unknown / (variance(i) + 1e-300))));
     }
     for (std::size_t i = 0; i < size(); ++i) {
       for (std::size_t j = 0; j < size(); ++j) covariance_[i * size() + j] *= growth[i] * growth[j];
-      covariance_[i * (size() + 1)] += count * steps.variance[i];
+      covariance_[i * (size() + 1)] += steps.variance[i];
     }
   }
 

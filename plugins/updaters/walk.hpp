@@ -14,7 +14,6 @@ namespace moot {
 /// A number, or a list with one for each weight, whose last stands for any more.
 class PerWeight {
  public:
-  explicit PerWeight(double value) : values_{value} {}
   PerWeight(const Setup& setup, const char* name) : values_(setup.numbers(name)) {
     if (values_.empty()) values_.push_back(setup.number(name));
   }
@@ -30,7 +29,7 @@ class PerWeight {
 
 struct Walk {
   PerWeight variance;
-  PerWeight discount{1};
+  PerWeight discount;
 
   static Parameters parameters() {
     return {Parameter::number("variance", 0.005,

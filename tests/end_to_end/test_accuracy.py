@@ -30,10 +30,12 @@ def test_auto_beats_a_forest_on_small_sets(moot, public_data):
 @pytest.mark.parametrize(
     ("name", "warmup", "delay", "accuracy", "log_loss"),
     [
-        ("elec2", 4531, 0, 0.900, 0.26),
-        ("elec2", 4531, 48, 0.786, 0.457),
-        ("weather", 1815, 0, 0.795, 0.435),
-        ("keystroke", 160, 0, 0.935, 0.22),
+        ("elec2", 4531, 0, 0.922, 0.2),
+        ("elec2", 4531, 48, 0.794, 0.44),
+        ("weather", 1815, 0, 0.795, 0.43),
+        ("keystroke", 160, 0, 0.964, 0.12),
+        ("covtype", 1512, 0, 0.815, 0.51),
+        ("agrawal_abrupt", 2000, 0, 0.88, 0.27),
     ],
 )
 def test_stream_auto(moot, public_data, name, warmup, delay, accuracy, log_loss):

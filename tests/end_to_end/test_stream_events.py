@@ -12,7 +12,8 @@ from synthetic import HOSTILE, Outputs, blobs
 
 def events_of(moot, *words):
     done = moot.run("stream", "stream-auto", *words, "--events", "-")
-    return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
+    events = map(json.loads, done.stdout.splitlines())
+    return [event for event in events if event["event"] != "renewed"], done.stderr
 
 
 def test_each_change_is_one_event_near_its_row(moot):

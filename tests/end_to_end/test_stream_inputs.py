@@ -61,7 +61,7 @@ def test_a_resumed_stream_takes_the_labels_that_have_come_since(moot):
     words = [*STREAM, "rows.csv", "--labels", "labels.csv", "--checkpoint", "c.moot", "--resume"]
     counts = []
     for end in 350, 350, 600:
-        moot.write("labels.csv", "".join(LABELS[:end]))
+        moot.write("labels.csv", "".join(LABELS[:end]) + "r350,cut" * (end == 350))
         results = moot.json(*words)
         counts.append([results[key] for key in ("labelled_rows", "pending", "unmatched_labels")])
     assert counts == [[150, 250, 0], [0, 250, 0], [250, 0, 0]]
@@ -70,6 +70,9 @@ def test_a_resumed_stream_takes_the_labels_that_have_come_since(moot):
 def test_labels_that_cannot_be_right_are_refused(moot, expected):
     moot.write("labels.csv", "".join(f"r{i},{1 - label}\n" for i, label in enumerate(Y)))
     assert "but labels.csv says" in moot.fails(*STREAM, "whole.csv", "--labels", "labels.csv")
+    moot.write("rows.csv", "".join(["key,a,b\n", *(row + "\n" for row in FEATURES)]))
+    moot.write("labels.csv", "".join("x" + line for line in LABELS))
+    assert "one has 'xr0'" in moot.fails(*STREAM, "rows.csv", "--labels", "labels.csv")
     moot.write("labels.csv", "r0,0\nr1,1,extra\n")
     assert "labels.csv, line 2" in moot.fails(*STREAM, "whole.csv", "--labels", "labels.csv")
     words = ["stream", "stream-auto", "whole.csv", "--labels", "labels.csv"]

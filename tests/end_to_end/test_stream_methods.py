@@ -96,13 +96,6 @@ def test_each_weight_walks_by_its_own_variance_and_discount(moot, walk, variance
     assert values(figures) == pytest.approx(m)
 
 
-def test_a_discounted_filter_of_the_bank_is_that_filter_alone(moot):
-    rows = Outputs(moot, "a.csv", 80, 0)
-    bank = stream(moot, rows, logistic({"type": "adaptive", "variances": [], "discounts": [0.9]}))
-    alone = stream(moot, rows, logistic({"type": "laplace", "variance": 0, "discount": 0.9}))
-    assert bank[0] == pytest.approx(alone[0])
-
-
 def laplace_step(m, c, eta, y, power=1):
     precision = np.linalg.inv(c)
 
