@@ -49,7 +49,7 @@ std::vector<std::string> features_by_input(const Team& team) {
                                                kind.substr(0, kind.size() - (count == 1 ? 1 : 0)))
                                  : kind);
     }
-    described.push_back(inputs[c].is_late                     ? "features of refitted members"
+    described.push_back(team.schema.inputs[c].is_late         ? "features of refitted members"
                         : c >= team.columns.feature_columns() ? "a member's answers"
                         : parts.empty()                       ? "nothing"
                                                               : listed(parts, parts.size()));
