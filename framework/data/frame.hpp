@@ -77,12 +77,10 @@ class RowsView {
  public:
   RowsView(const Frame& frame, const ColumnSelection& selection, const RowRange& rows,
            std::size_t classes)
-      : abi{sizeof abi, rows.count, selection.columns_.size(), classes} {
-    if (selection.lies_together(frame, rows)) {
-      abi = selection.in_place(frame, rows, classes);
-    } else {
-      gather(frame, selection, rows);
-    }
+      : abi(selection.lies_together(frame, rows)
+                ? selection.in_place(frame, rows, classes)
+                : moot_rows{sizeof abi, rows.count, selection.columns_.size(), classes}) {
+    if (!selection.lies_together(frame, rows)) gather(frame, selection, rows);
   }
 
   moot_rows abi;

@@ -80,9 +80,8 @@ class GaussianBelief {
     const double* terms = eta.row(1).data();
     return with_size([&](auto n) {
       double q = 0;
-      for (std::size_t i = 0; i < n; ++i) {
-        q += terms[i] * (dot({&covariance_[i * n], n}, {terms, n}) + ahead * terms[i]);
-      }
+      each_gain(n, terms,
+                [&](std::size_t i, double gain) { q += terms[i] * (gain + ahead * terms[i]); });
       return LogOdds{dot({mean_.data(), n}, {terms, n}), std::max(q, 0.0)};
     });
   }
@@ -175,7 +174,7 @@ class GaussianBelief {
 
   /// Calls body(size()), with a constant for a small size: on a handful of weights, loops that are
   /// not unrolled cost several times their arithmetic.
-  template <std::size_t Size = 8, class Body>
+  template <std::size_t Size = 12, class Body>
   [[gnu::always_inline]] std::invoke_result_t<Body, std::size_t> with_size(const Body& body) const {
     if constexpr (Size == 1) {
       return body(size());
@@ -185,15 +184,29 @@ class GaussianBelief {
     }
   }
 
+  /// Visits the cells of C eta. C is symmetric, so for a small size that is also a sum of its rows,
+  /// which is vectorised.
+  template <class Size, class Visit>
+  [[gnu::always_inline]] void each_gain(Size n, const double* terms, const Visit& visit) const {
+    if constexpr (std::is_integral_v<Size>) {
+      for (std::size_t i = 0; i < n; ++i) visit(i, dot({&covariance_[i * n], n}, {terms, n}));
+    } else {
+      double gain[Size::value] = {};
+      for (std::size_t j = 0; j < n; ++j) {
+#pragma GCC unroll 1
+        for (std::size_t i = 0; i < n; ++i) gain[i] += covariance_[j * n + i] * terms[j];
+      }
+      for (std::size_t i = 0; i < n; ++i) visit(i, gain[i]);
+    }
+  }
+
   /// Sets the gain C eta, and returns the log-odds.
   LogOdds find_gain(Terms eta) {
     require_size(eta);
     const double* terms = eta.row(1).data();
     return with_size([&](auto n) {
       double q = 0;
-      for (std::size_t i = 0; i < n; ++i) {
-        q += terms[i] * (gain_[i] = dot({&covariance_[i * n], n}, {terms, n}));
-      }
+      each_gain(n, terms, [&](std::size_t i, double gain) { q += terms[i] * (gain_[i] = gain); });
       return LogOdds{dot({mean_.data(), n}, {terms, n}), q};
     });
   }

@@ -173,10 +173,11 @@ class Tree {
       const Node& node = nodes_[n];
       const ColumnUse& use = uses_[node.column];
       const double value = row[node.column];
-      const bool goes_left = use.bins > 0        ? use.bin_of(value) == node.cut
-                             : std::isnan(value) ? node.gaps_go_left
-                                                 : value <= node.cut;
-      n = node.place + (goes_left ? 0 : 1);
+      // Without a branch on the value, which could not be predicted.
+      const bool goes_left = use.bins > 0
+                                 ? use.bin_of(value) == node.cut
+                                 : (value <= node.cut) | (std::isnan(value) & node.gaps_go_left);
+      n = node.place + static_cast<std::size_t>(!goes_left);
     }
     return n;
   }
