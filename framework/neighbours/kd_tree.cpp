@@ -16,9 +16,7 @@ struct TreePoints {
 
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return values.size() / columns; }
   [[nodiscard]] double kdtree_get_pt(std::size_t point, std::size_t column) const {
-    const double* value = &values[point * (Columns > 0 ? Columns : columns) + column];
-    if (column == 0) __builtin_prefetch(value + 32);  // a leaf is read in order
-    return *value;
+    return values[point * (Columns > 0 ? Columns : columns) + column];
   }
   template <class Box>
   bool kdtree_get_bbox(Box& /*box*/) const {
@@ -30,6 +28,8 @@ struct TreePoints {
 /// the rounding in the tree's bounds.
 class NearestWithTies {
  public:
+  using DistanceType = double;
+  using IndexType = std::uint32_t;
   struct Seen {
     double distance;
     std::uint32_t point;
@@ -57,6 +57,8 @@ class NearestWithTies {
   }
   [[nodiscard]] double worstDist() const { return reach_; }
   [[nodiscard]] static bool full() { return true; }
+  /// The candidates are ranked later.
+  static void sort() {}
 
  private:
   std::span<double> best_;
@@ -69,10 +71,7 @@ class NearestWithTies {
 
 struct KdTree::Tree {
   virtual ~Tree() = default;
-  virtual std::size_t leaf_of(const double* query) const = 0;
   virtual void find(const double* query, NearestWithTies& nearest) const = 0;
-  /// Of each point, in the tree's order.
-  std::vector<std::uint32_t> slots;
 };
 
 namespace {
@@ -83,24 +82,9 @@ struct TreeOf : KdTree::Tree {
   static constexpr std::size_t leaf_size = 24;
   using Points = TreePoints<Columns>;
 
-  explicit TreeOf(Matrix<const double> given)
-      : points{{given.data(), given.data() + given.rows() * given.columns()}, given.columns()},
-        search(static_cast<int>(given.columns()), points, {leaf_size}) {
-    // With the points stored in the tree's own order, a leaf is one run of memory.
-    slots = search.vAcc;
-    for (std::uint32_t i = 0; i < slots.size(); ++i) {
-      std::ranges::copy(given.row(slots[i]), &points.values[i * points.columns]);
-      search.vAcc[i] = i;
-    }
-  }
-  std::size_t leaf_of(const double* query) const override {
-    const auto* node = search.root_node;
-    while (node->child1 != nullptr) {
-      const auto& cut = node->node_type.sub;
-      node = query[cut.divfeat] <= cut.divlow ? node->child1 : node->child2;
-    }
-    return node->node_type.lr.left;
-  }
+  explicit TreeOf(std::vector<double> values, std::size_t columns)
+      : points{std::move(values), columns},
+        search(static_cast<int>(columns), points, {leaf_size}) {}
   void find(const double* query, NearestWithTies& nearest) const override {
     search.findNeighbors(nearest, query, {});
   }
@@ -111,35 +95,39 @@ struct TreeOf : KdTree::Tree {
       search;
 };
 
-}  // namespace
-
-KdTree::KdTree(Matrix<const double> points) {
-  switch (points.columns()) {
+std::unique_ptr<KdTree::Tree> make_tree(std::vector<double> values, std::size_t columns) {
+  switch (columns) {
     case 2:
-      tree_ = std::make_unique<TreeOf<2>>(points);
-      break;
+      return std::make_unique<TreeOf<2>>(std::move(values), columns);
     case 3:
-      tree_ = std::make_unique<TreeOf<3>>(points);
-      break;
+      return std::make_unique<TreeOf<3>>(std::move(values), columns);
     case 4:
-      tree_ = std::make_unique<TreeOf<4>>(points);
-      break;
+      return std::make_unique<TreeOf<4>>(std::move(values), columns);
     case 5:
-      tree_ = std::make_unique<TreeOf<5>>(points);
-      break;
+      return std::make_unique<TreeOf<5>>(std::move(values), columns);
     case 6:
-      tree_ = std::make_unique<TreeOf<6>>(points);
-      break;
+      return std::make_unique<TreeOf<6>>(std::move(values), columns);
     default:
-      tree_ = std::make_unique<TreeOf<-1>>(points);
+      return std::make_unique<TreeOf<-1>>(std::move(values), columns);
   }
 }
 
-KdTree::~KdTree() = default;
+}  // namespace
 
-std::size_t KdTree::place_of(std::span<const double> query) const {
-  return tree_->leaf_of(query.data());
+KdTree::KdTree(Matrix<const double> points) : order_(points), slots_(points.rows()) {
+  // Stored in that order, the points of a leaf lie close together in memory.
+  std::vector<std::uint64_t> keys(points.rows());
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = place_of(points.row(i)) << 32 | i;
+  std::ranges::sort(keys);
+  std::vector<double> values(points.rows() * points.columns());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    slots_[i] = static_cast<std::uint32_t>(keys[i]);
+    std::ranges::copy(points.row(slots_[i]), &values[i * points.columns()]);
+  }
+  tree_ = make_tree(std::move(values), points.columns());
 }
+
+KdTree::~KdTree() = default;
 
 void KdTree::candidates(std::span<const double> query, std::size_t k,
                         std::vector<std::uint32_t>& found) const {
@@ -149,7 +137,7 @@ void KdTree::candidates(std::span<const double> query, std::size_t k,
   tree_->find(query.data(), nearest);
   if (!(nearest.worstDist() < 1e300)) return;
   for (const auto& [distance, point] : seen[0]) {
-    if (distance <= nearest.worstDist()) found.push_back(tree_->slots[point]);
+    if (distance <= nearest.worstDist()) found.push_back(slots_[point]);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "moot/sdk/matrix.hpp"
+#include "neighbours/z_order.hpp"
 
 namespace moot {
 
@@ -15,7 +15,9 @@ class KdTree {
   ~KdTree();
 
   /// Queries with close places visit much the same points.
-  [[nodiscard]] std::size_t place_of(std::span<const double> query) const;
+  [[nodiscard]] std::uint64_t place_of(std::span<const double> query) const {
+    return order_.place_of(query);
+  }
 
   /// Appends at least the k nearest points and all that tie with them; or nothing, if the
   /// distances overflow.
@@ -25,6 +27,9 @@ class KdTree {
   struct Tree;
 
  private:
+  ZOrder order_;
+  /// Of each point, as the tree stores them.
+  std::vector<std::uint32_t> slots_;
   std::unique_ptr<Tree> tree_;
 };
 

@@ -9,6 +9,8 @@
 
 #include "moot/sdk/matrix.hpp"
 
+// The kernels keep vectors in arrays, which those of no fixed size, such as SVE's, cannot be in.
+#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "neighbours/scan_kernel.cpp"
 #include <hwy/foreach_target.h>
