@@ -13,6 +13,7 @@ class MetaDes {
   static constexpr const char* name = "meta_des";
   static constexpr const char* help = "a learnt probability that the member's vote is right";
   static constexpr bool takes_weights = true;
+  static constexpr std::uint32_t state_version = 2;
   static Parameters parameters() {
     return Neighbourhood::parameters(7) +
            Parameters{Parameter::integer("profiles", 5, "nearest output profiles to use")
