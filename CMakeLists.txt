@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(moot VERSION 1.0.0 LANGUAGES C CXX
+project(moot VERSION 1.1.0 LANGUAGES C CXX
   DESCRIPTION "A plugin framework for ensemble classifier systems")
 
 option(MOOT_BUILD_HOST "Build the host, the program and the bundled plugins" ${PROJECT_IS_TOP_LEVEL})
@@ -22,9 +22,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # One set of baseline flags: wider SIMD is chosen at run time. Without contraction a sum rounds the
 # same way wherever the compiler inlines it, which keeps results independent of the block size.
 # Loops are vectorised, but not straight code: reading two fields at once just after they were
-# written apart stalls the processor, on every call of a stream.
+# written apart stalls the processor, on every call of a stream. A char is signed on arm64 too, so
+# that text is hashed and ordered alike on every machine.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
-  -fno-math-errno -fno-semantic-interposition -fno-tree-slp-vectorize
+  -fno-math-errno -fno-semantic-interposition -fno-tree-slp-vectorize -fsigned-char
   $<$<BOOL:${MOOT_WARNINGS_AS_ERRORS}>:-Werror>)
 
 # The build tree has the layout of an installation, so the library finds its files the same way.
@@ -35,6 +36,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/moot/
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk/templates ${PROJECT_BINARY_DIR}/share/moot/templates SYMBOLIC)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
+include(framework/packaging/dependencies.cmake)
 add_subdirectory(framework)
 add_subdirectory(plugins)
 add_custom_target(moot_layers

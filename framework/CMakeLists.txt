@@ -1,19 +1,3 @@
-find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(EXPAT REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
-find_library(MOOT_UTF8PROC_LIBRARY utf8proc REQUIRED)
-find_library(MOOT_ZIP_LIBRARY minizip REQUIRED)
-find_library(MOOT_ZSTD_LIBRARY zstd REQUIRED)
-# The layout of its classes depends on the flags that it was built with, which pkg-config knows.
-pkg_check_modules(MOOT_HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
-
 # Each folder is one job of the library, and one file of a unity build.
 include(packaging/layers.cmake)
 list(REMOVE_ITEM moot_layers include server cli)
@@ -30,9 +14,8 @@ set_target_properties(moot_objects PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(moot_objects PRIVATE . include)
 target_compile_definitions(moot_objects PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(moot_objects PRIVATE moot::sdk
-  Boost::headers Eigen3::Eigen EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB
-  ${MOOT_HIGHWAY_LIBRARY} ${MOOT_UTF8PROC_LIBRARY} ${MOOT_ZIP_LIBRARY} ${MOOT_ZSTD_LIBRARY}
-  ${CMAKE_DL_LIBS})
+  Boost::headers Eigen3::Eigen EXPAT::EXPAT FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
+  TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES ${CMAKE_DL_LIBS})
 
 # A shared library of those objects that exports what `map` lists.
 function(moot_library target map)
@@ -62,7 +45,7 @@ set_target_properties(moot_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot_server PRIVATE . include)
 target_compile_options(moot_server PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(moot_server PRIVATE
-  moot::sdk PkgConfig::MOOT_HTTPLIB Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
+  moot::sdk httplib::httplib Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
 add_library(moot-server MODULE)
 set_target_properties(moot-server PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moot)

@@ -1,8 +1,6 @@
 # The bundled plugins. They see the SDK and third-party libraries, as an outsider's would.
-find_package(Boost 1.74 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_library(MOOT_HIGHWAY_LIBRARY hwy REQUIRED)
 find_library(MOOT_SVM_LIBRARY svm REQUIRED)
+find_path(MOOT_SVM_HEADERS svm.h PATH_SUFFIXES libsvm REQUIRED)
 
 # g++ 12 sees overlapping copies in std::string's operator+ where there are none (its bug 105651).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
@@ -13,7 +11,7 @@ set_target_properties(moot_plugins_common PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
 target_include_directories(moot_plugins_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(moot_plugins_common
-  PUBLIC moot::sdk PRIVATE Eigen3::Eigen ${MOOT_HIGHWAY_LIBRARY})
+  PUBLIC moot::sdk PRIVATE Eigen3::Eigen PkgConfig::MOOT_HIGHWAY)
 
 add_custom_target(moot_plugins)
 function(moot_bundled_plugin name)
@@ -35,6 +33,7 @@ set_source_files_properties(classifiers/gbdt/kernels.cpp classifiers/network/ker
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 moot_bundled_plugin(svm classifiers/svm/plugin.cpp)
 target_link_libraries(moot-svm PRIVATE ${MOOT_SVM_LIBRARY})
+target_include_directories(moot-svm SYSTEM PRIVATE ${MOOT_SVM_HEADERS})
 moot_bundled_plugin(confidence confidence/plugin.cpp)
 target_link_libraries(moot-confidence PRIVATE Boost::headers)
 moot_bundled_plugin(aggregators aggregators/plugin.cpp)

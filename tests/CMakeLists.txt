@@ -1,6 +1,5 @@
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
-find_package(ZLIB REQUIRED)
 
 add_library(moot_test_main OBJECT support/main.cpp)
 target_link_libraries(moot_test_main PUBLIC doctest::doctest moot_internal)
@@ -19,5 +18,5 @@ foreach(suite data sdk config neighbours system evaluation)
 endforeach()
 target_link_libraries(test_data PRIVATE ZLIB::ZLIB)
 add_subdirectory(plugins)
-target_link_libraries(test_neighbours PRIVATE ${MOOT_HIGHWAY_LIBRARY})
+target_link_libraries(test_neighbours PRIVATE PkgConfig::MOOT_HIGHWAY)
 add_subdirectory(benchmarks)

@@ -115,6 +115,7 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
     std::string problem = fmt::format(
         "no plugin provides the {}; without further plugins in {} there are {}{}", title,
         option("plugin-path"), names.empty() ? "none" : listed(names, 40), suggestion(type, names));
+    if (type == "onnx") problem += "; `./run optional` builds that plugin from Moot's source";
     std::vector<std::string> unusable = registry.broken;
     unusable.insert(unusable.end(), registry.passed_over.begin(), registry.passed_over.end());
     if (!unusable.empty()) problem += " (not loaded: " + listed(unusable, 3) + ")";

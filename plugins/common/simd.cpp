@@ -5,10 +5,10 @@
 #include <bit>
 #include <numbers>
 
+#include "common/simd_targets.hpp"
 #include "moot/sdk/matrix.hpp"
 
-// The kernels use vectors of at most 256 bits, so these targets would only repeat their neighbours.
-#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
+#define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_256_BITS
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "common/simd.cpp"
 #include <hwy/foreach_target.h>

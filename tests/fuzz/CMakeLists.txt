@@ -1,5 +1,4 @@
 # libFuzzer programs, built by the `fuzz` preset, which instruments the library and the plugins too.
-find_package(ZLIB REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.cpp)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)

@@ -66,7 +66,7 @@ const ParquetModule& parquet_module(const std::string& path) {
   if (!std::filesystem::exists(file)) {
     fail(
         "{}: Parquet needs the optional module moot-parquet, which this build lacks; "
-        "docs/formats.md says how to build it, or use CSV",
+        "`./run optional` builds it from Moot's source, or use CSV",
         path);
   }
   // It stays loaded for good, as plugins do.

@@ -4,8 +4,9 @@
 #include <bit>
 #include <cmath>
 
-// Vectors have at most 256 bits here, so these targets would only repeat their neighbours.
-#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3)
+#include "common/simd_targets.hpp"
+
+#define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_256_BITS
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "classifiers/gbdt/kernels.cpp"
 #include <hwy/foreach_target.h>

@@ -1,7 +1,8 @@
 #include "classifiers/network/kernels.hpp"
 
-// These targets would only repeat their neighbours.
-#define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
+#include "common/simd_targets.hpp"
+
+#define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_512_BITS
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "classifiers/network/kernels.cpp"
 #include <hwy/foreach_target.h>

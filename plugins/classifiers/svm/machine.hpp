@@ -2,7 +2,7 @@
 // 2011).
 #pragma once
 
-#include <libsvm/svm.h>
+#include <svm.h>
 
 #include <memory>
 #include <mutex>

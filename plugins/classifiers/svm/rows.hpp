@@ -1,7 +1,7 @@
 // The training rows in LIBSVM's form, shared by all machines.
 #pragma once
 
-#include <libsvm/svm.h>
+#include <svm.h>
 
 #include <vector>
 

@@ -9,7 +9,6 @@ endif()
 # The file itself: the link to it belongs to the development package.
 file(REAL_PATH ${xgboost_library} xgboost_library)
 
-find_package(ZLIB REQUIRED)
 moot_bundled_plugin(xgboost plugin.cpp)
 target_include_directories(moot-xgboost SYSTEM PRIVATE ${xgboost_headers})
 target_compile_definitions(moot-xgboost PRIVATE MOOT_XGBOOST_LIBRARY="${xgboost_library}")

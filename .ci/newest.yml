@@ -1,0 +1,26 @@
+# The newest compiler and libraries, which Moot must build with as well as with Debian 12's.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gcc_linux-64
+  - gxx_linux-64
+  - cmake
+  - cpp-httplib
+  - doctest
+  - eigen
+  - expat
+  - fast_float
+  - fmt
+  - libboost-devel
+  - libhwy
+  - libsvm
+  - libutf8proc
+  - minizip
+  - nanoflann
+  - nlohmann_json
+  - pkg-config
+  - rapidcheck
+  - tbb-devel
+  - zlib
+  - zstd
