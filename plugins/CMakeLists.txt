@@ -11,7 +11,7 @@ set_target_properties(moot_plugins_common PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
 target_include_directories(moot_plugins_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(moot_plugins_common
-  PUBLIC moot::sdk PRIVATE Eigen3::Eigen PkgConfig::MOOT_HIGHWAY)
+  PUBLIC moot::sdk PkgConfig::MOOT_HIGHWAY PRIVATE Eigen3::Eigen)
 
 add_custom_target(moot_plugins)
 function(moot_bundled_plugin name)

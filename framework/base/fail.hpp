@@ -1,7 +1,7 @@
 // Raising errors and warnings inside the library.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -17,6 +17,10 @@
 #include "base/cpu_quota.hpp"
 #include "moot/host/runtime.hpp"
 
+#ifdef MOOT_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace moot {
 namespace {
 
@@ -57,6 +61,27 @@ ProcessCap& process_cap() {
   return *cap;
 }
 
+#ifdef MOOT_THREAD_SANITIZER
+/// ThreadSanitizer cannot see into oneTBB, so it is told that each task comes after the loop's
+/// start and before its end. The tasks stay unordered among themselves.
+void run_tasks(std::size_t count, const std::function<void(std::size_t)>& body) {
+  char start = 0;
+  char end = 0;
+  __tsan_release(&start);
+  const auto task = [&](std::size_t i) {
+    __tsan_acquire(&start);
+    body(i);
+    __tsan_release(&end);
+  };
+  tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner());
+  __tsan_acquire(&end);
+}
+#else
+void run_tasks(std::size_t count, const std::function<void(std::size_t)>& body) {
+  tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner());
+}
+#endif
+
 }  // namespace
 
 void set_threads(std::size_t threads) {
@@ -82,10 +107,7 @@ void ThreadLimit::spread(std::size_t count, const std::function<void(std::size_t
     return;
   }
   process_cap();
-  const auto loop = [&] {
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner()); });
-  };
+  const auto loop = [&] { tbb::this_task_arena::isolate([&] { run_tasks(count, body); }); };
   if (limit == nullptr) return loop();
   // The loops within this one stay in its arena, on whichever thread they start.
   if (!limit->arena_) {

@@ -1,5 +1,5 @@
 // `moot check-plugin`: does a plugin keep the rules that the host relies on?
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

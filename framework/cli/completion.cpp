@@ -2,7 +2,7 @@
 //
 // The script calls `moot completion bash -- WORD...` with the words typed so far, so it is never
 // out of date. Where there is no candidate, the shell offers file names.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

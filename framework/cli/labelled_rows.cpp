@@ -1,6 +1,6 @@
 #include "cli/labelled_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "cli/read_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

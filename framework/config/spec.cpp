@@ -1,6 +1,6 @@
 #include "config/spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace moot {
 namespace {

@@ -2,7 +2,7 @@
 // a short list of formats covers the many ways to write it.
 #include "data/dates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "inspection/column_features.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "team/team_layout.hpp"

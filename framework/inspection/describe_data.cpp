@@ -1,5 +1,5 @@
 // How a data file was read.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

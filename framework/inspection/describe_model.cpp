@@ -1,5 +1,5 @@
 // What a model holds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

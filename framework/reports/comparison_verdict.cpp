@@ -1,5 +1,5 @@
 // Which system is best, whether that is more than chance, and what it costs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "reports/importance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace moot::reports {
 namespace {

@@ -1,5 +1,5 @@
 // Regions of a plane, with their borders.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "reports/model_charts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

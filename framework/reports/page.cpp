@@ -1,6 +1,6 @@
 #include "reports/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,5 +1,5 @@
 // Lines, dots and bars over two axes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Charts with one named row for each estimate.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "reports/sought_class.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reports/shown_metric.hpp"
 #include "reports/trace_charts.hpp"

@@ -1,6 +1,6 @@
 #include "reports/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "reports/trace_charts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "server/http_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/eventfd.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "server/routes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

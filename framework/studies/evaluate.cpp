@@ -64,9 +64,9 @@ std::string permutation_importance(const ModelOnRows& given, const Dataset& trut
   check_rows(given, truth);
   if (options.repeats == 0 || options.rows < 2)
     fail<WrongCall>("importances need at least one repeat and two rows");
-  const MetricInfo& metric = options.metric.empty() && options.loss.empty()
-                                 ? info_of(Metric::log_loss)
-                                 : chosen_metric({options.metric, options.loss});
+  const MetricInfo metric = options.metric.empty() && options.loss.empty()
+                                ? info_of(Metric::log_loss)
+                                : chosen_metric({options.metric, options.loss});
   const Model& model = *given.model;
   const RowNumbers drawn = some_rows(truth.rows(), options.rows, options.seed);
   const std::string positive = sought_by({&given, 1}, truth).positive;

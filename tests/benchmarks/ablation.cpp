@@ -6,7 +6,7 @@
 // compare`. A variant is words in one argument: a number leaves out that team entry, and
 // key.path=VALUE is a setting. The system itself, and it without each entry, always run. Prints
 // CSV.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

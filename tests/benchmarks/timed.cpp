@@ -2,7 +2,7 @@
 //
 // Usage: timed THREADS JOB ARGUMENTS...
 // Prints the seconds of the call, and writes its answers as doubles to answers.bin.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <map>

@@ -1,4 +1,4 @@
-# libFuzzer programs, built by the `fuzz` preset, which instruments the library and the plugins too.
+# libFuzzer programs, built by the presets `sanitize` and `fuzz`, which instrument the library and the plugins too.
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.cpp)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)

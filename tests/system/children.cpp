@@ -1,6 +1,7 @@
 // A child classifier must behave as a new one that was given the same rows.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 

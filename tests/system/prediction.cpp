@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <hwy/targets.h>
 
 #include <cmath>
 #include <thread>
@@ -29,6 +30,25 @@ TEST_CASE("every shipped system answers alike for any threads, any batching, and
       REQUIRE(loaded.predict(queries.row(r)) ==
               std::vector(&expected[3 * r], &expected[3 * r] + 3));
     }
+  }
+}
+
+TEST_CASE("AVX2 and AVX-512 give the same model and the same answers") {
+  if ((hwy::SupportedTargets() & HWY_AVX3) == 0) {
+    MESSAGE("this processor has no AVX-512, so there is nothing to compare");
+    return;
+  }
+  const Sample training(400, 3, 1);
+  const Sample queries(200, 3, 2);
+  for (const char* name : {"auto", "stream-auto", "qda-elm", "meta-des", "arf"}) {
+    INFO(name);
+    const auto results = [&](std::int64_t targets) {
+      hwy::SetSupportedTargetsForTest(targets);
+      const moot::Model model = fixture::fitted(name, training);
+      return std::pair(model.bytes(), model.predict(queries.rows()));
+    };
+    const auto narrow = results(HWY_AVX2);
+    CHECK((narrow == results(0)));
   }
 }
 
