@@ -14,12 +14,11 @@ dependencies:
   - pyarrow
   - polars
   - skl2onnx
-  # Later builds need a newer libstdc++ than Debian 12 has.
-  - onnxruntime-cpp=1.20.1=*cpu*
   - tritonclient
   - geventhttpclient
   - pip
   - scikit-build-core
   - pytest
+  - pytest-xdist
   - ruff=0.16
   - mypy=1.20

@@ -4,9 +4,10 @@ import json
 
 import numpy as np
 import pytest
+from program import provided
 from synthetic import blobs
 
-DETECTORS = ["adwin", "ddm", "page_hinkley"]
+DETECTORS = provided("detector")
 
 
 def drifts(moot, detector, chances, seed):

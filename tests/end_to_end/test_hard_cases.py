@@ -6,26 +6,13 @@ import subprocess
 
 import numpy as np
 import pytest
-from program import MOOT, REFERENCE, ROOT, Table
+from program import MOOT, REFERENCE, ROOT, Table, provided
 from synthetic import blobs
 
 X, Y = blobs(60)
 DATA = REFERENCE / "plain-train.csv"
-EVERY_CLASSIFIER = [
-    "lda",
-    "qda",
-    "naive_bayes",
-    "knn",
-    "tree",
-    "extra_trees",
-    "logistic",
-    "perceptron",
-    "mlp",
-    "svm",
-    "gbdt",
-    "network",
-    "xgboost",
-]
+# Those two take their answers from elsewhere.
+EVERY_CLASSIFIER = [name for name in provided("classifier") if name not in ("columns", "onnx")]
 GENERAL_CONFIGS = sorted(
     p.stem for p in (ROOT / "configs").rglob("*.json") if "thesis" not in p.stem
 )

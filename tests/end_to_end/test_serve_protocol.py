@@ -100,7 +100,8 @@ def test_health_and_names(moot, server):
 
 @pytest.mark.skipif(
     "MOOT_OPEN_INFERENCE_SPEC" not in os.environ,
-    reason="needs the protocol's open_inference_rest.yaml: set MOOT_OPEN_INFERENCE_SPEC",
+    reason="is run by hand, with MOOT_OPEN_INFERENCE_SPEC naming the protocol's published "
+    "open_inference_rest.yaml, which no package holds",
 )
 def test_requests_and_replies_fit_the_published_description(server):
     description = need("yaml").safe_load(Path(os.environ["MOOT_OPEN_INFERENCE_SPEC"]).read_text())

@@ -1,9 +1,9 @@
 """Runs the libFuzzer programs one after another, each from seeds made here.
 
     cmake --preset fuzz && cmake --build --preset fuzz
-    python3 tests/fuzz/fuzz.py [--seconds 600] [data] [config] [model] [request]
+    python3 tests/fuzz/fuzz.py [--seconds 600] [--seed N] [--build build/fuzz] [data] [config] [model] [request]
 
-The ordinary build's program fits the seed models. Corpora and failing inputs stay in build/fuzz.
+The ordinary build's program fits the seed models. Corpora and failing inputs stay in the build.
 """
 
 import argparse
@@ -21,7 +21,6 @@ import openpyxl
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 MOOT = ROOT / "build" / "bin" / "moot"
-FUZZ = ROOT / "build" / "fuzz"
 TEAM = [{"classifier": "lda"}, {"classifier": "knn", "features": "sqrt"}]
 TABLE = "x1,x2,colour,class\n" + "".join(
     f"{i % 2 * 0.5 + i * 0.04},{i * 7 % 5},{'blue' if i % 3 else 'red'},{'ab'[i % 2]}\n"
@@ -62,6 +61,11 @@ def systems():
             "confidence": weighted | {"confidence": part},
             "aggregator": weighted | {"confidence": "ga", "aggregator": part},
             "updater": {"team": TEAM, "aggregator": {"type": "dynamic_logistic", "updater": part}},
+            "detector": {
+                "team": [{"classifier": "lda", "renew": {"on": part, "window": 20}}],
+                "aggregator": "mean",
+                "drift": part,
+            },
             "transform": {
                 "team": [{"classifier": "lda", "transforms": [part]}],
                 "aggregator": "mean",
@@ -120,7 +124,7 @@ def seed_config(folder):
 
 
 def seed_model(folder):
-    table, config = FUZZ / "table.csv", FUZZ / "system.json"
+    table, config = folder.parent / "table.csv", folder.parent / "system.json"
     table.write_text(TABLE)
     for i, system in enumerate(systems()):
         config.write_text(json.dumps(system))
@@ -156,15 +160,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("readers", nargs="*", default=list(SEEDERS), help=", ".join(SEEDERS))
     parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument("--seed", type=int, default=0, help="0 draws one")
+    parser.add_argument("--build", type=Path, default=ROOT / "build" / "fuzz")
     arguments = parser.parse_args()
+    build = arguments.build.resolve()
     for reader in arguments.readers:
-        corpus = FUZZ / "corpus" / reader
+        corpus = build / "corpus" / reader
         corpus.mkdir(parents=True, exist_ok=True)
         SEEDERS[reader](corpus)
         longest = 20000 if reader == "model" else 1500
         flags = [f"-max_total_time={arguments.seconds}", f"-max_len={longest}", "-timeout=30"]
-        if subprocess.run([FUZZ / "bin" / f"fuzz_{reader}", *flags, corpus], cwd=FUZZ).returncode:
-            sys.exit(f"the {reader} reader failed; the input is in {FUZZ}")
+        command = [build / "bin" / f"fuzz_{reader}", *flags, f"-seed={arguments.seed}", corpus]
+        done = subprocess.run(command, cwd=build, stderr=subprocess.PIPE, errors="replace")
+        print(reader, *done.stderr.splitlines()[-80 if done.returncode else -1 :], sep="\n  ")
+        if done.returncode:
+            sys.exit(f"the {reader} reader failed; the input is in {build}")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,22 @@ libraries = {line.split()[-1] for line in open("/proc/self/maps") if ".so" in li
 print(json.dumps([list(results["error"]), moot.__file__, sorted(libraries), moot.__version__]))
 """
 
+# Imports and uses each library in turn, so that each has started its threads before the next.
+NEIGHBOURS = """
+import importlib, json, sys, numpy
+x = numpy.random.default_rng(0).normal(size=(500, 4))
+scores = {}
+for name in sys.argv[1:]:
+    module, maker = {
+        "moot": ("moot", "Classifier"),
+        "xgboost": ("xgboost", "XGBClassifier"),
+        "sklearn": ("sklearn.ensemble", "HistGradientBoostingClassifier"),
+    }[name]
+    model = getattr(importlib.import_module(module), maker)()
+    scores[name] = model.fit(x, x[:, 0] > x[:, 1]).score(x, x[:, 0] > x[:, 1])
+print(json.dumps(scores, sort_keys=True))
+"""
+
 
 def run(*words, cwd, **variables):
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("MOOT_", "PYTHON"))}
@@ -32,7 +48,7 @@ def run(*words, cwd, **variables):
     return done.stdout
 
 
-def pip(python, *words, folder):
+def build_with(*words, cwd, folder):
     """With the main build's flags and relative paths, so that ccache already has every object."""
     cache = (BUILD / "CMakeCache.txt").read_text()
     wanted = r"CMAKE_(?:UNITY_BUILD|C_COMPILER|CXX_COMPILER|\w+_LAUNCHER)|MOOT_(?:WARN|ONNX)\w+"
@@ -40,7 +56,7 @@ def pip(python, *words, folder):
     settings = ["-Cbuild-dir=build", *(f"-Ccmake.define.{name}={value}" for name, value in defines)]
     scratch = {"TMPDIR": str(folder), "CCACHE_BASEDIR": str(folder)}
     jobs = {"CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0)))}
-    run(python, "-m", "pip", *words, *OFFLINE, *settings, cwd=folder, **scratch, **jobs)
+    run(*words, *settings, cwd=cwd, **scratch, **jobs)
 
 
 @pytest.fixture
@@ -59,38 +75,59 @@ def source(tmp_path):
     return copy
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_installation_runs_a_comparison(source, tmp_path, cli, way):
-    fresh = tmp_path / "fresh"
-    run(
-        sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", fresh, cwd=tmp_path
-    )
-    python, command = fresh / "bin/python", fresh / "bin/moot"
-    if way == "wheel":
-        pip(sys.executable, "wheel", source, folder=tmp_path)
-        (wheel,) = tmp_path.glob("moot-*-py3-none-linux_*.whl")
-        pip(python, "install", wheel, folder=tmp_path)
-    else:
-        pip(python, "install", f"git+{source.as_uri()}", folder=tmp_path)
-    shutil.rmtree(source)
+@pytest.fixture
+def fresh(tmp_path):
+    folder = tmp_path / "fresh"
+    options = ["--system-site-packages", "--without-pip"]
+    run(sys.executable, "-m", "venv", *options, folder, cwd=tmp_path)
+    return folder
 
-    run(command, "generate", "clouds", "--rows", "300", "-o", "clouds.csv", cwd=tmp_path)
-    errors, package, libraries, version = json.loads(run(python, "-c", COMPARISON, cwd=tmp_path))
+
+def require_it_compares(fresh, cli):
+    """Returns the shared libraries that the package has loaded."""
+    python, command, cwd = fresh / "bin/python", fresh / "bin/moot", cli.folder
+    run(command, "generate", "clouds", "--rows", "300", "-o", "clouds.csv", cwd=cwd)
+    errors, package, libraries, version = json.loads(run(python, "-c", COMPARISON, cwd=cwd))
     words = ["compare", "qda-mean", "forest-elm", "--data", "clouds.csv", "--folds", "3"]
     assert errors == [result["error"] for result in cli.json(*words)["results"]]
-    installed = json.loads(run(command, *words, "--json", "-", cwd=tmp_path))
+    installed = json.loads(run(command, *words, "--json", "-", cwd=cwd))
     assert errors == [result["error"] for result in installed["results"]]
-    assert run(command, "plugins", cwd=tmp_path).count("\n") == cli("plugins").count("\n")
+    assert run(command, "plugins", cwd=cwd).count("\n") == cli("plugins").count("\n")
     assert version in cli("--version")
+    ours = [path for path in libraries if re.search(r"/(libmoot|moot-)", path)]
+    assert len(ours) > 5 and all(path.startswith(str(fresh)) for path in [package, *ours])
+    return libraries
 
-    ours = [
-        path for path in libraries if re.search(r"/(libmoot|moot-|libfmt|libhwy|libtbb\.)", path)
+
+def test_an_installation_from_git(source, fresh, cli):
+    words = [fresh / "bin/python", "-m", "pip", "install", *OFFLINE, f"git+{source.as_uri()}"]
+    build_with(*words, cwd=cli.folder, folder=cli.folder)
+    shutil.rmtree(source)
+    require_it_compares(fresh, cli)
+
+
+def test_the_wheel_brings_its_libraries_under_names_of_their_own(source, fresh, cli):
+    if not shutil.which("micromamba"):
+        lacking("micromamba")
+    build_with("./run", "wheel", cwd=source, folder=cli.folder)
+    (wheel,) = source.glob("dist/moot-*-py3-none-manylinux_*.whl")
+    run(fresh / "bin/python", "-m", "pip", "install", *OFFLINE, wheel, cwd=cli.folder)
+    shutil.rmtree(source)
+
+    libraries = require_it_compares(fresh, cli)
+    (native,) = fresh.glob("lib/*/site-packages/moot/native")
+    for name in ("libfmt", "libhwy", "libtbb"):
+        assert any(re.match(rf"{re.escape(str(fresh))}.*/{name}-\w+\.so", p) for p in libraries)
+        assert any(native.glob(f"share/licenses/{name}.*.txt"))
+    for binary in [native / "bin/moot", *native.glob("lib/**/*.so")]:
+        linked = run("ldd", binary, cwd=fresh)
+        outside = re.findall(rf"(\S+)\.so\S* => (?!{re.escape(str(fresh))})", linked)
+        assert set(outside) <= {"libc", "libm", "libgcc_s", "libstdc++", "libz", "libexpat"}
+
+    need("xgboost")
+    answers = [
+        run(fresh / "bin/python", "-c", NEIGHBOURS, *order, cwd=fresh)
+        for order in (["moot", "xgboost", "sklearn"], ["sklearn", "xgboost", "moot"])
     ]
-    assert len(ours) > 5
-    assert all(path.startswith(str(fresh)) for path in [package, *ours])
-    (program,) = fresh.glob("lib/*/site-packages/moot/native/bin/moot")
-    assert any((program.parents[1] / "share/licenses").glob("libtbb.*.txt"))
-    outside = re.findall(
-        rf"(\S+)\.so\S* => (?!{re.escape(str(fresh))})", run("ldd", program, cwd=fresh)
-    )
-    assert set(outside) <= {"libc", "libm", "libgcc_s", "libstdc++", "libz", "libexpat"}
+    assert answers[0] == answers[1]
+    assert min(json.loads(answers[0]).values()) > 0.9

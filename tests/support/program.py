@@ -12,6 +12,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MOOT_BUILD_DIR", ROOT / "build")).resolve()
 MOOT = BUILD / "bin" / "moot"
+#: MOOT_EMULATOR runs a build for another processor.
+COMMAND = (*os.environ.get("MOOT_EMULATOR", "").split(), MOOT)
 REFERENCE = ROOT / "tests" / "reference"
 
 
@@ -30,13 +32,14 @@ class Table:
 
 
 class Program:
-    def __init__(self, folder):
+    def __init__(self, folder, command=COMMAND):
         self.folder = folder
+        self.command = command
 
     def run(self, *words, status=0, **options):
         options.setdefault("text", True)
         done = subprocess.run(
-            [MOOT, *map(str, words)], cwd=self.folder, capture_output=True, timeout=600, **options
+            [*self.command, *map(str, words)], cwd=self.folder, capture_output=True, timeout=600, **options
         )
         assert done.returncode == status, f"status {done.returncode}: {done.stderr}"
         return done
@@ -74,6 +77,12 @@ class Program:
             system = self.write("system.json", system)
         self("fit", system, training, "-o", "model.moot", *flags)
         return Table(self("predict", "model.moot", query, "--explain"))
+
+
+def provided(kind):
+    """The names of the registry's components of one kind."""
+    listing = Program(ROOT).json("plugins")["components"]
+    return [component["name"] for component in listing if component["kind"] == kind]
 
 
 def settings(**values):
