@@ -194,7 +194,7 @@ class GaussianBelief {
       double gain[Size::value] = {};
       for (std::size_t j = 0; j < n; ++j) {
 #pragma GCC unroll 1
-        for (std::size_t i = 0; i < n; ++i) gain[i] += covariance_[j * n + i] * terms[j];
+        for (std::size_t i = 0; i < Size::value; ++i) gain[i] += covariance_[j * n + i] * terms[j];
       }
       for (std::size_t i = 0; i < n; ++i) visit(i, gain[i]);
     }

@@ -7,6 +7,8 @@ dependencies:
   - faiss-cpu
   - lightgbm
   - catboost
+  - onnxruntime=*=*cpu*
+  - skl2onnx
   - pandas
   - river=0.13
   - numpy<2

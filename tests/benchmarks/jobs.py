@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional
 
 import numpy as np
 import pandas as pd
@@ -25,7 +24,7 @@ class Job:
     peer: Callable
     #: Takes Moot's answers and the peer's; raises unless they agree, and says how well they do.
     agree: Callable
-    target: Optional[float]  # noqa: UP045 (the peers' Python is older)
+    target: float | None
     #: The peer's time is multiplied by this, where it does only part of the rows.
     peer_scale: float = 1
     #: Whether two threads should beat one.
@@ -48,6 +47,10 @@ class Split:
         frame[cut:].to_csv(self.files[1], index=False)
         x, y = frame.iloc[:, :-1].to_numpy(float), frame["class"].to_numpy(int)
         self.x, self.y, self.query_x, self.query_y = x[:cut], y[:cut], x[cut:], y[cut:]
+
+    def repeat_queries(self, times):
+        pd.concat([pd.read_csv(self.files[1])] * times).to_csv(self.files[1], index=False)
+        self.query_x, self.query_y = np.tile(self.query_x, (times, 1)), np.tile(self.query_y, times)
 
     def accuracy(self, answers):
         """Of labels, for the first rows, or of probabilities for all."""
@@ -139,6 +142,32 @@ def fit_trees():
     )
 
 
+def score_forest(singly):
+    """The peer's forest is grown by scikit-learn, on the same rows and with the same settings."""
+    import onnxruntime
+    from skl2onnx import to_onnx
+
+    data = Split("batch/letter.csv")
+    if not singly:
+        data.repeat_queries(10)
+    queries = data.query_x.astype(np.float32)
+    graph = to_onnx(peers.forest().fit(data.x, data.y), queries[:1], options={"zipmap": False})
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = peers.THREADS
+    session = onnxruntime.InferenceSession(graph.SerializeToString(), options)
+    blocks = queries[:, None] if singly else [queries]
+    system = {"team": [{"classifier": "forest"}], "aggregator": "mean"}
+    Path("system.json").write_text(json.dumps(system))
+    return Job(
+        ["predict-singly" if singly else "predict", "system.json", *data.files],
+        "ONNX Runtime",
+        lambda: np.concatenate([session.run(["probabilities"], {"X": x})[0] for x in blocks]),
+        lambda ours, theirs: data.same_accuracy(ours, theirs, within=0.005),
+        2,
+        batch=not singly,
+    )
+
+
 def boosting(table, call):
     """200 trees of 31 leaves on the same columns. LightGBM's fit includes binning, as ours does."""
     import lightgbm
@@ -197,7 +226,7 @@ def compare_qda():
         return f"errors within {np.abs(ours - theirs).max():.3f}"
 
     words = ["compare", data.files[0], "qda-mean", "qda-ga", "qda-ela", "qda-elm"]
-    return Job(words, "scikit-learn", lambda: peers.compare_qda_systems(data.x, data.y), agree, 8)
+    return Job(words, "scikit-learn", lambda: peers.compare_qda_systems(data.x, data.y), agree, 10)
 
 
 def against_river(system, target):
@@ -207,7 +236,7 @@ def against_river(system, target):
 
     def peer():
         forest, answers = AdaptiveRandomForestClassifier(10, seed=0), []
-        for x, y in zip(data.query_x[:rows], data.query_y):  # noqa: B905
+        for x, y in zip(data.query_x[:rows], data.query_y[:rows], strict=True):
             row = dict(enumerate(x.tolist()))
             answers.append(forest.predict_one(row) or 0)
             forest.learn_one(row, int(y))
@@ -245,7 +274,7 @@ def particle():
         assert gap < 1.2 * own
         return f"mean gap {gap:.3f}; between seeds {own:.3f}"
 
-    return Job(words, "NumPy", lambda: peers.particle_filter(eta, y), agree, 8, batch=False)
+    return Job(words, "NumPy", lambda: peers.particle_filter(eta, y), agree, 10, batch=False)
 
 
 def gaussian():
@@ -260,13 +289,15 @@ def gaussian():
 
 
 JOBS = {
-    "knora-u-trees": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 10),
+    "knora-u-trees": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 15),
     "knora-u-qda": knora_u_qda,
     "one-row": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 300, singly=True),
-    "search-36d": lambda: search(50_000, 36, "faiss", 2),
+    "search-36d": lambda: search(50_000, 36, "faiss", 5.6),
     "search-5d": lambda: search(100_000, 5, "scikit-learn", 4),
     "search-5d-with-build": lambda: search(100_000, 5, "scikit-learn", None, build=True),
     "fit-trees": fit_trees,
+    "forest": lambda: score_forest(singly=False),
+    "forest-one-row": lambda: score_forest(singly=True),
     "compare-qda": compare_qda,
     "stream-auto": lambda: against_river("stream-auto", 50),
     "arf": lambda: against_river("arf", 100),

@@ -77,7 +77,7 @@ def particle_filter(eta, y, particles=500, v=0.005, seed=0):
     b = rng.normal(0, 0.2**0.5, (particles, m))
     weights = np.full(particles, 1 / particles)
     issued = np.empty(len(y))
-    for t, (terms, label) in enumerate(zip(eta, y)):  # noqa: B905 (the peers' Python is older)
+    for t, (terms, label) in enumerate(zip(eta, y, strict=True)):
         walked = b + v**0.5 * rng.standard_normal(b.shape)
         issued[t] = weights @ (1 / (1 + np.exp(-walked @ terms)))
         steps = rng.standard_normal(b.shape) * np.sqrt(3 / rng.chisquare(3, particles))[:, None]

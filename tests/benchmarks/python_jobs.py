@@ -1,5 +1,6 @@
-"""The benchmarks of Python components and members. Both sides run in this process."""
+"""The benchmarks of the Python package. Both sides run in this process."""
 
+import os
 import runpy
 import time
 from collections.abc import Callable
@@ -7,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from jobs import Job, Split
 from package import moot
 from peers import THREADS
 from sklearn.ensemble import RandomForestClassifier, StackingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -91,7 +94,43 @@ def stacking(name: str) -> Job:
     return Job(run, "StackingClassifier", lambda: peer.fit(data.x, data.y), agree, 1, batch=False)
 
 
+def one_row(form: str) -> Job:
+    """`auto` and CatBoost's default model, fitted on adult, answer 1,000 rows one at a time. Each
+    row is a data frame, or a list of its cells."""
+    from catboost import CatBoostClassifier
+
+    folder = Path(os.environ["MOOT_DATA_DIR"]) / "tables"
+    x, queries = (pd.read_csv(folder / f"adult-{part}.csv") for part in ("train", "test"))
+    y, truth = x.pop("class"), queries.pop("class")[:1000]
+    # CatBoost refuses a missing category.
+    gaps = dict.fromkeys(x.select_dtypes(exclude="number"), "missing")
+    x, queries = x.fillna(gaps), queries[: len(truth)].fillna(gaps)
+    model = moot.Classifier("auto").fit(x, y)
+    peer = CatBoostClassifier(verbose=0, thread_count=THREADS, allow_writing_files=False)
+    peer.fit(x, y, cat_features=list(gaps))
+    rows = [queries[r : r + 1] for r in range(len(queries))]
+    rows = rows if form == "frame" else [row.to_numpy().tolist() for row in rows]
+
+    def run(_: int) -> tuple[float, np.ndarray]:
+        start = time.perf_counter()
+        answers = [model.predict_proba(row) for row in rows]
+        return time.perf_counter() - start, np.concatenate(answers)
+
+    def run_peer() -> np.ndarray:
+        return np.concatenate([peer.predict_proba(row, thread_count=1) for row in rows])
+
+    def agree(ours: np.ndarray, theirs: np.ndarray) -> str:
+        assert np.array_equal(ours, model.predict_proba(queries))
+        loss, peer_loss = log_loss(truth, ours), log_loss(truth, theirs)
+        assert loss < 1.05 * peer_loss
+        return f"log loss {loss:.3f} / {peer_loss:.3f}"
+
+    return Job(run, "CatBoost", run_peer, agree, 1, batch=False)
+
+
 JOBS: dict[str, Callable[[], Job]] = {
+    "python-one-row-frame": lambda: one_row("frame"),
+    "python-one-row-list": lambda: one_row("list"),
     "python-elm": lambda: python_elm("satimage"),
     "python-stacking": lambda: stacking("satimage"),
 }

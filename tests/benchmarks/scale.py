@@ -1,7 +1,7 @@
 """How time and memory grow, on generated data.
 
 Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
-[new-categories] [stream-classes] [start-up]
+[new-categories] [profiles] [stream-classes] [start-up]
 """
 
 import json
@@ -159,6 +159,16 @@ def new_categories():
         )
 
 
+def profiles():
+    """The methods that search among the members' outputs, which have members x classes cells."""
+    write_table(3000, 20, 300)
+    for system in "meta-des", "knop":
+        seconds, peak, _ = measured("fit", system, "rows.csv", "-o", "m.moot")
+        print(f"{system}, 3,000 rows of 300 classes: fits in {seconds:.1f} s, {peak / 1e6:.0f} MB;")
+        seconds, peak, _ = measured("predict", "m.moot", "rows.csv", "-o", os.devnull)
+        print(f"  scores them in {seconds:.1f} s, {peak / 1e6:.0f} MB")
+
+
 def stream_classes():
     """The warm-up's time is taken off by also running it alone."""
     costs = []
@@ -181,7 +191,7 @@ def start_up():
 
 if __name__ == "__main__":
     every = growth, shapes, tenfold, time_limit, reasons, long_predict, soak
-    every += new_categories, stream_classes, start_up
+    every += new_categories, profiles, stream_classes, start_up
     jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

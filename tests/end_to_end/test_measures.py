@@ -59,6 +59,24 @@ def test_balanced_neighbours_come_from_every_class(moot, rows):
     assert ours == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("classes", [4, 40])
+def test_knop_finds_the_nearest_profiles_whether_dense_or_mostly_zeros(moot, classes):
+    def outputs(name, count, seed):
+        """Each member shares its degree between two classes, or now and then abstains."""
+        rng = np.random.default_rng(seed)
+        first, second = np.eye(classes)[rng.integers(classes, size=(2, count, 6))]
+        share = rng.random((count, 6, 1))
+        p = share * first + (1 - share) * second
+        p[rng.random((count, 6)) < 0.02] = np.nan
+        return Outputs(moot, name, count, seed, p=p, y=np.arange(count) % classes)
+
+    rows = outputs("a.csv", 400, 1), outputs("b.csv", 60, 2)
+    known, asked = (np.nan_to_num(r.p, nan=1 / classes).reshape(len(r.p), -1) for r in rows)
+    near = np.linalg.norm(asked[:, None] - known, axis=2).argsort(axis=1)[:, :7]
+    expected = mean_over(near, rows[0].hits, rows[0].answered)
+    assert confidences(moot, rows, "knop") == pytest.approx(expected)
+
+
 def test_rarity_weighted(moot):
     labels = [0] * 70 + [1] * 15 + [2] * 5
     rows = Outputs(moot, "a.csv", 90, 1, y=labels), Outputs(moot, "b.csv", 40, 2)

@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 import pytest
-from program import MOOT, Table, settings
+from program import MOOT, Table, provided, settings
 from synthetic import Outputs, blobs
 
 X, Y = blobs(300, classes=2)
@@ -178,9 +178,7 @@ def test_tickets_expire_and_their_labels_are_counted(moot):
     assert (result["expired"], result["unmatched_labels"], result["labelled_rows"]) == (247, 245, 0)
 
 
-@pytest.mark.parametrize(
-    "updater", ["gaussian", "dglm", "moment_matching", "laplace", "adaptive", "particle"]
-)
+@pytest.mark.parametrize("updater", provided("updater"))
 def test_resuming_gives_the_same_bytes(moot, data, updater):
     flags = [*WARM, "--delay", 3, "--set", f"aggregator.updater={updater}", "-o", "-"]
     whole = moot("stream", "stream-auto", data, *flags)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from program import Table
+from program import Table, provided
 from scipy.integrate import quad
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
@@ -205,9 +205,7 @@ def test_starting_from_validation_replays_its_rows(moot):
 
 
 @pytest.mark.parametrize("smoothing", [0, 0.01])
-@pytest.mark.parametrize(
-    "updater", ["gaussian", "dglm", "moment_matching", "laplace", "adaptive", "particle"]
-)
+@pytest.mark.parametrize("updater", provided("updater"))
 def test_certain_and_duplicate_members_are_ordinary(moot, updater, smoothing):
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=3000)

@@ -39,7 +39,11 @@ class Program:
     def run(self, *words, status=0, **options):
         options.setdefault("text", True)
         done = subprocess.run(
-            [*self.command, *map(str, words)], cwd=self.folder, capture_output=True, timeout=600, **options
+            [*self.command, *map(str, words)],
+            cwd=self.folder,
+            capture_output=True,
+            timeout=600,
+            **options,
         )
         assert done.returncode == status, f"status {done.returncode}: {done.stderr}"
         return done

@@ -22,7 +22,7 @@ std::vector<Settings> online_systems() {
   const std::string measure = R"(confidence={"type": "ela", "k": 5, "window": 20})";
   std::vector<Settings> systems;
   for (const std::string updater :
-       {"gaussian", "dglm", "moment_matching", "laplace", "adaptive",
+       {"gaussian", "dglm", "moment_matching", "laplace", "adaptive", "cautious",
         R"({"type": "particle", "particles": 50})",
         R"({"type": "particle", "particles": 50, "variance": "varying"})"}) {
     systems.push_back(
