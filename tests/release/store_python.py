@@ -1,15 +1,18 @@
 """Run with a release's package on the path, it records that release's Python surface and pickles.
 
-    python3 store_python.py version1
+    python3 store_python.py version2 names      # needs pandas
+    python3 store_python.py version2 pickles
 
-Use the oldest NumPy that Moot supports: later ones read its pickles, but not the reverse.
+For the pickles, use the oldest NumPy that Moot supports: later ones read them, but not the reverse.
 """
 
 import gzip
+import importlib.util
 import inspect
 import json
 import pickle
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +33,9 @@ def parameters_of(function):
 def surface():
     """Each public name, with its parameters if it is a function."""
     found = {}
-    for name in moot.__all__:
-        value = getattr(moot, name)
+    public = {name: getattr(moot, name) for name in moot.__all__}
+    public |= {f"plugin.{name}": getattr(moot.plugin, name) for name in moot.plugin.__all__}
+    for name, value in public.items():
         found[name] = parameters_of(value) if inspect.isfunction(value) else None
         for member in vars(value) if inspect.isclass(value) else ():
             inherited = member.startswith("set_") and member.endswith("_request")
@@ -71,8 +75,87 @@ def pickles():
     return stored
 
 
+def import_components(folder):
+    """The release's components in Python, under the name by which its pickles know them."""
+    spec = importlib.util.spec_from_file_location(
+        f"{folder.name}_components", folder / "components.py"
+    )
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def behaviour(model):
+    """Labels with their types, and probabilities. A stream first gets the label that it awaits."""
+    x, y = rows()
+    if isinstance(model, moot.Classifier):
+        labels = [*model.classes_.tolist(), *model.predict(x[60:]).tolist()]
+        return [repr(label) for label in labels], model.predict_proba(x[60:]).ravel().tolist()
+    assert model.deliver("late", y[59])
+    labels, probabilities = [], []
+    for (a, b), label in zip(x[60:].tolist(), y[60:], strict=True):
+        answer = model.predict_proba_one({"a": a, "b": b})
+        labels += map(repr, answer)
+        probabilities += answer.values()
+        model.learn_one({"a": a, "b": b}, label)
+    return labels, probabilities
+
+
+def further_models(components):
+    """Fitted objects with what only Python can put in a model."""
+    x, y = rows()
+    codes = np.arange(len(y)) % 2
+    for name, labels in {
+        "integer labels": codes * 7,
+        "real labels": codes + 1.0,
+        "boolean labels": codes == 1,
+        "digits as text labels": codes.astype(str),
+    }.items():
+        yield name, moot.Classifier(SYSTEM).fit(x[:60], labels[:60])
+    options = {"class_weight": {"yes": 2}, "n_jobs": 1, "settings": {"decision.reject_below": 0.7}}
+    yield "options", moot.Classifier(SYSTEM, **options).fit(x, y, sample_weight=1 + codes)
+    yield "components", moot.Classifier(components.SYSTEM).fit(x[:60], y[:60])
+    for name, member in [
+        ("estimator as member", components.Slope()),
+        ("fitted member", components.Slope().fit(x[:20], y[:20])),
+    ]:
+        system = {"team": [member, {"classifier": "lda"}], "aggregator": "mean"}
+        yield name, moot.Classifier(system).fit(x, y)
+    for name, system, warmup in [
+        ("stream with ids", SYSTEM, 30),
+        ("stream of components", components.SYSTEM, 30),
+        ("stream of components, warming up", components.SYSTEM, 65),
+    ]:
+        stream = moot.Stream(system, warmup=warmup)
+        for (a, b), label in zip(x[:59].tolist(), y, strict=False):
+            stream.learn_one({"a": a, "b": b}, label)
+        stream.observe({"a": float(x[59, 0]), "b": float(x[59, 1])}, id="late")
+        yield name, stream
+
+
+def further_pickles(folder):
+    """For each of those, its class, its pickle, its model file if it has one, and its behaviour."""
+    stored = {}
+    for name, model in further_models(import_components(folder)):
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, "model.moot")
+            has_file = name != "fitted member" and not name.endswith("warming up")
+            if has_file:
+                model.save(path)
+            saved = path.read_bytes() if has_file else None
+        stored[name] = (type(model).__name__, pickle.dumps(model), saved, behaviour(model))
+    return stored
+
+
+def main(version, what):
+    folder = Path(__file__).resolve().parent / version
+    if what == "names":
+        lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in surface().items()]
+        (folder / "python.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        return
+    for name, stored in [("pickles", pickles()), ("further-pickles", further_pickles(folder))]:
+        (folder / f"{name}.gz").write_bytes(gzip.compress(pickle.dumps(stored), mtime=0))
+
+
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in surface().items()]
-    (folder / "python.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
-    (folder / "pickles.gz").write_bytes(gzip.compress(pickle.dumps(pickles()), mtime=0))
+    main(*sys.argv[1:])

@@ -1,25 +1,30 @@
 """Programs and plugins that were written against a release still build, and still work."""
 
 import re
-from pathlib import Path
 
 import pytest
 from building import STRICT, call, unless_sanitized
 from program import BUILD, ROOT
+from releases import RELEASES
 
-RELEASE = Path(__file__).parent / "version1"
-THEN = [f"-I{RELEASE / 'include'}"]
 NOW = [f"-I{ROOT / folder / 'include'}" for folder in ("sdk", "framework")]
 LIBRARY = [f"-L{BUILD / 'lib'}", f"-Wl,-rpath,{BUILD / 'lib'}", "-lmoot"]
 CXX = ["g++", "-std=c++20", *STRICT, "-isystem", "/usr/include/eigen3"]
 
-pytestmark = unless_sanitized
+pytestmark = [
+    unless_sanitized,
+    pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name),
+]
 
 
 @pytest.fixture
 def data(moot):
     moot("generate", "clouds", "--rows", 400, "-o", "data.csv")
     return "data.csv"
+
+
+def then(release):
+    return [f"-I{release / 'include'}"]
 
 
 def public_names(header):
@@ -29,44 +34,81 @@ def public_names(header):
     text = re.sub(r"^ private:.*?^\};", "", text, flags=re.S | re.M)
     types = r"^(?:  )?(?:class|struct|using|concept|enum class) (\w+)\b(?!;)"
     functions = r"^(?:  )?(?!return|if|for)[\w\[][\w\[\]:<>,&* ]*[ &*](\w+)\("
-    fields = r"^  (?!return)[\w:<>*][\w:<>,* ]* (\w+)(?: = [^;]*)?;"
+    fields = r"^  (?!return)[\w:<>*][\w:<>,* ]*(?:\(.*\)>)? (\w+)(?: = [^;]*|\{\})?;"
     names = {n for kind in (types, functions, fields) for n in re.findall(kind, text, re.M)}
     # These lead to what the headers leave undefined; the rest are words of function bodies.
     return names - {"State", "state", "spec", "operator", "best", "top", "Plain"}
 
 
-def test_the_programs_use_every_name_of_their_release():
-    used = set(re.findall(r"\w+", "".join(path.read_text() for path in RELEASE.glob("*.?pp"))))
-    names = set().union(*map(public_names, (RELEASE / "include").rglob("*.hpp")))
+def test_the_programs_use_every_name_of_their_release(release):
+    """The programs of a release need only use what it added."""
+    so_far = RELEASES[: RELEASES.index(release) + 1]
+    sources = "".join(path.read_text() for folder in so_far for path in folder.glob("*.?pp"))
+    used = set(re.findall(r"\w+", re.sub(r"//.*", "", sources)))
+    names = set().union(*map(public_names, (release / "include").rglob("*.hpp")))
     assert len(names) > 200 and names - used == set()
 
-    called = set(re.findall(r"(moot_\w+)\(", (RELEASE / "program.c").read_text()))
-    declared = set(re.findall(r"(moot_\w+)\(", (RELEASE / "include/moot/host.h").read_text()))
+    sources = "".join((folder / "program.c").read_text() for folder in so_far)
+    called = set(re.findall(r"(moot_\w+)\(", sources))
+    declared = set(re.findall(r"(moot_\w+)\(", (release / "include/moot/host.h").read_text()))
     assert len(declared) > 30 and declared - called == set()
 
 
-@pytest.mark.parametrize("headers", [THEN, NOW], ids=["as built then", "built now"])
-def test_the_c_program(moot, data, headers):
-    """Built then, its structs are smaller than the library's."""
-    words = ["-std=c11", *STRICT, "-Wno-unused-parameter", *headers, RELEASE / "program.c"]
+def c_assertions(release):
+    """C that compiles only after headers which keep all that the release's declare."""
+    text = "".join(path.read_text() for path in sorted((release / "include").rglob("*.h")))
+    text = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
+
+    def check(condition):
+        return f'_Static_assert({condition}, "{condition}");'
+
+    for body, name in re.findall(r"^typedef struct \w+ \{(.*?)^\} (\w+);", text, re.S | re.M):
+        old = f"struct old_{name}"
+        yield f"{old} {{{body}}};"
+        fields = [re.search(r"(\w+)(\)\(|\[|$)", line)[1] for line in body.split(";")[:-1]]
+        for field in fields:
+            yield check(f"offsetof({name}, {field}) == offsetof({old}, {field})")
+            types = (f"__typeof__((({struct}*)0)->{field})" for struct in (name, old))
+            yield check(f"__builtin_types_compatible_p({', '.join(types)})")
+        # A struct may grow if it tells its size, or if only the library makes one.
+        if fields[0] != "size" and name != "moot_failure":
+            yield check(f"sizeof({name}) == sizeof({old})")
+    for body in re.findall(r"^enum \{(.*?)\};", text, re.S | re.M):
+        for name, value in re.findall(r"(\w+) = ([^,\n]+)", body):
+            yield check(f"{name} == ({value})")
+    for name, value in re.findall(r'^#define (\w+) (".*"|\d+)$', text, re.M):
+        yield f"#ifndef {name}\n#error {name}\n#endif\n#define {name} {value}"
+    for declaration, name in re.findall(r"^(\w[\w* ]* (moot_\w+)\([^;{]*\);)", text, re.M):
+        yield check(f"sizeof &{name}")
+        yield declaration
+
+
+def test_the_c_headers_keep_every_field_constant_and_signature(moot, release):
+    lines = ["#include <moot/host.h>", *c_assertions(release)]
+    assert len(lines) > 400
+    source = moot.write("same.c", "\n".join(lines) + "\n")
+    call("cc", "-std=c11", *STRICT, *NOW, "-fsyntax-only", source)
+
+
+@pytest.mark.parametrize("built", ["as built then", "built now"])
+def test_the_c_program(moot, data, release, built):
+    """Built then, its structs may be smaller than the library's."""
+    headers = NOW if built == "built now" else then(release)
+    words = ["-std=c11", *STRICT, "-Wno-unused-parameter", *headers, release / "program.c"]
     call("cc", *words, *LIBRARY, "-o", "program", cwd=moot.folder)
     assert call("./program", data, cwd=moot.folder) == ""
 
 
-def test_the_cpp_program(moot, data):
-    call(*CXX, *THEN, "-fsyntax-only", RELEASE / "program.cpp")
-    call(*CXX, *NOW, RELEASE / "program.cpp", *LIBRARY, "-o", "program", cwd=moot.folder)
+def test_the_cpp_program(moot, data, release):
+    call(*CXX, *then(release), "-fsyntax-only", release / "program.cpp")
+    call(*CXX, *NOW, release / "program.cpp", *LIBRARY, "-o", "program", cwd=moot.folder)
+    moot.write("system.json", (release / "system.json").read_text())
     assert call("./program", data, cwd=moot.folder) == ""
 
 
-def test_a_cpp_plugin_as_built_then(moot, data):
+def test_a_cpp_plugin_as_built_then(moot, data, release):
     words = ["-shared", "-fPIC", "-x", "c++", moot.write("plugin.cpp", '#include "components.hpp"')]
-    call(*CXX, *THEN, f"-I{RELEASE}", *words, "-o", "old.so", cwd=moot.folder)
-    system = {
-        "team": [{"classifier": "nearest"}],
-        "confidence": "local",
-        "aggregator": {"type": "filtered", "updater": "steady"},
-    }
-    words = [moot.write("system.json", system), "--plugin-path", "old.so", "--data", data]
+    call(*CXX, *then(release), f"-I{release}", *words, "-o", "old.so", cwd=moot.folder)
+    words = [release / "system.json", "--plugin-path", "old.so", "--data", data]
     (result,) = moot.json("compare", *words)["results"]
     assert result["error"] < 0.35

@@ -3,38 +3,54 @@
 import gzip
 import json
 import re
-from pathlib import Path
 
 import pytest
-from program import Table
+from program import ROOT
+from releases import (
+    OPTIONAL,
+    RELEASES,
+    answer,
+    components_of,
+    differences,
+    format_of,
+    registered,
+    sections_of,
+)
 
-HERE = Path(__file__).parent
-STORED = sorted(HERE.glob("version*/*.moot"))
+STORED = [path for release in RELEASES for path in sorted(release.glob("*.moot"))]
 
 
-def provided(moot):
-    return {(c["kind"], c["name"]) for c in moot.json("plugins")["components"]}
+def used_by(paths):
+    return set().union(*(components_of(path.read_bytes()) for path in paths))
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_stored_model_answers_as_it_did(moot, path):
-    if path.stem == "onnx" and ("classifier", "onnx") not in provided(moot):
-        pytest.skip("needs the optional onnx plugin")
+    if path.stem in OPTIONAL and ("classifier", path.stem) not in registered(moot):
+        pytest.skip(f"needs the optional {path.stem} plugin")
     answers = json.loads(gzip.decompress((path.parent / "answers.json.gz").read_bytes()))
-    command = "stream" if path.stem.startswith("checkpoint") else "predict"
-    now = Table(moot(command, path, path.parent / "queries.csv", "--explain", "-o", "-"))
-    then = Table(answers[path.stem])
-    # A later release may add columns, after those that there were.
-    width = len(then.header)
-    assert now.header[:width] == then.header
-    assert now.numbers("")[:, :width] == pytest.approx(then.numbers(""), abs=1e-5, nan_ok=True)
+    assert differences(answer(moot, path), answers[path.stem]) == []
 
 
-@pytest.mark.parametrize("folder", sorted(HERE.glob("version*")), ids=lambda folder: folder.name)
-def test_they_use_every_component_of_their_release(moot, folder):
-    released = json.loads((folder / "components.json").read_text())
-    configs = b"".join(path.read_bytes() for path in folder.glob("*.moot"))
-    used = {name.decode() for name in re.findall(rb'"type":"(\w+)"', configs)}
-    for kind, names in released.items():
-        assert set(names) <= used
-        assert {(kind, name) for name in names if name != "onnx"} <= provided(moot)
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_they_use_every_component_of_their_release(moot, release):
+    listing = json.loads((release / "components.json").read_text())
+    released = {(kind, name) for kind, names in listing.items() for name in names}
+    assert released - used_by(release.glob("*.moot")) == set()
+    assert {name for _, name in released - registered(moot)} <= set(OPTIONAL)
+
+
+def test_every_component_of_the_registry_is_in_a_stored_file(moot):
+    assert registered(moot) - used_by(STORED) == set()
+
+
+def test_the_newest_files_have_the_present_format_and_all_its_sections(moot):
+    moot("generate", "clouds", "--rows", 40, "-o", "data.csv")
+    moot("fit", "qda-mean", "data.csv", "-o", "model.moot")
+    present = format_of((moot.folder / "model.moot").read_bytes())
+    stored = [path.read_bytes() for path in RELEASES[-1].glob("*.moot")]
+    assert {format_of(model) for model in stored} - {None} == {present}
+
+    sources = "".join(path.read_text() for path in (ROOT / "framework/model").glob("*.cpp"))
+    written = set(re.findall(r'sections\.add(?:_bytes)?\("(\w{4})"', sources))
+    assert {tag for model in stored if format_of(model) for tag in sections_of(model)} == written

@@ -1,0 +1,102 @@
+"""The folders of the releases, and how their stored files are read and run."""
+
+import csv
+import io
+import json
+import math
+import shutil
+import struct
+from pathlib import Path
+
+from serving import Server
+
+RELEASES = sorted(Path(__file__).resolve().parent.glob("version*"), key=lambda p: int(p.name[7:]))
+#: Classifiers that a build may lack. Each has a stored file of its own, under its name.
+OPTIONAL = ("onnx", "xgboost")
+KINDS = ("classifier", "confidence", "aggregator", "updater", "transform", "detector")
+MAGIC = b"\x89MOOT\r\n\x1a"
+HEADER_BYTES = 24
+
+
+def format_of(model):
+    """None for what is no model, such as the rows of an unfinished warm-up."""
+    return struct.unpack_from("<I", model, len(MAGIC))[0] if model.startswith(MAGIC) else None
+
+
+def sections_of(model):
+    """The content of each section by its tag, from format 2 on."""
+    body, found = io.BytesIO(model[HEADER_BYTES:]), {}
+    while head := body.read(12):
+        tag, length = struct.unpack("<4sQ", head)
+        found[tag.decode()] = body.read(length)
+    return found
+
+
+def components_of(model):
+    """The kind and the name of each component that a model needs; none if it is compressed."""
+    version = format_of(model)
+    if version is None:
+        return set()
+    content = model[HEADER_BYTES:] if version == 1 else sections_of(model).get("DESC", bytes(8))
+    description = io.BytesIO(content)
+
+    def number(size):
+        return int.from_bytes(description.read(size), "little")
+
+    def text():
+        return description.read(number(8)).decode()
+
+    needed = set()
+    for _ in range(number(8)):
+        kind, name, _plugin, _state_version = number(4), text(), text(), number(4)
+        if version > 1:
+            text()  # The plugin's own version.
+        needed.add((KINDS[kind - 1], name))
+    return needed
+
+
+def registered(moot):
+    return {(c["kind"], c["name"]) for c in moot.json("plugins")["components"]}
+
+
+def answer(moot, path):
+    """Runs a copy of a stored file on copies of its release's rows, and returns the CSV output."""
+    for rows in path.parent.glob("*.csv"):
+        shutil.copy(rows, moot.folder)
+    shutil.copy(path, moot.folder / "model.moot")
+    calls = path.parent / "calls.json"
+    special = json.loads(calls.read_text()) if calls.exists() else {}
+    command = "stream" if path.stem.startswith("checkpoint") else "predict"
+    words = special.get(path.stem, [command, "model.moot", "queries.csv"])
+    return moot(*words, "--explain", "-o", "-")
+
+
+def differences(now, then):
+    """The cells of the CSV text `then` that `now` lacks or has changed, with their places."""
+    now, then = (list(csv.reader(io.StringIO(text))) for text in (now, then))
+
+    def is_same(new, old):
+        try:
+            return new == old or math.isclose(float(new), float(old), rel_tol=0, abs_tol=1e-5)
+        except ValueError:
+            return False
+
+    # A later release may add columns, after those that there were.
+    width = len(then[0])
+    return [
+        (row, name, new, old)
+        for row, (news, olds) in enumerate(zip(now, then, strict=True))
+        for name, new, old in zip(then[0], news[:width], olds, strict=True)
+        if not is_same(new, old)
+    ]
+
+
+def answer_as_server(moot, folder):
+    """Starts a server on copies of a stored checkpoint and journal, gives it the labels that it
+    awaits, and returns its probabilities for the first class."""
+    for path in folder.iterdir():
+        shutil.copy(path, moot.folder)
+    requests = json.loads((folder / "requests.json").read_text())
+    with Server(moot.folder, "first.moot", "--checkpoint", "live.moot") as server:
+        server.learn(requests["labels"])
+        return [answer["probabilities"]["no"] for answer in server.predict(requests["rows"])]
