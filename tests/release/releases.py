@@ -61,14 +61,21 @@ def registered(moot):
 
 def answer(moot, path):
     """Runs a copy of a stored file on copies of its release's rows, and returns the CSV output."""
-    for rows in path.parent.glob("*.csv"):
-        shutil.copy(rows, moot.folder)
+    for needed in [*path.parent.glob("*.csv"), *path.parent.glob("*.json")]:
+        shutil.copy(needed, moot.folder)
     shutil.copy(path, moot.folder / "model.moot")
     calls = path.parent / "calls.json"
     special = json.loads(calls.read_text()) if calls.exists() else {}
     command = "stream" if path.stem.startswith("checkpoint") else "predict"
     words = special.get(path.stem, [command, "model.moot", "queries.csv"])
     return moot(*words, "--explain", "-o", "-")
+
+
+def signals(moot):
+    """The drifts and renewals of that run, if it wrote its events."""
+    path = moot.folder / "events.jsonl"
+    events = map(json.loads, path.read_text().splitlines()) if path.exists() else []
+    return [[e["event"], e["row"]] for e in events if e["event"] in ("drift", "renewed")]
 
 
 def differences(now, then):

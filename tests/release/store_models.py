@@ -27,13 +27,17 @@ from releases import (  # noqa: E402
     differences,
     format_of,
     registered,
+    signals,
 )
 from serving import Server, as_rows  # noqa: E402
 from synthetic import blobs  # noqa: E402
 
 WIDE_COLUMNS = ["day", "note", "age", "rooms", "gappy"]
-#: The stream's labels are swapped from this row on, and its checkpoints are saved after STREAM_ROWS.
-DRIFT_ROW, STREAM_ROWS = 150, 190
+#: The rows of the drifting stream before its checkpoints.
+STREAM_ROWS = 250
+#: Its labels are swapped in these. The second drift starts just before the checkpoints, so that
+#: when it is signalled depends on what the detectors have saved.
+SWAPPED_ROWS = range(90, STREAM_ROWS - 6)
 #: Parameters that keep a component's state small, or give it something to learn from few rows.
 SETTINGS = {
     "columns": {"score": "score"},
@@ -79,7 +83,9 @@ def table(rows, seed, classes=("no", "yes")):
             "kind": "abc"[(y[r] + random.integers(2)) % 3],
             "score": round(0.2 + 0.3 * (y[r] > 0) + 0.4 * random.random(), 4),
             "day": f"{random.integers(1, 13):02}/{random.integers(1, 13):02}/2021",
-            "note": " ".join([*random.choice(["red", "old", "wet"], 2), ("sad", "glad")[min(y[r], 1)]])
+            "note": " ".join(
+                [*random.choice(["red", "old", "wet"], 2), ("sad", "glad")[min(y[r], 1)]]
+            )
             + f" item{r}",
             "age": f"{random.integers(1, 4) + y[r]} years",
             "rooms": random.integers(1, 4) + y[r],
@@ -101,14 +107,14 @@ def as_csv(rows, *more_columns):
 
 
 def drifting_rows():
-    """A stream that gains a category and a column, and then swaps its labels."""
+    """A stream that gains a category and a column, and drifts twice."""
     rows = table(STREAM_ROWS + 40, 2)
     for r, row in enumerate(rows):
         if r < 60:
             row["score"] = ""
         elif r % 4 == 0:
             row["kind"] = "d"
-        if r >= DRIFT_ROW:
+        if r in SWAPPED_ROWS:
             row["class"] = "no" if row["class"] == "yes" else "yes"
     return rows
 
@@ -145,7 +151,13 @@ class Store:
     def answers(self):
         calls = ",\n".join(f"{json.dumps(k)}: {json.dumps(v)}" for k, v in self.calls.items())
         (self.folder / "calls.json").write_text("{\n" + calls + "\n}\n")
-        return {p.stem: answer(self.program(), p) for p in sorted(self.folder.glob("*.moot"))}
+        answers = {}
+        for path in sorted(self.folder.glob("*.moot")):
+            moot = self.program()
+            answers[path.stem] = answer(moot, path)
+            if signals(moot):
+                answers[f"{path.stem} signals"] = signals(moot)
+        return answers
 
 
 def write_rows(store):
@@ -168,6 +180,7 @@ def write_rows(store):
         "late.csv": as_csv(late + queries, "id"),
         "rest.csv": as_csv(drifting[STREAM_ROWS:], "score"),
         "whole.csv": as_csv(drifting, "score"),
+        "lda.json": json.dumps(system([{"classifier": "lda"}])) + "\n",
     }.items():
         (store.folder / name).write_text(text)
 
@@ -187,6 +200,9 @@ def store_components(store):
 
     team = [{"classifier": "logistic", "transforms": [name]} for name in names["transform"]]
     team += [{"classifier": "logistic"}, {"classifier": component("gbdt")}]
+    # Unlike logistic regression, it answers differently if a scale has changed.
+    by_distance = {"classifier": component("knn", weights="distance"), "features": ["x1", "day"]}
+    team += [by_distance | {"transforms": [name]} for name in ("standardise", "running_scale")]
     reading = "--date-order dmy --missing -999 --text class --classes 4.1 4.10 NA"
     store.fit("transforms", system(team), reading, "wide.csv")
 
@@ -279,11 +295,12 @@ def store_checkpoints(store):
     weighing = "--row-weight weight --class-weight yes=2"
     store.stream("weighted", system(ONLINE_TEAM[:1]), f"{late} {weighing}", "weighted.csv")
 
-    def drifting(name, description, call="stream model.moot rest.csv"):
+    def drifting(name, description):
+        call = "stream model.moot rest.csv --events events.jsonl"
         store.stream(name, description, "--warmup 30 --delay 3", "drifting.csv", call)
 
     for name in store.names["detector"]:
-        team = [{"classifier": "lda", "renew": {"on": component(name), "window": 40}}]
+        team = [{"classifier": "lda", "renew": {"on": component(name), "window": 64}}]
         drifting(name, system(team, drift=component(name)))
     tree = component("hoeffding_tree", grace=60)
     team = [
@@ -296,11 +313,12 @@ def store_checkpoints(store):
 
     # The input has grown since, and the rows that were seen are passed over.
     resume = "--warmup 30 --delay 3 --resume"
-    call = f"stream qda-mean whole.csv --checkpoint model.moot {resume}"
+    call = f"stream lda.json whole.csv --checkpoint model.moot {resume}"
     store.moot.write("whole.csv", (store.moot.folder / "drifting.csv").read_text())
-    store.stream("resume", plain, f"{resume} -o answers.csv", "whole.csv", call)
-    store.moot("stream", "qda-mean", "seen.csv", "--checkpoint", "model.moot", *resume.split())
-    store.keep("checkpoint-within-warmup", call)
+    store.stream("resume", plain, resume, "whole.csv", call)
+    # This holds the rows of an unfinished warm-up, which those of another file complete.
+    call = call.replace("whole.csv", "rest.csv")
+    store.stream("within-warmup", system([{"classifier": "lda"}]), resume, "seen.csv", call)
 
 
 def store_server(store):
@@ -339,9 +357,9 @@ def require_no_ties(store, answers):
             header, *rows = csv.reader((nudged / name).read_text().splitlines())
             rows = [[*(c and repr(float(c) * factor) for c in row[:2]), *row[2:]] for row in rows]
             (nudged / name).write_text("".join(",".join(row) + "\n" for row in [header, *rows]))
-        for name, expected in answers.items():
-            changed = differences(answer(store.program(), nudged / f"{name}.moot"), expected)
-            assert not changed, (name, changed)
+        for path in nudged.glob("*.moot"):
+            changed = differences(answer(store.program(), path), answers[path.stem])
+            assert not changed, (path.stem, changed)
 
 
 def main(version, scratch):
@@ -366,6 +384,8 @@ def main(version, scratch):
     store_server(store)
     answers = store.answers()
     require_no_ties(store, answers)
+    for name in store.names["detector"]:
+        assert {event for event, _ in answers[f"checkpoint-{name} signals"]} == {"drift", "renewed"}
     (folder / "components.json").write_text(json.dumps(store.names) + "\n")
     (folder / "answers.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode(), mtime=0))
 

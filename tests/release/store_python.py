@@ -39,7 +39,9 @@ def surface():
         found[name] = parameters_of(value) if inspect.isfunction(value) else None
         for member in vars(value) if inspect.isclass(value) else ():
             inherited = member.startswith("set_") and member.endswith("_request")
-            if (member == "__init__" or not member.startswith("_")) and not inherited:
+            # Only the library makes the objects that it shows to components.
+            is_constructor = member == "__init__" and not name.startswith("plugin.")
+            if (is_constructor or not member.startswith("_")) and not inherited:
                 method = getattr(value, member)
                 found[f"{name}.{member}"] = parameters_of(method) if callable(method) else None
     return found
@@ -113,7 +115,7 @@ def further_models(components):
     }.items():
         yield name, moot.Classifier(SYSTEM).fit(x[:60], labels[:60])
     options = {"class_weight": {"yes": 2}, "n_jobs": 1, "settings": {"decision.reject_below": 0.7}}
-    yield "options", moot.Classifier(SYSTEM, **options).fit(x, y, sample_weight=1 + codes)
+    yield "options", moot.Classifier("qda-mean", **options).fit(x, y, sample_weight=1 + codes)
     yield "components", moot.Classifier(components.SYSTEM).fit(x[:60], y[:60])
     for name, member in [
         ("estimator as member", components.Slope()),

@@ -15,6 +15,7 @@ from releases import (
     format_of,
     registered,
     sections_of,
+    signals,
 )
 
 STORED = [path for release in RELEASES for path in sorted(release.glob("*.moot"))]
@@ -30,6 +31,7 @@ def test_a_stored_model_answers_as_it_did(moot, path):
         pytest.skip(f"needs the optional {path.stem} plugin")
     answers = json.loads(gzip.decompress((path.parent / "answers.json.gz").read_bytes()))
     assert differences(answer(moot, path), answers[path.stem]) == []
+    assert signals(moot) == answers.get(f"{path.stem} signals", [])
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -42,6 +44,13 @@ def test_they_use_every_component_of_their_release(moot, release):
 
 def test_every_component_of_the_registry_is_in_a_stored_file(moot):
     assert registered(moot) - used_by(STORED) == set()
+
+
+@pytest.mark.parametrize("name", OPTIONAL)
+def test_an_optional_component_has_a_file_of_the_newest_format(moot, name):
+    if ("classifier", name) not in registered(moot):
+        pytest.skip(f"needs the optional {name} plugin")
+    assert ("classifier", name) in used_by(RELEASES[-1].glob(f"{name}.moot"))
 
 
 def test_the_newest_files_have_the_present_format_and_all_its_sections(moot):
