@@ -59,22 +59,26 @@ void Preparation::run(const Frame& frame, const RowRange& rows, std::size_t clas
   result_.copy(buffers, out);
 }
 
-bool Preparation::learns() const {
-  return std::ranges::any_of(stages_, [](const Stage& stage) {
-    return stage.transform->component().online_transform.size != 0;
-  });
+std::size_t Preparation::stages_to_last_learner() const {
+  std::size_t count = stages_.size();
+  while (count > 0 && stages_[count - 1].transform->component().online_transform.size == 0) --count;
+  return count;
 }
+
+bool Preparation::learns() const { return stages_to_last_learner() > 0; }
 
 void Preparation::learn(const Frame& frame, std::size_t classes, std::int32_t label, moot_time time,
                         const double* row_weight) {
   const Scratch<const double*> outputs(stages_.size());
   const Scratch<double> memory(stage_columns_);
   const Buffers buffers{frame, {0, 1}, outputs.data()};
-  for (std::size_t s = 0; s < stages_.size(); ++s) {
+  const std::size_t count = stages_to_last_learner();
+  for (std::size_t s = 0; s < count; ++s) {
     const Stage& stage = stages_[s];
     const Component& component = stage.transform->component();
     outputs[s] = memory.data() + stage.offset;
-    apply_stage(stage, buffers, classes, memory.data() + stage.offset);
+    // Only a later stage can need the outputs.
+    if (s + 1 < count) apply_stage(stage, buffers, classes, memory.data() + stage.offset);
     if (component.online_transform.size == 0) continue;
     Gather::View row(stage.inputs, buffers, classes);
     row.abi.row_weights = row_weight;

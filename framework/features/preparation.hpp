@@ -64,6 +64,8 @@ class Preparation {
   void build(const std::function<void(Stage&)>& learn,
              const std::function<void(const Stage&)>& listed = {});
   void list_outputs(Stage& stage, const std::vector<std::size_t>& taken);
+  /// 0 if no stage learns.
+  [[nodiscard]] std::size_t stages_to_last_learner() const;
   void apply_stage(const Stage& stage, const Buffers& buffers, std::size_t classes,
                    double* out) const;
   static void check_outputs(const Stage& stage, std::span<const double> cells);

@@ -1,6 +1,7 @@
 #include "server/inference_protocol.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <set>

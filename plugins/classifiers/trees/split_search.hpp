@@ -45,7 +45,7 @@ class SplitSearch {
       right = std::min(right, ranks[i] - left - 1);
     }
     if (std::min(on_right, node.count - on_right) < node.min_leaf) return {};
-    return {score(node, bins_.data()), left, left + 1 + right};
+    return {score(node, std::span(bins_.data(), classes)), left, left + 1 + right};
   }
 
  private:
@@ -55,11 +55,12 @@ class SplitSearch {
     return left_squares / left + right_squares / right;
   }
 
-  static double score(const NodeRows& node, const double* left) {
+  template <std::size_t Classes>
+  static double score(const NodeRows& node, std::span<double, Classes> left) {
     double weight = 0;
     double left_squares = 0;
     double right_squares = 0;
-    for (std::size_t k = 0; k < node.class_weights.size(); ++k) {
+    for (std::size_t k = 0; k < left.size(); ++k) {
       const double right = node.class_weights[k] - left[k];
       weight += left[k];
       left_squares += left[k] * left[k];
@@ -86,16 +87,29 @@ class SplitSearch {
       occupied[used] = bin;
       used += present;
     }
-    // The first bin, which is never empty, gathers all that goes left.
-    double best = score(node, bins);
+    // The first bin, which is never empty, gathers all that goes left. With two classes, which is
+    // what most nodes come down to, a copy of it stays in registers.
+    double pair[2] = {bins[0], bins[1]};
+    const auto [best, best_at] = classes == 2 ? best_bin(node, std::span(pair), used)
+                                              : best_bin(node, std::span(bins, classes), used);
+    return {best, low + occupied[best_at], low + occupied[best_at + 1]};
+  }
+
+  /// The best score, and after which of the occupied bins it cuts.
+  template <std::size_t Classes>
+  [[gnu::always_inline]] std::pair<double, std::size_t> best_bin(const NodeRows& node,
+                                                                 std::span<double, Classes> left,
+                                                                 std::size_t used) const {
+    double best = score(node, left);
     std::size_t best_at = 0;
     for (std::size_t i = 1; i + 1 < used; ++i) {
-      for (std::size_t k = 0; k < classes; ++k) bins[k] += bins[occupied[i] * classes + k];
-      const double value = score(node, bins);
+      const double* bin = &bins_[occupied_[i] * left.size()];
+      for (std::size_t k = 0; k < left.size(); ++k) left[k] += bin[k];
+      const double value = score(node, left);
       best_at = value > best ? i : best_at;
       best = std::max(best, value);
     }
-    return {best, low + occupied[best_at], low + occupied[best_at + 1]};
+    return {best, best_at};
   }
 
   Split by_sorting(const NodeRows& node, const std::uint32_t* ranks, std::uint32_t low,
