@@ -8,7 +8,7 @@
 #include "common/simd_targets.hpp"
 #include "moot/sdk/matrix.hpp"
 
-#define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_256_BITS
+#define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_512_BITS
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "common/simd.cpp"
 #include <hwy/foreach_target.h>
@@ -137,39 +137,44 @@ void distances_kernel(const double* points, std::size_t dimensions, std::size_t 
   }
 }
 
-template <bool IsExp>
-HWY_INLINE void map_vector(double* values) {
-  const Doubles tag;
+template <bool IsExp, class Tag>
+HWY_INLINE void map_vector(Tag tag, double* values) {
   if constexpr (IsExp) {
     // Below this the result is denormal, which is slow and of no use.
-    const Vector x = LoadU(tag, values);
-    const Vector lowest = Set(tag, -700.0);
+    const auto x = LoadU(tag, values);
+    const auto lowest = Set(tag, -700.0);
     StoreU(IfThenZeroElse(x < lowest, hn::Exp(tag, Max(x, lowest))), tag, values);
   } else {
     StoreU(hn::Log(tag, LoadU(tag, values)), tag, values);
   }
 }
 
+/// No value's result depends on another's, so a vector of any width gives the same bits.
 template <bool IsExp>
 HWY_INLINE void map_all(double* values, std::size_t count) {
-  for (; count >= lanes; count -= lanes, values += lanes) map_vector<IsExp>(values);
+  const hn::CappedTag<double, 8> wide;
+  for (; count >= Lanes(wide); count -= Lanes(wide), values += Lanes(wide))
+    map_vector<IsExp>(wide, values);
+  for (; count >= lanes; count -= lanes, values += lanes) map_vector<IsExp>(Doubles(), values);
   if (count == 0) return;
   double tail[lanes];
   for (std::size_t i = 0; i < lanes; ++i) tail[i] = i < count ? values[i] : 1;
-  map_vector<IsExp>(tail);
+  map_vector<IsExp>(Doubles(), tail);
   for (std::size_t i = 0; i < count; ++i) values[i] = tail[i];
 }
 
 void exp_kernel(double* values, std::size_t count) { map_all<true>(values, count); }
 void log_kernel(double* values, std::size_t count) { map_all<false>(values, count); }
 
-using Floats = hn::CappedTag<float, 8>;
+using Floats = hn::CappedTag<float, 16>;
 constexpr std::size_t float_lanes = hn::MaxLanes(Floats());
 
-/// Hashes the counters from `first` on: rounds of xor-shift and multiply, keyed twice.
+/// Hashes eight counters in every sixteen, from `first` on: rounds of xor-shift and multiply, keyed
+/// twice.
 HWY_INLINE hn::Vec<Floats> hashed_uniforms(std::uint64_t key, std::size_t first) {
   const hn::RebindToUnsigned<Floats> bits;
-  static constexpr std::uint32_t offsets[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  static constexpr std::uint32_t offsets[] = {0,  1,  2,  3,  4,  5,  6,  7,
+                                              16, 17, 18, 19, 20, 21, 22, 23};
   auto x = LoadU(bits, offsets) + Set(bits, static_cast<std::uint32_t>(first + key));
   x = Xor(x, hn::ShiftRight<16>(x)) * Set(bits, 0x85ebca6bU);
   x = Xor(Xor(x, hn::ShiftRight<13>(x)), Set(bits, static_cast<std::uint32_t>(key >> 32)));
@@ -210,20 +215,22 @@ template <bool Normal>
 HWY_INLINE void random_kernel(std::uint64_t key, double* out, std::size_t count) {
   const Floats tag;
   constexpr std::size_t batch = 256;
-  float drawn[batch];
+  // Number i pairs with number i + 8 at every vector width, so all targets draw alike.
+  const auto place_of = [](std::size_t pair) { return pair / 8 * 16 + pair % 8; };
+  float drawn[2][batch / 2];
   for (std::size_t first = 0; first < count; first += batch) {
     const std::size_t wanted = std::min(batch, count - first);
-    // Number i pairs with number i + 8 at every vector width, so all targets draw alike.
-    for (std::size_t pair = 0; pair < wanted; pair += 16) {
-      for (std::size_t i = pair; i < pair + 8; i += float_lanes) {
-        auto a = hashed_uniforms(key, first + i);
-        auto b = hashed_uniforms(key, first + i + 8);
-        if constexpr (Normal) make_normal(a, b);
-        StoreU(a, tag, drawn + i);
-        StoreU(b, tag, drawn + i + 8);
-      }
+    for (std::size_t pair = 0; place_of(pair) < wanted; pair += float_lanes) {
+      auto a = hashed_uniforms(key, first + place_of(pair));
+      auto b = hashed_uniforms(key, first + place_of(pair) + 8);
+      if constexpr (Normal) make_normal(a, b);
+      StoreU(a, tag, drawn[0] + pair);
+      StoreU(b, tag, drawn[1] + pair);
     }
-    for (std::size_t i = 0; i < wanted; ++i) out[first + i] = drawn[i];
+    const auto eight_at = [&](std::size_t i) { return &drawn[i / 8 % 2][i / 16 * 8]; };
+    std::size_t i = 0;
+    for (; i + 8 <= wanted; i += 8) std::copy_n(eight_at(i), 8, out + first + i);
+    if (i < wanted) std::copy_n(eight_at(i), wanted - i, out + first + i);
   }
 }
 

@@ -8,6 +8,23 @@
 
 namespace moot::simd {
 
+#ifdef __x86_64__
+template <class Body>
+[[gnu::target("avx2"), gnu::flatten]] void in_avx2(const Body& body) {
+  body();
+}
+#endif
+
+/// Runs `body` with its plain loops compiled for vectors of four doubles, where the processor has
+/// them. No operations are fused or reordered, so the results are the same either way.
+template <class Body>
+void widened(const Body& body) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return in_avx2(body);
+#endif
+  body();
+}
+
 /// The width of a matrix that a kernel runs along.
 constexpr std::size_t padded(std::size_t width) { return (width + 7) / 8 * 8; }
 

@@ -79,34 +79,16 @@ class Particle {
       draw_weight(i, prior.mean[i - first], prior.variance, Random(seed_, Draw::reset, i, steps_));
   }
 
-  /// Averages over one step of the walk (4.28).
   void predict(Terms eta, std::span<double> probabilities) const {
-    const std::size_t n = cloud_.count;
-    ClassLikelihoods each(eta.rows(), n);
-    if (eta.rows() == 2 && nonnegative_ == 0 && known_) {
-      // Only the step along eta matters then, and that is one normal number.
-      simd::normals(Random(seed_, Draw::walk, steps_).next(), each.scores.row(1));
-      const double spread = std::sqrt(cloud_.variances[0] * dot(eta.row(1), eta.row(1)));
-      for (double& score : each.scores.row(1)) score *= spread;
-      each.evaluate(eta, cloud_.positions);
-    } else {
-      const Scratch<double> moved(cloud_.positions.size() + n);
-      std::ranges::copy(cloud_.variances, std::ranges::copy(cloud_.positions, moved.begin()).out);
-      move(Draw::walk, moved.data(), &moved[cloud_.positions.size()], nullptr);
-      each.evaluate(eta, {moved.data(), cloud_.positions.size()});
-    }
-    const Scratch<double> weights(n);
-    cloud_.relative_weights(weights);
-    for (std::size_t p = 0; p < n; ++p) weights[p] /= each.totals[p];
-    for (std::size_t k = 0; k < eta.rows(); ++k)
-      probabilities[k] = dot(weights, each.degrees.row(k));
-    normalise(probabilities);
+    simd::widened([&] { forecast(eta, probabilities); });
   }
 
   void observe(Terms eta, std::span<double> probabilities, Archive& /*payload*/) {
     predict(eta, probabilities);
-    move(Draw::proposal, cloud_.positions.data(), cloud_.variances.data(),
-         student_ ? cloud_.log_weights.data() : nullptr);
+    simd::widened([&] {
+      move(Draw::proposal, cloud_.positions.data(), cloud_.variances.data(),
+           student_ ? cloud_.log_weights.data() : nullptr);
+    });
     ++steps_;
     // The proposal alone wears the weights out, over a run of rows with no label.
     if (std::exchange(unlabelled_, true))
@@ -114,19 +96,12 @@ class Particle {
   }
 
   void learn(Terms eta, std::int32_t label, Time /*time*/, Archive& /*payload*/) {
-    ClassLikelihoods each(eta.rows(), cloud_.count);
-    each.evaluate(eta, cloud_.positions);
-    simd::log(each.totals);
-    const double first = eta.rows() == 2 ? pseudo_[label] : label == 0 ? 1 : 0;
-    const double* first_scores = each.scores.row(0).data();
-    const double* own_scores = each.scores.row(std::max(label, 1)).data();
-    for (std::size_t p = 0; p < cloud_.count; ++p) {
-      cloud_.log_weights[p] +=
-          first * first_scores[p] + (1 - first) * own_scores[p] - each.totals[p];
-    }
-    if (penalty_ != Penalty::none) penalise();
     unlabelled_ = false;
-    cloud_.renew(threshold_, Random(seed_, Draw::resample, ++labels_));
+    simd::widened([&] {
+      weigh(eta, label);
+      if (penalty_ != Penalty::none) penalise();
+      cloud_.renew(threshold_, Random(seed_, Draw::resample, ++labels_));
+    });
   }
 
   void belief(std::span<double> mean, std::span<double> deviation) const {
@@ -150,6 +125,44 @@ class Particle {
   enum class Penalty { none, power, exponential };
   enum class Draw { prior, prior_variance, walk, proposal, resample, idle, reset };
   static constexpr double variance_walk = 0.005;
+
+  /// Averages over one step of the walk (4.28).
+  void forecast(Terms eta, std::span<double> probabilities) const {
+    const std::size_t n = cloud_.count;
+    ClassLikelihoods each(eta.rows(), n);
+    if (eta.rows() == 2 && nonnegative_ == 0 && known_) {
+      // Only the step along eta matters then, and that is one normal number.
+      simd::normals(Random(seed_, Draw::walk, steps_).next(), each.scores.row(1));
+      const double spread = std::sqrt(cloud_.variances[0] * dot(eta.row(1), eta.row(1)));
+      for (double& score : each.scores.row(1)) score *= spread;
+      each.evaluate(eta, cloud_.positions);
+    } else {
+      const Scratch<double> moved(cloud_.positions.size() + n);
+      std::ranges::copy(cloud_.variances, std::ranges::copy(cloud_.positions, moved.begin()).out);
+      move(Draw::walk, moved.data(), &moved[cloud_.positions.size()], nullptr);
+      each.evaluate(eta, {moved.data(), cloud_.positions.size()});
+    }
+    const Scratch<double> weights(n);
+    cloud_.relative_weights(weights);
+    for (std::size_t p = 0; p < n; ++p) weights[p] /= each.totals[p];
+    for (std::size_t k = 0; k < eta.rows(); ++k)
+      probabilities[k] = dot(weights, each.degrees.row(k));
+    normalise(probabilities);
+  }
+
+  /// Multiplies each weight by the likelihood of the label.
+  void weigh(Terms eta, std::int32_t label) {
+    ClassLikelihoods each(eta.rows(), cloud_.count);
+    each.evaluate(eta, cloud_.positions);
+    simd::log(each.totals);
+    const double first = eta.rows() == 2 ? pseudo_[label] : label == 0 ? 1 : 0;
+    const double* first_scores = each.scores.row(0).data();
+    const double* own_scores = each.scores.row(std::max(label, 1)).data();
+    for (std::size_t p = 0; p < cloud_.count; ++p) {
+      cloud_.log_weights[p] +=
+          first * first_scores[p] + (1 - first) * own_scores[p] - each.totals[p];
+    }
+  }
 
   void draw_weight(std::size_t i, double mean, double variance, Random random) {
     for (double& weight : std::span(&cloud_.positions[i * cloud_.count], cloud_.count)) {

@@ -1,13 +1,14 @@
 """A model with what only Python knows of it: its labels, its table's columns and its members."""
 
 import ctypes
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ._calls import warn
-from ._cells import Cells, as_numbers, as_text, per_level, text_of
+from ._cells import LONG_CODE, Cells, as_numbers, as_text, per_level, text_of
 from ._dataset import Extras, MemoryDataset, columns_of
 from ._definitions import Definition
 from ._description import Description, Settings, make_system
@@ -17,7 +18,7 @@ from ._library import BadInput, WrongCall, encode
 from ._members import Member, member_columns, refuse_model_file
 from ._model import Block, Model
 from ._parts import Parts
-from ._table import Table, as_table, conform, has_default_names
+from ._table import Table, as_table, conform, has_default_names, is_frame
 from ._weights import ClassWeight, class_weight_texts
 
 _DOUBLE = np.dtype(np.float64)
@@ -112,7 +113,37 @@ class Fitted:
         table = conform(as_table(X), self.features, self.named, self.model.inputs)
         if self.direct and table.is_numeric_array:
             return Block(np.require(table.data, _DOUBLE, ["C", "A"]))
+        if len(table) == 1 and not self.members and (row := self._plain_row(table)):
+            return row
         return self._gather(table.columns() | member_columns(self.members, table), len(table))
+
+    def _plain_row(self, table: Table) -> Block | None:
+        """One row, taken cell by cell, since to open a column costs more than to predict. None if
+        a cell needs more reading than a number or a text that stands for itself."""
+        if is_frame(table.data):
+            row = table.data.to_numpy(object)[0]
+        elif isinstance(table.data, np.ndarray) and table.data.dtype == object:
+            row = table.data[0]
+        else:
+            return None
+        model, cells = self.model, dict(zip(table.names, row, strict=True))
+        values = [np.nan] * len(model.inputs)
+        texts = (ctypes.c_char_p * len(values))()
+        for i, name in enumerate(model.inputs):
+            cell = cells[name]
+            if cell is None or (type(cell) is float and math.isnan(cell)):
+                continue
+            is_whole = type(cell) is int and abs(cell) < LONG_CODE
+            if name in model.text_inputs and (type(cell) is str or is_whole):
+                texts[i] = encode(str(cell)) or None
+            elif name in model.text_inputs or name in model.date_inputs:
+                return None
+            elif type(cell) is float or is_whole:
+                values[i] = cell
+            else:
+                return None
+        pointers = np.frombuffer(texts, np.uintp)[None] if model.text_inputs else None
+        return Block(np.array([values], _DOUBLE), pointers, texts)
 
     def _gather(self, columns: dict[str, Any], count: int) -> Block:
         inputs = self.model.inputs
