@@ -21,7 +21,7 @@ aggregators are plugins. Holds the program, the host library, the bundled
 plugins and the SDK for writing more.")
 # Dependencies come from the binaries, the plugins among them.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, make")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, make, libxgboost0")
 # This also runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

@@ -1,5 +1,8 @@
 #include "stream/progress.hpp"
 
+#include <filesystem>
+
+#include "moot/host/stream.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot {
@@ -29,6 +32,22 @@ void RecentIds::state(Archive& archive) {
   if (!archive.loading()) return;
   hashes_.assign(hashes.begin(), hashes.end());
   before_restart_ = {hashes.begin(), hashes.end()};
+}
+
+void StreamProgress::follow_move(const StreamFileOptions& options) {
+  using std::filesystem::path;
+  if (options.checkpoint.empty()) return;
+  const path now = absolute(path(options.checkpoint)).lexically_normal().parent_path();
+  const auto follow = [&](std::string& known, const std::string& given) {
+    if (known.empty() || given.empty()) return;
+    const path moved = (now / path(known).lexically_relative(folder)).lexically_normal();
+    if (moved == absolute(path(given)).lexically_normal()) known = moved;
+  };
+  follow(predictions.path, options.output);
+  follow(weights.path, options.weights);
+  follow(events.path, options.events);
+  follow(labels.path, options.labels);
+  folder = now;
 }
 
 }  // namespace moot

@@ -10,6 +10,8 @@
 
 namespace moot {
 
+struct StreamFileOptions;
+
 /// Of one output file.
 struct OutputProgress {
   /// Absolute; empty if there is no such output, or it is no regular file.
@@ -60,10 +62,16 @@ struct StreamProgress {
   /// The state of the StreamWatch.
   std::string watch;
   LabelPosition labels;
+  /// The checkpoint's own folder, absolute.
+  std::string folder;
+
+  /// For a run with these files. One that lies as before beside a checkpoint that has been moved,
+  /// as when their whole folder was, is the same file.
+  void follow_move(const StreamFileOptions& options);
 
   void state(Archive& archive) {
     archive(input.first_record, input.digest_from, input.line, input.digest, ids, predictions,
-            weights, events, layout, shown_classes, figure_names, watch, labels);
+            weights, events, layout, shown_classes, figure_names, watch, labels, folder);
   }
 };
 

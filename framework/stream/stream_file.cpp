@@ -107,6 +107,7 @@ class FilePass : private StartedStreams {
       load_bytes(events_, progress_.watch, names[0]);
       if (!checkpoint.is_resumed()) progress_ = {};
     }
+    progress_.follow_move(options);
     if (labels) labels->go_on_from(progress_.labels);
     if (!position) return;
     const bool can_tell = id_column || is_regular_file();

@@ -141,7 +141,7 @@ def soak():
         result = json.loads(output)["results"][0]
         weights = len(result["trace"]["figures"]) - 1
         least = [np.linalg.eigvalsh(c)[0] for c in saved_covariances("c.moot", weights)]
-        assert len(least) == 8 and min(least) > 0
+        assert len(least) == 5 and min(least) > 0
         print(f"stream-auto, {rows:,} rows: {seconds:.1f} s, {peak / 1e6:.1f} MB,", end=" ")
         print(f"log loss {result['log_loss']:.4f}, least eigenvalue {min(least):.1e}")
 

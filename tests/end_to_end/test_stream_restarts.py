@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 import pytest
-from program import MOOT
+from program import MOOT, Program
 from synthetic import blobs
 
 OUTPUTS = ["p.csv", "w.csv", "e.jsonl"]
@@ -94,6 +94,21 @@ def test_each_row_counts_once(moot, then, stop):
     run([lines[0], *lines[1 + first :]])
     assert outputs_of(moot)[:2] == expected[:2]
     assert moot.json("inspect", "c.moot")["steps"] == 1300
+
+
+def test_a_run_goes_on_after_its_folder_was_moved(moot):
+    lines = lines_of(900)
+    words = ["stream", "stream-auto", "data.csv", *WRITING, "--resume", "--ignore", "key"]
+    moot.write("data.csv", "".join(lines))
+    expected = unbroken(moot, *words)
+    earlier, later = Program(moot.folder / "earlier"), Program(moot.folder / "later")
+    earlier.folder.mkdir()
+    earlier.write("data.csv", "".join(lines[:500]))
+    earlier(*words)
+    earlier.folder.rename(later.folder)
+    later.write("data.csv", "".join(lines))
+    later(*words)
+    assert outputs_of(later)[:2] == expected[:2]
 
 
 def test_what_cannot_be_resumed_is_refused_and_left_alone(moot):

@@ -29,6 +29,26 @@ FORMS = {
 }
 
 
+@pytest.mark.parametrize("extra", ["code", "long code", "day", "single"])
+def test_one_row_gets_the_answer_that_it_gets_among_others(frame, extra):
+    pandas = need("pandas")
+    X, y = frame.drop(columns="paid"), frame["paid"]
+    level = np.arange(len(X)) % 3 + (y == "yes")
+    X[extra] = {
+        "code": pandas.Categorical(level),
+        "long code": 2**60 + level,
+        "day": pandas.to_datetime(level, unit="D"),
+        "single": (level / 10).astype(np.float32),
+    }[extra]
+    for columns in X, X.drop(columns="member"):
+        model = moot.Classifier("qda-elm").fit(columns, y)
+        expected = model.predict_proba(columns[:60])
+        for r, answer in enumerate(expected):
+            row = columns[r : r + 1]
+            assert (model.predict_proba(row) == answer).all()
+            assert (model.predict_proba(row.to_numpy(object).tolist()) == answer).all()
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_every_order_and_dtype_gives_the_same_answer(data, form):
     X, y = np.round(5 * (data[0] - data[0].min())), data[1]
