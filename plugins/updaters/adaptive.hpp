@@ -16,10 +16,9 @@ class Adaptive {
  public:
   static constexpr const char* name = "adaptive";
   static constexpr const char* help = "a mixture of filters over walk variances; needs no tuning";
-  static Parameters parameters() {
-    return {Parameter::numbers("variances", {0, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1},
-                               "one filter for each")
-                .between(0, 1e6)};
+  static Parameters parameters() { return filters_for({0, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1}); }
+  static Parameters filters_for(const std::vector<double>& variances) {
+    return {Parameter::numbers("variances", variances, "one filter for each").between(0, 1e6)};
   }
 
   explicit Adaptive(const Setup& setup, bool cautious = false) : cautious_(cautious) {
@@ -169,6 +168,7 @@ class Adaptive {
 struct Cautious : Adaptive {
   static constexpr const char* name = "cautious";
   static constexpr const char* help = "as adaptive, but it trusts labels less when they come late";
+  static Parameters parameters() { return filters_for({0, 1e-5, 3e-4, 0.01, 0.3}); }
   explicit Cautious(const Setup& setup) : Adaptive(setup, true) {}
 };
 

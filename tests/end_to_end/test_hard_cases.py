@@ -11,8 +11,8 @@ from synthetic import blobs
 
 X, Y = blobs(60)
 DATA = REFERENCE / "plain-train.csv"
-# Those two take their answers from elsewhere.
-EVERY_CLASSIFIER = [name for name in provided("classifier") if name not in ("columns", "onnx")]
+# Two take their answers from elsewhere, and markov abstains outside a stream.
+EVERY_CLASSIFIER = [c for c in provided("classifier") if c not in ("columns", "onnx", "markov")]
 GENERAL_CONFIGS = sorted(
     p.stem for p in (ROOT / "configs").rglob("*.json") if "thesis" not in p.stem
 )

@@ -1,9 +1,10 @@
 """Runs the libFuzzer programs one after another, each from seeds made here.
 
     cmake --preset fuzz && cmake --build --preset fuzz
-    python3 tests/fuzz/fuzz.py [--seconds 600] [--seed N] [--build build/fuzz] [data] [config] [model] [request]
+    python3 tests/fuzz/fuzz.py [--seconds 600] [--seed N] [--build build/fuzz] [READER...]
 
-The ordinary build's program fits the seed models. Corpora and failing inputs stay in the build.
+The readers are data, config, model and request. The ordinary build's program fits the seed models.
+Corpora and failing inputs stay in the build.
 """
 
 import argparse

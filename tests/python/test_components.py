@@ -36,6 +36,7 @@ def rows_of(X):
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("part", [{"confidence": LocalMatch}, {"aggregator": WeightedMean()}])
 def test_twins_equal_the_bundled_components(data, part, weighted):
+    need("pandas")
     X, y = np.tile(data[0], (3, 1)), np.tile(data[1], 3)
     X = X + np.random.default_rng(0).normal(size=X.shape)
     weights = np.random.default_rng(1).uniform(0.1, 3, 400) if weighted else None

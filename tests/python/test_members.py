@@ -174,6 +174,7 @@ def test_the_mean_of_a_pool_is_its_ensemble(data, ensemble, labels):
 
 
 def test_a_pool_stands_beside_other_members(data):
+    need("pandas")
     X, y = data
     boosted = AdaBoostClassifier(n_estimators=4).fit(X, y)
     votes = mean_of(*moot.pool(boosted), {"classifier": "lda"}).fit(X, y).explain(X)
