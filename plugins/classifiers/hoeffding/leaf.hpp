@@ -32,19 +32,25 @@ namespace moot::hoeffding {
 
 /// How the tree reads one column.
 struct ColumnUse {
-  /// For numbers: added to every sum of squares, in the column's own units.
+  /// For numbers: added to every sum of squares.
   double least_squares = 0;
   /// For categories: each level's bin, counted from 1. Bin 0 takes gaps and all other categories.
   std::vector<std::uint8_t> bin_of_level;
   /// 0 for numbers.
   std::uint32_t bins = 0;
+  /// A power of two that brings a number's usual steps near 1, whatever its units.
+  double scale = 1;
 
+  /// A number as leaves keep it, with a finite square.
+  [[nodiscard]] double scaled(double value) const {
+    return std::clamp(value * scale, -1e140, 1e140);
+  }
   [[nodiscard]] std::size_t bin_of(double code) const {
     return code >= 0 && code < bin_of_level.size() ? bin_of_level[static_cast<std::size_t>(code)]
                                                    : 0;
   }
   void state(Archive& archive) {
-    archive(least_squares, bin_of_level, bins);
+    archive(least_squares, bin_of_level, bins, scale);
     archive.require(bin_of_level.empty() || std::ranges::max(bin_of_level) < bins);
   }
 };
@@ -88,7 +94,7 @@ struct Leaf {
     for (const std::uint32_t c : numbers) {
       Moments& m = *own++;
       if (std::isnan(row[c])) continue;
-      const double value = tamed(row[c]);
+      const double value = uses[c].scaled(row[c]);
       const double gap = value - m.mean;
       m.weight += weight;
       m.mean += gap * (weight / m.weight);
@@ -123,7 +129,7 @@ struct Leaf {
       for (const std::uint32_t c : numbers) {
         const Moments& m = *own++;
         if (std::isnan(row[c]) || m.weight == 0) continue;
-        const double gap = tamed(row[c]) - m.mean;
+        const double gap = uses[c].scaled(row[c]) - m.mean;
         twice_log -= std::min(gap * gap * m.precision, farthest_squares);
         multiply(m.precision * uses[c].least_squares);
       }
@@ -146,9 +152,6 @@ struct Leaf {
   static constexpr double least_share = 1e-3;
   /// One wild cell is not to outweigh all others.
   static constexpr double farthest_squares = 1e4;
-
-  /// So that its square is finite.
-  static double tamed(double value) { return std::clamp(value, -1e140, 1e140); }
 };
 
 }  // namespace moot::hoeffding

@@ -151,7 +151,9 @@ class Tree {
     if (steps.empty()) return {share * share};
     const auto middle = steps.begin() + steps.size() / 2;
     std::ranges::nth_element(steps, middle);
-    return {share * std::pow(std::clamp(*middle, 1e-100, 1e100), 2)};
+    const double step = std::clamp(*middle, 1e-300, 1e300);
+    const double scale = std::ldexp(1.0, -std::ilogb(step));
+    return {.least_squares = share * std::pow(step * scale, 2), .scale = scale};
   }
 
   [[nodiscard]] Leaf new_leaf(std::vector<double> counts) const {
@@ -210,7 +212,8 @@ class Tree {
     if (split.gain < least_gain || (split.gain - search.second_gain() <= bound && bound >= tie_))
       return;
     nodes_[n] = {false, sum(split.left) > sum(split.right),
-                 static_cast<std::uint32_t>(nodes_.size()), split.column, split.cut};
+                 static_cast<std::uint32_t>(nodes_.size()), split.column,
+                 split.cut / uses_[split.column].scale};
     nodes_.push_back({.place = place});
     leaves_[place] = new_leaf(split.left);
     nodes_.push_back({.place = static_cast<std::uint32_t>(leaves_.size())});

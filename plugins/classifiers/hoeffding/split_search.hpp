@@ -13,7 +13,7 @@ struct Split {
   /// In bits.
   double gain = 0;
   std::uint32_t column = 0;
-  /// Rows go left up to this number, or with this bin.
+  /// Rows go left up to this scaled number, or with this bin.
   double cut = 0;
   /// The weight of each class on either side.
   std::vector<double> left;
