@@ -10,6 +10,11 @@ foreach(folder IN LISTS moot_layers)
 endforeach()
 # Highway compiles a kernel by including its file once per SIMD target.
 set_source_files_properties(neighbours/scan_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# ThreadSanitizer cannot see how oneTBB orders its own accesses, so the file that calls it is left out.
+if(CMAKE_CXX_FLAGS MATCHES MOOT_THREAD_SANITIZER)
+  set_source_files_properties(base/threads.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=thread"
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+endif()
 set_target_properties(moot_objects PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(moot_objects PRIVATE . include)
 target_compile_definitions(moot_objects PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
