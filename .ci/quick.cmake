@@ -6,7 +6,8 @@ function(moot_compile_quickly)
   endforeach()
   set_source_files_properties(framework/neighbours/scan_kernel.cpp DIRECTORY framework
     PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  # Not fmt, whose optimising pragma would stay in force after a precompiled header.
   target_precompile_headers(moot_objects PRIVATE
-    <chrono> <filesystem> <fstream> <set> <fmt/format.h> <nlohmann/json.hpp>)
+    <chrono> <filesystem> <fstream> <set> <nlohmann/json.hpp>)
 endfunction()
 cmake_language(DEFER CALL moot_compile_quickly)
