@@ -20,7 +20,7 @@ target_include_directories(moot_objects PRIVATE . include)
 target_compile_definitions(moot_objects PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(moot_objects PRIVATE moot::sdk
   Boost::headers Eigen3::Eigen EXPAT::EXPAT FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
-  TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES ${CMAKE_DL_LIBS})
+  Iconv::Iconv TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES ${CMAKE_DL_LIBS})
 
 # A shared library of those objects that exports what `map` lists.
 function(moot_library target map)
