@@ -6,7 +6,7 @@
 namespace moot::reports {
 
 /// Of a result's figures keyed by s, the one for U(s).
-inline const Json& at_level(const Json& result, const std::string& key, std::size_t s) {
+inline const Json& at_level(const Json& result, const char* key, std::size_t s) {
   return result.at(key).at(std::to_string(s));
 }
 

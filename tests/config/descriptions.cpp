@@ -7,6 +7,7 @@
 TEST_CASE("a resolved description resolves to itself") {
   const moot::Registry registry;
   for (const std::string& name : moot::System::shipped()) {
+    if (name == "xgboost" && !MOOT_HAS_XGBOOST) continue;
     const moot::System system = moot::System::load(name, registry);
     CHECK(system.name() == name);
     if (system.json().find("\"data\"") != std::string::npos) continue;

@@ -13,7 +13,7 @@ TEST_CASE("every shipped system answers alike for any threads, any batching, and
   const Sample training(150, 3, 1);
   const Sample queries(500, 3, 2);
   for (const std::string& name : moot::System::shipped()) {
-    if (name.starts_with("thesis-")) continue;
+    if (name.starts_with("thesis-") || (name == "xgboost" && !MOOT_HAS_XGBOOST)) continue;
     INFO(name);
     moot::set_threads(1);
     const moot::Model alone = fixture::fitted(name, training);
