@@ -46,6 +46,7 @@ void Connection::start_body() {
 }
 
 ssize_t Connection::read(char* bytes, std::size_t size) {
+  if (!is_reading_) return -1;
   if (allowance_ == 0) overrun_ = is_in_body_ ? 413 : 431;
   while (overrun_ == 0 && input_.empty()) {
     // The client may be waiting for "100 Continue".

@@ -24,6 +24,8 @@ class Connection final : public httplib::Stream {
   bool await_request();
   /// Once the headers are read, so that more bytes may come.
   void start_body();
+  /// After this every read fails at once.
+  void stop_reading() { is_reading_ = false; }
   /// Sends what has been written. False if the client does not take it in time.
   bool flush();
   /// Lets the client finish sending, since closing on unread bytes could destroy the last reply.
@@ -69,6 +71,7 @@ class Connection final : public httplib::Stream {
   Clock::time_point deadline_;
   std::size_t allowance_ = 0;
   bool is_in_body_ = false;
+  bool is_reading_ = true;
   int overrun_ = 0;
   std::array<char, 16384> buffer_{};
   /// The part of the buffer that is still unread. It may hold the next request.

@@ -13,6 +13,7 @@ namespace {
 
 /// True once this thread's request has been read to its end, so that the next one can be found.
 thread_local bool is_request_whole = false;
+thread_local Connection* own_connection = nullptr;
 
 /// Takes as long wherever the two differ.
 bool is_same_secret(std::string_view given, std::string_view secret) {
@@ -99,6 +100,8 @@ HttpServer::HttpServer(Routes& routes, const Limits& limits, std::string token)
     response.set_header("Content-Length", std::to_string(response.body.size()));
     if (is_request_whole && !is_finishing_) return;
     is_request_whole = false;
+    // Later releases of the library would go on to wait for the body of a refused request.
+    own_connection->stop_reading();
     response.headers.erase("Keep-Alive");
     response.headers.erase("Connection");
     response.set_header("Connection", "close");
@@ -163,6 +166,7 @@ bool HttpServer::process_and_close_socket(socket_t socket) {
 
 void HttpServer::converse(Connection& connection) try {
   const CallScope scope({.spell_option = spell_as_flag});
+  own_connection = &connection;
   const std::function<void(httplib::Request&)> on_headers = [&](httplib::Request& request) {
     connection.start_body();
     // Every body is JSON whatever it is called, and every reply is whole and not compressed.
@@ -233,6 +237,10 @@ void HttpServer::read_and_answer(const httplib::Request& request, httplib::Respo
     if (!is_too_large) body.append(bytes, size);
     return !is_too_large;
   });
+  if (response.status == 415) {
+    return fill_response(
+        response, Reply::error(415, "Content-Encoding: is not supported; send the body as it is"));
+  }
   fill_response(response, is_request_whole ? routes_.answer(request.method, request.path, body)
                           : is_too_large   ? counted(limit_reply(413))
                                          : Reply::error(400, "the body: is cut short or garbled"));

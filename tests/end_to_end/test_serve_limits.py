@@ -66,9 +66,7 @@ def test_a_bad_body_is_refused_by_its_field(server, body, status, message):
 
 def test_a_body_is_limited_however_it_comes(server):
     expected = server("/predict", BODY)
-    packed = {"Content-Encoding": "gzip"}
     assert server("/predict", iter([BODY[:9], BODY[9:]])) == expected
-    assert server("/predict", gzip.compress(BODY), headers=packed) == expected
     for kind in ["application/x-www-form-urlencoded", "multipart/form-data; boundary=x"]:
         assert server("/predict", BODY, headers={"Content-Type": kind}) == expected
     assert (
@@ -76,6 +74,11 @@ def test_a_body_is_limited_however_it_comes(server):
         == expected
     )
     server.refuses(413, "/predict", iter([b" " * 500] * 5))
+
+
+def test_a_gzip_body_is_limited_as_it_unpacks(server):
+    packed = {"Content-Encoding": "gzip"}
+    assert server("/predict", gzip.compress(BODY), headers=packed) == server("/predict", BODY)
     for path in ["/predict", "/no%0Aroute"]:
         server.refuses(413, path, gzip.compress(b" " * 1_000_000), headers=packed)
     server.refuses(413, "/predict", b" " * 3_000_000)
