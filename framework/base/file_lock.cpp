@@ -10,25 +10,9 @@
 #include <filesystem>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 
 namespace moot {
-namespace {
-
-/// Those that OutputFile names "<file>.<process>-<serial>.tmp".
-void remove_unfinished_saves(const std::filesystem::path& file) {
-  const std::string start = file.filename().string() + '.';
-  std::error_code failure;
-  for (const auto& entry : std::filesystem::directory_iterator(file.parent_path(), failure)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with(start) && name.ends_with(".tmp") &&
-        name.find('-', start.size()) != name.npos &&
-        name.find_first_not_of("0123456789-", start.size()) == name.size() - 4) {
-      std::filesystem::remove(entry.path(), failure);
-    }
-  }
-}
-
-}  // namespace
 
 FileLock::FileLock(const std::string& path) {
   std::error_code failure;
@@ -45,7 +29,7 @@ FileLock::FileLock(const std::string& path) {
     }
     if (fstat(descriptor_, &status) != 0) break;
   }
-  remove_unfinished_saves(file);
+  remove_unfinished(path);
 }
 
 FileLock::~FileLock() {

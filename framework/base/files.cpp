@@ -121,6 +121,20 @@ void OutputFile::commit() {
   }
 }
 
+void remove_unfinished(const std::string& path) {
+  std::error_code failure;
+  const auto file = std::filesystem::weakly_canonical(std::filesystem::absolute(path), failure);
+  const std::string start = file.filename().string() + '.';
+  for (const auto& entry : std::filesystem::directory_iterator(file.parent_path(), failure)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(start) && name.ends_with(".tmp") &&
+        name.find('-', start.size()) != name.npos &&
+        name.find_first_not_of("0123456789-", start.size()) == name.size() - 4) {
+      std::filesystem::remove(entry.path(), failure);
+    }
+  }
+}
+
 void write_file(const std::string& path, std::string_view bytes) {
   OutputFile file(path);
   file.write(bytes);

@@ -55,4 +55,8 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// Removes the files "<path>.<process>-<serial>.tmp" that OutputFile leaves if its process is
+/// killed. The caller must be the only writer of `path`.
+void remove_unfinished(const std::string& path);
+
 }  // namespace moot

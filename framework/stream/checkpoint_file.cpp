@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "stream/warm_up_log.hpp"
 
 namespace moot {
@@ -39,6 +40,10 @@ CheckpointFile::CheckpointFile(const StreamFileOptions& options, const std::stri
   std::error_code failure;
   if (options.checkpoint.empty() || std::filesystem::is_other(options.checkpoint, failure)) return;
   lock_.emplace(options.checkpoint);
+  // The last run may have been killed while it tried whether its outputs could be written.
+  for (const std::string& output : {options.output, options.weights, options.events}) {
+    if (!output.empty()) remove_unfinished(output);
+  }
   exists_ = std::filesystem::exists(options.checkpoint, failure);
   holds_rows_ = exists_ && WarmUpLog::is_one(options.checkpoint);
 }

@@ -77,6 +77,14 @@ def test_twenty_kills_change_no_byte(moot):
     assert moot.json(*words)["rows"] == 0 and outputs_of(moot) == expected
 
 
+def test_a_restart_clears_what_a_kill_left_and_nothing_else(moot):
+    kept = ["data.csv", "p.csv.old.tmp", "other.csv.71-0.tmp"]
+    for name in [*kept, *(f"{file}.71-0.tmp" for file in [*OUTPUTS, "c.moot"])]:
+        moot.write(name, "".join(lines_of(300)))
+    moot("stream", "stream-auto", "data.csv", *WRITING, "--resume", "--ignore", "key")
+    assert sorted(os.listdir(moot.folder)) == sorted([*OUTPUTS, "c.moot", *kept])
+
+
 @pytest.mark.parametrize("stop", [200, 700])
 @pytest.mark.parametrize("then", ["grown file", "next file", "whole pipe", "overlapping pipe"])
 def test_each_row_counts_once(moot, then, stop):
