@@ -171,6 +171,8 @@ def main():
         SEEDERS[reader](corpus)
         longest = 20000 if reader == "model" else 1500
         flags = [f"-max_total_time={arguments.seconds}", f"-max_len={longest}", "-timeout=30"]
+        # libFuzzer's entropic schedule takes far longer than the readers, with this much code.
+        flags.append("-entropic=0")
         command = [build / "bin" / f"fuzz_{reader}", *flags, f"-seed={arguments.seed}", corpus]
         done = subprocess.run(command, cwd=build, stderr=subprocess.PIPE, errors="replace")
         print(reader, *done.stderr.splitlines()[-80 if done.returncode else -1 :], sep="\n  ")
