@@ -1,4 +1,4 @@
-"""How time and memory grow, on generated data.
+"""How time and memory grow, on generated data. It needs NumPy, and `soak` the `zstd` command.
 
 Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
 [new-categories] [profiles] [stream-classes] [start-up]
@@ -126,6 +126,8 @@ def long_predict():
 def saved_covariances(path, size):
     """A Gaussian belief is saved as a counted mean and then a counted covariance."""
     data, count = Path(path).read_bytes(), struct.Struct("<Q").pack
+    if data[24:28] == b"ZSTD":
+        data = subprocess.check_output(["zstd", "-d"], input=data[36:])
     at = data.find(count(size * size))
     while at >= 0:
         if data[: at - 8 * size].endswith(count(size)):
