@@ -48,6 +48,8 @@ class Booster {
                   {"seed", std::to_string(setup.seed() >> 33)},
                   // Its random numbers belong to the thread, which other fits use too.
                   {"seed_per_iteration", "1"},
+                  // From 2.0 on it would estimate this, which fails on rows of one class.
+                  {"base_score", "0.5"},
                   {"tree_method", "hist"},
                   {"nthread", "1"}} {
     for (const InputColumn& column : setup.input_columns())
