@@ -147,12 +147,17 @@ signal.signal(signal.SIGALRM, alarm)
 X = np.random.default_rng(0).normal(size=(50, 2))
 model = moot.Classifier({"team": [{"classifier": Sure, "count": 9}], "aggregator": "mean"})
 model.fit(X, X[:, 0] > 0)
+
+# In Python 3.13.5, an exception at a loop's jump back can escape a `try` of the same frame.
+def predict_until_the_alarm():
+    for _ in range(100_000):
+        assert model.predict_proba(X[:1]).tolist() == [[0, 1]]
+    raise AssertionError("the alarm was lost")
+
 for i in range(1000):
     try:
         signal.setitimer(signal.ITIMER_REAL, 1e-5 + i * 1e-6)
-        for _ in range(100_000):
-            assert model.predict_proba(X[:1]).tolist() == [[0, 1]]
-        raise AssertionError("the alarm was lost")
+        predict_until_the_alarm()
     except TimeoutError:
         pass
 """

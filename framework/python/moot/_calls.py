@@ -211,6 +211,13 @@ def call_with_components(function: Function, *arguments: Any) -> None:
             hook(record)
 
 
+def _wait_for(event: threading.Event) -> None:
+    """Wakes now and then, since a signal may be delivered to any thread. The loop has its own
+    frame: in Python 3.13.5, an exception at its jump back can escape a `try` around it."""
+    while not event.wait(0.1):
+        pass
+
+
 def call_long(function: Function, *arguments: Any, states: list[Any] | None = None) -> _Call:
     """Python handles signals in the main thread alone, and only between native calls. So the call
     goes to another thread, and the main one waits where Ctrl-C can reach it."""
@@ -231,9 +238,7 @@ def call_long(function: Function, *arguments: Any, states: list[Any] | None = No
     worker = threading.Thread(target=work, name="moot")
     try:
         worker.start()
-        # With a timeout, since the signal may be delivered to any thread.
-        while not finished.wait(0.1):
-            pass
+        _wait_for(finished)
     except BaseException:
         # The call borrows the caller's arrays, so it has to end before they can be let go.
         own.stop()
