@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(moot VERSION 1.1.0 LANGUAGES C CXX
+project(moot VERSION 1.2.0 LANGUAGES C CXX
   DESCRIPTION "A plugin framework for ensemble classifier systems")
 
 option(MOOT_BUILD_HOST "Build the host, the program and the bundled plugins" ${PROJECT_IS_TOP_LEVEL})
@@ -27,6 +27,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
   -fno-math-errno -fno-semantic-interposition -fno-tree-slp-vectorize -fsigned-char
   $<$<BOOL:${MOOT_WARNINGS_AS_ERRORS}>:-Werror>)
+# g++ spends a tenth of its time collecting garbage, unless it may keep a gigabyte of it.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
 
 # The build tree has the layout of an installation, so the library finds its files the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -22,5 +22,6 @@ dependencies:
   - pkg-config
   - rapidcheck
   - tbb-devel
+  - xxhash
   - zlib
   - zstd

@@ -1,33 +1,52 @@
-# Each folder is one job of the library, and one file of a unity build.
 include(packaging/layers.cmake)
-list(REMOVE_ITEM moot_layers include server cli)
+list(REMOVE_ITEM moot_layers include fronts/server fronts/cli)
+
+include(packaging/cold-sources.cmake)
+list(TRANSFORM moot_cold_patterns APPEND .cpp)
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS ${moot_cold_patterns})
+add_library(moot_cold_objects OBJECT ${cold_sources})
+target_compile_options(moot_cold_objects PRIVATE $<$<CONFIG:Release>:-Og>)
+
+# Much of a file's compile time goes to the library headers that it includes. So a unity build
+# compiles all the cold sources as one file, and the others as three.
+set_target_properties(moot_cold_objects PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_library(moot_objects OBJECT)
+set_target_properties(moot_objects PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(folder IN LISTS moot_layers)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(REMOVE_ITEM sources ${cold_sources})
   target_sources(moot_objects PRIVATE ${sources})
-  string(MAKE_C_IDENTIFIER ${folder} group)
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  if(folder MATCHES "^(core|data)")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP below_system)
+  elseif(folder MATCHES "^system")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP system)
+  else()
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP above_system)
+  endif()
 endforeach()
 # Highway compiles a kernel by including its file once per SIMD target.
-set_source_files_properties(neighbours/scan_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(system/neighbours/scan_kernel.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # ThreadSanitizer cannot see how oneTBB orders its own accesses, so the file that calls it is left out.
 if(CMAKE_CXX_FLAGS MATCHES MOOT_THREAD_SANITIZER)
-  set_source_files_properties(base/threads.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=thread"
-    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(core/base/threads.cpp PROPERTIES
+    COMPILE_OPTIONS "-O1;-fno-sanitize=thread" SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
-set_target_properties(moot_objects PROPERTIES UNITY_BUILD_MODE GROUP)
-target_include_directories(moot_objects PRIVATE . include)
-target_compile_definitions(moot_objects PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(moot_objects PRIVATE moot::sdk
-  Boost::headers Eigen3::Eigen EXPAT::EXPAT FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
-  Iconv::Iconv TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES ${CMAKE_DL_LIBS})
+foreach(objects moot_objects moot_cold_objects)
+  target_include_directories(${objects} PRIVATE . include)
+  target_compile_definitions(${objects} PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${objects} PRIVATE moot::sdk
+    Boost::headers Eigen3::Eigen EXPAT::EXPAT FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
+    Iconv::Iconv TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES ${CMAKE_DL_LIBS})
+endforeach()
 
 # A shared library of those objects that exports what `map` lists.
 function(moot_library target map)
   add_library(${target} SHARED ${ARGN})
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-  target_link_libraries(${target} PUBLIC moot::sdk PRIVATE moot_objects)
+  # Of the copies of an inline function, the linker keeps the first, which must be the optimised one.
+  target_link_libraries(${target} PUBLIC moot::sdk PRIVATE moot_objects moot_cold_objects)
   target_link_options(${target} PRIVATE "LINKER:--version-script=${map}" "LINKER:-Bsymbolic-functions")
   set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${map})
 endfunction()
@@ -44,7 +63,7 @@ if(MOOT_BUILD_TESTS OR MOOT_BUILD_FUZZERS)
 endif()
 
 # The server and the program see only what the library exports.
-file(GLOB sources CONFIGURE_DEPENDS server/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS fronts/server/*.cpp)
 add_library(moot_server OBJECT ${sources})
 set_target_properties(moot_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot_server PRIVATE . include)
@@ -56,12 +75,12 @@ set_target_properties(moot-server PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moot)
 target_link_libraries(moot-server PRIVATE moot_server moot_host)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS fronts/cli/*.cpp)
 add_executable(moot ${sources})
 add_executable(moot::moot ALIAS moot)
 set_target_properties(moot PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot PRIVATE .)
-target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-Og>)
 target_link_libraries(moot PRIVATE
   moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 add_dependencies(moot moot-server)

@@ -1,7 +1,7 @@
 // The cells of one row, and the blanks around them.
 #pragma once
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 
 #include <string>
 #include <string_view>

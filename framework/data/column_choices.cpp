@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "base/fail.hpp"
-#include "base/limits.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
 #include "data/cells.hpp"
 #include "data/numbers.hpp"
 #include "data/text_columns.hpp"

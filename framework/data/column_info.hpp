@@ -17,6 +17,8 @@ struct ColumnInfo {
   /// Null unless it holds categories.
   std::shared_ptr<const Levels> levels;
 
+  /// True if every cell is a finite number, as classifiers of prepared features expect.
+  [[nodiscard]] bool is_feature() const { return !holds_text() && !has_gaps; }
   [[nodiscard]] bool holds_text() const {
     return type == MOOT_CATEGORY_COLUMN || type == MOOT_TEXT_COLUMN;
   }

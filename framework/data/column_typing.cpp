@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/cell_counts.hpp"
 #include "data/cells.hpp"
 #include "data/dates.hpp"

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 
 namespace moot {
 

@@ -1,7 +1,7 @@
 #include "data/positive.hpp"
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/labels.hpp"
 
 namespace moot {

@@ -4,21 +4,28 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/labels.hpp"
 #include "data/numbers.hpp"
 
 namespace moot {
 
-void settle_row_weights(std::span<double> weights, std::span<const std::uint32_t> rows,
-                        const std::string& source) {
-  if (weights.empty()) return;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i] >= 0 && std::isfinite(weights[i])) continue;
-    fail("{}: row {} has the weight {}; it must be finite and not negative", source, rows[i] + 1,
-         weights[i]);
+void check_row_weights(std::span<const double> weights, const std::string& source) {
+  for (std::size_t r = 0; r < weights.size(); ++r) {
+    if (weights[r] >= 0 && std::isfinite(weights[r])) continue;
+    fail("{}: row {} has the weight {}; it must be finite and not negative", source, r + 1,
+         weights[r]);
   }
+}
+
+void check_row_weight(double weight) {
+  if (!(weight >= 0) || std::isinf(weight))
+    fail("a row cannot have the weight {}; it must be finite and not negative", weight);
+}
+
+double scale_row_weights(std::span<double> weights, const std::string& source) {
+  if (weights.empty()) return 1;
   constexpr double largest_mean_count = 10;
   const double used = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
   if (used == 0)
@@ -29,8 +36,9 @@ void settle_row_weights(std::span<double> weights, std::span<const std::uint32_t
   for (const double weight : weights) mean += weight / largest;
   mean /= used;
   const auto is_whole = [](double weight) { return weight == std::floor(weight); };
-  if (mean * largest <= largest_mean_count && std::ranges::all_of(weights, is_whole)) return;
+  if (mean * largest <= largest_mean_count && std::ranges::all_of(weights, is_whole)) return 1;
   for (double& weight : weights) weight = weight / largest / mean;
+  return 1 / largest / mean;
 }
 
 std::vector<double> multiplied(std::vector<double> weights, std::span<const double> factors) {
@@ -87,11 +95,8 @@ std::vector<double> class_totals(const Dataset& data) {
 }
 
 void apply_class_weights(Dataset& data, const ClassWeights& weights) {
-  std::vector<double> of_class;
-  of_class.reserve(data.classes.size());
-  for (const std::string& label : data.classes) of_class.push_back(weights.of(label));
-  data.weights.resize(data.rows(), 1);
-  for (std::size_t r = 0; r < data.rows(); ++r) data.weights[r] *= of_class.at(data.labels[r]);
+  data.class_weights.clear();
+  for (const std::string& label : data.classes) data.class_weights.push_back(weights.of(label));
 }
 
 void weigh_classes(Dataset& data, const std::vector<std::string>& weights,

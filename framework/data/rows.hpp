@@ -1,6 +1,7 @@
 // Lists of row numbers, and parts of rows.
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -37,6 +38,13 @@ auto picked_rows(const Values& values, std::size_t width, std::span<const std::u
   for (const std::uint32_t row : rows)
     chosen.insert(chosen.end(), values.begin() + row * width, values.begin() + (row + 1) * width);
   return chosen;
+}
+
+/// The reverse: copies consecutive rows of `width` cells to their `places` in `all`.
+inline void put_rows(const double* cells, std::size_t width, std::span<const std::uint32_t> places,
+                     std::vector<double>& all) {
+  for (std::size_t r = 0; r < places.size(); ++r)
+    std::copy_n(cells + r * width, width, all.data() + places[r] * width);
 }
 
 /// Some consecutive rows of `width` cells each.

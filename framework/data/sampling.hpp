@@ -1,4 +1,4 @@
-// Splitting and sampling rows. Everything here depends only on its arguments.
+// Choosing and sampling rows. Everything here depends only on its arguments.
 #pragma once
 
 #include <span>
@@ -9,22 +9,11 @@
 
 namespace moot {
 
-/// A fold for each row, with the classes spread evenly. With `groups`, which is empty or one number
-/// per row, a group's rows share a fold.
-std::vector<std::uint32_t> assign_folds(std::span<const std::int32_t> labels,
-                                        std::span<const std::int32_t> groups, std::size_t folds,
-                                        Random random);
-
-/// 1 for about `fraction` of each class, or of the groups, and 0 for the rest. A class, or the last
-/// group, is never held out whole.
-std::vector<std::uint32_t> assign_holdout(std::span<const std::int32_t> labels,
-                                          std::span<const std::int32_t> groups, double fraction,
-                                          Random random);
-
 /// The rows whose part is, or is not, `part`.
 RowNumbers rows_in(std::span<const std::uint32_t> parts, std::uint32_t part);
 RowNumbers rows_outside(std::span<const std::uint32_t> parts, std::uint32_t part);
 
+/// The rows whose weight is above 0.
 RowNumbers rows_with_weight(std::span<const double> weights);
 
 /// Rows in order, repeated in place of their weights: exactly if those are small whole numbers, and

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/cell_form.hpp"
 #include "data/cells.hpp"
 #include "data/dates.hpp"

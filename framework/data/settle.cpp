@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/column_choices.hpp"
 #include "data/column_typing.hpp"
 #include "data/dates.hpp"

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/cells.hpp"
 #include "data/numbers.hpp"
 #include "data/rows.hpp"

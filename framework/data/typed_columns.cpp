@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/numbers.hpp"
 
 namespace moot {

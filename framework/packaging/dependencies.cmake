@@ -23,7 +23,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MOOT_HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(MOOT_HOST_LIBRARIES REQUIRED IMPORTED_TARGET
-  libutf8proc>=2.6 libzstd>=1.5.4 minizip>=1.1 nanoflann>=1.4.2)
+  libutf8proc>=2.6 libxxhash>=0.8 libzstd>=1.5.4 minizip>=1.1 nanoflann>=1.4.2)
 
 # The layout of its classes depends on the flags that it was built with. Debian 12 tells them to
 # pkg-config, and others to CMake.

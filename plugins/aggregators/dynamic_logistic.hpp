@@ -12,6 +12,7 @@ class DynamicLogistic {
  public:
   static constexpr const char* name = "dynamic_logistic";
   static constexpr const char* help = "logistic weights that drift, learnt from a stream";
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return LogisticTerms::parameters(1) +
            Parameters{start_parameter(), Parameter::child("updater", MOOT_UPDATER,
@@ -39,7 +40,8 @@ class DynamicLogistic {
       Archive issued(&writer);
       updater_.observe(eta(), probabilities, issued);
       Archive returned(moot_bytes{bytes.data(), bytes.size()});
-      updater_.learn(eta(), validation.label(r), {r + 1, r + 1}, returned);
+      updater_.learn(eta(), validation.label(r), {r + 1, r + 1}, returned,
+                     validation.row_weight(r));
     }
   }
 
@@ -68,7 +70,7 @@ class DynamicLogistic {
       eta_.resize(terms_.classes() * terms_.size());
       terms_.fill(row, 0, terms_.confidences(row), eta());
     }
-    updater_.learn(eta(), row.label(0), time, payload);
+    updater_.learn(eta(), row.label(0), time, payload, row.row_weight(0));
   }
 
   void report(const Figures& figures) const {

@@ -12,7 +12,7 @@ class Stacking {
   static constexpr const char* name = "stacking";
   static constexpr const char* help = "a classifier trained on the members' outputs";
   static constexpr bool takes_weights = true;
-  static constexpr std::uint32_t state_version = 2;
+  static constexpr std::uint32_t state_version = 3;
   static Parameters parameters() {
     return {Parameter::child("classifier", MOOT_CLASSIFIER, "learns from the validation profiles")
                 .defaults_to(R"("logistic")")};
@@ -36,24 +36,23 @@ class Stacking {
   }
 
   /// In a stream, a classifier that can learn goes on doing so.
-  [[nodiscard]] bool learns_online() const { return teaches_ && classifier_.learns(); }
+  [[nodiscard]] bool learns_online() const { return classifier_.learns(); }
   void observe(const Block& row, std::uint64_t /*step*/, std::span<double> probabilities,
                Archive& /*payload*/) const {
     combine(row, {probabilities.data(), 1, probabilities.size()}, {});
   }
   void learn(const Block& row, Time time, Archive& /*payload*/) {
-    classifier_.learn(Profiles(row).rows().row(0), row.label(0), row.classes(), time);
+    classifier_.learn(Profiles(row).rows().row(0), row.label(0), row.classes(), time,
+                      row.row_weight(0));
   }
 
+  /// All that it learns is its child's. Version 2 saved one byte, which has no more meaning.
   void state(Archive& archive) {
-    if (archive.version() == 1) teaches_ = false;
-    if (archive.version() > 1) archive(teaches_);
+    if (bool unused = false; archive.version() == 2) archive(unused);
   }
 
  private:
   ChildClassifier classifier_;
-  /// False in a model from release 1.0.
-  bool teaches_ = true;
 };
 
 }  // namespace moot

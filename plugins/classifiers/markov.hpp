@@ -14,6 +14,8 @@ class Markov {
   static constexpr const char* name = "markov";
   static constexpr const char* help = "for streams: the labels that have followed the latest label";
   static constexpr bool relative_degrees = true;
+  /// A row that came several times in place of its weight would seem to follow itself.
+  static constexpr bool takes_weights = true;
   static Parameters parameters() {
     return {Parameter::number("forgetting", 0.99,
                               "the share of a label's past kept each time it recurs")
@@ -29,7 +31,12 @@ class Markov {
   /// them, so it abstains until a stream has given it a label.
   void fit(const Training& training) {
     const std::span<const std::int32_t> labels = training.labels();
-    for (std::size_t r = 1; r < labels.size(); ++r) count(labels[r - 1], labels[r]);
+    std::optional<std::int32_t> latest;
+    for (std::size_t r = 0; r < labels.size(); ++r) {
+      if (training.weights()[r] == 0) continue;
+      if (latest) count(*latest, labels[r], training.weights()[r]);
+      latest = labels[r];
+    }
   }
 
   void predict(const Input& rows, Matrix<double> degrees) const {
@@ -40,14 +47,14 @@ class Markov {
     }
   }
 
-  void learn(std::span<const double> /*row*/, std::int32_t label, Time time) {
+  void learn(const Input& row, std::int32_t label, Time time) {
     // In training each label followed the one just before, which says nothing of a late one.
     if (labels_.empty() && time.now > time.step) {
       for (std::vector<double>& followers : counts_) std::ranges::fill(followers, 0.0);
     }
     // The latest label when that row was predicted is the last to have arrived before its step.
     const auto later = std::ranges::lower_bound(arrivals_, time.step) - arrivals_.begin();
-    if (later > 0) count(labels_[later - 1], label);
+    if (later > 0) count(labels_[later - 1], label, row.row_weight(0));
     if (labels_.size() == 2 * longest_delay) {
       arrivals_.erase(arrivals_.begin(), arrivals_.begin() + longest_delay);
       labels_.erase(labels_.begin(), labels_.begin() + longest_delay);
@@ -71,10 +78,10 @@ class Markov {
   /// A label later than this many others teaches it nothing.
   static constexpr std::size_t longest_delay = 2048;
 
-  void count(std::size_t latest, std::size_t label) {
+  void count(std::size_t latest, std::size_t label, double weight) {
     std::vector<double>& followers = counts_[latest];
     for (double& times : followers) times = times > 1e-9 ? times * forgetting_ : 0;
-    ++followers[label];
+    followers[label] += weight;
   }
 
   double forgetting_;

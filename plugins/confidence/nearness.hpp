@@ -19,6 +19,7 @@ class Nearness {
   static constexpr const char* help = "how near the nearest validation row lies, for all members";
   /// A row is as near whatever its weight, unless that is 0: no member has learnt such a row.
   static constexpr bool takes_weights = true;
+  static constexpr bool ignores_labels = true;
 
   explicit Nearness(const Setup& setup)
       : host_(setup.host()), features_(setup.inputs()), index_(host_) {}

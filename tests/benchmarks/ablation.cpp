@@ -10,14 +10,14 @@
 
 #include <set>
 
-#include "base/parallel.hpp"
-#include "base/text.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/statistics/losses.hpp"
 #include "data/sampling.hpp"
-#include "model/model_state.hpp"
 #include "moot/host/read.hpp"
-#include "statistics/losses.hpp"
-#include "studies/splits.hpp"
-#include "team/absent.hpp"
+#include "study/studies/splits.hpp"
+#include "system/model/model_fit.hpp"
+#include "system/team/absent.hpp"
 
 namespace {
 using namespace moot;
@@ -48,11 +48,10 @@ class BorrowedLearner final : public Learner {
   [[nodiscard]] LearnerKind kind() const override { return lender_.kind(); }
   [[nodiscard]] std::size_t members() const override { return lender_.members(); }
   [[nodiscard]] std::size_t stored_members() const override { return lender_.stored_members(); }
-  void answer(const TeamInput& input, AnswerSink& sink) const override {
+  void answer(const FramedRows& input, AnswerSink& sink) const override {
     lender_.answer(input, sink);
   }
-  std::vector<FittedMember> fit(const FitJob& /*job*/) override { throw WrongCall("it is fitted"); }
-  void state(Archive& /*archive*/) override { throw WrongCall("it cannot be saved"); }
+  void mark_frames(std::vector<bool>& is_read) const override { lender_.mark_frames(is_read); }
 
  private:
   const Learner& lender_;
@@ -60,28 +59,23 @@ class BorrowedLearner final : public Learner {
 
 FittedTeam part_of(const FittedTeam& whole, const Variant& variant) {
   const Team& team = *whole.team;
-  FittedTeam part{std::make_shared<Team>(variant.system, team.make_nested), whole.validation};
-  part.team->seed = team.seed;
-  part.team->classes = team.classes;
-  part.team->schema = team.schema;
-  part.team->columns = team.columns;
-  part.team->preparations = team.preparations;
-  part.team->entry_frames = team.entry_frames;
+  FittedTeam part{std::make_shared<Team>(variant.system, team.seed, team.classes, team.encoder),
+                  whole.validation};
   part.team->member_weights = team.member_weights;
+  Learners learners;
   std::size_t first = 0;
-  for (const auto& learner : team.learners) {
+  for (const auto& learner : team.learners()) {
     const std::size_t count = learner->members();
     const std::size_t entry = &team.spec().entry_of(first) - team.spec().team.data();
     if (variant.left_out.contains(entry)) {
       part.validation.silence(first, count);
-      part.team->learners.push_back(std::make_unique<AbsentMembers>(LearnerPlace{*part.team, first},
-                                                                    count, Absence::skipped));
+      learners.push_back(std::make_unique<AbsentMembers>(count, Absence::skipped));
     } else {
-      part.team->learners.push_back(std::make_unique<BorrowedLearner>(*learner));
+      learners.push_back(std::make_unique<BorrowedLearner>(*learner));
     }
     first += count;
   }
-  part.team->take_stock();
+  part.team->set_learners(std::move(learners));
   return part;
 }
 
@@ -95,11 +89,11 @@ void report(const System& system, const std::vector<Variant>& variants, const st
   std::vector<std::pair<double, double>> scores(variants.size() * splits.count());
   parallel_for(splits.count(), [&](std::size_t fold) {
     const Split split = splits.at(fold);
-    const FittedTeam fitted = fit_team(system, {data, split.training, split.seed});
+    const FittedTeam fitted = fit_team(system, split.training, {split.seed}, true);
     const Dataset& asked = *split.test_data;
-    const BoundRows test(asked, fitted.team->schema, split.test);
+    const BoundRows test(asked, fitted.team->encoder.schema, split.test);
     for (std::size_t v = 0; v < variants.size(); ++v) {
-      const Model model = fit_model(variants[v].system, part_of(fitted, variants[v]));
+      const Model model = fit_combiner(variants[v].system, part_of(fitted, variants[v]));
       const std::vector<double> answers = model.predict(test.rows());
       const Matrix<const double> p(answers.data(), split.test.size(), data.classes.size());
       auto& [error, log_loss] = scores[v * splits.count() + fold];

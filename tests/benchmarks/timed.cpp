@@ -7,14 +7,14 @@
 #include <functional>
 #include <map>
 
-#include "base/files.hpp"
-#include "base/stopwatch.hpp"
+#include "core/base/files.hpp"
+#include "core/base/stopwatch.hpp"
 #include "data/rows.hpp"
 #include "moot/host/compare.hpp"
 #include "moot/host/model.hpp"
 #include "moot/host/read.hpp"
 #include "moot/host/runtime.hpp"
-#include "neighbours/index.hpp"
+#include "system/neighbours/index.hpp"
 
 namespace {
 using namespace moot;

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "config/settings.hpp"
-#include "config/spec.hpp"
+#include "core/config/default_preparation.hpp"
+#include "core/config/settings.hpp"
+#include "core/config/spec.hpp"
 #include "exercise.hpp"
 
 namespace moot::fuzz {
@@ -11,7 +12,7 @@ namespace {
 
 /// With embedded files in place of the file system, a mutated name can open nothing.
 System resolved(const std::string& json) {
-  return restore_system(json, {}, quiet_registry(), "config");
+  return restore_system({json, dump_json(default_transforms()), {}}, quiet_registry(), "config");
 }
 
 /// A last line of "--set key.path=VALUE" changes the description above it.

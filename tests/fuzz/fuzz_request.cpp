@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "exercise.hpp"
+#include "fronts/server/routes.hpp"
 #include "input_file.hpp"
 #include "moot/host/read.hpp"
-#include "server/routes.hpp"
 
 namespace moot::fuzz {
 namespace {

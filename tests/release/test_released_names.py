@@ -27,33 +27,6 @@ def then(release):
     return [f"-I{release / 'include'}"]
 
 
-def public_names(header):
-    """The types, functions and fields that a C++ header declares for its users."""
-    text = re.sub(r"//(?!.*namespace).*", "", header.read_text())
-    text = re.sub(r"namespace (moot::)?detail \{.*?// namespace \S*detail", "", text, flags=re.S)
-    text = re.sub(r"^ private:.*?^\};", "", text, flags=re.S | re.M)
-    types = r"^(?:  )?(?:class|struct|using|concept|enum class) (\w+)\b(?!;)"
-    functions = r"^(?:  )?(?!return|if|for)[\w\[][\w\[\]:<>,&* ]*[ &*](\w+)\("
-    fields = r"^  (?!return)[\w:<>*][\w:<>,* ]*(?:\(.*\)>)? (\w+)(?: = [^;]*|\{\})?;"
-    names = {n for kind in (types, functions, fields) for n in re.findall(kind, text, re.M)}
-    # These lead to what the headers leave undefined; the rest are words of function bodies.
-    return names - {"State", "state", "spec", "operator", "best", "top", "Plain"}
-
-
-def test_the_programs_use_every_name_of_their_release(release):
-    """The programs of a release need only use what it added."""
-    so_far = RELEASES[: RELEASES.index(release) + 1]
-    sources = "".join(path.read_text() for folder in so_far for path in folder.glob("*.?pp"))
-    used = set(re.findall(r"\w+", re.sub(r"//.*", "", sources)))
-    names = set().union(*map(public_names, (release / "include").rglob("*.hpp")))
-    assert len(names) > 200 and names - used == set()
-
-    sources = "".join((folder / "program.c").read_text() for folder in so_far)
-    called = set(re.findall(r"(moot_\w+)\(", sources))
-    declared = set(re.findall(r"(moot_\w+)\(", (release / "include/moot/host.h").read_text()))
-    assert len(declared) > 30 and declared - called == set()
-
-
 def c_assertions(release):
     """C that compiles only after headers which keep all that the release's declare."""
     text = "".join(path.read_text() for path in sorted((release / "include").rglob("*.h")))

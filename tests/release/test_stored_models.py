@@ -2,10 +2,9 @@
 
 import gzip
 import json
-import re
 
 import pytest
-from program import ROOT
+from program import Table
 from releases import (
     OPTIONAL,
     RELEASES,
@@ -14,11 +13,11 @@ from releases import (
     differences,
     format_of,
     registered,
-    sections_of,
     signals,
 )
 
 STORED = [path for release in RELEASES for path in sorted(release.glob("*.moot"))]
+CHECKPOINTS = [p for p in STORED if p.stem.startswith("checkpoint") and format_of(p.read_bytes())]
 
 
 def used_by(paths):
@@ -53,13 +52,15 @@ def test_an_optional_component_has_a_file_of_the_newest_format(moot, name):
     assert ("classifier", name) in used_by(RELEASES[-1].glob(f"{name}.moot"))
 
 
-def test_the_newest_files_have_the_present_format_and_all_its_sections(moot):
-    moot("generate", "clouds", "--rows", 40, "-o", "data.csv")
-    moot("fit", "qda-mean", "data.csv", "-o", "model.moot")
-    present = format_of((moot.folder / "model.moot").read_bytes())
-    stored = [path.read_bytes() for path in RELEASES[-1].glob("*.moot")]
-    assert {format_of(model) for model in stored} - {None} == {present}
-
-    sources = "".join(path.read_text() for path in (ROOT / "framework/model").glob("*.cpp"))
-    written = set(re.findall(r'sections\.add(?:_bytes)?\("(\w{4})"', sources))
-    assert {tag for model in stored if format_of(model) for tag in sections_of(model)} == written
+@pytest.mark.parametrize("path", CHECKPOINTS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_stored_checkpoint_goes_on_alike_once_saved_in_the_present_format(moot, path):
+    """It takes a part of its rows, is saved, and then takes the rest."""
+    rows = next(p for p in (path.parent / "rest.csv", path.parent / "queries.csv") if p.exists())
+    header, *lines = rows.read_text().splitlines(keepends=True)
+    half = len(lines) // 2
+    first = moot.write("first.csv", header + "".join(lines[:half]))
+    second = moot.write("second.csv", header + "".join(lines[half:]))
+    unbroken = Table(moot("stream", path, rows, "-o", "-"))
+    moot("stream", path, first, "--checkpoint", "saved.moot")
+    assert format_of((moot.folder / "saved.moot").read_bytes()) == 3
+    assert Table(moot("stream", "saved.moot", second, "-o", "-")).rows == unbroken.rows[half:]

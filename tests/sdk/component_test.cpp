@@ -1,5 +1,5 @@
 // A C++ class as the host sees it.
-#include "loading/component.hpp"
+#include "core/loading/component.hpp"
 
 #include <doctest/doctest.h>
 

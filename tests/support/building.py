@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from program import BUILD, ROOT
 
-PLUGIN_SOURCES = ROOT / "tests" / "plugins"
+PLUGIN_SOURCES = ROOT / "tests" / "authoring" / "plugins"
 FAULTY = BUILD / "tests" / "faulty.so"
 SDK_HEADERS = ROOT / "sdk" / "include"
 TEMPLATES = ROOT / "sdk" / "templates"
@@ -38,7 +38,7 @@ def call(*words, cwd=None, succeeds=True, env=None):
 
 
 def c_plugin(output, source, *macros, headers=SDK_HEADERS):
-    """Compiles a file of tests/plugins as strict C99."""
+    """Compiles a file of tests/authoring/plugins as strict C99."""
     output.parent.mkdir(exist_ok=True)
     defines = [f"-D{macro}" for macro in macros]
     call(

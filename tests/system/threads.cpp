@@ -1,5 +1,5 @@
 // How many threads a loop gets: under a limit, a CPU quota, and after a fork.
-#include "base/threads.hpp"
+#include "core/base/threads.hpp"
 
 #include <doctest/doctest.h>
 #include <sys/wait.h>
@@ -10,8 +10,8 @@
 #include <set>
 #include <thread>
 
-#include "base/cpu_quota.hpp"
-#include "base/parallel.hpp"
+#include "core/base/cpu_quota.hpp"
+#include "core/base/parallel.hpp"
 
 namespace {
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/current_call.hpp"
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/dates.hpp"
 #include "data/numbers.hpp"
 

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "base/fail.hpp"
-#include "base/parallel.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "data/arrow/batches.hpp"
 #include "moot/host/read.hpp"
 

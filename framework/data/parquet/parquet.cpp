@@ -2,10 +2,10 @@
 
 #include <dlfcn.h>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
+#include "core/loading/library.hpp"
 #include "data/arrow/batches.hpp"
-#include "loading/library.hpp"
 
 namespace moot {
 namespace {

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <set>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/dates.hpp"
 #include "data/labels.hpp"
 #include "data/limits.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/cells.hpp"
 
 namespace moot {

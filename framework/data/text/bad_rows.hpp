@@ -1,8 +1,8 @@
 // Rows that cannot be read, for the commands that can go on without them.
 #pragma once
 
-#include "base/current_call.hpp"
-#include "base/fail.hpp"
+#include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <utility>
 
-#include "base/fail.hpp"
-#include "base/parallel.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
 #include "data/limits.hpp"
 
 namespace moot {

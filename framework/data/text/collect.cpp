@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/fail.hpp"
-#include "base/limits.hpp"
-#include "base/parallel.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/parallel.hpp"
 #include "data/cell_counts.hpp"
 #include "data/column_choices.hpp"
 #include "data/labels.hpp"
 #include "data/limits.hpp"
+#include "data/splitting/entities.hpp"
 #include "data/text/column_builder.hpp"
 #include "data/text_columns.hpp"
 
@@ -168,7 +169,7 @@ class Collector {
       const Field::Kind kind = fields[i].kind;
       const bool text =
           kind == Field::Kind::open ? !are_plain_numbers(counts[i]) : kind != Field::Kind::number;
-      const bool label = i == target_ || i == table_.group();
+      const bool label = i == target_ || i == table_.group() || may_group_rows(i);
       modes_.push_back(label             ? Parsing::texts
                        : !fields[i].used ? Parsing::skipped
                        : text            ? Parsing::texts
@@ -257,7 +258,23 @@ class Collector {
             .reason = fmt::format("it names {} groups of rows", column.levels.size())};
   }
 
+  /// A column such as "patient_id" is no feature once it is ignored, but may still tell which rows
+  /// belong together.
+  [[nodiscard]] bool may_group_rows(std::size_t index) const {
+    const Field& field = table_.fields()[index];
+    return rows_wanted_ == all_rows && field.ignored && !field.used &&
+           table_.options().group.empty() && could_name_entities(field.name);
+  }
+
   Column finish_column(std::size_t index) {
+    if (may_group_rows(index)) {
+      Column column = columns_[index].release();
+      column.name = table_.fields()[index].name;
+      column.type = ColumnType::text;
+      column.used = false;
+      column.reason = table_.fields()[index].reason;
+      return column;
+    }
     Column column = columns_[index].finish(table_, index);
     if (!column.used && !table_.fields()[index].ignored) {
       warn(fmt::format("{}: column {} is left out: {}", table_.records().source(),

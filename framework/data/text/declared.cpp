@@ -1,5 +1,5 @@
 // The lines of a converted table whose columns are declared, so that it has no layout to infer.
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/limits.hpp"
 #include "data/text/format.hpp"
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/fail.hpp"
-#include "base/file_kind.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/file_kind.hpp"
 
 namespace moot {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "base/fail.hpp"
-#include "base/json.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/json.hpp"
 #include "data/column_names.hpp"
 #include "data/limits.hpp"
 #include "data/text/format.hpp"

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/rows.hpp"
 #include "moot/host/read.hpp"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/limits.hpp"
 #include "data/text/format.hpp"
 

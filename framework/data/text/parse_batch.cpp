@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/fail.hpp"
-#include "base/parallel.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
 
 namespace moot {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/fail.hpp"
-#include "base/limits.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/limits.hpp"
 #include "data/labels.hpp"
 #include "data/sampling.hpp"
 #include "data/text/collect.hpp"
@@ -34,7 +34,14 @@ Dataset read_table(Table& table) {
         "{}: only the last row has the class {}; is it a total, or is the file cut short?",
         data.source, shown(data.classes[data.labels.back()])));
   }
-  weigh_classes(data, table.options().class_weight);
+  const ReadOptions& options = table.options();
+  weigh_classes(data, options.class_weight);
+  data.finds_groups = options.group.empty() || table.group().has_value();
+  if (!options.time.empty()) {
+    const Field& field = table.fields()[table.find(options.time)];
+    order_by_time(data, field.name);
+    if (field.ignored) std::ranges::find(data.columns, field.name, &Column::name)->used = false;
+  }
   return data;
 }
 

@@ -1,6 +1,6 @@
 #include "data/text/reader_position.hpp"
 
-#include "base/current_call.hpp"
+#include "core/base/current_call.hpp"
 #include "data/text/row_reader_state.hpp"
 
 namespace moot {

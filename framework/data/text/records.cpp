@@ -4,8 +4,8 @@
 #include <chrono>
 #include <utility>
 
-#include "base/fail.hpp"
-#include "base/parallel.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
 #include "data/limits.hpp"
 #include "data/parquet/parquet.hpp"
 #include "data/workbook/sheet.hpp"

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/text/reader_position.hpp"
 #include "data/text/table.hpp"
 

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/column_names.hpp"
 
 namespace moot {
@@ -175,12 +175,13 @@ void Table::apply(const ReadOptions& options) {
       fail("{}: column {} is the target, so {} cannot leave it out; name another with {}",
            records_.source(), shown(field.name), option("ignore"), option("target"));
     }
-    field.used = false;
+    // The column of times is read all the same, and left out afterwards.
+    field.used = !for_model_ && !options.time.empty() && &field == &fields()[find(options.time)];
     field.ignored = true;
     field.reason = "left out by " + option("ignore");
   });
   if (!options.row_weight.empty()) find_weights(options.row_weight);
-  if (options.group.empty()) return;
+  if (options.group.empty() || (options.group == "none" && !find_name("none"))) return;
   group_ = find(options.group);
   if (group_ == target_) {
     fail("{}: column {} cannot be both the target and the group", records_.source(),

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/dates.hpp"
 #include "data/text/table.hpp"
 #include "moot/host/row_reader.hpp"

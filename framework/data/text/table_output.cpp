@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/fail.hpp"
-#include "base/json.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/json.hpp"
 #include "data/cells.hpp"
 #include "data/numbers.hpp"
 #include "data/parquet/parquet.hpp"

@@ -2,7 +2,7 @@
 // (.jsonl, .ndjson), or else CSV.
 #pragma once
 
-#include "base/files.hpp"
+#include "core/base/files.hpp"
 #include "data/parquet/module/interface.hpp"
 #include "data/text/csv_writer.hpp"
 

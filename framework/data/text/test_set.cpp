@@ -2,7 +2,7 @@
 #include <cmath>
 #include <map>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/labels.hpp"
 #include "data/schema.hpp"
 #include "moot/host/row_reader.hpp"
@@ -86,7 +86,6 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
     warn(fmt::format("{}: skipped {} of the rows, for having no label", path, test.unlabelled));
   if (std::ranges::count(test.weights, 1.0) == std::ssize(test.weights)) test.weights.clear();
   settle_test_classes(test, written, training);
-  if (test.rows() > 0) weigh_classes(test, options.class_weight, &training);
   return test;
 }
 
@@ -103,6 +102,8 @@ Dataset read_test_set(const std::string& path, ReadOptions options, const Datase
 
 Dataset read_test_set(const std::string& path, ReadOptions options, const Schema& schema,
                       const std::vector<std::string>& classes) {
+  if (!options.class_weight.empty())
+    warn(option("class-weight") + " steers a fit, and changes no score of a fitted model");
   options.spellings = std::ranges::any_of(schema.inputs, &Schema::Input::needs_spellings);
   return read_columns_of(
       schema, path, std::move(options),

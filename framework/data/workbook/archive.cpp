@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <exception>
 
-#include "base/current_call.hpp"
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/limits.hpp"
 
 namespace moot {

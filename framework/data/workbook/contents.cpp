@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/cells.hpp"
 
 namespace moot {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/cells.hpp"
 #include "data/dates.hpp"
 #include "data/numbers.hpp"

@@ -189,6 +189,7 @@ typedef struct moot_read_options {
   int32_t date_order;
   int32_t spellings;
   const char* fold_column;
+  const char* time;
 } moot_read_options;
 /* As moot_dataset_read, with every option. */
 moot_failure* moot_dataset_read_with(const char* path, const char* source,
@@ -199,6 +200,10 @@ moot_failure* moot_dataset_read_with(const char* path, const char* source,
 moot_failure* moot_dataset_weigh_classes(moot_dataset* data, moot_texts weights,
                                          const moot_dataset* training);
 moot_failure* moot_dataset_group_duplicates(moot_dataset* data);
+/* Fills Dataset::times, with one number per row, or if `times` is null from that column. */
+moot_failure* moot_dataset_set_times(moot_dataset* data, const char* column, const double* times);
+/* Turns Dataset::finds_groups off. */
+moot_failure* moot_dataset_find_no_groups(moot_dataset* data);
 /* These two fill in Dataset::positive and Dataset::splits, on the same terms. */
 moot_failure* moot_dataset_set_positive(moot_dataset* data, const char* label);
 moot_failure* moot_dataset_add_split(moot_dataset* data, const char* name, const uint32_t* training,

@@ -19,12 +19,13 @@ from ._cells import text_of
 from ._dataset import Extras
 from ._description import Description, Settings, copy_sharing_members, leaves, merged, with_objects
 from ._fitted import Fitted
-from ._host import FilePath, system_keys
+from ._host import Adjustments, FilePath, system_keys
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._parts import Parts
 from ._table import as_table, is_frame, is_sparse
-from ._weights import ClassWeight, as_row_weights, warn_if_weights
+from ._times import as_times
+from ._weights import ClassWeight, as_row_weights, class_weight_texts, warn_if_weights
 
 if TYPE_CHECKING:
     import pandas
@@ -49,7 +50,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     random_state : int, RandomState or None
         An int is the command line's ``--seed``.
     class_weight : "balanced" or dict, optional
-        How much the rows of each class count, times any `sample_weight`.
+        How much the rows of each class count in the fit, times any `sample_weight`.
     date_order : "dmy", "mdy" or "ymd", optional
         For strings such as "03/04/2021", in a column that does not settle it.
     time_limit : float, optional
@@ -98,9 +99,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         groups: ArrayLike | None = None,
         *,
         sample_weight: ArrayLike | None = None,
+        time: str | ArrayLike | None = None,
     ) -> Self:
-        """Rows of one of the `groups` stay on one side of the system's validation split."""
-        return self._fit(X, y, (), groups, sample_weight)
+        """Rows of one of the `groups` stay on one side of each of the system's own folds. Without
+        any, Moot looks for rows that belong together, unless ``groups="none"``. With `time`, a
+        column of X or one date or number per row, folds train on earlier rows and test on later."""
+        return self._fit(X, y, (), groups, sample_weight, time)
 
     def partial_fit(
         self: Self,
@@ -271,7 +275,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return params
 
     def set_params(self: Self, **params: Any) -> Self:
-        """Also takes paths into the description: ``confidence__k=5``, ``team__0__count=50``."""
+        """Also takes paths into the description: ``confidence__k=5``, ``team__forest__count=5``."""
         nested = {}
         for key, value in params.items():
             path = key.removeprefix("system__").split("__")
@@ -286,7 +290,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.settings = merged(self.settings, nested)
         return self
 
-    def _fit(self: Self, X: Any, y: Any, classes: Any, groups: Any, sample_weight: Any) -> Self:
+    def _fit(
+        self: Self, X: Any, y: Any, classes: Any, groups: Any, sample_weight: Any, time: Any = None
+    ) -> Self:
         table = as_table(X)
         shape = table.data.shape
         if 0 in shape:
@@ -298,11 +304,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, numbers.Integral):
             seed = check_random_state(seed).randint(2**31)
         labels = _checked_labels(y, len(table))
+        how = Adjustments(class_weight_texts(self.class_weight), time=as_times(time, len(table)))
+        if isinstance(groups, str) and groups == "none":
+            groups, how.finds_groups = None, False
         codes = None if groups is None else as_labels(groups, len(table), "groups").codes
         if groups is not None and sample_weight is None:
             warn_if_weights(groups, labels.codes)
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
-        arguments = (table, labels, int(seed), classes, extras, self.class_weight, self.time_limit)
+        arguments = (table, labels, int(seed), classes, extras, how, self.time_limit)
         with jobs(self.n_jobs):
             return self._take(Fitted.fit(self.system, self.settings, *arguments))
 

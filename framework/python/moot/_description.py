@@ -53,7 +53,8 @@ class _Translation:
                 f"a system is a name, a path, a dict or one classifier, not {description!r}"
             )
         whole = self._plain(description, "")
-        values = [(p, self._plain(v, p)) for p, v in self._for_library(settings or {})]
+        numbered = {_numbered(path, whole): value for path, value in (settings or {}).items()}
+        values = [(p, self._plain(v, p)) for p, v in self._for_library(numbered)]
         self.is_json = isinstance(description, Mapping)
         self.source: str = json.dumps(whole, default=self._named) if self.is_json else whole
         self.flags = [f"{path}={json.dumps(value, default=self._named)}" for path, value in values]
@@ -117,6 +118,26 @@ class _Translation:
         return self.slots.setdefault(path, _Slot(value, path))
 
 
+def _key_of(entry: Any) -> str | None:
+    """What a parameter calls an entry of a team that has a name."""
+    name = entry.get("name") if isinstance(entry, Mapping) else None
+    return name.replace(" ", "_") if isinstance(name, str) and "." not in name else None
+
+
+def _numbered(path: str, description: Any) -> str:
+    """The path with numbers for the names of the entries that it leads into, as far as the
+    description is at hand. Python's components are found by such paths."""
+    steps, node = path.split("."), description
+    for i, step in enumerate(steps[:-1]):
+        if isinstance(node, list):
+            keys = [_key_of(entry) for entry in node]
+            if (key := step.replace(" ", "_")) in keys:
+                steps[i] = str(keys.index(key))
+            node = dict(zip(map(str, range(len(node))), node, strict=True))
+        node = node.get(steps[i]) if isinstance(node, Mapping) else None
+    return ".".join(steps)
+
+
 def make_system(description: Any, settings: Settings, parts: Parts) -> System:
     """Adds the system's Python objects to `parts`."""
     return _translate(description, settings, parts)[0]
@@ -171,6 +192,14 @@ def leaves(description: Description, settings: Settings) -> dict[str, Any]:
     estimators = {member.prefix: member.estimator for member in parts.members}
 
     def walk(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+        """A named entry's values come under its number and under its name."""
+        found = list(walk_by_number(value, path))
+        yield from found
+        team = path.rpartition(".")[0]
+        if team.rpartition(".")[2] == "team" and (key := _key_of(value)):
+            yield from ((f"{team}.{key}{p.removeprefix(path)}", item) for p, item in found)
+
+    def walk_by_number(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         if slot := made.slots.get(path):
             own = slot.given.get_params() if hasattr(slot.given, "get_params") else {}
             within = own | {k: v for k, v in value.items() if k != "type"} | slot.changes

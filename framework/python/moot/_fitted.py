@@ -19,7 +19,6 @@ from ._members import Member, member_columns, refuse_model_file
 from ._model import Block, Model
 from ._parts import Parts
 from ._table import Table, as_table, conform, has_default_names, is_frame
-from ._weights import ClassWeight, class_weight_texts
 
 _DOUBLE = np.dtype(np.float64)
 
@@ -47,7 +46,7 @@ class Fitted:
         seed: int,
         classes: Iterable[Any],
         extras: Extras,
-        class_weight: ClassWeight,
+        how: Adjustments,
         time_limit: float | None,
     ) -> "Fitted":
         parts = Parts()
@@ -56,9 +55,7 @@ class Fitted:
         given = [*labels.distinct, *classes]
         check_classes(members, given)
         parts.note(table, given)
-        data = MemoryDataset(
-            "X", columns, labels, extras, Adjustments(class_weight_texts(class_weight))
-        )
+        data = MemoryDataset("X", columns, labels, extras, how)
         fitted = Fitted(
             Model.fit(system, data, seed, map(text_of, given), time_limit),
             table.names,

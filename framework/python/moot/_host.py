@@ -167,6 +167,12 @@ class Dataset(Handle):
         call(lib.moot_dataset_weigh_classes, self, c.texts(how.class_weight), how.training)
         if how.group_duplicates:
             call_long(lib.moot_dataset_group_duplicates, self)
+        if not how.finds_groups:
+            call(lib.moot_dataset_find_no_groups, self)
+        if isinstance(how.time, str):
+            call(lib.moot_dataset_set_times, self, encode(how.time), None)
+        elif how.time is not None:
+            call(lib.moot_dataset_set_times, self, b"", how.time.ctypes.data)
         call(lib.moot_dataset_set_positive, self, encode(how.positive))
         for name, training, test in how.splits:
             rows = (training.ctypes.data, len(training), test.ctypes.data, len(test))
@@ -184,6 +190,9 @@ class Adjustments:
     positive: str = ""
     # A name, and contiguous uint32 arrays of the training and the test rows.
     splits: Sequence[tuple[str, Any, Any]] = ()
+    finds_groups: bool = True
+    # The name of a column, or a contiguous float64 array with a number for each row.
+    time: Any = None
 
 
 def date_order_number(order: str | None) -> int:
@@ -235,7 +244,7 @@ class FileOptions:
             else ctypes.pointer(ctypes.c_size_t(whole_number("skip", self.skip, 0))),
             *(encode(self.encoding or ""), dates, encode(str(self.sheet or "")), classes),
             *(encode(roles.row_weight), date_order_number(self.date_order), roles.spellings),
-            encode(roles.fold_column),
+            *(encode(roles.fold_column), encode(roles.time)),
         )
 
 
@@ -249,6 +258,7 @@ class Roles(NamedTuple):
     # Whether numbers are also kept as they are written.
     spellings: bool
     fold_column: str
+    time: str
 
 
 class FileDataset(Dataset):

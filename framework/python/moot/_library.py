@@ -196,6 +196,7 @@ class ReadOptions(ctypes.Structure):
         ("date_order", c_int32),
         ("spellings", c_int32),
         ("fold_column", c_char_p),
+        ("time", c_char_p),
     ]
 
 
@@ -269,6 +270,8 @@ _FALLIBLE: dict[str, list[Any]] = {
     "dataset_create": [POINTER(Table), _NEW],
     "dataset_create_test": [POINTER(Table), _HANDLE, _NEW],
     "dataset_read_with": [c_char_p, c_char_p, POINTER(ReadOptions), _HANDLE, _NEW],
+    "dataset_set_times": [_HANDLE, c_char_p, c_void_p],
+    "dataset_find_no_groups": [_HANDLE],
     "dataset_weigh_classes": [_HANDLE, Texts, _HANDLE],
     "dataset_group_duplicates": [_HANDLE],
     "dataset_set_positive": [_HANDLE, c_char_p],

@@ -16,6 +16,7 @@ from ._members import Member
 from ._parts import Parts
 from ._splits import splits_by_column, splits_by_splitter
 from ._table import Table, as_table, conform, is_arrow, is_frame
+from ._times import as_times
 from ._weights import ClassWeight, as_row_weights, class_weight_texts
 
 
@@ -35,15 +36,19 @@ class Reading:
     group_duplicates: bool = False
     positive: Any = None
     fold_column: Any = None
+    time: Any = None
+    finds_groups: bool = True
     # A scikit-learn splitter, or pairs of training and test rows.
     splitter: Any = None
 
     def __post_init__(self) -> None:
         self.ignore = [self.ignore] if isinstance(self.ignore, str) else [*map(str, self.ignore)]
-        self.group, self.sample_weight, self.fold_column = (
+        self.group, self.sample_weight, self.fold_column, self.time = (
             str(role) if isinstance(role, numbers.Integral) else role
-            for role in (self.group, self.sample_weight, self.fold_column)
+            for role in (self.group, self.sample_weight, self.fold_column, self.time)
         )
+        if isinstance(self.group, str) and self.group == "none":
+            self.group, self.finds_groups = None, False
 
     def read(
         self, name: str, source: Any, parts: Parts, spellings: bool
@@ -62,6 +67,7 @@ class Reading:
         check_classes(members, labels.distinct)
         parts.note(table, labels.distinct)
         how = self._adjustments()
+        how.time = as_times(self._time_of(name, source), len(table))
         if folds is not None:
             how.splits = splits_by_column(as_labels(folds, len(table), "fold_column"))
         elif self.splitter is not None:
@@ -74,23 +80,32 @@ class Reading:
         columns = columns_of(conform(rows, table.names, table.named, table.names), members)
         return data, MemoryDataset("test", columns, truth, extras, self._adjustments(data))
 
+    def _time_of(self, name: str, source: Any) -> Any:
+        """The library finds a column by its name, unless it is ignored and never gets there."""
+        if not isinstance(self.time, str) or self.time not in self.ignore:
+            return self.time
+        table, _ = _features_and_labels(name, source, self.target)
+        return cell_values(table.columns().get(self.time))
+
     def _adjustments(self, training: Dataset | None = None) -> Adjustments:
         positive = "" if self.positive is None else text_of(self.positive)
         weights = class_weight_texts(self.class_weight)
-        return Adjustments(weights, self.group_duplicates, training, positive)
+        return Adjustments(
+            weights, self.group_duplicates, training, positive, (), self.finds_groups
+        )
 
     def _read_files(
         self, name: str, path: str, members: list[Member], spellings: bool
     ) -> tuple[Dataset, Dataset | None]:
-        given = (self.group, self.sample_weight, self.fold_column)
+        given = (self.group, self.sample_weight, self.fold_column, self.time)
         if (
             members
             or self.splitter is not None
             or not all(isinstance(r, str | None) for r in given)
         ):
             raise BadInput(
-                f"{path}: fitted Python members, splitters, and arrays of groups, weights or folds "
-                "need the data in memory"
+                f"{path}: fitted Python members, splitters, and arrays of groups, weights, folds "
+                "or times need the data in memory"
             )
         roles = Roles(
             str(self.target or ""),
@@ -99,6 +114,7 @@ class Reading:
             self.sample_weight or "",
             spellings,
             self.fold_column or "",
+            self.time or "",
         )
         data = FileDataset(path, name, roles, self.file_options, self._adjustments())
         if self.test is None:

@@ -127,8 +127,7 @@ class Stream:
 
     @_in_turn
     def learn_one(self, x: Row, y: Hashable, *, sample_weight: float = 1) -> None:
-        """Within the warm-up, every row counts once."""
-        if sample_weight == 1 or not self._native.has_model():
+        if sample_weight == 1:
             self._native.learn_row(self._with_members(x), self._text(y))
         else:
             self._text(y)

@@ -5,6 +5,7 @@ import itertools
 import numbers
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from . import _library as c
@@ -25,6 +26,7 @@ def compare(
     target: str | None = None,
     ignore: Sequence[str] = (),
     group: Any = None,
+    time: Any = None,
     test: Any = None,
     folds: Any = 10,
     repeats: int = 1,
@@ -58,7 +60,10 @@ def compare(
         A data set, a list of them, or a dict from name to data set. A data set is a path, a data
         frame that holds the `target` (else the last column is), or a tuple (X, y).
     group
-        A column, or one value per row. The rows of a group stay in one fold.
+        A column, or one value per row. The rows of a group stay in one fold. Without it, Moot
+        looks for rows that belong together, unless this is "none".
+    time
+        A column, or one date or number per row. Folds train on earlier rows and test on later ones.
     test
         In place of folds, train on all the data and test on this data set.
     folds
@@ -75,7 +80,8 @@ def compare(
     client
         A ``distributed.Client``, to score each split on its cluster. The results are the same.
     sample_weight, class_weight
-        A column or one weight per row; "balanced" or a dict by label. Scores are weighted too.
+        A column or one weight per row, which counts in the scores too; "balanced" or a dict by
+        label, which only steers the fit.
     group_duplicates
         Keeps identical rows in one fold.
     n_jobs
@@ -100,6 +106,7 @@ def compare(
         group_duplicates,
         positive,
         fold_column,
+        time,
     )
     judging = Judging(metric, loss, control, rope, predictions, importances)
     splitting = (folds, repeats, seed, time_ordered, holdout)
@@ -125,6 +132,7 @@ def assess(
     target: str | None = None,
     ignore: Sequence[str] = (),
     group: Any = None,
+    time: Any = None,
     test: Any = None,
     folds: Any = 10,
     repeats: int = 1,
@@ -153,6 +161,7 @@ def assess(
         class_weight,
         group_duplicates,
         fold_column=fold_column,
+        time=time,
     )
     splitting = (folds, repeats, seed, time_ordered, holdout)
     names, experiments = _plan(systems, settings, data, reading, *splitting, Judging())
@@ -214,8 +223,8 @@ def _plan(
     judging: Judging,
 ) -> tuple[list[str], list[Experiment]]:
     has_groups = reading.group is not None or bool(reading.group_duplicates)
-    if sum([reading.test is not None, has_groups, bool(time_ordered)]) > 1:
-        raise c.WrongCall("test, groups and time_ordered exclude each other")
+    if sum([reading.test is not None, bool(reading.group_duplicates), bool(time_ordered)]) > 1:
+        raise c.WrongCall("test, group_duplicates and time_ordered exclude each other")
     if not isinstance(folds, numbers.Number):
         reading.splitter, folds = folds, 2
     if reading.fold_column is not None and (has_groups or reading.splitter is not None):
@@ -267,7 +276,10 @@ def _systems(systems: Any, settings: Settings, parts: Parts) -> dict[str, System
         description, own = (given.system, given.settings) if is_classifier else (given, None)
         system = make_system(description, merged(own, settings or {}), parts)
         if not name:
-            name = os.fspath(description) if is_path(description) else system.description()["name"]
+            name = system.description()["name"]
+            # A file that gives no name of its own is called by its path.
+            if is_path(description) and name == Path(description).stem:
+                name = os.fspath(description)
         made[_unique(name, made)] = system
     return made
 

@@ -81,8 +81,18 @@ class Boosting {
     const std::optional<Training> stopping = training.stopping_rows();
     const BinnedRows data =
         bin_rows(training, rows, stopping ? usable_rows(*stopping) : std::vector<std::uint32_t>());
-    if (!data.columns.empty())
-      boost(data, LogLoss(host_, data, std::move(labels), std::move(weights), start_));
+    if (data.columns.empty()) return cut(0);
+    const std::size_t best_rounds =
+        boost(data, LogLoss(host_, data, std::move(labels), std::move(weights), start_),
+              training.steps().value_or(rounds_));
+    if (!training.is_cut_later()) cut(best_rounds);
+  }
+
+  [[nodiscard]] std::span<const double> stopping_curve() const { return stopping_curve_; }
+
+  /// Keeps the first rounds, and the bins of the columns that their trees read.
+  void cut(std::size_t rounds) {
+    trees_.cut_to(rounds * start_.size());
     trees_.link();
     const std::vector<bool> read = trees_.columns_read(binnings_.size());
     for (std::size_t c = 0; c < read.size(); ++c) {
@@ -191,15 +201,20 @@ class Boosting {
     rows.resize(std::max<std::size_t>(count, 1));
   }
 
-  void boost(const BinnedRows& data, LogLoss loss) {
-    Grower grower(host_, data, shape_);
+  /// Returns the number of rounds that did best on the stopping rows.
+  std::size_t boost(const BinnedRows& data, LogLoss loss, std::size_t rounds) {
+    // A handful of rows must still be allowed a few leaves.
+    constexpr std::size_t least_leaves = 4;
+    TreeShape shape = shape_;
+    shape.min_leaf = std::clamp<std::size_t>(data.training / least_leaves, 1, shape_.min_leaf);
+    Grower grower(host_, data, shape);
     std::vector<Sums> sums(data.training);
     std::vector<std::uint32_t> rows;
-    double least_loss = loss.on_stopping_rows();
+    double least_loss = stopping_curve_.emplace_back(loss.on_stopping_rows());
     // A gain below this share of the first loss is not worth its trees.
     const double least_gain = 1e-5 * least_loss;
     std::size_t best_rounds = 0;
-    for (std::size_t round = 1; round <= rounds_ && !host_.should_stop(); ++round) {
+    for (std::size_t round = 1; round <= rounds && !host_.should_stop(); ++round) {
       loss.find_gradients();
       draw_rows(data.training, Random(seed_, round), rows);
       for (std::size_t k = 0; k < start_.size(); ++k) {
@@ -208,7 +223,7 @@ class Boosting {
                     trees_);
       }
       loss.add_round(trees_);
-      const double now = loss.on_stopping_rows();
+      const double now = stopping_curve_.emplace_back(loss.on_stopping_rows());
       if (data.stopping == 0 || now < least_loss - least_gain) {
         least_loss = now;
         best_rounds = round;
@@ -216,7 +231,7 @@ class Boosting {
         break;
       }
     }
-    trees_.cut_to(best_rounds * start_.size());
+    return best_rounds;
   }
 
   void list_inputs_read() {
@@ -271,6 +286,7 @@ class Boosting {
   /// Round by round, a tree for each score.
   TreeList trees_;
   std::vector<std::uint32_t> inputs_read_;
+  std::vector<double> stopping_curve_;
 };
 
 }  // namespace moot::gbdt

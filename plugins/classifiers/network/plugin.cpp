@@ -60,8 +60,14 @@ class Network {
     train(examples_of(training, rows),
           stopping ? examples_of(*stopping, usable_rows(*stopping, enough_stopping_rows, random))
                    : Examples(),
-          biases, random);
-    for (float& weight : weights_) weight = widened(shortened(weight));
+          biases, training, random);
+  }
+
+  [[nodiscard]] std::span<const double> stopping_curve() const { return stopping_curve_; }
+
+  void cut(std::size_t epochs) {
+    if (!history_.empty()) take_weights(history_.at(epochs));
+    history_ = {};
   }
 
   void predict(const Input& rows, Matrix<double> degrees) const {
@@ -82,14 +88,12 @@ class Network {
   void add_class(const std::string& /*label*/) { ++classes_; }
 
   void state(Archive& archive) {
-    std::vector<std::uint16_t> stored(weights_.size());
-    std::ranges::transform(weights_, stored.begin(), shortened);
+    ShortWeights stored = short_weights(weights_);
     archive(present_, encoder_, stored);
     if (!archive.loading() || present_.empty()) return;
     layers_ = Layers(encoder_.width(), hidden_layers_, units_, present_.size());
     archive.require(std::ranges::max(present_) < classes_ && stored.size() == layers_.weights);
-    weights_.resize(stored.size());
-    std::ranges::transform(stored, weights_.begin(), widened);
+    take_weights(stored);
     archive.require(
         std::ranges::all_of(weights_, [](float weight) { return std::abs(weight) < 1e6F; }));
   }
@@ -98,11 +102,18 @@ class Network {
   static constexpr std::size_t block = 48;
 
   /// A weight keeps the upper half of its bits, rounded, which halves the model at no cost in loss.
-  static std::uint16_t shortened(float weight) {
-    return (std::bit_cast<std::uint32_t>(weight) + 0x8000) >> 16;
+  using ShortWeights = std::vector<std::uint16_t>;
+
+  static ShortWeights short_weights(const FloatArray& weights) {
+    ShortWeights shortened(weights.size());
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      shortened[i] = (std::bit_cast<std::uint32_t>(weights[i]) + 0x8000) >> 16;
+    return shortened;
   }
-  static float widened(std::uint16_t bits) {
-    return std::bit_cast<float>(std::uint32_t{bits} << 16);
+  void take_weights(const ShortWeights& shortened) {
+    weights_.resize(shortened.size());
+    for (std::size_t i = 0; i < shortened.size(); ++i)
+      weights_[i] = std::bit_cast<float>(std::uint32_t{shortened[i]} << 16);
   }
 
   /// Lists those that have rows, and returns the logarithm of each one's share.
@@ -175,7 +186,7 @@ class Network {
   }
 
   void train(const Examples& examples, const Examples& stopping, std::span<const double> biases,
-             Random& random) {
+             const Training& training, Random& random) {
     // Checks come neither so often that noise stops it, nor so seldom that it overfits between two.
     constexpr std::size_t least_steps = 32;
     constexpr std::size_t most_steps = 256;
@@ -185,9 +196,14 @@ class Network {
     std::iota(order.begin(), order.end(), 0);
     const std::size_t batch = std::min(settings_.batch, order.size());
     const std::size_t steps = std::clamp(order.size() / batch, least_steps, most_steps);
+    const auto record = [&](const FloatArray& weights) {
+      if (training.is_cut_later()) history_.push_back(short_weights(weights));
+      return stopping_curve_.emplace_back(loss_on(stopping, weights));
+    };
     weights_ = trainer.averaged_weights();
-    double least_loss = loss_on(stopping, weights_);
-    for (std::size_t epoch = 0, next = 0, idle = 0; epoch < epochs_ && !host_.should_stop();
+    double least_loss = record(weights_);
+    const std::size_t epochs = training.steps().value_or(epochs_);
+    for (std::size_t epoch = 0, next = 0, idle = 0; epoch < epochs && !host_.should_stop();
          ++epoch) {
       for (std::size_t step = 0; step < steps; ++step, next += batch) {
         if (next + batch > order.size()) {
@@ -197,7 +213,7 @@ class Network {
         trainer.step(examples, std::span(order).subspan(next, batch));
       }
       FloatArray weights = trainer.averaged_weights();
-      const double loss = loss_on(stopping, weights);
+      const double loss = record(weights);
       idle = stopping.labels.empty() || loss < least_loss - least_gain * stopping.labels.size()
                  ? 0
                  : idle + 1;
@@ -207,6 +223,7 @@ class Network {
       }
       if (idle > 0 && idle >= patience_) break;
     }
+    take_weights(short_weights(weights_));
   }
 
   Host host_;
@@ -225,6 +242,9 @@ class Network {
   Encoder encoder_;
   Layers layers_{0, 0, 0, 0};
   FloatArray weights_;
+  /// After each epoch: the loss on the stopping rows, and until cut() the weights too.
+  std::vector<double> stopping_curve_;
+  std::vector<ShortWeights> history_;
 };
 
 }  // namespace moot::network

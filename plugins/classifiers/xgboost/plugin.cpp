@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include "classifiers/xgboost/library.hpp"
 #include "moot/classifier.hpp"
@@ -70,15 +71,28 @@ class Booster {
     set("objective", classes_ == 2 ? "binary:logistic" : "multi:softprob");
     if (classes_ > 2) set("num_class", std::to_string(classes_));
 
+    const auto rounds = static_cast<int>(training.steps().value_or(rounds_));
+    const double weight =
+        held ? std::accumulate(held->weights().begin(), held->weights().end(), 0.0) : 0;
     int best_rounds = 1;
     double least_loss = HUGE_VAL;
-    for (int round = 0; round < rounds_ && (round == 0 || !host_.should_stop()); ++round) {
+    for (int round = 0; round < rounds && (round == 0 || !host_.should_stop()); ++round) {
       MOOT_XGBOOST(XGBoosterUpdateOneIter, made, round, rows.get());
       const double loss = held ? loss_on(stopping.get(), round) : -round;
+      // XGBoost has no model without a round, so the first loss also stands for that of none.
+      stopping_curve_.resize(round + 2, weight * loss);
       if (loss < least_loss) std::tie(least_loss, best_rounds) = std::pair(loss, round + 1);
       if (held && round + 1 - best_rounds >= patience_) break;
     }
-    MOOT_XGBOOST(XGBoosterSlice, booster_.get(), 0, best_rounds, 1, &made);
+    if (!training.is_cut_later()) cut(best_rounds);
+  }
+
+  [[nodiscard]] std::span<const double> stopping_curve() const { return stopping_curve_; }
+
+  void cut(std::size_t rounds) {
+    BoosterHandle made = nullptr;
+    MOOT_XGBOOST(XGBoosterSlice, booster_.get(), 0, std::max(1, static_cast<int>(rounds)), 1,
+                 &made);
     booster_ = own_booster(made);
     // Loading it afresh frees what training cached.
     load(saved());
@@ -200,6 +214,7 @@ class Booster {
   std::vector<std::pair<const char*, std::string>> settings_;
   std::vector<bool> is_category_;
   Handle booster_{nullptr, nullptr};
+  std::vector<double> stopping_curve_;
 };
 
 }  // namespace moot::xgboost

@@ -12,10 +12,12 @@
 //   void learn(std::span<const double> row, std::int32_t label, Time);   to learn from a stream
 //   void learn(const Input& row, std::int32_t label, Time);   the same, with texts and a weight
 //   double stopping_share() const;                  to ask for Training::stopping_rows()
-//   void verify(const Input& sample) const;         without fit(): throws if it is set up wrongly
-//   bool learns() const;                            true if absent
-//   Matrix<const double> answers() const;           with locate(): every answer it can give,
-//   void locate(const Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
+//   std::span<const double> stopping_curve() const;   with cut(): the loss on those after each
+//   step, void cut(std::size_t steps);                    and going back to one; see
+//   Training::steps() void verify(const Input& sample) const;         without fit(): throws if it
+//   is set up wrongly bool learns() const;                            true if absent Matrix<const
+//   double> answers() const;           with locate(): every answer it can give, void locate(const
+//   Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
 #pragma once
 
 #include <optional>
@@ -137,6 +139,19 @@ struct ClassifierTables {
             return guarded(error, [&] { as<T>(self).locate(Input(rows), {found, rows->count}); });
           }};
       if (is_table(id, MOOT_LOOKUP_TABLE)) return &lookup;
+    }
+    if constexpr (requires(const T t) { t.stopping_curve(); }) {
+      static constexpr moot_stopping_curve curve{
+          sizeof(moot_stopping_curve),
+          [](const void* self, std::size_t* count) noexcept {
+            const std::span<const double> losses = as<T>(self).stopping_curve();
+            *count = losses.size();
+            return losses.data();
+          },
+          [](void* self, std::size_t steps, moot_error* error) {
+            return guarded(error, [&] { as<T>(self).cut(steps); });
+          }};
+      if (is_table(id, MOOT_STOPPING_CURVE_TABLE)) return &curve;
     }
     static constexpr moot_classifier main = main_table();
     return is_table(id, MOOT_CLASSIFIER_TABLE) ? &main : nullptr;

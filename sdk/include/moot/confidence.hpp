@@ -3,6 +3,7 @@
 // which fills rows x members zeros. It may have
 //   void fit(const Block& validation);
 //   static constexpr bool is_static = true;    if the confidence does not depend on the row
+//   static constexpr bool ignores_labels = true;   if so, the host need not cross-fit it
 //   static constexpr double low, high;         its range; 0 and 1 if absent
 //   void learn(const Block& row, Time);        to learn from a stream
 //   void reset_member(std::size_t member);     to forget a member that has been replaced
@@ -32,6 +33,9 @@ struct ConfidenceTables {
     moot_confidence made{sizeof made, block_flags<T>(), 0.0, 1.0, nullptr, fit_on_block<T>()};
     if constexpr (requires { T::is_static; }) {
       made.flags |= T::is_static ? std::uint32_t{MOOT_STATIC} : 0;
+    }
+    if constexpr (requires { T::ignores_labels; }) {
+      made.flags |= T::ignores_labels ? std::uint32_t{MOOT_IGNORES_LABELS} : 0;
     }
     if constexpr (requires { T::low; }) made.low = T::low;
     if constexpr (requires { T::high; }) made.high = T::high;

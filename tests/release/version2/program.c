@@ -276,7 +276,6 @@ int main(int argc, char** argv) {
   use_a_table(registry);
   use_a_model(model);
   use_a_stream(registry, system);
-  REQUIRE(warnings > 0); /* dynamic_logistic counts each row once */
   moot_model_free(model);
 
   const moot_judging judging = {sizeof judging, "auc"};

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "base/fail.hpp"
+#include "core/base/fail.hpp"
 #include "data/limits.hpp"
 #include "data/text/format.hpp"
 #include "data/text/layout/decimal_marks.hpp"

@@ -97,6 +97,14 @@ struct Dataset {
   std::vector<GivenSplit> splits;
   /// For each unlabelled row of the file, how many labelled ones came before it.
   std::vector<std::uint32_t> unlabelled_after;
+  /// Empty, or one number >= 0 per class: a factor on its rows' weights in training, never in
+  /// scores.
+  std::vector<double> class_weights;
+  /// Empty, or one number per row: folds then train on earlier rows and test on later ones.
+  std::vector<double> times;
+  /// Without `groups` or `times`, Moot looks for rows that give each other away, such as those of
+  /// one patient, and keeps them in one fold. False turns that off.
+  bool finds_groups = true;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
 };
@@ -108,14 +116,17 @@ void settle(Dataset& data, const std::vector<std::string>& keep = {});
 /// The same for test rows: each column gets the type that it has in `training`.
 void settle_test_set(Dataset& test, const Dataset& training);
 
-/// Multiplies the rows' weights by those of their classes: {"balanced"}, which gives every class
-/// the same total, or items such as "fraud=10". Test rows come with their `training` data, and may
-/// lack a class that is named.
+/// Fills Dataset::class_weights from {"balanced"}, which gives every class the same total, or from
+/// items such as "fraud=10". Test rows come with their `training` data, and may lack a class that
+/// is named.
 void weigh_classes(Dataset& data, const std::vector<std::string>& weights,
                    const Dataset* training = nullptr);
 
 /// Puts rows with the same features and label in one group, with any groups that they have.
 void group_duplicates(Dataset& data);
+
+/// Fills Dataset::times from a column of dates or numbers, given by its name or its number from 1.
+void order_by_time(Dataset& data, const std::string& column);
 
 /// What a model remembers of its training table, to find its columns in another.
 struct Schema {

@@ -103,7 +103,7 @@ class Model {
   /// Learns the label of an observed row, at any later time. False if the ticket is not open. A new
   /// class is appended; if a component cannot do that, it throws and nothing has changed.
   bool learn(Ticket ticket, std::string_view label);
-  /// The same for a row that counts `row_weight` times. A component that cannot do that warns.
+  /// The same for a row that counts `row_weight` times.
   bool learn_weighted(Ticket ticket, std::string_view label, double row_weight);
   /// Closes a ticket whose label will never come.
   void discard(Ticket ticket);
@@ -123,12 +123,11 @@ class Model {
   Model& operator=(Model&& other) noexcept;
   ~Model();
 
-  struct State;
-  explicit Model(std::unique_ptr<State> state);
-  [[nodiscard]] State& state() { return *state_; }
-  [[nodiscard]] const State& state() const { return *state_; }
-
  private:
+  struct State;
+  friend struct ModelAccess;
+  explicit Model(std::unique_ptr<State> state);
+
   std::unique_ptr<State> state_;
 };
 

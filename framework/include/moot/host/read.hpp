@@ -17,7 +17,8 @@ struct ReadOptions {
   std::string target;
   /// Columns to leave out, by name or number.
   std::vector<std::string> ignore;
-  /// The column that fills Dataset::groups; it is no feature.
+  /// The column that fills Dataset::groups; it is no feature. "none" turns off
+  /// Dataset::finds_groups, unless a column has that name.
   std::string group;
 
   // What follows is inferred from the file, and needed only where that is ambiguous.
@@ -57,6 +58,8 @@ struct ReadOptions {
   std::string fold_column;
   /// True if labels come from elsewhere, so that the file may lack the target.
   bool has_separate_labels = false;
+  /// The column that fills Dataset::times. It stays a feature, unless it is ignored too.
+  std::string time;
 };
 
 /// Reads a whole file; "-" is standard input.

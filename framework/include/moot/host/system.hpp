@@ -24,6 +24,8 @@ class System {
   static std::vector<std::string> shipped();
 
   [[nodiscard]] const std::string& name() const;
+  /// The file or the shipped name that it was loaded from.
+  [[nodiscard]] const std::string& source() const;
   /// The description with every default filled in.
   [[nodiscard]] const std::string& json() const;
 
@@ -46,7 +48,8 @@ struct NamedSystems {
 
 /// Loads several systems, each under `settings` and under every combination of `sweeps`, which are
 /// "key.path=A,B,C". A setting is left out, with a warning, of systems that lack its key, as long
-/// as one has it. A name is as given, followed by the swept values that make a difference.
+/// as one has it. A name is the description's own, or else as given, followed by the swept values
+/// that make a difference.
 NamedSystems load_systems(const std::vector<std::string>& names, const Registry& registry,
                           const std::vector<std::string>& settings = {},
                           const std::vector<std::string>& sweeps = {});

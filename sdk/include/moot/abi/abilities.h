@@ -91,6 +91,21 @@ typedef struct moot_lookup {
                         moot_error* error);
 } moot_lookup;
 
+/* Since 1.2. A classifier that trains in steps, such as rounds or epochs, and stops early. With
+ * this table the host can choose one length for all the fold copies of a member, so that no copy is
+ * fitted to the fold that scores it. Both are called after a fit with moot_training.is_cut_later.
+ */
+#define MOOT_STOPPING_CURVE_TABLE "moot.stopping_curve"
+typedef struct moot_stopping_curve {
+  size_t size;
+  /* [shared] The summed, weighted loss on the stopping rows after 0, 1, 2... steps, for as long as
+   * it has trained. Valid until the next exclusive call. */
+  const double* (*losses)(const void* self, size_t* count);
+  /* [exclusive] Goes back to how it was after that many steps, which are fewer than `count`, or 0.
+   * This comes once, and before any prediction. */
+  moot_status (*cut)(void* self, size_t steps, moot_error* error);
+} moot_stopping_curve;
+
 /* Named figures about the present state, such as an aggregator's weights. */
 #define MOOT_DIAGNOSTICS_TABLE "moot.diagnostics"
 typedef struct moot_figures {

@@ -63,6 +63,10 @@ typedef struct moot_training {
   const int32_t* groups;
   /* Since 1.1. Null, or other rows, set aside for early stopping; see stopping_share. */
   const struct moot_training* stopping;
+  /* Since 1.2. These two are for a classifier with the table of stopping curves; else they are 0.
+   */
+  size_t steps;          /* if not 0, train for just this many steps; there are no stopping rows */
+  uint32_t is_cut_later; /* 1: keep every step, since the host will call cut */
 } moot_training;
 
 /* The nearest validation rows of every row of a block, and the team's record on them. */

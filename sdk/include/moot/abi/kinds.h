@@ -89,7 +89,11 @@ enum { MOOT_USES_ROW_WEIGHTS = 4, MOOT_NEEDS_GIVEN_DEGREES = 8 };
 
 #define MOOT_CONFIDENCE_TABLE "moot.confidence"
 
-enum { MOOT_STATIC = 1 }; /* the confidence does not depend on the row */
+enum {
+  MOOT_STATIC = 1, /* the confidence does not depend on the row */
+  /* Since 1.2. It learns nothing from the labels, so the host need not cross-fit it. */
+  MOOT_IGNORES_LABELS = 2
+};
 
 typedef struct moot_confidence {
   size_t size;

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "moot/sdk/component.hpp"
+#include "moot/sdk/random.hpp"
 #include "moot/updater.hpp"
 
 namespace moot {
@@ -98,9 +99,11 @@ class ChildClassifier : public detail::Child {
   /// False if learn() would change nothing.
   [[nodiscard]] bool learns() const { return online_ != nullptr && online_->learns(self()) != 0; }
   /// Teaches it one more row, with or without a fit before.
-  void learn(std::span<const double> features, std::int32_t label, std::size_t classes, Time time) {
+  void learn(std::span<const double> features, std::int32_t label, std::size_t classes, Time time,
+             double row_weight = 1) {
     if (!learns()) return;
-    const moot_rows row = view({features.data(), 1, features.size()}, classes);
+    moot_rows row = view({features.data(), 1, features.size()}, classes);
+    if (row_weight != 1) row.row_weights = &row_weight;
     detail::call(online_->learn, self(), &row, label, time);
   }
 
@@ -168,9 +171,15 @@ class ChildUpdater : public detail::Child {
     const moot_terms terms = view(eta);
     detail::call(main_->observe, self(), &terms, probabilities.data(), payload.writer());
   }
+  /// An updater that takes no weights learns the row as many times instead.
   void learn(Terms eta, std::int32_t label, Time time, Archive& payload, double row_weight = 1) {
-    const moot_terms terms = view(eta, row_weight);
-    if (row_weight > 0) detail::call(main_->learn, self(), &terms, label, time, payload.rest());
+    const bool takes_weights =
+        MOOT_HAS(moot_updater, main_, flags) && (main_->flags & MOOT_USES_ROW_WEIGHTS) != 0;
+    const moot_terms terms = view(eta, takes_weights ? row_weight : 1);
+    std::size_t repeats = row_weight > 0 ? 1 : 0;
+    if (!takes_weights && row_weight != 1) repeats = Random(time.step).repeats_for(row_weight);
+    for (; repeats > 0; --repeats)
+      detail::call(main_->learn, self(), &terms, label, time, payload.rest());
   }
   void belief(std::span<double> mean, std::span<double> deviation) const {
     detail::call(main_->belief, self(), mean.size(), mean.data(), deviation.data());

@@ -26,6 +26,11 @@ class Random {
     const std::uint64_t bits = next();
     return ((bits >> 32) * bound + (((bits & 0xffffffff) * bound) >> 32)) >> 32;
   }
+  /// A weight as a number of repeats: rounded up or down at random, so that it is right on average.
+  /// A row is never repeated more than a hundred times.
+  std::size_t repeats_for(double weight) {
+    return static_cast<std::size_t>(std::fmin(weight + uniform(), 100));
+  }
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());

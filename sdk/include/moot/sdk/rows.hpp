@@ -63,6 +63,16 @@ class Training {
     if (!MOOT_HAS(moot_training, training_, stopping) || training_->stopping == nullptr) return {};
     return Training(training_->stopping);
   }
+  /// For a classifier that has stopping_curve(): the number of steps to train for, if the host has
+  /// already chosen it.
+  [[nodiscard]] std::optional<std::size_t> steps() const {
+    if (!MOOT_HAS(moot_training, training_, steps) || training_->steps == 0) return {};
+    return training_->steps;
+  }
+  /// True if it is to keep every step, since the host will call cut().
+  [[nodiscard]] bool is_cut_later() const {
+    return MOOT_HAS(moot_training, training_, is_cut_later) && training_->is_cut_later != 0;
+  }
 
   /// Shared(features()), made once for all members that train on these features. It lasts until
   /// fit() returns. `key` names the type among all plugins.

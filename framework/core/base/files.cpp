@@ -1,0 +1,146 @@
+#include "core/base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "core/base/fail.hpp"
+
+namespace moot {
+namespace {
+constexpr std::size_t file_buffer_bytes = 1 << 16;
+}  // namespace
+
+std::string read_file(const std::string& path, std::size_t most) {
+  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(
+      path == "-" ? stdin : std::fopen(path.c_str(), "rbe"), close);
+  if (!file) fail("{}: cannot open: {}", path, std::strerror(errno));
+  std::string bytes;
+  struct stat status {};
+  if (fstat(fileno(file.get()), &status) == 0 && S_ISREG(status.st_mode)) {
+    bytes.reserve(std::min<std::size_t>(status.st_size, most) + file_buffer_bytes);
+  }
+  for (std::size_t got = file_buffer_bytes; got == file_buffer_bytes;) {
+    const std::size_t before = bytes.size();
+    bytes.resize(before + file_buffer_bytes);
+    got = std::fread(&bytes[before], 1, file_buffer_bytes, file.get());
+    bytes.resize(before + got);
+    if (bytes.size() > most) fail("{}: larger than the limit of {} bytes", path, most);
+  }
+  if (std::ferror(file.get()) != 0) fail("{}: cannot read: {}", path, std::strerror(errno));
+  return bytes;
+}
+
+OutputFile::OutputFile(std::string path, Mode mode, std::uint64_t kept)
+    : path_(std::move(path)), written_(kept) {
+  if (path_ == "-" || path_ == "/dev/stdout") {
+    path_ = "standard output";
+    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (descriptor_ < 0) refuse();
+    return;
+  }
+  struct stat status {};
+  const bool exists = stat(path_.c_str(), &status) == 0;
+  if (mode == Mode::live || (exists && !S_ISREG(status.st_mode))) {
+    descriptor_ =
+        open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (kept > 0 ? O_APPEND : O_TRUNC), 0666);
+    if (descriptor_ < 0 || (kept > 0 && ftruncate(descriptor_, static_cast<off_t>(kept)) != 0))
+      refuse();
+    return;
+  }
+  // A symbolic link stays a link, and the file keeps its permissions.
+  static std::atomic<unsigned> serial{0};
+  destination_ = exists ? std::filesystem::canonical(path_).string() : path_;
+  do {
+    temporary_ = fmt::format("{}.{}-{}.tmp", destination_, getpid(), serial++);
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (descriptor_ < 0 && errno == EEXIST);
+  if (descriptor_ < 0) refuse();
+  if (exists) fchmod(descriptor_, status.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::refuse() const {
+  if (errno == EPIPE) throw PipeClosed();
+  fail<Failure>("{}: cannot write: {}", path_, std::strerror(errno));
+}
+
+void OutputFile::write_through(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) refuse();
+    if (written <= 0) continue;
+    bytes.remove_prefix(written);
+    written_ += written;
+  }
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (buffer_.size() + bytes.size() > file_buffer_bytes) flush();
+  if (bytes.size() > file_buffer_bytes) return write_through(bytes);
+  buffer_ += bytes;
+}
+
+bool OutputFile::is_full() const { return buffer_.size() >= file_buffer_bytes; }
+
+void OutputFile::flush() {
+  const std::uint64_t before = written_;
+  try {
+    write_through(buffer_);
+  } catch (const Error&) {
+    buffer_.erase(0, written_ - before);
+    throw;
+  }
+  buffer_.clear();
+}
+
+void OutputFile::sync() const { fdatasync(descriptor_); }
+
+void OutputFile::commit() {
+  flush();
+  if (temporary_.empty()) return;
+  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), destination_.c_str()) != 0) refuse();
+  temporary_.clear();
+  // The new name is on the disk only once its directory is. Not every file system can do that.
+  const std::filesystem::path folder = std::filesystem::path(destination_).parent_path() / ".";
+  if (const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); opened >= 0) {
+    fsync(opened);
+    close(opened);
+  }
+}
+
+void remove_unfinished(const std::string& path) {
+  std::error_code failure;
+  const auto file = std::filesystem::weakly_canonical(std::filesystem::absolute(path), failure);
+  const std::string start = file.filename().string() + '.';
+  for (const auto& entry : std::filesystem::directory_iterator(file.parent_path(), failure)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(start) && name.ends_with(".tmp") &&
+        name.find('-', start.size()) != name.npos &&
+        name.find_first_not_of("0123456789-", start.size()) == name.size() - 4) {
+      std::filesystem::remove(entry.path(), failure);
+    }
+  }
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void require_writable(const std::string& path) { const OutputFile never_committed(path); }
+
+}  // namespace moot

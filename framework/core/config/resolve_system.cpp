@@ -1,0 +1,169 @@
+// The keys of a system.
+#include "core/base/fail.hpp"
+#include "core/base/limits.hpp"
+#include "core/config/resolver.hpp"
+#include "core/config/system_keys.hpp"
+
+namespace moot {
+namespace {
+
+ValidationRule validation_rule(const Json& value) {
+  using enum ValidationRule::Kind;
+  if (value == "training") return {training};
+  if (value == "out_of_bag") return {out_of_bag};
+  const bool is_holdout = value.contains("holdout");
+  return {.kind = is_holdout ? holdout : folds,
+          .amount = value[is_holdout ? "holdout" : "folds"],
+          .keep = value.value("keep", false),
+          .group_copies = value.value("group_copies", true),
+          .known_groups = value.value("known_groups", 0.0),
+          .most_rows = value.value("rows", SIZE_MAX)};
+}
+
+bool asks_for_given_degrees(const ComponentSpec& spec) {
+  const std::uint32_t flags = spec.component->confidence.flags | spec.component->aggregator.flags;
+  return (flags & MOOT_NEEDS_GIVEN_DEGREES) != 0 ||
+         std::ranges::any_of(spec.children, [](const auto& child) {
+           return asks_for_given_degrees(*child.second);
+         });
+}
+
+}  // namespace
+
+Json filled_in(const JsonPlace& object, const Json& declaration, const std::string& key,
+               Json& resolved) {
+  return resolved[key] = object.value.contains(key) ? object.value[key]
+                                                    : declaration["properties"][key]["default"];
+}
+
+void Resolver::add_default_steps(const JsonPlace& owner, const char* name, TransformList& list) {
+  const JsonPlace steps =
+      JsonPlace{defaults, owner.source, "default transforms"}.at(scale).at(name);
+  if (!steps.value.is_array()) steps.expected("a list");
+  Json filled = Json::array();
+  for (std::size_t i = 0; i < steps.value.size(); ++i) {
+    const JsonPlace given{steps.at(i).at("transform").value, owner.source,
+                          owner.path_to("transforms")};
+    list.steps.push_back({component(given, MOOT_TRANSFORM, filled[i]["transform"]),
+                          steps.at(i).at("only_gaps").boolean()});
+    filled[i]["only_gaps"] = list.steps.back().only_gaps;
+  }
+  used_defaults[scale][name] = std::move(filled);
+}
+
+void Resolver::add_default_list(const JsonPlace& root, const char* name) {
+  TransformList list{name};
+  add_default_steps(root, name, list);
+  spec.transform_lists[name] = std::make_shared<TransformList>(std::move(list));
+}
+
+void Resolver::resolve_team(const JsonPlace& team, Json& resolved) {
+  std::size_t members = 0;
+  for (std::size_t i = 0; i < team.value.size(); ++i) {
+    TeamEntry made = entry(team.at(i), resolved[i]);
+    if (!made.name.empty() && std::ranges::count(spec.team, made.name, &TeamEntry::name) > 0) {
+      team.at(i).at("name").refuse(fmt::format("'{}' is the name of another entry", made.name));
+    }
+    made.first_member = spec.members;
+    spec.members += made.members();
+    members += made.members() * (made.system ? made.system->spec().nested_members : 1);
+    if (members > limits::members) {
+      team.refuse(fmt::format("more than the limit of {} members", limits::members));
+    }
+    spec.team.push_back(std::move(made));
+  }
+  spec.nested_members = members;
+}
+
+void Resolver::resolve_measures(const JsonPlace& root, Json& resolved) {
+  if (root.has("confidence")) {
+    spec.measures.push_back(
+        component(root.at("confidence"), MOOT_CONFIDENCE, resolved["confidence"]));
+  }
+  const JsonPlace team = root.at("team");
+  std::optional<std::size_t> without;
+  for (std::size_t i = 0; i < spec.team.size(); ++i) {
+    if (team.at(i).has("confidence")) {
+      spec.team[i].measure = spec.measures.size();
+      spec.measures.push_back(component(team.at(i).at("confidence"), MOOT_CONFIDENCE,
+                                        resolved["team"][i]["confidence"]));
+    } else if (!root.has("confidence")) {
+      without = i;
+    }
+  }
+  if (without && !spec.measures.empty()) {
+    team.at(*without).refuse(
+        "has no confidence, though others have; set the system's 'confidence'");
+  }
+}
+
+void Resolver::check_fit_together(const JsonPlace& root) const {
+  const Component& aggregator = *spec.aggregator.component;
+  const JsonPlace place = root.at("aggregator");
+  if ((aggregator.aggregator.flags & MOOT_NEEDS_CONFIDENCE) != 0 && spec.measures.empty()) {
+    place.refuse(aggregator.title() + " needs a 'confidence' measure");
+  }
+  for (const TeamEntry& member : spec.team) {
+    if ((aggregator.aggregator.flags & MOOT_NEEDS_STATIC_CONFIDENCE) != 0 &&
+        !spec.measures.empty()) {
+      const Component& measure = *spec.measures[member.measure].component;
+      if ((measure.confidence.flags & MOOT_STATIC) == 0) {
+        place.refuse(fmt::format("{} needs a static measure, but {} is dynamic", aggregator.title(),
+                                 measure.title()));
+      }
+    }
+    if (spec.validation.kind == ValidationRule::Kind::out_of_bag &&
+        member.rows.kind == RowRule::Kind::all && member.trains_on_main_data()) {
+      root.at("validation")
+          .refuse(fmt::format(R"({} trains on all rows, so none is out of its bag; give it "rows")",
+                              member.path));
+    }
+  }
+}
+
+/// Two components may have one name in two registries, so their addresses count too.
+void Resolver::describe_team(const Json& resolved) {
+  spec.team_key =
+      dump_json({resolved["team"], resolved["validation"], resolved["scale"], spec.sample, adapts});
+  for (const auto& [path, bytes] : spec.files) spec.team_key += bytes;
+  each_entry(spec, [&](const TeamEntry& member) { spec.team_key += member.data + ' '; });
+  each_component(spec, [&](const ComponentSpec& part) {
+    spec.team_key += fmt::format("{} ", static_cast<const void*>(part.component->source));
+  });
+}
+
+System Resolver::resolve(const JsonPlace& root, const std::string& default_name) && {
+  check_keys(root, system_keys());
+  Json resolved = Json::object();
+  spec.source = root.source;
+  resolved["name"] = spec.name = root.value.value("name", default_name);
+  spec.has_own_name = root.has("name");
+  resolved["team"] = Json::array();
+  const auto key = [&](const char* name) { return filled_in(root, system_keys(), name, resolved); };
+  spec.validation = validation_rule(key("validation"));
+  scale = key("scale");
+  add_default_list(root, default_lists::plain);
+  add_default_list(root, default_lists::wide);
+  spec.normalise = key("normalise");
+  if (root.has("sample")) spec.sample = key("sample");
+  if (root.has("drop_unweighted")) spec.drops_unweighted = key("drop_unweighted");
+  if (root.has("adapt")) adapts = key("adapt");
+  resolve_team(root.at("team"), resolved["team"]);
+  if (std::ranges::any_of(spec.team, &TeamEntry::adapts))
+    add_default_list(root, default_lists::running);
+  describe_team(resolved);
+
+  resolve_measures(root, resolved);
+  spec.aggregator = component(root.at("aggregator"), MOOT_AGGREGATOR, resolved["aggregator"]);
+  check_fit_together(root);
+  if (root.has("decision")) resolve_decision(root.at("decision"), resolved["decision"]);
+  if (root.has("drift")) spec.drift = component(root.at("drift"), MOOT_DETECTOR, resolved["drift"]);
+  spec.keeps_given_degrees = !spec.normalise || asks_for_given_degrees(spec.aggregator) ||
+                             std::ranges::any_of(spec.measures, asks_for_given_degrees);
+  spec.team_key += spec.keeps_given_degrees ? "given" : "";
+  spec.json = dump_json(resolved);
+  spec.default_transforms = dump_json(used_defaults);
+  return System(std::make_shared<SystemSpec>(std::move(spec)));
+}
+
+}  // namespace moot

@@ -1,0 +1,16 @@
+// Changing a description from the command line.
+#pragma once
+
+#include <functional>
+
+#include "core/base/json.hpp"
+
+namespace moot {
+
+/// Applies "key.path=VALUE", where VALUE is JSON, or else a string, and a number indexes a list.
+/// A path that leads into a nested system has `open_nested` give the description for its name.
+/// Returns the setting's path, with numbers in place of the names of entries.
+std::string apply_setting(Json& description, const std::string& setting, const std::string& source,
+                          const std::function<Json(const std::string&)>& open_nested = {});
+
+}  // namespace moot

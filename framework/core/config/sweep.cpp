@@ -1,0 +1,180 @@
+// Loading several systems under settings and sweeps.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/json.hpp"
+#include "core/base/text.hpp"
+#include "core/config/spec.hpp"
+#include "moot/host/system.hpp"
+
+namespace moot {
+namespace {
+
+using Settings = std::vector<std::string>;
+
+/// "k=1,[2,3]" gives "k=1" and "k=[2,3]": commas inside JSON values do not separate.
+Settings settings_of(const std::string& sweep) {
+  const std::size_t start = sweep.find('=') + 1;
+  const std::string key = sweep.substr(0, start);
+  Settings settings = {key};
+  int depth = 0;
+  bool quoted = false;
+  bool escaped = false;
+  for (const char letter : sweep.substr(start)) {
+    if (letter == '"' && !escaped) quoted = !quoted;
+    escaped = letter == '\\' && !escaped;
+    if (!quoted && (letter == '[' || letter == '{')) ++depth;
+    if (!quoted && (letter == ']' || letter == '}')) --depth;
+    if (letter == ',' && !quoted && depth == 0) {
+      settings.push_back(key);
+    } else {
+      settings.back() += letter;
+    }
+  }
+  if (start < 2 || std::ranges::count(settings, key) > 0) {
+    fail<WrongCall>("{} takes key.path=A,B,C, not '{}'", option("sweep"), sweep);
+  }
+  return settings;
+}
+
+std::vector<Settings> combinations_of(const std::vector<std::string>& sweeps) {
+  constexpr std::size_t most = 1000;
+  std::vector<Settings> combinations(1);
+  for (const std::string& sweep : sweeps) {
+    std::vector<Settings> longer;
+    for (const Settings& so_far : combinations) {
+      for (const std::string& setting : settings_of(sweep))
+        longer.emplace_back(so_far).push_back(setting);
+    }
+    if (longer.size() > most)
+      fail<WrongCall>("{} makes over {} combinations", option("sweep"), most);
+    combinations = std::move(longer);
+  }
+  return combinations;
+}
+
+/// "confidence.k=5" gives " k=5". Whole paths are kept where their last keys are alike.
+std::string suffix_for(const Settings& settings) {
+  std::string whole;
+  std::string brief;
+  std::set<std::string> keys;
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    const std::size_t start = setting.rfind('.', equals) + 1;
+    keys.insert(setting.substr(start, equals - start));
+    whole.append(" ").append(setting);
+    brief.append(" ").append(setting, start);
+  }
+  return keys.size() == settings.size() ? brief : whole;
+}
+
+/// A system that lacks a setting's key goes without that setting.
+std::vector<System> load_each(const std::vector<std::string>& names, const Registry& registry,
+                              const Settings& settings) {
+  std::vector<System> systems;
+  std::map<std::string, std::vector<std::string>> left_out_of;
+  for (const std::string& name : names) {
+    for (Settings kept = settings;;) {
+      try {
+        systems.push_back(System::load(name, registry, kept));
+        break;
+      } catch (const KeyError& problem) {
+        const auto cause = std::ranges::find_if(kept, [&](const std::string& setting) {
+          return setting.starts_with(problem.path + '=') || setting.starts_with(problem.path + '.');
+        });
+        if (cause == kept.end()) throw;
+        left_out_of[*cause].push_back(name);
+        if (left_out_of[*cause].size() >= names.size()) throw;
+        kept.erase(cause);
+      }
+    }
+  }
+  for (const auto& [setting, others] : left_out_of) {
+    warn(fmt::format("the setting {} does not apply to {}", setting.substr(0, setting.find('=')),
+                     listed(others)));
+  }
+  return systems;
+}
+
+/// Empty if the description is not whole under these settings.
+std::optional<System> try_to_load(const std::string& name, const Registry& registry,
+                                  const Settings& settings) {
+  const CallScope quiet = without_warnings();
+  try {
+    return System::load(name, registry, settings);
+  } catch (const BadInput&) {
+    return std::nullopt;
+  }
+}
+
+/// A sweep of `confidence` is meant for the systems that have one. If there are any, a system that
+/// is whole without a measure is their baseline, and keeps going without.
+void restore_baselines(std::vector<System>& systems, const std::vector<std::string>& names,
+                       const Registry& registry, Settings settings, Settings swept) {
+  const auto sets_confidence = [](const std::string& setting) {
+    return setting.starts_with("confidence=") || setting.starts_with("confidence.");
+  };
+  if (std::erase_if(swept, sets_confidence) == 0) return;
+  settings.insert(settings.end(), swept.begin(), swept.end());
+  std::vector<std::optional<System>> baselines;
+  for (const std::string& name : names) {
+    auto& baseline = baselines.emplace_back(try_to_load(name, registry, settings));
+    if (baseline && baseline->has_confidence()) baseline.reset();
+  }
+  if (std::ranges::all_of(baselines, &std::optional<System>::has_value)) return;
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    if (baselines[s]) systems[s] = *baselines[s];
+  }
+}
+
+/// A description's own "name", unless it has none or another system has it too. Then the system is
+/// called as it was given.
+std::vector<std::string> titles_of(const std::vector<System>& systems,
+                                   const std::vector<std::string>& given) {
+  std::vector<std::string> titles = given;
+  for (std::size_t s = 0; s < systems.size(); ++s) {
+    const std::string& name = systems[s].name();
+    const bool is_own = !name.empty() && systems[s].spec().has_own_name;
+    if (is_own && std::ranges::count(systems, name, &System::name) == 1 &&
+        std::ranges::count(given, name) == 0)
+      titles[s] = name;
+  }
+  return titles;
+}
+
+}  // namespace
+
+NamedSystems load_systems(const std::vector<std::string>& names, const Registry& registry,
+                          const std::vector<std::string>& settings,
+                          const std::vector<std::string>& sweeps) {
+  const std::vector<Settings> combinations = combinations_of(sweeps);
+  std::vector<std::vector<System>> loaded;
+  for (const Settings& swept : combinations) {
+    Settings all = settings;
+    all.insert(all.end(), swept.begin(), swept.end());
+    loaded.push_back(load_each(names, registry, all));
+    restore_baselines(loaded.back(), names, registry, settings, swept);
+  }
+  const std::vector<std::string> titles = titles_of(loaded[0], names);
+
+  NamedSystems named;
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    std::vector<std::size_t> distinct;
+    for (std::size_t c = 0; c < combinations.size(); ++c) {
+      const auto same = [&](std::size_t other) {
+        return loaded[other][s].json() == loaded[c][s].json();
+      };
+      if (std::ranges::none_of(distinct, same)) distinct.push_back(c);
+    }
+    for (const std::size_t c : distinct) {
+      named.systems.push_back(loaded[c][s]);
+      named.names.push_back(titles[s] + (distinct.size() > 1 ? suffix_for(combinations[c]) : ""));
+    }
+  }
+  return named;
+}
+
+}  // namespace moot

@@ -1,0 +1,180 @@
+// The evidence is that of the nearest neighbour. Each of some rows is given the label of the
+// nearest row of its own entity, and that of the nearest row of any other. If the first is right
+// far more often, the rows of an entity give each other away.
+#include "data/splitting/entities.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+
+#include "data/cells.hpp"
+#include "moot/sdk/random.hpp"
+
+namespace moot {
+namespace {
+
+/// In lower case. "PatientID" and "patient id" both give "patient" and "id".
+std::vector<std::string> words_of_name(std::string_view name) {
+  std::vector<std::string> words(1);
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool starts_word = i > 0 && name[i] >= 'A' && name[i] <= 'Z' && name[i - 1] >= 'a';
+    if (!is_letter(name[i]) || starts_word) words.emplace_back();
+    if (is_letter(name[i])) words.back() += lower_case(name.substr(i, 1));
+  }
+  std::erase(words, "");
+  return words;
+}
+
+/// The rows of each value. Empty unless the column has many values, and most rows share theirs.
+std::vector<RowNumbers> rows_by_entity(const Column& column) {
+  constexpr std::size_t least_entities = 10;
+  std::map<double, RowNumbers> by_value;
+  std::vector<RowNumbers> entities;
+  for (std::uint32_t r = 0; r < column.values.size(); ++r) {
+    const double value = column.values[r];
+    if (std::isnan(value)) {
+      entities.push_back({r});
+    } else if (value != std::floor(value)) {
+      return {};
+    } else {
+      by_value[value].push_back(r);
+    }
+  }
+  std::size_t alone = entities.size();
+  for (auto& [value, rows] : by_value) {
+    alone += rows.size() == 1 ? 1 : 0;
+    entities.push_back(std::move(rows));
+  }
+  if (by_value.size() < least_entities || 4 * alone > 3 * column.values.size()) return {};
+  return entities;
+}
+
+/// Some whole entities, with their cells in a form that distances can be measured in.
+class EntitySample {
+ public:
+  EntitySample(const Dataset& data, const Column& naming, std::vector<RowNumbers> entities) {
+    constexpr std::size_t enough_rows = 4000;
+    constexpr std::size_t enough_of_one_entity = 100;
+    constexpr std::size_t enough_columns = 200;
+    Random random(0);
+    random.shuffle(entities);
+    RowNumbers rows;
+    for (std::size_t e = 0; e < entities.size() && rows.size() < enough_rows; ++e) {
+      random.shuffle(entities[e]);
+      entities[e].resize(std::min(entities[e].size(), enough_of_one_entity));
+      rows.insert(rows.end(), entities[e].begin(), entities[e].end());
+      entity_.resize(rows.size(), e);
+    }
+    labels_ = picked(data.labels, rows);
+    for (const Column& column : data.columns) {
+      if (!column.used || &column == &naming || columns_.size() == enough_columns) continue;
+      const bool is_category = column.type == ColumnType::text;
+      columns_.push_back({is_category, scaled(picked(column.values, rows), is_category)});
+    }
+  }
+
+  /// The share of the errors by other entities' rows that a row's own entity avoids; 0 unless that
+  /// is more than chance.
+  [[nodiscard]] double errors_avoided() const {
+    constexpr std::size_t enough_trials = 500;
+    constexpr double standard_errors = 4;
+    double mended = 0;
+    double spoilt = 0;
+    double errors = 0;
+    for (std::size_t r = 0; r < labels_.size(); r += 1 + labels_.size() / enough_trials) {
+      const auto [own, other] = nearest_labels(r);
+      if (own < 0 || other < 0) continue;
+      errors += other != labels_[r] ? 1 : 0;
+      mended += other != labels_[r] && own == labels_[r] ? 1 : 0;
+      spoilt += other == labels_[r] && own != labels_[r] ? 1 : 0;
+    }
+    const bool is_clear = mended - spoilt > standard_errors * std::sqrt(mended + spoilt);
+    return is_clear ? (mended - spoilt) / errors : 0;
+  }
+
+ private:
+  struct Cells {
+    bool is_category;
+    std::vector<float> values;
+  };
+
+  /// A number becomes its rank, as a share of the rows. A missing cell is a value of its own.
+  static std::vector<float> scaled(std::vector<double> values, bool is_category) {
+    for (double& value : values) value = std::isnan(value) ? -HUGE_VAL : value;
+    std::vector<double> sorted = values;
+    std::ranges::sort(sorted);
+    const double unit = is_category ? 1 : 1.0 / values.size();
+    std::vector<float> ranks;
+    ranks.reserve(values.size());
+    for (const double value : values)
+      ranks.push_back(unit * (std::ranges::lower_bound(sorted, value) - sorted.begin()));
+    return ranks;
+  }
+
+  /// Among the other rows of its entity, and among those of other entities; -1 if there is none.
+  [[nodiscard]] std::pair<std::int32_t, std::int32_t> nearest_labels(std::size_t row) const {
+    // Two categories that differ are as far apart as two numbers are on average.
+    constexpr float between_categories = 1.0F / 3;
+    std::vector<float> distances(labels_.size());
+    for (const auto& [is_category, values] : columns_) {
+      const float most = is_category ? between_categories : 1;
+      for (std::size_t r = 0; r < values.size(); ++r)
+        distances[r] += std::min(most, std::abs(values[r] - values[row]));
+    }
+    std::pair<float, std::int32_t> own{HUGE_VALF, -1};
+    std::pair<float, std::int32_t> other = own;
+    for (std::size_t r = 0; r < distances.size(); ++r) {
+      auto& nearest = entity_[r] == entity_[row] ? own : other;
+      if (r != row && distances[r] < nearest.first) nearest = {distances[r], labels_[r]};
+    }
+    return {own.second, other.second};
+  }
+
+  std::vector<std::size_t> entity_;
+  std::vector<std::int32_t> labels_;
+  std::vector<Cells> columns_;
+};
+
+}  // namespace
+
+bool could_name_entities(std::string_view column_name) {
+  static constexpr std::string_view entities[] = {
+      "account",     "animal",   "author",  "client",    "customer",   "device",     "donor",
+      "driver",      "employee", "family",  "household", "individual", "machine",    "member",
+      "participant", "patient",  "person",  "player",    "recording",  "respondent", "session",
+      "speaker",     "student",  "subject", "user",      "vehicle",    "visitor",    "writer"};
+  static constexpr std::string_view identifiers[] = {"",    "code", "id", "key", "name",
+                                                     "nbr", "no",   "nr", "num", "number"};
+  const std::vector<std::string> words = words_of_name(column_name);
+  if (words.empty()) return false;
+  if (words.back() == "id" || words.back() == "uuid" || words.front() == "id") return true;
+  std::string joined;
+  for (const std::string& word : words) joined += word;
+  return std::ranges::any_of(entities, [&](std::string_view entity) {
+    return joined.starts_with(entity) &&
+           std::ranges::count(identifiers, std::string_view(joined).substr(entity.size())) > 0;
+  });
+}
+
+std::optional<Entities> find_entities(const Dataset& data) {
+  // An ordinary category, such as a shop, also tells something of the class, but avoids far fewer.
+  double most_avoided = 0.5;
+  std::optional<Entities> found;
+  for (const Column& column : data.columns) {
+    if (column.values.size() != data.rows() || column.is_date || !could_name_entities(column.name))
+      continue;
+    const std::vector<RowNumbers> entities = rows_by_entity(column);
+    if (entities.empty()) continue;
+    const double avoided = EntitySample(data, column, entities).errors_avoided();
+    if (avoided <= most_avoided) continue;
+    most_avoided = avoided;
+    found = {column.name, std::vector<std::int32_t>(data.rows())};
+    for (std::size_t e = 0; e < entities.size(); ++e) {
+      for (const std::uint32_t r : entities[e]) found->of_row[r] = static_cast<std::int32_t>(e);
+    }
+  }
+  return found;
+}
+
+}  // namespace moot

@@ -1,0 +1,15 @@
+// The times of a table's rows.
+#pragma once
+
+#include "data/rows.hpp"
+
+namespace moot {
+
+/// Times for a table that is said to be in time order but names no column for it. They are the
+/// rows' places, unless the table has just one column of dates and is not in its order.
+std::vector<double> implied_times(const Dataset& data);
+
+/// Says so if those times are a column's.
+void warn_if_reordered(const Dataset& data);
+
+}  // namespace moot

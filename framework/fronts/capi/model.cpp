@@ -1,0 +1,111 @@
+// Making, saving and describing models.
+#include <algorithm>
+
+#include "core/base/fail.hpp"
+#include "fronts/capi/boundary.hpp"
+#include "moot/host/binding.hpp"
+
+namespace moot::capi {
+namespace {
+
+std::vector<std::string> list_of(const Model& model, std::int32_t list) {
+  std::vector<std::string> items;
+  switch (list) {
+    case MOOT_LIST_CLASSES:
+      return model.classes();
+    case MOOT_LIST_INPUTS:
+    case MOOT_LIST_TEXT_INPUTS:
+      for (const Schema::Input& input : model.schema().inputs) {
+        if (list == MOOT_LIST_INPUTS || input.type == ColumnType::text) items.push_back(input.name);
+      }
+      return items;
+    case MOOT_LIST_SPELLED_INPUTS:
+    case MOOT_LIST_DATE_INPUTS:
+      for (const Schema::Input& input : model.schema().inputs) {
+        if (list == MOOT_LIST_DATE_INPUTS ? input.is_date : input.needs_spellings)
+          items.push_back(input.name);
+      }
+      return items;
+    case MOOT_LIST_HEADER:
+      return model.schema().header;
+    case MOOT_LIST_MEMBERS:
+      for (std::size_t m = 0; m < model.members(); ++m) items.push_back(model.member_name(m));
+      return items;
+    case MOOT_LIST_SYSTEM:
+      return {model.system().json()};
+    default:
+      fail<WrongCall>("a model has no list {}", list);
+  }
+}
+
+}  // namespace
+}  // namespace moot::capi
+
+using moot::capi::attempt;
+using moot::capi::reading;
+
+moot_failure* moot_model_fit(const moot_system* system, const moot_dataset* data, uint64_t seed,
+                             moot_texts classes, moot_model** out) {
+  return moot_model_fit_within(system, data, seed, classes, 0, out);
+}
+
+moot_failure* moot_model_fit_within(const moot_system* system, const moot_dataset* data,
+                                    uint64_t seed, moot_texts classes, double seconds,
+                                    moot_model** out) {
+  return attempt([&] {
+    const moot::FitOptions options{seed, moot::capi::strings_of(classes), seconds};
+    *out = new moot_model{moot::Model::fit(system->system, data->data, options)};
+  });
+}
+
+moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out) {
+  return attempt([&] { *out = new moot_model{moot::Model::load(path, registry->registry)}; });
+}
+
+moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
+                                    moot_model** out) {
+  return attempt([&] {
+    const std::string_view view(static_cast<const char*>(bytes), count);
+    *out = new moot_model{moot::Model::from_bytes(view, registry->registry)};
+  });
+}
+
+moot_failure* moot_model_save(const moot_model* model, const char* path) {
+  return reading(model, [&](const moot::Model& held) { held.save(path); });
+}
+
+moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out) {
+  return reading(model,
+                 [&](const moot::Model& held) { *out = moot::capi::buffer_of(held.bytes()); });
+}
+
+void moot_model_free(moot_model* model) { delete model; }
+
+moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out) {
+  return reading(model, [&](const moot::Model& held) {
+    *out = moot::capi::list_buffer(moot::capi::list_of(held, list));
+  });
+}
+
+moot_failure* moot_model_find_class(const moot_model* model, const char* label, int32_t* out) {
+  return reading(model, [&](const moot::Model& held) { *out = held.find_class(label); });
+}
+
+moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out) {
+  return reading(model,
+                 [&](const moot::Model& held) { moot::capi::put_figures(held.figures(), *out); });
+}
+
+int32_t moot_model_label_type(const moot_model* model) {
+  return static_cast<std::int32_t>(model->model.schema().label_type);
+}
+
+moot_failure* moot_model_read_cells(const moot_model* model, size_t input, moot_texts cells,
+                                    double* numbers) {
+  return reading(model, [&](const moot::Model& held) {
+    if (input >= held.schema().inputs.size())
+      moot::fail<moot::WrongCall>("the model has no input {}", input);
+    std::ranges::copy(moot::read_cells(held.schema(), input, moot::capi::strings_of(cells)),
+                      numbers);
+  });
+}

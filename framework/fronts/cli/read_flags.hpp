@@ -1,0 +1,18 @@
+// The flags that say how data files are read.
+#pragma once
+
+#include "fronts/cli/command.hpp"
+#include "moot/host/read.hpp"
+
+namespace moot::cli {
+
+Flags read_flags();
+/// For the commands that train or score.
+Flags training_flags();
+/// Those that say which rows may judge a fit.
+Flags split_rule_flags();
+/// Those of them that scores depend on too.
+Flags scoring_flags();
+ReadOptions read_options(const Arguments& arguments);
+
+}  // namespace moot::cli

@@ -1,0 +1,35 @@
+// What the commands that score systems share: their systems, their data and their outputs.
+#pragma once
+
+#include <deque>
+
+#include "fronts/cli/command.hpp"
+#include "moot/host/study.hpp"
+
+namespace moot::cli {
+
+Flag sweep_flag();
+/// --data, and how it is split.
+Flags experiment_flags();
+/// --set, --sweep, the outputs, and how data is read.
+Flags study_flags();
+Flags output_flags();
+/// What systems are ranked and tested by.
+Flags judging_flags();
+
+Judging judging_of(const Arguments& arguments);
+/// As check_outputs(), for every output of a study.
+void check_study_outputs(const Arguments& arguments, std::vector<std::string> inputs);
+
+/// Under --set and --sweep.
+NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& arguments);
+
+/// Reads and checks all the data and output paths, so that a mistake shows before a long run.
+struct Experiments {
+  Experiments(const Arguments& arguments, const NamedSystems& named);
+
+  std::deque<Dataset> data_sets;
+  std::vector<Experiment> all;
+};
+
+}  // namespace moot::cli

@@ -1,0 +1,213 @@
+#include "moot/host/service.hpp"
+
+#include <cmath>
+#include <unordered_set>
+
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
+#include "data/cells.hpp"
+#include "live/service/fair_lock.hpp"
+#include "live/service/journalled_stream.hpp"
+#include "live/stream/stream_state.hpp"
+
+namespace moot {
+namespace {
+
+/// Ids and labels are kept in memory and in the checkpoint.
+void require_short_text(std::string_view text, const char* what) {
+  constexpr std::size_t most_bytes = 1024;
+  if (text.empty()) fail("the {} is empty", what);
+  if (text.size() > most_bytes) fail("the {} is longer than {} bytes", what, most_bytes);
+  if (text.find('\0') != text.npos) fail("the {} holds a zero byte", what);
+}
+
+}  // namespace
+
+struct Service::State {
+  State(std::string model_path, const Registry& plugins)
+      : path(std::move(model_path)), registry(plugins) {}
+
+  [[nodiscard]] const Model& model() const {
+    if (!live) return *frozen;
+    if (live->is_lost()) fail<Unavailable>("a failed change could not be undone; restart");
+    return *live->stream().model();
+  }
+
+  JournalledStream& learner() {
+    if (!live)
+      fail<WrongCall>("this server only predicts; to learn it needs {}", option("checkpoint"));
+    return *live;
+  }
+
+  /// Changes nothing in the model, so it also finds a bad row before any row is observed.
+  Answers answer(JsonRows& rows, Absent absent) {
+    const Model& current = model();
+    const Rows bound = rows.bind(current, absent);
+    Answers answers{current.classes(), std::vector<double>(rows.size() * current.classes().size()),
+                    current.decision(), rows.warnings()};
+    std::size_t unseen_cells = 0;
+    try {
+      current.predict(bound,
+                      {.probabilities = answers.probabilities.data(), .unseen = &unseen_cells});
+    } catch (const Error&) {
+      name_refused_row(bound);
+      throw;
+    }
+    unseen += unseen_cells;
+    return answers;
+  }
+
+  /// Throws for the first row that fails alone. As in a stream, one that a component refuses is a
+  /// bad row.
+  void name_refused_row(const Rows& rows) const {
+    const std::size_t width = model().schema().inputs.size();
+    for (std::size_t r = 0; r < rows.count; ++r) {
+      try {
+        (void)model().predict(Rows{1, rows.values + r * width, rows.texts + r * width});
+      } catch (const Interrupted&) {
+        throw;
+      } catch (const Error& problem) {
+        fail("rows[{}]: {}", r, problem.what());
+      }
+    }
+  }
+
+  /// Runs `check` beside the predictions and `apply` without them, and waits for the disk.
+  template <class Check, class Apply>
+  void change(const Check& check, const Apply& apply) {
+    JournalledStream& stream = learner();
+    {
+      const std::scoped_lock turn(writer);
+      check();
+      {
+        const auto alone = access.write();
+        apply(stream);
+      }
+      stream.save_if_due();
+    }
+    // Also when nothing changed: a label that is refused as a repeat must not be lost afterwards.
+    stream.sync();
+  }
+
+  const std::string path;
+  const Registry registry;
+  // One of the two.
+  std::optional<Model> frozen;
+  std::optional<JournalledStream> live;
+  /// Held for the whole of a change or a save. Its holder may read the model without `access`.
+  std::mutex writer;
+  FairLock access;
+  std::atomic<std::uint64_t> unseen{0};
+};
+
+Service::Service(const std::string& model, const Registry& registry, const ServiceOptions& options)
+    : state_(std::make_unique<State>(model, registry)) {
+  if (!options.checkpoint.empty()) {
+    state_->live.emplace(model, registry, options);
+    return;
+  }
+  if (options.max_pending || !options.classes.empty()) {
+    fail<WrongCall>("{} needs {}", option(options.max_pending ? "max-pending" : "classes"),
+                    option("checkpoint"));
+  }
+  reload();
+}
+
+Service::~Service() = default;
+
+Service::Answers Service::predict(std::span<const std::string> rows, Absent absent) const {
+  JsonRows parsed(rows);
+  const auto shared = state_->access.read();
+  return state_->answer(parsed, absent);
+}
+
+Service::Answers Service::observe(std::span<const std::string> rows,
+                                  std::span<const std::string> ids) {
+  if (ids.size() != rows.size()) fail("ids: has {} items for {} rows", ids.size(), rows.size());
+  std::unordered_set<std::string_view> taken;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    at_item("ids", i, [&] {
+      require_short_text(ids[i], "id");
+      if (!taken.insert(ids[i]).second) fail("the id {} comes twice", shown(ids[i]));
+    });
+  }
+  JsonRows parsed(rows);
+  Answers answers;
+  state_->change(
+      [&] { answers = state_->answer(parsed, Absent::missing); },
+      [&](JournalledStream& stream) { answers.probabilities = stream.observe(rows, parsed, ids); });
+  return answers;
+}
+
+std::size_t Service::learn(std::span<const Label> labels) {
+  std::vector<Label> cleaned(labels.begin(), labels.end());
+  const auto check = [&](Label& item) {
+    item.label = std::string(trimmed(item.label));
+    require_short_text(item.id, "id");
+    require_short_text(item.label, "label");
+    const Model& model = state_->model();
+    if (std::ranges::count(model.classes(), item.label) > 0) return;
+    if (marks_missing(item.label) ||
+        std::ranges::count(model.schema().missing_markers, item.label) > 0) {
+      fail("the label {} marks a missing cell, and is no class", shown(item.label));
+    }
+    state_->live->stream().state().running->check_label(item.label);
+  };
+  std::size_t learnt = 0;
+  state_->change(
+      [&] {
+        for (std::size_t i = 0; i < cleaned.size(); ++i)
+          at_item("labels", i, [&] { check(cleaned[i]); });
+      },
+      [&](JournalledStream& stream) { learnt = stream.learn(cleaned); });
+  return learnt;
+}
+
+void Service::save() {
+  const std::scoped_lock turn(state_->writer);
+  state_->learner().save();
+}
+
+void Service::reload() {
+  if (learns()) fail<WrongCall>("a server that learns goes on from its checkpoint alone");
+  const std::scoped_lock turn(state_->writer);
+  std::optional<Model> model = Model::load(state_->path, state_->registry);
+  const auto alone = state_->access.write();
+  state_->frozen.swap(model);
+}
+
+bool Service::learns() const { return state_->live.has_value(); }
+
+bool Service::is_ready() const { return !learns() || !state_->live->is_broken(); }
+
+Service::Signature Service::signature() const {
+  const auto shared = state_->access.read();
+  const Model& model = state_->model();
+  return {model.schema().inputs, model.classes(), model.decision().gives_sets()};
+}
+
+Service::Status Service::status() const {
+  const auto shared = state_->access.read();
+  const Model& model = state_->model();
+  const ServiceTally none;
+  const ServiceTally& tally = learns() ? state_->live->tally() : none;
+  double weight = 0;
+  double errors = 0;
+  double log_loss = 0;
+  for (const auto& [row_weight, error, loss] : tally.latest) {
+    weight += row_weight;
+    errors += error;
+    log_loss += loss;
+  }
+  return {tally.observed,
+          tally.learnt,
+          model.open_tickets(),
+          model.expired_tickets(),
+          model.drifts(),
+          tally.latest.size(),
+          weight > 0 ? 1 - errors / weight : NAN,
+          weight > 0 ? log_loss / weight : NAN,
+          state_->unseen};
+}
+
+}  // namespace moot

@@ -1,0 +1,244 @@
+#include "live/stream/late_labels.hpp"
+
+#include <cmath>
+
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+namespace {
+
+/// The layout of StreamNotes::labels.
+struct AwaitedLabels {
+  struct Entry {
+    Ticket ticket = 0;
+    /// A held label; or an id, and the no-change guess.
+    std::string text;
+    std::string no_change;
+    void state(Archive& archive) { archive(ticket, text, no_change); }
+  };
+  std::uint64_t delay = 0;
+  std::string id_column;
+  std::string latest;
+  std::vector<Entry> held;
+  std::vector<Entry> waiting;
+  std::vector<Ticket> weighted;
+  std::vector<double> row_weights;
+  std::string weight_column;
+  ClassWeights class_weights;
+
+  void state(Archive& archive) {
+    archive(delay, id_column, latest, held, waiting);
+    // Format 1 ends here.
+    if (!archive.loading() || archive.rest().count > 0)
+      archive(weighted, row_weights, weight_column, class_weights);
+    archive.require(weighted.size() == row_weights.size());
+  }
+};
+
+constexpr auto ticket_of_held = &std::pair<Ticket, std::string>::first;
+
+}  // namespace
+
+LateLabels::LateLabels(Model model, const StreamOptions& options)
+    : model_(std::move(model)), score_(model_.drifts()) {
+  for (const std::string& label : options.classes) model_.add_class(label);
+  if (options.max_pending) model_.set_ticket_limit(*options.max_pending);
+  if (!notes_of(model_).labels.empty()) restore();
+  delay_ = options.delay.value_or(delay_);
+  // A label that is held back must still find its ticket.
+  if (tickets_of(model_).limit() <= delay_) model_.set_ticket_limit(delay_ + 1);
+}
+
+bool LateLabels::add_late_column(const std::string& name) {
+  return moot::add_late_column(model_, name);
+}
+
+void LateLabels::check_label(std::string_view label) const {
+  if (!label.empty() && model_.find_class(label) < 0) require_room_for_class(model_, label);
+}
+
+Observation LateLabels::observe(const Rows& row) {
+  if (newest_ != 0) {
+    file_newest();
+    teach_what_is_due();
+  }
+  const Observation observed = model_.observe(row, &unseen_);
+  newest_ = observed.ticket;
+  return observed;
+}
+
+bool LateLabels::awaits_label(Ticket ticket) const {
+  return !model_.issued(ticket).empty() &&
+         !std::ranges::binary_search(held_, ticket, {}, ticket_of_held);
+}
+
+bool LateLabels::learn(Ticket ticket, std::string_view label) {
+  if (!awaits_label(ticket)) return false;
+  check_label(label);
+  if (ticket != newest_) file_newest();
+  const ScoredAnswer scored = judge(ticket, label);
+  stop_waiting(ticket);
+  held_.emplace(std::ranges::upper_bound(held_, ticket, {}, ticket_of_held), ticket, label);
+  teach_what_is_due();
+  score_.add(scored, model_);
+  return true;
+}
+
+void LateLabels::weigh(Ticket ticket, double row_weight) {
+  if (awaits_label(ticket)) row_weights_[ticket] = row_weight;
+}
+
+double LateLabels::weight_of(Ticket ticket) const {
+  const auto own = row_weights_.find(ticket);
+  return own != row_weights_.end() ? own->second : 1;
+}
+
+void LateLabels::await(Ticket ticket, std::string_view id) {
+  if (!awaits_label(ticket)) return;
+  file_newest();
+  std::string no_change = waiting_.contains(ticket) ? waiting_.at(ticket).no_change : "";
+  stop_waiting(ticket);
+  wait_for(ticket, {std::string(id), std::move(no_change)});
+  teach_what_is_due();
+}
+
+bool LateLabels::deliver(std::string_view id, std::string_view label) {
+  const auto found = ticket_of_id_.find(id);
+  if (found == ticket_of_id_.end() || !awaits_label(found->second)) return false;
+  const Ticket ticket = found->second;
+  file_newest();
+  const ScoredAnswer scored = judge(ticket, label);
+  teach(ticket, label);
+  stop_waiting(ticket);
+  score_.add(scored, model_);
+  return true;
+}
+
+void LateLabels::discard(Ticket ticket) {
+  if (!awaits_label(ticket)) return;
+  if (ticket != newest_) file_newest();
+  stop_waiting(ticket);
+  row_weights_.erase(ticket);
+  model_.discard(ticket);
+  teach_what_is_due();
+}
+
+void LateLabels::learn_unscored(const Rows& row, std::string_view label, double row_weight) {
+  check_label(label);
+  file_newest();
+  const Ticket ticket = model_.observe(row).ticket;
+  if (row_weight != 1) row_weights_[ticket] = row_weight;
+  teach(ticket, label);
+}
+
+ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) {
+  std::string_view no_change = latest_;
+  if (ticket != newest_) {
+    const auto waiting = waiting_.find(ticket);
+    no_change = waiting != waiting_.end() ? waiting->second.no_change : std::string_view();
+  }
+  const Pending& pending = *tickets_of(model_).find(ticket);
+  judged_ = pending.probabilities;
+  judged_votes_ = pending.votes;
+  const Team& team = team_of(model_);
+  // A new class is about to become the last one.
+  const std::size_t k = std::min<std::size_t>(model_.find_class(label), team.named_classes());
+  const std::optional<std::size_t> answer = model_.decision().decide(judged_);
+  return {{judged_, k, answer, model_.decision().cost(k, answer), weight_of(ticket)},
+          no_change.empty()
+              ? std::nullopt
+              : std::optional(no_change == (k < team.named_classes() ? team.classes[k] : label)),
+          judged_votes_};
+}
+
+void LateLabels::teach(Ticket ticket, std::string_view label) {
+  const std::size_t known = team_of(model_).named_classes();
+  if (model_.learn_weighted(ticket, label, weight_of(ticket) * class_weights_.of(label)))
+    latest_ = model_.classes()[model_.find_class(label)];
+  if (!row_weights_.empty()) row_weights_.erase(ticket);
+  if (team_of(model_).named_classes() > known)
+    warn(fmt::format("the label '{}' is new, and becomes a class", label));
+}
+
+void LateLabels::teach_what_is_due() {
+  while (!held_.empty() && model_.steps() - held_.front().first >= delay_) {
+    const auto [ticket, label] = std::move(held_.front());
+    held_.pop_front();
+    teach(ticket, label);
+  }
+  while (!waiting_.empty() && model_.issued(waiting_.begin()->first).empty()) {
+    stop_waiting(waiting_.begin()->first);
+  }
+  while (!row_weights_.empty() && model_.issued(row_weights_.begin()->first).empty())
+    row_weights_.erase(row_weights_.begin());
+}
+
+void LateLabels::file_newest() {
+  if (newest_ != 0) waiting_.emplace(std::exchange(newest_, 0), Waiting{"", latest_});
+}
+
+void LateLabels::wait_for(Ticket ticket, Waiting waiting) {
+  // A label can only answer the latest row of its id.
+  if (const auto earlier = ticket_of_id_.find(waiting.id); earlier != ticket_of_id_.end()) {
+    if (repeated_ids_++ == 0) {
+      warn(fmt::format(
+          "the id {} has come again while its row awaits a label; that earlier row is given up",
+          shown(waiting.id)));
+    }
+    model_.discard(earlier->second);
+    stop_waiting(earlier->second);
+  }
+  if (waiting_.emplace(ticket, waiting).second && !waiting.id.empty())
+    ticket_of_id_[waiting.id] = ticket;
+}
+
+void LateLabels::stop_waiting(Ticket ticket) {
+  if (ticket == newest_) newest_ = 0;
+  if (const auto row = waiting_.extract(ticket)) ticket_of_id_.erase(row.mapped().id);
+}
+
+void LateLabels::set_file_progress(std::string bytes) {
+  notes_of(model_).file_progress = std::move(bytes);
+}
+
+const Model& LateLabels::annotated_model() {
+  AwaitedLabels notes{delay_, id_column_, latest_};
+  for (const auto& [ticket, label] : held_) notes.held.push_back({ticket, label});
+  for (const auto& [ticket, row] : waiting_)
+    notes.waiting.push_back({ticket, row.id, row.no_change});
+  if (newest_ != 0) notes.waiting.push_back({newest_, "", latest_});
+  for (const auto& [ticket, weight] : row_weights_) {
+    notes.weighted.push_back(ticket);
+    notes.row_weights.push_back(weight);
+  }
+  notes.weight_column = weight_column_;
+  notes.class_weights = class_weights_;
+  std::string& bytes = notes_of(model_).labels;
+  bytes.clear();
+  const moot_writer writer = Archive::appender(bytes);
+  Archive{&writer}(notes);
+  return model_;
+}
+
+void LateLabels::restore() {
+  const std::string& bytes = notes_of(model_).labels;
+  AwaitedLabels notes;
+  try {
+    Archive{moot_bytes{bytes.data(), bytes.size()}}(notes);
+  } catch (const std::runtime_error& problem) {
+    fail("{}: {}", model_.system().spec().source, problem.what());
+  }
+  delay_ = notes.delay;
+  id_column_ = notes.id_column;
+  latest_ = notes.latest;
+  weight_column_ = notes.weight_column;
+  class_weights_ = notes.class_weights;
+  for (std::size_t i = 0; i < notes.weighted.size(); ++i)
+    row_weights_[notes.weighted[i]] = notes.row_weights[i];
+  for (const auto& entry : notes.held) held_.emplace_back(entry.ticket, entry.text);
+  for (const auto& entry : notes.waiting) wait_for(entry.ticket, {entry.text, entry.no_change});
+}
+
+}  // namespace moot

@@ -1,0 +1,196 @@
+#include "live/stream/stream_start.hpp"
+
+#include <filesystem>
+
+#include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "data/labels.hpp"
+#include "data/text/bad_rows.hpp"
+#include "live/stream/stream_state.hpp"
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+
+StartedStreams::StartedStreams(const std::vector<std::string>& given, const Registry& registry,
+                               const std::string& data_path, const StreamFileOptions& chosen)
+    : path(data_path), options(chosen), checkpoint(options, given[0]) {
+  const bool resumes = checkpoint.is_resumed();
+  std::vector<std::optional<Stream>> loaded(given.size());
+  std::vector<std::string> unfitted;
+  const Schema* trained = nullptr;
+  ReadOptions read = options.read;
+  std::string saved_id;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (!resumes && !is_model_file(given[i])) {
+      unfitted.push_back(given[i]);
+      continue;
+    }
+    const Stream& stream = loaded[i].emplace(
+        resumes ? checkpoint.load(registry) : Model::load(given[i], registry), options.stream);
+    trained = &stream.model()->schema();
+    if (read.row_weight.empty()) read.row_weight = stream.state().running->weight_column();
+    if (saved_id.empty()) saved_id = stream.state().running->id_column();
+  }
+  if (unfitted.empty() && !resumes && !(options.settings.empty() && options.sweeps.empty()))
+    fail<WrongCall>("{} cannot change a fitted MODEL",
+                    option(options.sweeps.empty() ? "set" : "sweep"));
+  const NamedSystems named = load_systems(unfitted, registry, options.settings,
+                                          resumes ? std::vector<std::string>() : options.sweeps);
+  const std::vector<System>& systems = named.systems;
+  check_stream_files(options, given.size() - unfitted.size() + systems.size());
+  if (!resumes) {
+    warm_up_rows =
+        options.warmup_share
+            ? share_of_rows(read, *options.warmup_share)
+            : warm_up_length(trained ? std::span<const System>() : systems, options.stream);
+  }
+  if (trained != nullptr && warm_up_rows > 0)
+    fail<WrongCall>("with a MODEL, {} is 0", option("warmup"));
+
+  open(read, trained, systems, saved_id);
+  std::vector<Stream> fitted;
+  if (!systems.empty()) {
+    read_warm_up(systems);
+    fitted = Stream::warmed_up(systems, warm_up, options.stream);
+  }
+  // With a sweep, the fitted streams follow the loaded ones, since they no longer pair off.
+  const bool is_swept = systems.size() != unfitted.size();
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (!loaded[i] && is_swept) continue;
+    names.push_back(given[i]);
+    streams.push_back(std::move(loaded[i] ? *loaded[i] : fitted[next++]));
+  }
+  for (; next < fitted.size(); ++next) {
+    names.push_back(named.names[next]);
+    streams.push_back(std::move(fitted[next]));
+  }
+
+  if (!read.class_weight.empty() && !resumes && !class_weights_)
+    class_weights_.emplace(read.class_weight, streams[0].classes(), std::vector<double>(), true);
+  for (const Stream& stream : streams) {
+    LateLabels& running = *stream.state().running;
+    running.set_weight_column(read.row_weight);
+    running.set_id_column(id_column ? reader->name(*id_column) : "");
+    if (class_weights_) running.weigh_classes(*class_weights_);
+    reader->select(stream.model()->schema());
+  }
+}
+
+bool StartedStreams::is_regular_file() const {
+  std::error_code failure;
+  return path != "-" && std::filesystem::is_regular_file(path, failure);
+}
+
+std::size_t StartedStreams::share_of_rows(const ReadOptions& read, double share) const {
+  if (!is_regular_file()) {
+    fail<WrongCall>("{}: is no regular file, so its rows cannot be counted; give {} as a count",
+                    path, option("warmup"));
+  }
+  // Whatever is wrong with the file is reported when it is read in earnest.
+  const CallScope quiet = without_warnings();
+  RowReader counter(path, read);
+  std::uint64_t rows = 0;
+  while (next_row(counter, true)) ++rows;
+  // So that 10% of 300 is not 29.
+  constexpr double rounding = 1e-9;
+  return std::max<std::size_t>(1, static_cast<std::size_t>(share * rows + rounding));
+}
+
+void StartedStreams::open(ReadOptions read, const Schema* trained, std::span<const System> systems,
+                          const std::string& saved_id) {
+  const std::string& id = options.id.empty() ? saved_id : options.id;
+  if (!options.labels.empty()) {
+    if (id.empty()) fail<WrongCall>("{} needs {}", option("labels"), option("id"));
+    if (options.labels == "-" && path == "-")
+      fail<WrongCall>("standard input can bring the rows or {}, not both", option("labels"));
+  }
+  if (!id.empty()) read.ignore.push_back(id);
+  read.spellings = std::ranges::any_of(systems, &System::needs_spellings);
+  read.has_separate_labels = !options.labels.empty();
+  read.classes.insert(read.classes.end(), options.stream.classes.begin(),
+                      options.stream.classes.end());
+  reading.emplace(reader.emplace(path, read, trained, [this] { wait(); }));
+  if (!id.empty()) id_column = reader->find(id);
+  if (id_column && !options.labels.empty()) {
+    labels.emplace(options.labels, reader->name(*id_column),
+                   std::max(options.stream.max_pending.value_or(0), limits::open_tickets));
+  }
+  if (!options.checkpoint.empty()) position.emplace(*reader);
+  if (position && warm_up_rows > 0) position->look_at_first_row();
+}
+
+void StartedStreams::wait() {
+  if (log_) log_->save();
+  if (log_ && should_finish()) throw WarmUpUnfinished{};
+  if (on_wait) on_wait();
+  check_interrupt();
+}
+
+void StartedStreams::read_warm_up(std::span<const System> systems) {
+  const auto adapts = [](const System& system) { return system.spec().adapts(); };
+  StreamStart start{.id_column = id_column, .adapts = std::ranges::all_of(systems, adapts)};
+  if (labels) start.find_labels = [this](auto ids, auto found) { find_labels(ids, found); };
+  if (options.resume) {
+    log_.emplace(options.checkpoint, checkpoint.holds_rows(), *reading, id_column.has_value(),
+                 is_regular_file());
+    start.next_record = [this](Record& record) { return log_->next(record); };
+    if (options.on_start) options.on_start();
+  }
+  try {
+    warm_up = reading->take(
+        warm_up_rows, [this](const RowError& problem) { on_bad_row(problem); }, start);
+  } catch (const WarmUpUnfinished&) {
+    if (log_) log_->save();
+    warn(fmt::format("{}: has stopped within the warm-up of {} rows; {} keeps the {} so far", path,
+                     warm_up_rows, options.checkpoint, log_ ? log_->rows() : 0));
+    throw;
+  }
+  // The fit may take a while, and a pipe will not bring these rows again.
+  if (log_ && !is_regular_file()) log_->save();
+  log_.reset();
+  if (warm_up.rows() + warm_up.unlabelled < warm_up_rows) {
+    fail("{}: ends after {} rows, within the warm-up of {}; lower {}", warm_up.source,
+         warm_up.rows() + warm_up.unlabelled, warm_up_rows, option("warmup"));
+  }
+  // Balanced weights are those of the warm-up, for the whole stream.
+  if (!options.read.class_weight.empty()) {
+    apply_class_weights(warm_up, class_weights_.emplace(options.read.class_weight, warm_up.classes,
+                                                        class_totals(warm_up), true));
+  }
+}
+
+/// There is nothing to fit on without labels, so it waits for a pipe to bring half of them.
+void StartedStreams::find_labels(std::span<const std::string> ids, std::span<std::string> found) {
+  for (bool may_come = true; may_come; wait()) {
+    if (labels) labels->read({});
+    for (std::size_t r = 0; r < ids.size(); ++r) found[r] = label_for(ids[r], found[r]);
+    may_come = 2 * std::ranges::count(found, "") > std::ssize(found) && labels && labels->wait();
+  }
+  if (labels && !ids.empty() && std::ranges::count(found, "") == std::ssize(found)) {
+    const std::string other = labels->held_id();
+    fail("{}: has no label for any id of the warm-up, such as {}{}", options.labels, shown(ids[0]),
+         other.empty() ? "" : "; its lines must start with the id, and one has " + shown(other));
+  }
+}
+
+std::string StartedStreams::label_for(std::string_view id, std::string_view own) {
+  std::string held = labels && !id.empty() ? labels->take(id) : "";
+  if (own.empty()) return held;
+  if (!held.empty() && find_class({held}, own) < 0) {
+    fail(
+        "{}: the row with the id {} has the class {}, but {} says {}; if the rows have no column "
+        "of classes, give {} a name that they lack",
+        path, shown(id), shown(own), options.labels, shown(held), option("target"));
+  }
+  return std::string(own);
+}
+
+void StartedStreams::on_bad_row(const RowError& problem) {
+  pass_over(problem, options.skip_bad_rows);
+  ++skipped_rows;
+}
+
+}  // namespace moot

@@ -1,0 +1,54 @@
+// Opens a stream's input, loads the models that it was given, and fits the other systems on its
+// warm-up.
+#pragma once
+
+#include "data/row_weights.hpp"
+#include "live/stream/checkpoint_file.hpp"
+#include "live/stream/label_source.hpp"
+#include "live/stream/warm_up_log.hpp"
+
+namespace moot {
+
+struct StartedStreams {
+  /// What they refer to must outlive it. Throws WarmUpUnfinished, having saved the rows so far, if
+  /// the stream is to resume and its input stops within the warm-up.
+  StartedStreams(const std::vector<std::string>& given, const Registry& registry,
+                 const std::string& path, const StreamFileOptions& options);
+
+  [[nodiscard]] bool should_finish() const { return options.finish != nullptr && *options.finish; }
+  [[nodiscard]] bool is_regular_file() const;
+  void on_bad_row(const RowError& problem);
+  /// The label that the source holds for a row, unless the row has its `own`.
+  std::string label_for(std::string_view id, std::string_view own);
+
+  const std::string& path;
+  const StreamFileOptions& options;
+  CheckpointFile checkpoint;
+  std::optional<RowReader> reader;
+  std::optional<StreamReading> reading;
+  std::optional<PositionKeeper> position;
+  std::optional<std::size_t> id_column;
+  std::optional<LabelSource> labels;
+  /// Called while the reader waits, once the warm-up is over.
+  std::function<void()> on_wait;
+
+  /// One for each stream; a sweep makes several of one that was given.
+  std::vector<std::string> names;
+  std::vector<Stream> streams;
+  Dataset warm_up;
+  std::size_t warm_up_rows = 0;
+  std::uint64_t skipped_rows = 0;
+
+ private:
+  void open(ReadOptions read, const Schema* trained, std::span<const System> systems,
+            const std::string& saved_id);
+  [[nodiscard]] std::size_t share_of_rows(const ReadOptions& read, double share) const;
+  void read_warm_up(std::span<const System> systems);
+  void find_labels(std::span<const std::string> ids, std::span<std::string> found);
+  void wait();
+
+  std::optional<WarmUpLog> log_;
+  std::optional<ClassWeights> class_weights_;
+};
+
+}  // namespace moot

@@ -1,0 +1,96 @@
+#include "live/stream/stream_watch.hpp"
+
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+
+StreamWatch::StreamWatch(const LateLabels& stream, bool has_events, std::uint64_t warm_up)
+    : stream_(stream),
+      warm_up_(warm_up),
+      columns_(team_of(stream.model()).encoder.columns, has_events),
+      classes_(team_of(stream.model()).named_classes()),
+      drifts_(stream.model().drifts()) {
+  if (const Renewal* renewal = renewal_of(stream.model())) {
+    for (const Renewal::Slot& slot : renewal->slots()) refits_.push_back(slot.refits);
+  }
+}
+
+void StreamWatch::start_from(const Dataset& warm_up) {
+  if (warm_up.rows() > 0) columns_.start_from(BoundRows(warm_up, stream_.model().schema()).rows());
+}
+
+void StreamWatch::write(const char* event, const Json& details) {
+  if (events_ == nullptr) return;
+  Json line = {{"event", event}, {"row", warm_up_ + stream_.model().steps()}};
+  line.update(details);
+  events_->append(dump_json(line) + '\n');
+}
+
+void StreamWatch::add_row(const Rows& row, bool has_unseen, const RowReader& reader) {
+  for (const auto& [column, kind, value, is_first] : columns_.add(row, has_unseen)) {
+    const std::string& name = stream_.model().schema().inputs[column].name;
+    if (kind == "new_category") {
+      write("new_category", {{"column", name}, {"value", value}});
+      if (is_first)
+        warn(fmt::format("{}: column {} has the new category {}", reader.place(), shown(name),
+                         shown(value)));
+      continue;
+    }
+    write("column_shift", {{"column", name}, {"change", kind}});
+    if (kind == "emptied")
+      warn(fmt::format("{}: column {} has gone empty", reader.place(), shown(name)));
+  }
+}
+
+void StreamWatch::line_done() {
+  if (events_ == nullptr) return;
+  const Model& model = stream_.model();
+  for (; classes_ < team_of(model).named_classes(); ++classes_)
+    write("new_class", {{"label", model.classes()[classes_]}});
+  for (; drifts_ < model.drifts(); ++drifts_) write("drift");
+  write_renewals();
+  write_scores();
+}
+
+void StreamWatch::write_renewals() {
+  static constexpr const char* causes[] = {"turn", "drift", "more_rows", "new_inputs"};
+  const Renewal* renewal = renewal_of(stream_.model());
+  for (std::size_t i = 0; renewal && i < refits_.size(); ++i) {
+    const Renewal::Slot& slot = renewal->slots()[i];
+    for (; refits_[i] < slot.refits; ++refits_[i]) {
+      write("renewed", {{"member", slot.member + 1},
+                        {"name", stream_.model().member_name(slot.member)},
+                        {"cause", causes[static_cast<std::size_t>(slot.cause)]}});
+    }
+  }
+}
+
+void StreamWatch::add_column(const std::string& name, const RowReader& reader) {
+  write("column_shift", {{"column", name}, {"change", "new"}});
+  // A stream of words would warn of nothing else.
+  if (std::ranges::count(stream_.model().schema().inputs, true, &Schema::Input::is_late) == 1) {
+    warn(fmt::format("{}: column {} is new; it is learnt, as are any others that come",
+                     reader.place(), shown(name)));
+  }
+}
+
+void StreamWatch::write_scores() {
+  constexpr std::uint64_t scored_rows = 1000;
+  const StreamScore::Sums now = stream_.score().sums();
+  recent_.rows += now.rows - sums_.rows;
+  recent_.weight += now.weight - sums_.weight;
+  recent_.errors += now.errors - sums_.errors;
+  recent_.log_loss += now.log_loss - sums_.log_loss;
+  sums_ = now;
+  if (recent_.rows < scored_rows) return;
+  // The sums carry rounding from the run's totals, which a resumed run does not share.
+  const auto mean = [&](double sum) { return std::round(1e6 * sum / recent_.weight) / 1e6; };
+  write("scores", {{"rows", recent_.rows},
+                   {"accuracy", mean(recent_.weight - recent_.errors)},
+                   {"log_loss", mean(recent_.log_loss)}});
+  recent_ = {};
+}
+
+}  // namespace moot

@@ -1,0 +1,87 @@
+// What a model holds.
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/base/json.hpp"
+#include "core/base/text.hpp"
+#include "data/dates.hpp"
+#include "moot/host/inspect.hpp"
+#include "study/inspection/column_features.hpp"
+#include "study/inspection/describe_fit.hpp"
+#include "study/reports/text_table.hpp"
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+namespace {
+
+Json model_json(const Model& model) {
+  Json json = {{"system", model.system().name()},
+               {"target", model.schema().target},
+               {"classes", model.classes()},
+               {"members", model.members()},
+               {"steps", model.steps()},
+               {"open_tickets", model.open_tickets()},
+               {"columns", Json::array()},
+               {"figures", Json::array()},
+               {"config", Json::parse(model.system().json())}};
+  const std::vector<std::string> features = features_by_input(team_of(model).encoder);
+  for (const Schema::Input& input : model.schema().inputs) {
+    Json column = {{"name", input.name},
+                   {"type", input.type == ColumnType::text ? "text" : "number"},
+                   {"becomes", features[json["columns"].size()]}};
+    if (input.is_date) column["is_date"] = true;
+    if (input.form.date_order != DateOrder::unknown && input.is_date)
+      column["date_order"] = name_of(input.form.date_order);
+    json["columns"].push_back(std::move(column));
+  }
+  for (const Figure& figure : model.figures()) {
+    json["figures"].push_back(
+        {{"name", figure.name}, {"value", figure.value}, {"deviation", figure.deviation}});
+  }
+  add_fit_record(model, json);
+  return json;
+}
+
+/// Of the columns that become more than a number.
+std::string features_text(const Model& model) {
+  const std::vector<std::string> features = features_by_input(team_of(model).encoder);
+  if (std::ranges::count(features, "number") == std::ssize(features)) return "";
+  TextTable table({"column", "becomes"}, "ll");
+  for (std::size_t c = 0; c < features.size(); ++c) {
+    if (features[c] != "number") table.add({model.schema().inputs[c].name, features[c]});
+  }
+  return '\n' + table.text();
+}
+
+std::string model_text(const Model& model) {
+  std::vector<std::string> columns;
+  for (const Schema::Input& input : model.schema().inputs) columns.push_back(input.name);
+  TextTable facts({"system", model.system().name()}, "ll");
+  facts.add({"members", std::to_string(model.members())});
+  facts.add({"target", model.schema().target});
+  facts.add({"classes", listed(model.classes(), 30)});
+  facts.add({"columns", listed(columns, 30)});
+  if (model.steps() > 0) {
+    facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
+                                     model.steps(), model.open_tickets())});
+  }
+  std::string text = facts.text() + features_text(model) + fit_table(model) + decision_text(model);
+  if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {
+    TextTable table({"aggregator", "value", "deviation"}, "lrr");
+    for (const Figure& figure : figures) {
+      table.add({figure.name, fmt::format("{:.4g}", figure.value),
+                 std::isnan(figure.deviation) ? "" : fmt::format("{:.4g}", figure.deviation)});
+    }
+    text += '\n' + table.text();
+  }
+  return text + '\n' + dump_json(Json::parse(model.system().json()), 2) + '\n';
+}
+
+}  // namespace
+
+Overview describe(const Model& model) {
+  return {dump_json(model_json(model), 2) + '\n', model_text(model)};
+}
+
+}  // namespace moot

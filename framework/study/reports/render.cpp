@@ -1,0 +1,127 @@
+// From the JSON of a command to each format.
+#include <filesystem>
+
+#include "core/base/fail.hpp"
+#include "moot/host/output.hpp"
+#include "moot/host/report.hpp"
+#include "study/reports/escape.hpp"
+#include "study/reports/results.hpp"
+#include "study/reports/text_table.hpp"
+
+namespace moot {
+namespace reports {
+namespace {
+
+std::string aligned_text(const Table& table) {
+  std::string alignment(table.name_columns, 'l');
+  alignment.resize(table.header.size(), 'r');
+  TextTable aligned(table.header, alignment);
+  for (const std::vector<std::string>& row : table.rows) aligned.add(row);
+  return aligned.text();
+}
+
+std::string summary_text(const Summary& summary) {
+  std::string text;
+  for (const Table& table : summary.tables)
+    text += fmt::format("{}\n{}\n", printable(table.title), aligned_text(table));
+  return fmt::format("{}{}\n{}\n", text, printable(summary.verdict.sentence),
+                     printable(summary.verdict.detail));
+}
+
+std::string stream_text(const Json& json) {
+  std::string heading =
+      fmt::format("{}: {} rows after a warm-up of {}", printable(text(json, "data")),
+                  json.at("rows").dump(), json.at("warmup").dump());
+  for (const auto& [key, what] : {std::pair("delay", "rows of delay"),
+                                  {"skipped_rows", "rows skipped"},
+                                  {"pending", "labels pending"},
+                                  {"expired", "expired"},
+                                  {"unmatched_labels", "labels matched no row"},
+                                  {"repeated_ids", "repeated ids"}}) {
+    if (json.value(key, 0.0) > 0) heading += fmt::format(", {} {}", json[key].dump(), what);
+  }
+  return heading + '\n' + aligned_text(stream_table(json));
+}
+
+struct Renderers {
+  const char* command;
+  Page (*page)(const Json&);
+  /// Null for a stream, which has a table of its own.
+  Summary (*summary)(const Json&, ReportFormat);
+};
+
+constexpr Renderers renderers[] = {{"compare", comparison_page, comparison_summary},
+                                   {"evaluate", comparison_page, comparison_summary},
+                                   {"importance", importance_page, importance_summary},
+                                   {"assess", assessment_page, assessment_summary},
+                                   {"simulate", simulation_page, simulation_summary},
+                                   {"stream", stream_page, nullptr}};
+
+const Renderers& renderers_of(const Json& json) {
+  const std::string command = json.at("command");
+  const Renderers* found = std::ranges::find(renderers, command, &Renderers::command);
+  if (found == std::end(renderers)) fail("there is no report for the results of '{}'", command);
+  return *found;
+}
+
+/// Its place on the page, and its title in characters that any file system and LaTeX take.
+std::string figure_name(std::size_t number, const std::string& title) {
+  constexpr std::size_t longest = 60;
+  std::string name = fmt::format("{:02}-", number);
+  for (const unsigned char letter : title) {
+    const bool is_plain = letter < 0x80 && std::isalnum(letter) != 0;
+    if (name.size() < longest && (is_plain || name.back() != '-'))
+      name += is_plain ? static_cast<char>(std::tolower(letter)) : '-';
+  }
+  if (name.back() == '-') name.pop_back();
+  return name + ".svg";
+}
+
+std::string render(Json json, ReportFormat format) {
+  const Renderers* found = &renderers_of(json);
+  json.erase("predictions");
+  if (format == ReportFormat::json) return dump_json(json, 2) + '\n';
+  if (format == ReportFormat::html) return found->page(json).html();
+  if (found->summary == nullptr) {
+    if (format != ReportFormat::text)
+      fail<WrongCall>("the results of a stream are JSON, text or a page");
+    return stream_text(json);
+  }
+  if (format == ReportFormat::csv) return results_csv(json);
+  const Summary summary = found->summary(json, format);
+  if (format == ReportFormat::text) return summary_text(summary);
+  const bool is_markdown = format == ReportFormat::markdown;
+  std::string tables;
+  if (is_markdown) {
+    tables = fmt::format("**{}** {}\n\n", as_markdown(summary.verdict.sentence),
+                         as_markdown(summary.verdict.detail));
+  }
+  for (const Table& table : summary.tables)
+    tables += is_markdown ? markdown_of(table) : latex_of(table);
+  return tables;
+}
+
+}  // namespace
+}  // namespace reports
+
+std::string render_report(const std::string& results, ReportFormat format) try {
+  return reports::render(Json::parse(results), format);
+} catch (const Json::exception& problem) {
+  fail("the results are incomplete: {}", problem.what());
+}
+
+void write_figures(const std::string& results, const std::string& directory) try {
+  const Json json = Json::parse(results);
+  const reports::Page page = reports::renderers_of(json).page(json);
+  std::error_code failure;
+  std::filesystem::create_directories(directory, failure);
+  if (failure) fail<Failure>("{}: cannot make this folder: {}", directory, failure.message());
+  std::size_t number = 0;
+  for (const reports::Chart& chart : page.charts())
+    write_file(std::filesystem::path(directory) / reports::figure_name(++number, chart.title),
+               chart.svg + '\n');
+} catch (const Json::exception& problem) {
+  fail("the results are incomplete: {}", problem.what());
+}
+
+}  // namespace moot

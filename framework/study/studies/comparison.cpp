@@ -1,0 +1,110 @@
+#include "study/studies/comparison.hpp"
+
+#include "core/base/fail.hpp"
+#include "core/base/text.hpp"
+#include "core/statistics/significance.hpp"
+#include "study/studies/pair_tests.hpp"
+#include "study/studies/result_json.hpp"
+
+namespace moot {
+namespace {
+
+/// Means over the data sets, but sums of the times. `losses` has a row for each data set.
+Json averages_json(const Json& results, std::span<const std::string> names,
+                   const std::vector<std::vector<double>>& losses) {
+  std::vector<std::string> keys = {"error",       "log_loss",        "balanced_accuracy",
+                                   "macro_f1",    "brier",           "calibration_error",
+                                   "fit_seconds", "predict_seconds", "rank"};
+  for (const MetricInfo& info : all_metrics()) keys.emplace_back(info.key);
+  Json averages;
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    Json average = {{"system", names[s]}};
+    for (const std::string& key : keys) {
+      double sum = 0;
+      for (std::size_t d = 0; d < losses.size(); ++d) {
+        sum += key == "rank" ? ranks_of(losses[d])[s]
+                             : results[d * names.size() + s][key].get<double>();
+      }
+      average[key] = key.ends_with("seconds") ? sum : sum / losses.size();
+    }
+    averages.push_back(std::move(average));
+  }
+  return averages;
+}
+
+void add_predictions(Json& predictions, const ScoredExperiment& experiment,
+                     std::span<const std::string> names) {
+  const std::size_t folds = experiment.record["folds"];
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    for (std::size_t i = 0; i < experiment.splits.size(); ++i) {
+      const SplitScore& split = experiment.splits[i];
+      const FoldScore& score = split.systems[s];
+      predictions.push_back(
+          {{"data", experiment.record["name"]},
+           {"system", names[s]},
+           {"repeat", 1 + i / folds},
+           {"fold", split.name.empty() ? std::to_string(1 + i % folds) : split.name},
+           {"classes", score.classes},
+           {"rows", split.rows},
+           {"labels", score.answers.labels},
+           {"answers", score.answers.answers},
+           {"probabilities", score.answers.probabilities},
+           {"sets", score.answers.sets}});
+    }
+  }
+}
+
+}  // namespace
+
+void check_judging(const Judging& judging, const std::vector<std::string>& names) {
+  chosen_metric(judging);
+  if (!judging.control.empty() && std::ranges::count(names, judging.control) == 0) {
+    fail<WrongCall>("{} is one of the systems compared ({}), not {}", option("control"),
+                    listed(names), shown(judging.control));
+  }
+  if (!(judging.rope > 0)) fail<WrongCall>("{} must be above 0", option("rope"));
+}
+
+Json comparison_json(const std::string& command, const NamedSystems& named,
+                     const std::vector<ScoredExperiment>& experiments, const Judging& judging) {
+  const std::vector<std::string>& names = named.names;
+  Json json = run_record(command, 0, named);
+  check_judging(judging, names);
+  const MetricInfo& metric = chosen_metric(judging);
+  json["metric"] = metric.key;
+  json["metric_was_named"] = !judging.metric.empty();
+  if (!judging.control.empty()) json["control"] = judging.control;
+  const PairTests tests(names, judging);
+
+  std::vector<std::vector<double>> scores;
+  std::vector<std::vector<double>> losses;
+  for (const ScoredExperiment& experiment : experiments) {
+    scores.emplace_back();
+    losses.emplace_back();
+    for (std::size_t s = 0; s < names.size(); ++s) {
+      Json result = result_json(experiment, s, names[s], metric);
+      const double score = scores.back().emplace_back(result[metric.key]);
+      if (std::isnan(score)) {
+        fail("{}: has no {}, since each part that is tested on lacks the rows of some class",
+             experiment.record["name"].get<std::string>(), metric.name);
+      }
+      losses.back().push_back(metric.as_loss(score));
+      json["results"].push_back(std::move(result));
+    }
+    Json record = experiment.record;
+    const SoughtClasses& sought = experiment.splits[0].sought;
+    if (!sought.positive.empty()) record["positive"] = sought.positive;
+    if (!sought.rare.empty()) record["rare"] = sought.rare;
+    record["significance"] = tests.within(experiment);
+    json["seed"] = record["seed"];
+    json["data"].push_back(std::move(record));
+  }
+  Json averages = averages_json(json["results"], names, losses);
+  json["averages"] = std::move(averages);
+  if (scores.size() > 1 && names.size() > 1) json["significance"] = tests.across(scores);
+  for (std::size_t d = 0; d < experiments.size() && judging.predictions; ++d)
+    add_predictions(json["predictions"], experiments[d], names);
+  return json;
+}
+
+}  // namespace moot

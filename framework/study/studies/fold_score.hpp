@@ -1,0 +1,114 @@
+// The unit of work in a comparison: all systems on one split.
+#pragma once
+
+#include "study/studies/boundaries.hpp"
+#include "study/studies/diagnostics.hpp"
+#include "study/studies/fold.hpp"
+#include "study/studies/importance.hpp"
+
+namespace moot {
+
+/// A system's answer for each test row.
+struct FoldAnswers {
+  /// Indices into FoldScore::classes; an answer of -1 is "don't know".
+  std::vector<std::int32_t> labels;
+  std::vector<std::int32_t> answers;
+  /// rows x the model's classes.
+  std::vector<double> probabilities;
+  /// Empty unless it gives sets.
+  std::vector<std::string> sets;
+};
+
+/// One system on one split. Counts are of test rows, and but for `lost_to` by their weights.
+struct FoldScore {
+  PredictionTally predictions;
+  /// By key, those that are defined here.
+  std::map<std::string, double> metrics;
+  TeamTally team;
+  double fit_seconds = 0;
+  double predict_seconds = 0;
+  double majority_errors = 0;
+  double majority_cost = 0;
+  /// Rows whose prediction set holds their class, and the sizes of the sets; -1 without sets.
+  double covered = -1;
+  double set_sizes = -1;
+  /// The tuned one; -1 if there is none.
+  double threshold = -1;
+  /// For each system: the rows that it got right and this one got wrong.
+  std::vector<std::size_t> lost_to;
+  /// Of the chosen metric, on a study's only split; empty if any is undefined.
+  std::vector<double> jackknife_replicates;
+  /// For the charted class, thinned.
+  std::vector<Ranking::Step> ranking;
+  std::vector<std::string> classes;
+  std::vector<std::string> member_names;
+  /// Empty unless a member has a name of its own.
+  std::vector<std::string> member_labels;
+  // These three are empty unless they were asked for.
+  Boundaries boundaries;
+  std::vector<ColumnImportance> importances;
+  FoldAnswers answers;
+
+  /// NaN if it is undefined here.
+  [[nodiscard]] double metric(const MetricInfo& info) const {
+    return metrics.contains(info.key) ? metrics.at(info.key) : std::nan("");
+  }
+};
+
+struct SplitScore {
+  std::size_t training_rows = 0;
+  std::vector<FoldScore> systems;
+  SoughtClasses sought;
+  // With predictions: what they call the fold, and each test row's number in its file.
+  std::string name;
+  std::vector<std::size_t> rows;
+};
+
+/// Scores the systems of one split as they come.
+class SplitScorer {
+ public:
+  /// Of a whole data set, so many rows are shuffled for a report's importances.
+  static constexpr std::size_t importance_rows = 5000;
+
+  /// What is found besides the metrics, as far as the judging asks for it.
+  struct Extras {
+    bool is_only_split = false;
+    bool boundaries = false;
+    std::size_t importance_rows = 0;
+  };
+
+  /// The split and the judging must outlive it.
+  SplitScorer(const Split& split, std::size_t systems, SoughtClasses sought, const Judging& judging,
+              Extras extras);
+  void add(const FittedSystem& fitted);
+  SplitScore finish() &&;
+
+ private:
+  void tally(const FittedSystem& fitted, const Scorer& scorer, std::vector<double>* probabilities);
+  void add_importances(const FittedSystem& fitted);
+
+  const Split& split_;
+  const Judging& judging_;
+  Extras extras_;
+  SplitScore scores_;
+  /// For each system, whether each row was right.
+  std::vector<std::vector<bool>> hits_;
+};
+
+/// Throws if the systems cannot be scored on the same terms.
+SoughtClasses sought_classes(std::span<const System> systems, const Experiment& experiment);
+
+/// `number` is the split's, from 0.
+SplitScore score_fold(std::span<const System> systems, const Experiment& experiment,
+                      std::size_t number, const Split& split);
+
+/// The one that ranks and tests.
+const MetricInfo& chosen_metric(const Judging& judging);
+
+/// One system over every split. The result has no names yet.
+Result summarise(std::span<const SplitScore> splits, std::size_t system);
+
+/// The sum of one system's tallies.
+FoldScore pooled(std::span<const SplitScore> splits, std::size_t system);
+
+}  // namespace moot

@@ -1,0 +1,33 @@
+// Permutation importance (Breiman, 2001), of whole columns as they were read.
+#pragma once
+
+#include "study/studies/scorer.hpp"
+
+namespace moot {
+
+struct ColumnImportance {
+  std::string column;
+  /// By how much the metric gets worse, in the mean over the repeats.
+  double importance = 0;
+  /// Of the repeats.
+  double deviation = 0;
+  /// Half the width of a 95% interval, which allows for the choice of rows too.
+  double reach = 0;
+};
+
+struct Importances {
+  /// With no column shuffled.
+  double score = 0;
+  /// In the order of the model's inputs.
+  std::vector<ColumnImportance> columns;
+};
+
+/// `rows` are the scorer's.
+Importances permute_columns(const Model& model, const Rows& rows, const Scorer& scorer,
+                            Metric metric, std::size_t repeats, std::uint64_t seed,
+                            bool reports_progress);
+
+/// At most `most` of `count` rows, in order.
+RowNumbers some_rows(std::size_t count, std::size_t most, std::uint64_t seed);
+
+}  // namespace moot

@@ -1,0 +1,36 @@
+// The scores of finished splits, kept in a file so that an interrupted comparison can go on.
+#pragma once
+
+#include <fstream>
+#include <map>
+#include <mutex>
+
+#include "moot/host/compare.hpp"
+
+namespace moot {
+
+/// Changes with anything that changes a score, the files of the plugins included.
+std::string fingerprint(std::span<const System> systems, const Dataset& data,
+                        const Protocol& protocol);
+
+class Journal {
+ public:
+  /// Creates the file if there is none. Refuses one that holds anything else.
+  explicit Journal(std::string path);
+
+  /// Of an earlier run; null if it did not finish that split.
+  [[nodiscard]] const std::string* find(const std::string& fingerprint, std::size_t split) const;
+  [[nodiscard]] bool empty() const { return scores_.empty(); }
+  /// Written at once. Any thread may call it.
+  void add(const std::string& fingerprint, std::size_t split, const std::string& score);
+
+ private:
+  void append(const std::string& text);
+
+  std::string path_;
+  std::map<std::string, std::string> scores_;
+  std::ofstream file_;
+  std::mutex mutex_;
+};
+
+}  // namespace moot

@@ -1,0 +1,35 @@
+// A team's answers on test rows and the rows' neighbours, found once for all the systems over it.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+
+class SharedAnswers {
+ public:
+  /// False if the model's answers and neighbours would take more than a few dozen megabytes.
+  static bool suits(const Model& model, std::size_t rows);
+
+  SharedAnswers(const Team& team, const Rows& rows);
+  /// Returns the seconds that the model would have taken alone: shared work counts in full for
+  /// each.
+  double predict(const Model& model, const Outputs& outputs);
+
+ private:
+  struct Searched {
+    std::vector<FoundNeighbours> by_block;
+    double seconds = 0;
+  };
+  const Searched& searched(const Combiner& combiner, std::size_t search);
+
+  std::size_t block_rows_;
+  std::vector<Workspace> blocks_;
+  double answer_seconds_;
+  /// By metric, balance, window and k.
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::size_t, std::size_t>, Searched> searches_;
+};
+
+}  // namespace moot

@@ -1,0 +1,92 @@
+#include "system/features/encoder.hpp"
+
+#include "data/schema.hpp"
+
+namespace moot {
+
+Preparation& Encoder::add_preparation(SharedPreparation wanted, const InstanceSetup& setup) {
+  wanted.fitted = std::make_shared<Preparation>(wanted.transforms.steps(), setup, wanted.seed,
+                                                columns.all(), wanted.inputs);
+  return *preparations.emplace_back(std::move(wanted)).fitted;
+}
+
+void Encoder::add_late_column(const std::string& name) {
+  schema.inputs.push_back({.name = name, .type = ColumnType::text, .is_late = true});
+  if (std::ranges::count(schema.header, name) == 0) schema.header.push_back(name);
+  columns.add_late(name);
+}
+
+void Encoder::each_instance(const std::function<void(Instance&)>& visit) const {
+  for (const SharedPreparation& preparation : preparations)
+    preparation.fitted->each_instance(visit);
+}
+
+FramedRows Encoder::encode(const Rows& rows, std::size_t classes, FrameBuffers& buffers,
+                           std::size_t& unseen) const {
+  if (buffers.frames.size() != frames()) {
+    buffers.features.resize(preparations.size());
+    buffers.frames.resize(frames());
+  }
+  const RowRange all{0, rows.count};
+  Frame& source = buffers.frames[columns_frame];
+  columns.encode(rows, source, buffers.codes, unseen);
+  for (std::size_t p = 0; p < preparations.size(); ++p) {
+    if (!preparations[p].is_read) continue;
+    const Preparation& preparation = *preparations[p].fitted;
+    std::vector<double>& cells = buffers.features[p];
+    cells.resize(rows.count * preparation.width());
+    preparation.apply(source, all, classes, cells.data());
+    buffers.frames[1 + p] = {cells.data(), nullptr, preparation.width()};
+  }
+  return {buffers.frames.data(), all};
+}
+
+void transfer_names_and_types(Archive& archive, Schema& schema) {
+  std::vector<std::string> names;
+  std::vector<ColumnType> types;
+  for (const Schema::Input& input : schema.inputs) {
+    names.push_back(input.name);
+    types.push_back(input.type);
+  }
+  archive(names, types, schema.target, schema.header, schema.missing_markers);
+  if (!archive.loading()) return;
+  archive.require(names.size() == types.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    archive.require(types[i] <= ColumnType::text);
+    schema.inputs.push_back({names[i], types[i]});
+  }
+}
+
+void Encoder::transfer_columns(Archive& archive, const std::vector<std::string>& classes) {
+  transfer_names_and_types(archive, schema);
+  archive(schema.label_type);
+  archive.require(schema.label_type <= LabelType::boolean);
+  for (Schema::Input& input : schema.inputs) {
+    archive(input.is_date, input.form.date_order, input.form.decimal_comma,
+            input.form.words_are_missing, input.like_missing, input.needs_spellings, input.is_late);
+    archive.require(input.form.date_order <= DateOrder::ymd);
+  }
+  if (archive.loading()) schema.labels_like_missing = like_missing(classes);
+  columns.state(archive, schema);
+}
+
+void Encoder::transfer_preparations(Archive& archive, const InstanceSetup& setup) {
+  std::size_t count = preparations.size();
+  archive(count);
+  for (std::size_t p = 0; p < count; ++p) {
+    SharedPreparation stored = archive.loading() ? SharedPreparation() : preparations[p];
+    stored.transforms.state(archive, *setup.system);
+    archive(stored.seed, stored.inputs);
+    archive.loading() ? load_preparation(archive, std::move(stored), setup)
+                      : archive(*stored.fitted);
+  }
+}
+
+void Encoder::load_preparation(Archive& archive, SharedPreparation stored,
+                               const InstanceSetup& setup) {
+  archive.require(stored.inputs.empty() ||
+                  std::ranges::max(stored.inputs) < columns.feature_columns());
+  archive(add_preparation(std::move(stored), setup));
+}
+
+}  // namespace moot

@@ -1,0 +1,144 @@
+#include "system/model/held_out.hpp"
+
+#include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
+#include "core/statistics/losses.hpp"
+#include "system/combine/cross_fitting.hpp"
+#include "system/model/model_fit.hpp"
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+namespace {
+
+constexpr std::size_t outer_folds = 5;
+constexpr std::size_t most_rows_of_small_table = 1000;
+
+/// degrees_of(r) gives the probabilities of a row, or zeros for no answer.
+template <class DegreesOf>
+FoldScores::Score score_of(const HeldOutAnswers& rows, const DegreesOf& degrees_of) {
+  double total = 0;
+  FoldScores::Score sums{0, 0};
+  for (std::size_t r = 0; r < rows.rows(); ++r) {
+    const double* degrees = degrees_of(r);
+    const double* likeliest = std::max_element(degrees, degrees + rows.classes);
+    if (*likeliest == 0) continue;
+    total += rows.weight(r);
+    sums.log_loss += rows.weight(r) * log_loss_of(degrees[rows.labels[r]]);
+    sums.error += likeliest - degrees != rows.labels[r] ? rows.weight(r) : 0;
+  }
+  return total > 0 ? FoldScores::Score{sums.log_loss / total, sums.error / total}
+                   : FoldScores::Score();
+}
+
+FoldScores::Score score_of(const HeldOutAnswers& answers) {
+  return score_of(answers, [&](std::size_t r) { return answers.row(r).data(); });
+}
+
+/// The places among `rows` of the validation rows that are, or are not, of known groups.
+RowNumbers places_where(const Validation& validation, const RowNumbers& rows, bool is_known) {
+  RowNumbers places = first_rows(rows.size());
+  std::erase_if(places, [&](std::uint32_t i) {
+    return (!validation.is_known.empty() && validation.is_known[rows[i]]) != is_known;
+  });
+  return places;
+}
+
+}  // namespace
+
+double HeldOut::cost_factor(const SystemSpec& system, std::size_t rows) {
+  const bool is_scored =
+      system.needs_validation() && system.validation.kind == ValidationRule::Kind::folds;
+  return is_scored && rows <= most_rows_of_small_table ? outer_folds : 1;
+}
+
+bool HeldOut::can_answer() const {
+  return validation_.has_folds() ||
+         model_.system().spec().validation.kind != ValidationRule::Kind::folds;
+}
+
+bool HeldOut::refits_whole_system() const {
+  return !validation_.has_folds() || rows_.size() <= most_rows_of_small_table;
+}
+
+const HeldOutAnswers& HeldOut::answers() {
+  if (!new_rows_) refits_whole_system() ? cross_validate() : cross_fit();
+  return *new_rows_;
+}
+
+void HeldOut::cross_fit() {
+  const std::size_t classes = model_.classes().size();
+  const CrossFittedAnswers all = cross_fitted_answers(combiner_of(model_), validation_);
+  const auto answers_where = [&](bool is_known) {
+    const RowNumbers places = places_where(validation_, all.rows, is_known);
+    const RowNumbers rows = picked(all.rows, places);
+    return HeldOutAnswers{classes, picked_rows(all.probabilities, classes, places),
+                          picked(validation_.labels, rows),
+                          picked(validation_.score_weights, rows)};
+  };
+  if (!new_rows_) new_rows_ = answers_where(false);
+  known_rows_ = answers_where(true);
+}
+
+void HeldOut::cross_validate() {
+  const Dataset& data = *rows_.data;
+  const std::size_t classes = model_.classes().size();
+  std::vector<std::int32_t> labels = rows_.labels();
+  for (std::int32_t& label : labels) label = model_.find_class(data.classes[label]);
+  const Folds folds = Folds::of(rows_.rule, strata_for_scoring(labels), outer_folds,
+                                Random(settings_.seed, Draw::scoring));
+  if (folds.empty()) {
+    fail("{}: decision: is learnt by cross-validation, for which {} has too few rows or groups",
+         model_.system().spec().source, data.source);
+  }
+  FitSettings settings = settings_;
+  settings.classes = model_.classes();
+  settings.classes_are = FitSettings::Classes::complete;
+  const std::size_t degree_cells = validation_.has_folds() ? model_.members() * classes : 0;
+  std::vector<double> probabilities(rows_.size() * classes);
+  std::vector<double> degrees(rows_.size() * degree_cells);
+  const CallScope quiet = without_warnings();
+  parallel_for(folds.size(), [&](std::size_t f) {
+    const Fold fold = folds.at(f);
+    const Model copy = fit_plain_model(model_.system(), rows_.part(fold.training), settings);
+    std::vector<double> own(fold.test.size() * classes);
+    std::vector<double> own_degrees(fold.test.size() * degree_cells);
+    copy.predict(
+        BoundRows(data, copy.schema(), picked(rows_.numbers, fold.test)).rows(),
+        {.probabilities = own.data(), .degrees = degree_cells > 0 ? own_degrees.data() : nullptr});
+    put_rows(own.data(), classes, fold.test, probabilities);
+    put_rows(own_degrees.data(), degree_cells, fold.test, degrees);
+  });
+  const RowNumbers tested = folds.tested_rows();
+  new_rows_ = {classes, picked_rows(probabilities, classes, tested), picked(labels, tested),
+               picked(rows_.weights, tested)};
+  member_degrees_ = picked_rows(degrees, degree_cells, tested);
+}
+
+FoldScores HeldOut::scores() {
+  const HeldOutAnswers& system = answers();
+  const std::size_t members = model_.members();
+  const std::size_t classes = system.classes;
+  FoldScores scores{.system = score_of(system)};
+  const RowNumbers new_rows = places_where(validation_, first_rows(validation_.rows()), false);
+  const HeldOutAnswers validated{classes,
+                                 {},
+                                 picked(validation_.labels, new_rows),
+                                 picked(validation_.score_weights, new_rows)};
+  for (std::size_t m = 0; m < members; ++m) {
+    const auto by_refits = [&](std::size_t r) {
+      return &member_degrees_[(r * members + m) * classes];
+    };
+    const auto by_copies = [&](std::size_t r) {
+      return validation_.degrees[new_rows[r] * members + m];
+    };
+    scores.members.push_back(refits_whole_system() ? score_of(system, by_refits)
+                                                   : score_of(validated, by_copies));
+  }
+  if (new_rows.size() < validation_.rows()) {
+    if (!known_rows_) cross_fit();
+    scores.known_groups = score_of(*known_rows_);
+  }
+  return scores;
+}
+
+}  // namespace moot

@@ -1,0 +1,53 @@
+// A system's answers on rows that no part of it was fitted on. Its reported scores, its threshold
+// and its prediction sets all rest on these.
+//
+// The sure way is to cross-validate the whole system. Where it has folds of its own there is a
+// cheap way too, which refits only the measures and the aggregator. That is slightly flattering:
+// the answers that they learn from came from members which had trained on the held rows, so a
+// member that is lucky on this table is both chosen and confirmed. The effect shrinks with the root
+// of the rows. It is about 2 points of error on 300 rows of noise, and under 1 from 1,000 on. So
+// small tables take the sure way, which they can also afford.
+#pragma once
+
+#include "moot/host/model.hpp"
+#include "system/decisions/held_out_answers.hpp"
+#include "system/model/fold_scores.hpp"
+#include "system/team/team_fit.hpp"
+
+namespace moot {
+
+/// The answers are made on first use.
+class HeldOut {
+ public:
+  /// All four must outlive it.
+  HeldOut(const Model& model, const WeightedRows& rows, const FitSettings& settings,
+          const Validation& validation)
+      : model_(model), rows_(rows), settings_(settings), validation_(validation) {}
+
+  /// About how many times longer a fit takes for having its scores.
+  static double cost_factor(const SystemSpec& system, std::size_t rows);
+
+  /// False if the system has folds of its own, but too few rows to fill them.
+  [[nodiscard]] bool can_answer() const;
+  /// Where rows come in groups, only those of groups that were new to the fit.
+  const HeldOutAnswers& answers();
+  /// The system's validation must have folds.
+  FoldScores scores();
+
+ private:
+  [[nodiscard]] bool refits_whole_system() const;
+  void cross_validate();
+  /// Sets the answers on the validation rows, of new groups and of known ones.
+  void cross_fit();
+
+  const Model& model_;
+  const WeightedRows& rows_;
+  const FitSettings& settings_;
+  const Validation& validation_;
+  std::optional<HeldOutAnswers> new_rows_;
+  std::optional<HeldOutAnswers> known_rows_;
+  /// After cross_validate(), if scores may be asked for: its rows x members x classes.
+  std::vector<double> member_degrees_;
+};
+
+}  // namespace moot

@@ -1,0 +1,35 @@
+// From a system and some rows to a model.
+#pragma once
+
+#include "moot/host/model.hpp"
+#include "system/team/team_fit.hpp"
+
+namespace moot {
+
+/// Completes a system over a team that was fitted for it, or for one with the same team key. Like
+/// the next, it gives a model for its probabilities alone.
+Model fit_combiner(const System& system, const FittedTeam& fitted);
+/// Fits the team too, and keeps every member.
+Model fit_plain_model(const System& system, const WeightedRows& rows, const FitSettings& settings);
+/// The same, ready to be one member of another team.
+Model fit_nested_model(const System& system, const WeightedRows& rows, const FitSettings& settings);
+
+/// A model of a comparison, whose team was fitted on these rows. It has its decision. The file
+/// `loss` serves a system that has no loss matrix of its own.
+Model fit_compared_model(const System& system, const FittedTeam& fitted, const WeightedRows& rows,
+                         const FitSettings& settings, const std::string& loss);
+
+struct WholeFit {
+  double time_limit = 0;
+  /// As FitOptions::score.
+  bool keeps_scores = false;
+  bool reports_progress = false;
+  /// True if the rows only start a stream, and cannot tell which class will be the rare one.
+  bool is_warm_up = false;
+};
+
+/// With all that a user's model has: its decision, its scores, and what its reasons need.
+Model fit_whole_model(const System& system, const WeightedRows& rows, const FitSettings& settings,
+                      const WholeFit& how);
+
+}  // namespace moot

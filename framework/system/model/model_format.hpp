@@ -1,0 +1,23 @@
+// What a model has learnt, as the sections of its file. docs/models.md describes them.
+#pragma once
+
+#include "system/model/model_state.hpp"
+#include "system/model/sections.hpp"
+
+namespace moot {
+
+inline constexpr std::uint32_t model_format = 3;
+
+/// The sections from COLS on. A nested system has a sequence of its own.
+void save_sections(ModelState& model, SectionWriter& sections);
+Model load_sections(const System& system, SectionReader& sections);
+
+// Steps of loading, which the loaders of earlier formats use too.
+
+/// Makes a team of loaded parts, once it has checked that they fit its system.
+std::shared_ptr<Team> assemble_team(const Archive& archive, Team team, Learners learners);
+void check_classes(const Archive& archive, const std::vector<std::string>& classes);
+/// Reads the sections from COMB on.
+Model load_model_around(const std::shared_ptr<Team>& team, SectionReader& sections);
+
+}  // namespace moot

@@ -1,0 +1,47 @@
+// What the rest of the library may see and do of a model, beyond its public methods.
+#pragma once
+
+#include "moot/host/model.hpp"
+#include "system/combine/workspace.hpp"
+#include "system/model/fold_scores.hpp"
+#include "system/model/renewal.hpp"
+#include "system/model/typical_cells.hpp"
+
+namespace moot {
+
+const Team& team_of(const Model& model);
+const Combiner& combiner_of(const Model& model);
+const FoldScores& fold_scores_of(const Model& model);
+const TypicalCells& typical_cells_of(const Model& model);
+const Tickets& tickets_of(const Model& model);
+/// Null unless a stream may refit its members.
+const Renewal* renewal_of(const Model& model);
+
+/// The class that its user named as the positive one; empty if none was.
+const std::string& named_positive_of(const Model& model);
+/// That class, or else the rarer of its two in training; empty if it has neither.
+std::string positive_of(const Model& model);
+
+/// Bytes that are saved with a model for whatever drives it along a stream.
+struct StreamNotes {
+  /// The labels that a Stream holds back or awaits.
+  std::string labels;
+  /// How far stream_file() has come; empty if that has not saved it.
+  std::string file_progress;
+};
+const StreamNotes& notes_of(const Model& model);
+StreamNotes& notes_of(Model& model);
+
+/// Adds an input, unless the system does not adapt or has had its limit. True if it did.
+bool add_late_column(Model& model, const std::string& name);
+/// Throws unless the model can take this label as a new class.
+void require_room_for_class(const Model& model, std::string_view label);
+
+// These two let a plugin's checks do directly what a stream would do in time.
+
+/// Tells the measures and the aggregator that another classifier has taken a member's place.
+void reset_member(Model& model, std::size_t member);
+/// Gives its drift detector a loss. True if that signals.
+bool feed_detector(Model& model, double loss);
+
+}  // namespace moot

@@ -1,0 +1,49 @@
+// The inside of a Model. Only the files of this folder may see it; the rest of the library has
+// model_parts.hpp.
+#pragma once
+
+#include "data/row_weights.hpp"
+#include "system/model/decision_state.hpp"
+#include "system/model/model_parts.hpp"
+
+namespace moot {
+
+struct Model::State {
+  State(System described, std::shared_ptr<Team> fitted)
+      : system(std::move(described)), team(std::move(fitted)), combiner(system.spec(), *team) {
+    const SystemSpec& spec = system.spec();
+    if (spec.drift.component)
+      drift.emplace(spec.drift, spec, Random(team->seed, Draw::detector).next());
+    if (spec.may_refit()) renewal.emplace(*team, combiner);
+  }
+
+  /// Throws, with `advice` as the cause, unless every component can take one more class.
+  void require_room_for_class(const std::string& advice) const;
+
+  System system;
+  /// Shared only between the models of a comparison, which never learn.
+  std::shared_ptr<Team> team;
+  Combiner combiner;
+  DecisionState decision;
+  std::optional<DriftDetector> drift;
+  std::optional<Renewal> renewal;
+  FoldScores scores;
+  TypicalCells typical_cells;
+  Tickets tickets;
+  StreamWeights stream_weights;
+  Workspace stream;
+  StreamNotes notes;
+};
+
+struct ModelAccess {
+  using State = Model::State;
+  static Model make(std::unique_ptr<State> state) { return Model(std::move(state)); }
+  static State& state(Model& model) { return *model.state_; }
+  static const State& state(const Model& model) { return *model.state_; }
+};
+using ModelState = ModelAccess::State;
+
+/// If its system asks for that. The model must share its team with no other.
+void drop_unweighted_members(ModelState& model, const Validation& validation);
+
+}  // namespace moot

@@ -1,0 +1,86 @@
+// Replaces members as a stream goes, by refitting them on its latest labelled rows: in turn, when a
+// member's detector signals, or when inputs have come that the members lack. Every refit happens
+// within the call that learns a label, so results never depend on timing.
+#pragma once
+
+#include "system/combine/combiner.hpp"
+#include "system/model/new_inputs.hpp"
+#include "system/model/tickets.hpp"
+#include "system/runtime/detector.hpp"
+
+namespace moot {
+
+class Renewal {
+ public:
+  enum class Cause : std::uint8_t { turn, drift, more_rows, new_inputs };
+
+  /// The place of a learner that may be replaced. All rows here are labelled ones.
+  struct Slot {
+    std::size_t learner;
+    /// Its first member.
+    std::size_t member;
+    const TeamEntry* entry;
+    std::uint64_t refits = 0;
+    /// What the latest refit was for.
+    Cause cause = Cause::turn;
+
+    /// The stream's step and its count of rows when the present member was made.
+    std::uint64_t born_step = 0;
+    std::uint64_t born_row = 0;
+    /// Its record since then.
+    std::uint64_t answers = 0;
+    std::uint64_t errors = 0;
+    /// Its latest answers, the oldest first: 1 for a wrong one.
+    std::string recent_errors{};
+    std::unique_ptr<DriftDetector> detector{};
+    /// The rows before this one are from before its last drift, and of no more use to it.
+    std::uint64_t first_row = 0;
+    /// The count of rows at which it has enough more of them for another refit; 0 for never.
+    std::uint64_t refit_row = 0;
+  };
+
+  /// Both must outlive it, and the team must be fitted or loaded.
+  Renewal(Team& team, Combiner& combiner);
+
+  /// The training rows are the first of its recent rows.
+  void start_from(const WeightedRows& training, double weight_scale);
+  /// Once all else has learnt the row. `was_wrong` is about the system's answer.
+  void learn(const Pending& row, std::int32_t label, double weight, moot_time time, bool was_wrong);
+
+  [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
+  /// True if some member adapts, and there is room for another late column.
+  [[nodiscard]] bool takes_columns() const;
+
+  void state(Archive& archive);
+
+ private:
+  struct Order {
+    Slot* slot;
+    Cause cause;
+  };
+
+  [[nodiscard]] static std::vector<Slot> slots_of(const Team& team);
+  [[nodiscard]] std::size_t longest_window() const;
+  void make_detector(Slot& slot) const;
+  /// Returns true if the slot's detector signals.
+  static bool record_answer(Slot& slot, bool is_wrong);
+  void order_turns(bool was_wrong, std::vector<Order>& orders);
+  void order_for_new_inputs(NewInputs::News news, std::vector<Order>& orders);
+  /// A new learner for the slot, from the latest rows.
+  [[nodiscard]] FittedLearner refit_one(const Slot& slot) const;
+  void refit(std::span<const Order> orders, std::uint64_t step);
+  /// Notes that the slot has a new learner, and when it is to be refitted next.
+  void start_record(Slot& slot, Cause cause, std::uint64_t step);
+
+  Team& team_;
+  Combiner& combiner_;
+  std::vector<Slot> slots_;
+  bool adapts_;
+  RecentRows recent_;
+  NewInputs new_inputs_;
+  /// The labelled rows so far, and how many of them were training rows.
+  std::uint64_t rows_ = 0;
+  std::uint64_t training_rows_ = 0;
+};
+
+}  // namespace moot

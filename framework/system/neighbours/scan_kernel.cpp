@@ -1,0 +1,262 @@
+// Each query keeps the least score in each of a few interleaved groups of points. The k-th least of
+// those is at least the k-th least score of all, and close to it, so it gives a threshold with no
+// heap and no branch in the inner loop.
+#include "system/neighbours/scan_kernel.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "moot/sdk/matrix.hpp"
+
+// The kernels keep vectors in arrays, which those of no fixed size, such as SVE's, cannot be in.
+#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "system/neighbours/scan_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moot::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::CappedTag<float, panel_width / 2>;
+using FloatVector = hn::Vec<Floats>;
+constexpr std::size_t lanes = hn::MaxLanes(Floats());
+/// Six queries by two vectors fill the sixteen registers of AVX2.
+constexpr std::size_t tile_queries = 6;
+constexpr std::size_t longest_run = 128;
+
+struct alignas(64) ScoreLine {
+  float lanes[panel_width];
+};
+
+/// A panel in which some lanes passed the threshold of their time.
+struct Passed {
+  std::uint32_t panel;
+  std::uint32_t lanes;
+  float least;
+};
+
+using Words = hn::RebindToUnsigned<Floats>;
+using WordVector = hn::Vec<Words>;
+
+struct FloatProduct {
+  static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
+    const Floats tag;
+    return BitCast(Words(), MulAdd(BitCast(tag, a), BitCast(tag, b), BitCast(tag, sum)));
+  }
+  static HWY_INLINE FloatVector score(WordVector sum) { return BitCast(Floats(), sum); }
+};
+
+struct FloatGap : FloatProduct {
+  static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
+    const Floats tag;
+    return BitCast(Words(), BitCast(tag, sum) + AbsDiff(BitCast(tag, a), BitCast(tag, b)));
+  }
+};
+
+struct ShortProducts {
+  using Ints = hn::RebindToSigned<Floats>;
+
+  static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
+#if HWY_TARGET == HWY_SCALAR
+    const auto half = [](WordVector word, int shift) {
+      return static_cast<std::int16_t>(GetLane(word) >> shift);
+    };
+    return sum + Set(Words(), half(a, 0) * half(b, 0) + half(a, 16) * half(b, 16));
+#else
+    const hn::Repartition<std::int16_t, Words> shorts;
+    auto odd = Zero(Ints());
+    const auto even = ReorderWidenMulAccumulate(Ints(), BitCast(shorts, a), BitCast(shorts, b),
+                                                Zero(Ints()), odd);
+    return sum + BitCast(Words(), RearrangeToOddPlusEven(even, odd));
+#endif
+  }
+  static HWY_INLINE FloatVector score(WordVector sum) {
+    return ConvertTo(Floats(), BitCast(Ints(), sum));
+  }
+};
+
+/// Scores `Queries` queries against a run of panels, and lowers their group minima.
+template <class Term, std::size_t Queries, std::size_t Vectors>
+HWY_NOINLINE void score_tile(const ScanJob& job, const std::uint32_t* HWY_RESTRICT queries,
+                             std::size_t first, std::size_t count, float* HWY_RESTRICT scores,
+                             float* HWY_RESTRICT minima, std::size_t groups) {
+  const Floats tag;
+  const std::size_t words = job.words;
+  std::size_t group = first * panel_width % groups;
+  for (std::size_t p = 0; p < count; ++p) {
+    const PanelLine* panel = job.panels + (first + p) * (words + 1);
+    for (std::size_t part = 0; part < panel_width; part += Vectors * lanes) {
+      WordVector sums[Queries][Vectors];
+      HWY_UNROLL(8)
+      for (std::size_t q = 0; q < Queries; ++q) {
+        HWY_UNROLL(4)
+        for (std::size_t v = 0; v < Vectors; ++v) {
+          sums[q][v] = Load(Words(), panel->lanes + part + v * lanes);
+        }
+      }
+      for (std::size_t j = 0; j < words; ++j) {
+        WordVector points[Vectors];
+        HWY_UNROLL(4)
+        for (std::size_t v = 0; v < Vectors; ++v) {
+          points[v] = Load(Words(), panel[j + 1].lanes + part + v * lanes);
+        }
+        HWY_UNROLL(8)
+        for (std::size_t q = 0; q < Queries; ++q) {
+          const WordVector value = Set(Words(), queries[j * Queries + q]);
+          HWY_UNROLL(4)
+          for (std::size_t v = 0; v < Vectors; ++v) {
+            sums[q][v] = Term::add(value, points[v], sums[q][v]);
+          }
+        }
+      }
+      HWY_UNROLL(8)
+      for (std::size_t q = 0; q < Queries; ++q) {
+        HWY_UNROLL(4)
+        for (std::size_t v = 0; v < Vectors; ++v) {
+          const FloatVector score = Term::score(sums[q][v]);
+          float* least = minima + q * groups + group + part + v * lanes;
+          Store(score, tag, scores + (q * count + p) * panel_width + part + v * lanes);
+          Store(Min(score, Load(tag, least)), tag, least);
+        }
+      }
+    }
+    group = group + panel_width == groups ? 0 : group + panel_width;
+  }
+}
+
+/// The k-th least of `groups` values, by counting how many lie at or below each.
+float kth_least(const float* minima, std::size_t groups, std::size_t k) {
+  const Floats tag;
+  const hn::RebindToSigned<Floats> counts;
+  FloatVector best = Set(tag, HUGE_VALF);
+  for (std::size_t i = 0; i < groups; i += 2 * lanes) {
+    const FloatVector values[2] = {Load(tag, minima + i), Load(tag, minima + i + lanes)};
+    hn::Vec<decltype(counts)> below[2] = {Zero(counts), Zero(counts)};
+    for (std::size_t j = 0; j < groups; ++j) {
+      for (std::size_t v = 0; v < 2; ++v) {
+        below[v] = below[v] - BitCast(counts, VecFromMask(tag, Set(tag, minima[j]) <= values[v]));
+      }
+    }
+    for (std::size_t v = 0; v < 2; ++v) {
+      const auto enough = RebindMask(tag, below[v] > Set(counts, static_cast<int>(k) - 1));
+      best = Min(best, IfThenElse(enough, values[v], best));
+    }
+  }
+  return GetLane(MinOfLanes(tag, best));
+}
+
+FloatVector least_of_panel(const float* scores) {
+  const Floats tag;
+  FloatVector least = Load(tag, scores);
+  for (std::size_t i = lanes; i < panel_width; i += lanes)
+    least = Min(least, Load(tag, scores + i));
+  return least;
+}
+
+/// Notes the panels of a run that hold a score within the limit.
+void collect(const float* scores, std::size_t first, std::size_t count, float limit,
+             std::vector<Passed>& passed) {
+  const Floats tag;
+  const FloatVector bound = Set(tag, limit);
+  std::uint32_t chosen[longest_run + 1];
+  std::size_t chosen_count = 0;
+  for (std::uint32_t p = 0; p < count; ++p) {
+    chosen[chosen_count] = p;
+    chosen_count += AllFalse(tag, least_of_panel(scores + p * panel_width) <= bound) ? 0 : 1;
+  }
+  for (std::size_t c = 0; c < chosen_count; ++c) {
+    const float* panel = scores + chosen[c] * panel_width;
+    std::uint32_t within = 0;
+    for (std::size_t i = 0; i < panel_width; i += lanes) {
+      std::uint8_t bits[8] = {};
+      StoreMaskBits(tag, Load(tag, panel + i) <= bound, bits);
+      within |= static_cast<std::uint32_t>(lanes > 8 ? bits[0] | bits[1] << 8 : bits[0]) << i;
+    }
+    passed.push_back({static_cast<std::uint32_t>(first + chosen[c]), within,
+                      GetLane(MinOfLanes(tag, least_of_panel(panel)))});
+  }
+}
+
+template <class Term>
+void scan_words(const ScanJob& job) {
+  // A run of panels stays in the second-level cache while every query passes over it.
+  const std::size_t run =
+      job.query_count == 1 ? longest_run : std::clamp<std::size_t>(1024 / (job.words + 1), 16, 32);
+  const std::size_t groups = (5 * job.k / 2 / panel_width + 1) * panel_width;
+  const std::size_t count = job.query_count;
+  const std::size_t tiled = count - count % tile_queries;
+
+  const Scratch<ScoreLine> lines(tile_queries * run + count * groups / panel_width);
+  auto* scores = reinterpret_cast<float*>(lines.data());
+  float* minima = scores + tile_queries * run * panel_width;
+  std::fill_n(minima, count * groups, HUGE_VALF);
+  const Scratch<float> limits(count);
+  const Scratch<std::vector<Passed>> passed(count);
+  for (auto& list : passed) list.clear();
+  const Scratch<std::uint32_t> tiles(tiled * job.words);
+  for (std::size_t q = 0; q < tiled; ++q) {
+    std::uint32_t* tile = &tiles[(q - q % tile_queries) * job.words + q % tile_queries];
+    for (std::size_t j = 0; j < job.words; ++j) {
+      tile[j * tile_queries] = job.queries[q * job.words + j];
+    }
+  }
+
+  for (std::size_t first = 0, due = 0; first < job.panel_count; first += run) {
+    const std::size_t panels = std::min(run, job.panel_count - first);
+    // The limit falls ever more slowly, so it is renewed ever more rarely.
+    const bool renew = first >= due || first + panels == job.panel_count;
+    if (renew) due = 3 * first + 2 * run;
+    for (std::size_t q = 0; q < count;) {
+      const std::size_t step = q < tiled ? tile_queries : 1;
+      if (q < tiled) {
+        score_tile<Term, tile_queries, 2>(job, &tiles[q * job.words], first, panels, scores,
+                                          minima + q * groups, groups);
+      } else {
+        score_tile<Term, 1, std::min<std::size_t>(4, panel_width / lanes)>(
+            job, job.queries + q * job.words, first, panels, scores, minima + q * groups, groups);
+      }
+      for (std::size_t i = 0; i < step; ++i, ++q) {
+        if (renew) limits[q] = job.limit(q, kth_least(minima + q * groups, groups, job.k));
+        collect(scores + i * panels * panel_width, first, panels, limits[q], passed[q]);
+      }
+    }
+  }
+
+  for (std::size_t q = 0; q < count; ++q) {
+    std::size_t kept = 0;
+    for (const Passed& panel : passed[q]) {
+      const bool still = panel.least <= limits[q];
+      passed[q][kept] = panel;
+      kept += still ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < kept; ++i) {
+      for (std::uint32_t left = passed[q][i].lanes; left != 0; left &= left - 1) {
+        job.found[q].push_back(passed[q][i].panel * panel_width + std::countr_zero(left));
+      }
+    }
+  }
+}
+
+void scan(const ScanJob& job) {
+  switch (job.term) {
+    case ScanTerm::float_product:
+      return scan_words<FloatProduct>(job);
+    case ScanTerm::float_gap:
+      return scan_words<FloatGap>(job);
+    case ScanTerm::short_products:
+      return scan_words<ShortProducts>(job);
+  }
+}
+
+}  // namespace moot::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moot {
+HWY_EXPORT(scan);
+void scan_panels(const ScanJob& job) { HWY_DYNAMIC_DISPATCH(scan)(job); }
+}  // namespace moot
+#endif

@@ -1,0 +1,158 @@
+#include "system/team/planner.hpp"
+
+#include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
+
+namespace moot {
+namespace {
+
+/// True if the two would make the same frame, but for their seeds.
+bool prepare_alike(const SharedPreparation& a, const SharedPreparation& b) {
+  const auto is_same_step = [](const TransformStep& x, const TransformStep& y) {
+    return x.only_gaps == y.only_gaps && x.transform.component == y.transform.component &&
+           x.transform.values == y.transform.values && x.transform.children.empty();
+  };
+  return a.inputs == b.inputs &&
+         std::ranges::equal(a.transforms.steps(), b.transforms.steps(), is_same_step);
+}
+
+/// Members draw among the table's columns, and get all the features that a column has become. This
+/// lists those features for each choice that has any. A feature that is made from several columns
+/// is a choice of its own.
+std::vector<std::vector<std::uint32_t>> features_of_choices(
+    const Encoder& encoder, std::size_t frame, std::span<const std::uint32_t> choices) {
+  const std::size_t inputs = encoder.schema.inputs.size();
+  std::vector<std::vector<std::uint32_t>> by_input(inputs);
+  for (std::uint32_t c = 0; c < encoder.columns_of(frame).size(); ++c) {
+    const std::uint32_t origin =
+        frame == columns_frame ? c : encoder.preparations[frame - 1].fitted->origins()[c];
+    (origin == Preparation::many_origins ? by_input.emplace_back() : by_input[origin]).push_back(c);
+  }
+  std::vector<std::vector<std::uint32_t>> groups = picked(by_input, choices);
+  groups.insert(groups.end(), by_input.begin() + inputs, by_input.end());
+  std::erase(groups, std::vector<std::uint32_t>());
+  return groups;
+}
+
+}  // namespace
+
+/// Members number their own transforms' seeds from 0, so these count on past them.
+std::uint64_t Planner::shared_seed(std::size_t number) const {
+  return Random(seed_, Draw::transforms, system_.members + number).next();
+}
+
+std::size_t Planner::default_frame() {
+  if (!default_frame_) {
+    const TransformList& list = *system_.transform_lists.at(default_lists::plain);
+    default_frame_ = data_.add_frame({{&list, 0, list.steps.size()},
+                                      shared_seed(0),
+                                      first_rows(data_.encoder.columns.feature_columns())});
+  }
+  return *default_frame_;
+}
+
+bool Planner::skips(const TeamEntry& entry) {
+  const SkipRule& rule = entry.skip;
+  const std::size_t rows = data_.main_set().rows();
+  const std::size_t features = data_.encoder.columns_of(default_frame()).size();
+  const std::size_t classes = data_.classes.size();
+  return rule.always || rows > rule.rows || features > rule.features || classes > rule.classes ||
+         rows * features > rule.cells || features * classes > rule.features_by_classes;
+}
+
+/// Only an instance can tell, since it depends on the parameters.
+bool Planner::learns_online(const TeamEntry& entry) const {
+  if (entry.classifier.component->online_classifier.size == 0) return false;
+  const ColumnInfo feature{"feature"};
+  return Instance(entry.classifier, {&system_, data_.classes, {&feature}}, 0)
+      .is_online_classifier();
+}
+
+const TransformList* Planner::list_for(const TeamEntry& entry,
+                                       std::span<const std::uint32_t> choices) const {
+  if (entry.transforms || entry.input() != MOOT_PREPARED_INPUT) return entry.transforms.get();
+  const auto is_wide = [&](std::uint32_t c) {
+    return data_.encoder.columns.all()[c].level_count() > wide_column_levels;
+  };
+  const char* name = default_lists::plain;
+  if (entry.is_trained_here() && std::ranges::any_of(choices, is_wide)) name = default_lists::wide;
+  if (entry.adapts && learns_online(entry)) name = default_lists::running;
+  return system_.transform_lists.at(name).get();
+}
+
+/// A transform does not say whether it uses its seed. So it is fitted on a few rows under two.
+bool Planner::is_random(const SharedPreparation& preparation) const {
+  constexpr std::size_t enough_rows = 200;
+  const TrainingSet& set = data_.reference_set();
+  RowNumbers rows = first_rows(std::min(enough_rows, set.rows()));
+  for (std::uint32_t& row : rows) row = row * set.rows() / rows.size();
+  const auto outputs_under = [&](std::uint64_t seed) {
+    Preparation trial(preparation.transforms.steps(), set.context().instance_setup(), seed,
+                      data_.encoder.columns.all(), preparation.inputs);
+    return trial.fit(set.frame(columns_frame), RowRange::of(rows), picked(set.labels(), rows), {},
+                     std::vector(rows.size(), 1.0));
+  };
+  const auto is_same_cell = [](double a, double b) {
+    return a == b || (std::isnan(a) && std::isnan(b));
+  };
+  const CallScope quiet = without_warnings();
+  try {
+    return !std::ranges::equal(outputs_under(seed_), outputs_under(seed_ + 1), is_same_cell);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error&) {
+    // It may need more rows. If the fault is another, each member's own fit will report it.
+    return true;
+  }
+}
+
+void Planner::share_transforms(MemberPlan& plan, const std::vector<std::uint32_t>& choices) {
+  const TeamEntry& entry = *plan.entry;
+  const TransformList* list = list_for(entry, choices);
+  if (list == nullptr) return;
+  if (list->name == default_lists::plain) {
+    plan.frame = default_frame();
+    return;
+  }
+  plan.transforms = {list, 0, list->steps.size()};
+  const SharedPreparation wanted{
+      {list, 0, list->shareable()}, shared_seed(1 + (&entry - system_.team.data())), choices};
+  if (wanted.transforms.steps().empty()) return;
+  const std::vector<SharedPreparation>& known = data_.encoder.preparations;
+  const auto alike = std::ranges::find_if(
+      known, [&](const SharedPreparation& earlier) { return prepare_alike(earlier, wanted); });
+  const bool serves_several = entry.count > 1 || alike != known.end();
+  if (entry.transforms && serves_several && is_random(wanted)) return;
+  plan.frame = alike != known.end() ? 1 + (alike - known.begin()) : data_.add_frame(wanted);
+  plan.transforms.first = wanted.transforms.end;
+}
+
+std::vector<LearnerPlan> Planner::plan(const TeamEntry& entry) {
+  const std::string& table = data_.main_set().source().data->source;
+  if (entry.swap_labels && data_.classes.size() != 2) {
+    fail("{}: {}.swap_labels: is for two classes, but {} has {}", system_.source, entry.path, table,
+         data_.classes.size());
+  }
+  const std::vector<std::uint32_t> choices = data_.choices_of(entry);
+  const std::vector<std::uint32_t> claimed = data_.claimed_by(entry);
+  MemberPlan common(system_, entry.first_member);
+  common.seed = seed_;
+  share_transforms(common, choices);
+  const auto groups = features_of_choices(data_.encoder, common.frame, choices);
+
+  std::vector<LearnerPlan> learners;
+  for (std::size_t i = 0; i < entry.count; ++i) {
+    if (i == 0 || !entry.boost) learners.emplace_back();
+    MemberPlan& plan = learners.back().emplace_back(common);
+    plan.member += i * entry.members() / entry.count;
+    const Random random(seed_, Draw::columns, plan.member);
+    for (const std::uint32_t g : draw_columns(entry.features, first_rows(groups.size()), random))
+      plan.inputs.insert(plan.inputs.end(), groups[g].begin(), groups[g].end());
+    plan.inputs.insert(plan.inputs.end(), claimed.begin(), claimed.end());
+    if (plan.inputs.empty())
+      fail("{}: {}: {} has no feature for it to read", system_.source, entry.path, table);
+  }
+  return learners;
+}
+
+}  // namespace moot

@@ -1,0 +1,164 @@
+#include "system/team/team_data.hpp"
+
+#include "core/base/fail.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "data/labels.hpp"
+#include "data/schema.hpp"
+#include "data/text/read.hpp"
+#include "system/team/team.hpp"
+
+namespace moot {
+namespace {
+
+bool all_among(const std::vector<std::string>& some, const std::vector<std::string>& classes) {
+  return std::ranges::all_of(some,
+                             [&](const auto& label) { return find_class(classes, label) >= 0; });
+}
+
+}  // namespace
+
+void FitSettings::pool_claims(std::span<const System> systems, const Dataset& data) {
+  for (const System& system : systems) {
+    const Claims claims = find_claims(system.spec(), data);
+    hidden.insert(claims.columns.begin(), claims.columns.end());
+    for (const std::string& label : claims.classes) {
+      if (find_same_class(data.classes, label) < 0) classes.push_back(label);
+    }
+  }
+}
+
+TeamData::TeamData(const SystemSpec& system, WeightedRows rows, const FitSettings& settings)
+    : system_(system), data_(*rows.data), claims_(find_claims(system, data_)) {
+  list_inputs(data_, settings);
+  list_classes(data_, settings);
+  encoder.schema.labels_like_missing = like_missing(classes);
+
+  const auto has_own_data = [](const TeamEntry& entry) { return !entry.data.empty(); };
+  const auto stand_in = std::ranges::find_if(system.team, has_own_data);
+  const LearnerContext context{system, classes, encoder};
+  BoundRows bound(data_, encoder.schema, rows.numbers);
+  const bool learns_from_main = rows.size() > 0 || stand_in == system.team.end();
+  if (learns_from_main) {
+    encoder.columns = TypedColumns(encoder.schema, feature_columns_, bound);
+  } else {
+    const Dataset& own = own_data_of(*stand_in);
+    encoder.columns =
+        TypedColumns(encoder.schema, feature_columns_,
+                     BoundRows(own, encoder.schema, first_rows(own.rows()), Absent::missing));
+    set_of(*stand_in);
+  }
+  main_set_ = std::make_unique<TrainingSet>(context, std::move(rows), std::move(bound));
+  reference_set_ = learns_from_main ? main_set_.get() : own_sets_[&*stand_in].get();
+}
+
+void TeamData::list_inputs(const Dataset& data, const FitSettings& settings) {
+  Schema& schema = encoder.schema = empty_schema_of(data);
+  const bool needs_spellings = std::ranges::any_of(system_.team, &TeamEntry::needs_spellings);
+  for (std::size_t c = 0; c < data.columns.size(); ++c) {
+    const Column& column = data.columns[c];
+    if (column.used && !settings.hidden.contains(c) && !claims_.columns.contains(c)) {
+      schema.inputs.emplace_back(input_of(column)).needs_spellings =
+          column.type == ColumnType::number && needs_spellings;
+    }
+  }
+  feature_columns_ = schema.inputs.size();
+  for (const std::size_t c : claims_.columns) schema.inputs.push_back(input_of(data.columns[c]));
+}
+
+void TeamData::list_classes(const Dataset& data, const FitSettings& settings) {
+  classes = settings.classes;
+  if (settings.classes_are == FitSettings::Classes::complete) return;
+  const auto include = [&](const std::vector<std::string>& more) {
+    std::ranges::copy_if(more, std::back_inserter(classes), [&](const std::string& label) {
+      return find_same_class(data.classes, label) < 0;
+    });
+  };
+  classes.insert(classes.end(), data.classes.begin(), data.classes.end());
+  include(claims_.classes);
+  for (const TeamEntry& entry : system_.team) {
+    if (entry.data.empty()) continue;
+    const std::vector<std::string>& own = own_data_of(entry).classes;
+    if (!all_among(own, data.classes) && !all_among(data.classes, own)) {
+      fail("{}: {}.data: has the classes {}, but {} has {}", system_.source, entry.path,
+           listed(own), data.source, listed(data.classes));
+    }
+    include(own);
+  }
+  classes = sorted_classes(std::move(classes), data.label_type);
+  if (classes.size() == 1 && settings.classes_are == FitSettings::Classes::added_or_unnamed)
+    classes.emplace_back(unnamed_class);
+  const std::size_t count = classes.size();
+  if (count < 2) {
+    fail(
+        "{}: a system needs two classes or more, but the training rows have {} class{}; in a "
+        "stream, name them all with {}",
+        data.source, count, count == 1 ? "" : "es", option("classes"));
+  }
+  if (count > limits::classes)
+    fail("{}: more than the limit of {} classes", data.source, limits::classes);
+}
+
+const Dataset& TeamData::own_data_of(const TeamEntry& entry) {
+  if (!own_data_.contains(&entry))
+    own_data_.emplace(&entry, read_dataset_preferring(entry.data, data_.target));
+  return own_data_.at(&entry);
+}
+
+const TrainingSet& TeamData::set_of(const TeamEntry& entry) {
+  if (entry.data.empty()) return *main_set_;
+  std::unique_ptr<TrainingSet>& set = own_sets_[&entry];
+  if (!set) {
+    const Dataset& own = own_data_of(entry);
+    if (!all_among(own.classes, classes)) {
+      fail("{}: {}.data: has the classes {}, but the team has {}; name them all with {}",
+           system_.source, entry.path, listed(own.classes), listed(classes), option("classes"));
+    }
+    WeightedRows rows = WeightedRows::of(own);
+    BoundRows bound(own, encoder.schema, rows.numbers, Absent::missing);
+    set = std::make_unique<TrainingSet>(LearnerContext{system_, classes, encoder}, std::move(rows),
+                                        std::move(bound));
+  }
+  set->apply_frames();
+  return *set;
+}
+
+std::vector<std::uint32_t> TeamData::choices_of(const TeamEntry& entry) {
+  if (entry.input() == MOOT_CLAIMED_INPUT) return {};
+  const bool is_named = entry.features.kind == FeatureRule::Kind::named;
+  if (!is_named && entry.data.empty()) return first_rows(feature_columns_);
+  std::vector<std::string> known;
+  for (std::size_t i = 0; i < feature_columns_; ++i) known.push_back(encoder.schema.inputs[i].name);
+  std::vector<std::uint32_t> choices;
+  const auto choose = [&](const std::string& name) {
+    choices.push_back(std::ranges::find(known, name) - known.begin());
+    if (choices.back() < known.size()) return;
+    fail("{}: {}.{}: needs the column '{}', but {} has the features {}{}", system_.source,
+         entry.path, is_named ? "features" : "data", name, data_.source, listed(known),
+         suggestion(name, known));
+  };
+  if (is_named) {
+    std::ranges::for_each(entry.features.names, choose);
+    return choices;
+  }
+  for (const Column& column : own_data_of(entry).columns) {
+    if (column.used) choose(column.name);
+  }
+  return choices;
+}
+
+std::vector<std::uint32_t> TeamData::claimed_by(const TeamEntry& entry) const {
+  std::vector<std::uint32_t> inputs;
+  for (const std::size_t c : claims_.by_entry[&entry - system_.team.data()])
+    inputs.push_back(feature_columns_ +
+                     std::distance(claims_.columns.begin(), claims_.columns.find(c)));
+  return inputs;
+}
+
+std::size_t TeamData::add_frame(SharedPreparation preparation) {
+  reference_set_->fit_frame(encoder.add_preparation(std::move(preparation), {&system_, classes}));
+  main_set_->apply_frames();
+  return encoder.preparations.size();
+}
+
+}  // namespace moot
