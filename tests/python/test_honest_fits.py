@@ -1,12 +1,12 @@
-"""Times, groups and names from Python, and what the host does for components that are written there."""
+"""Times, groups and names from Python, and what the host does for components written there."""
 
 import numpy as np
 import pytest
-from optional import import_or_skip
+from optional import need
 
 import moot
 
-pd = import_or_skip("pandas")
+pd = need("pandas")
 
 NEAREST = {"team": [{"classifier": {"type": "knn", "k": 1}}], "aggregator": "mean"}
 

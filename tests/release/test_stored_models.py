@@ -17,7 +17,12 @@ from releases import (
 )
 
 STORED = [path for release in RELEASES for path in sorted(release.glob("*.moot"))]
-CHECKPOINTS = [p for p in STORED if p.stem.startswith("checkpoint") and format_of(p.read_bytes())]
+# The checkpoint with ids takes other rows than the rest do, so only its stored answers are checked.
+CHECKPOINTS = [
+    p
+    for p in STORED
+    if p.stem.startswith("checkpoint") and p.stem != "checkpoint-ids" and format_of(p.read_bytes())
+]
 
 
 def used_by(paths):

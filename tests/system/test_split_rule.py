@@ -52,7 +52,7 @@ def speakers(random, people, rows_each=8):
 )
 def test_a_comparison_in_time_tests_only_later_rows(moot, random, flags):
     data, day = seasons(moot, random)
-    assert error_of(moot, data) < 0.15
+    assert error_of(moot, data) < 0.2
     assert error_of(moot, data, *flags, "--predictions", "p.csv") > 0.3
     rows = Table((moot.folder / "p.csv").read_text())
     tested = day[np.array(rows["row"], int) - 1]

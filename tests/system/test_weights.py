@@ -114,8 +114,25 @@ def test_measures_and_aggregators_count_a_weight_as_repeats(moot, random, parts)
     np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
-@pytest.mark.parametrize("aggregator", ["mean", "dynamic_logistic", "stacking"])
-@pytest.mark.parametrize("member", ["lda", "naive_bayes", "logistic", "markov", "hoeffding_tree"])
+ONLINE_LOGISTIC = {"type": "logistic", "rate": 0.05}
+
+
+@pytest.mark.parametrize(
+    "aggregator",
+    ["mean", "dynamic_logistic", {"type": "stacking", "classifier": ONLINE_LOGISTIC}],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    "member",
+    [
+        {"type": "lda", "forgetting": 1},
+        {"type": "naive_bayes", "forgetting": 1},
+        ONLINE_LOGISTIC,
+        "markov",
+        "hoeffding_tree",
+    ],
+    ids=str,
+)
 def test_weights_count_in_all_that_learns_from_a_stream(moot, random, member, aggregator):
     """On noise, the best answer is each class's share of the weight: three quarters."""
     y = random.choice(["a", "b"], 3000)
@@ -125,7 +142,7 @@ def test_weights_count_in_all_that_learns_from_a_stream(moot, random, member, ag
     system = moot.write("s.json", {"team": [{"classifier": member}], "aggregator": aggregator})
     done = moot.run("stream", system, data, "--row-weight", "w", "--warmup", 20, "-o", "-")
     assert Table(done.stdout).numbers("p_")[1000:, 0].mean() == pytest.approx(0.75, abs=0.05)
-    assert "weight" not in done.stderr
+    assert "warning" not in done.stderr
 
 
 def test_a_stream_of_survey_weights_is_one_of_their_ratios(moot, random):

@@ -12,12 +12,12 @@
 //   void learn(std::span<const double> row, std::int32_t label, Time);   to learn from a stream
 //   void learn(const Input& row, std::int32_t label, Time);   the same, with texts and a weight
 //   double stopping_share() const;                  to ask for Training::stopping_rows()
-//   std::span<const double> stopping_curve() const;   with cut(): the loss on those after each
-//   step, void cut(std::size_t steps);                    and going back to one; see
-//   Training::steps() void verify(const Input& sample) const;         without fit(): throws if it
-//   is set up wrongly bool learns() const;                            true if absent Matrix<const
-//   double> answers() const;           with locate(): every answer it can give, void locate(const
-//   Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
+//   std::span<const double> stopping_curve() const;   with cut(): their loss after each step,
+//   void cut(std::size_t steps);                      and going back to a step
+//   void verify(const Input& sample) const;         without fit(): throws if it is set up wrongly
+//   bool learns() const;                            true if absent
+//   Matrix<const double> answers() const;           with locate(): every answer it can give,
+//   void locate(const Input& rows, std::span<std::uint32_t> found) const;   and which each row gets
 #pragma once
 
 #include <optional>

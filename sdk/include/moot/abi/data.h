@@ -63,8 +63,7 @@ typedef struct moot_training {
   const int32_t* groups;
   /* Since 1.1. Null, or other rows, set aside for early stopping; see stopping_share. */
   const struct moot_training* stopping;
-  /* Since 1.2. These two are for a classifier with the table of stopping curves; else they are 0.
-   */
+  /* Since 1.2. Both are 0 unless the classifier has the table moot_stopping_curve. */
   size_t steps;          /* if not 0, train for just this many steps; there are no stopping rows */
   uint32_t is_cut_later; /* 1: keep every step, since the host will call cut */
 } moot_training;
