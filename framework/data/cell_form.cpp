@@ -50,7 +50,7 @@ bool read_word_as_number(std::string_view cell, Decimal decimal, double& value) 
   if (read_number(cell, decimal, value) != Reading::number) return false;
   const std::size_t mark = cell.rfind(decimal == Decimal::comma ? ',' : '.');
   const auto decimals = std::ranges::count_if(cell.substr(std::min(mark, cell.size())), is_digit);
-  // With an exponent, the last digit says nothing of the step.
+  // In a number with an exponent, the last digit says nothing of the step.
   if (cell.find_first_of("eE") == cell.npos)
     value += sign->second * std::pow(10.0, -decimals - (cell.ends_with('%') ? 2 : 0));
   return true;

@@ -18,7 +18,7 @@ struct CellForm {
   /// A cell that is no number, or no date, is then a missing one and no error.
   bool words_are_missing = false;
 
-  /// As a model's training data had it.
+  /// Returns the form that the column had in a model's training data.
   static CellForm of(const Schema::Input& input);
 };
 

@@ -61,7 +61,7 @@ std::string_view take_word(std::string_view& text);
 
 std::string lower_case(std::string_view text);
 
-/// In lower case and without spaces, points, hyphens and underscores.
+/// Returns the text in lower case and without spaces, points, hyphens and underscores.
 std::string loosely(std::string_view text);
 
 /// An empty cell, or one of the usual markers such as "?" and "NA".

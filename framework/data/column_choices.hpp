@@ -19,8 +19,8 @@ void refuse_continuous_target(const Dataset& data);
 /// Throws if there are more classes than the limit.
 void refuse_too_many_classes(const Dataset& data);
 
-/// For the start of a stream whose system adapts: the columns that look useless so far, since they
-/// are empty or their categories have yet to recur.
+/// Returns the columns that look useless at the start of a stream, since they are empty or their
+/// categories have yet to recur. A system that adapts keeps them.
 std::vector<std::string> growing_columns(const Dataset& data);
 
 }  // namespace moot

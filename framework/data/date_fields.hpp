@@ -29,7 +29,7 @@ class DateFields {
     fields_.tm_year = fields_.tm_year % 100 + (fields_.tm_year % 100 < first_short_year ? 100 : 0);
   }
 
-  /// Since 1970 began in UTC. Empty for a day that the month lacks.
+  /// Returns the seconds since 1970 began in UTC. Empty for a day that the month lacks.
   [[nodiscard]] std::optional<std::int64_t> seconds() const {
     const auto day = std::chrono::year(year()) / (fields_.tm_mon + 1) / fields_.tm_mday;
     if (!day.ok()) return std::nullopt;

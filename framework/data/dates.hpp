@@ -23,7 +23,8 @@ class DateReadings {
   [[nodiscard]] std::optional<double> in(DateOrder order) const;
 
  private:
-  /// By DateOrder. The first is for a cell such as 2021-04-03 or 3 Apr 2021, which needs none.
+  /// The cell's time under each DateOrder. The first is for a cell such as 2021-04-03 or 3 Apr
+  /// 2021, which needs none.
   std::array<std::optional<double>, 4> by_order_;
 };
 
@@ -46,11 +47,11 @@ class DateOrderVote {
   bool needs_order_ = false;
 };
 
-/// For a column that is known to hold dates: 20210403, or seconds or milliseconds since 1970. Small
-/// numbers are more likely years, or a spreadsheet's count of days.
+/// Reads digits from a column that is known to hold dates: 20210403, or seconds or milliseconds
+/// since 1970. Small numbers are more likely years, or a spreadsheet's count of days.
 std::optional<double> date_in_digits(std::string_view cell);
 
-/// In ISO 8601, to the microsecond.
+/// Writes a date in ISO 8601, to the microsecond.
 std::string spell_date(double seconds);
 
 /// "dmy", "mdy" or "ymd".

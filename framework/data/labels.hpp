@@ -29,7 +29,7 @@ std::int32_t find_class(const std::vector<std::string>& classes, std::string_vie
 /// The same where a label may well be a new class, so that "a" is not "A".
 std::int32_t find_same_class(const std::vector<std::string>& classes, std::string_view label);
 
-/// For some distinct labels, the training classes that they name. One that names none, or only a
+/// Returns the training classes that some distinct labels name. One that names none, or only a
 /// class that another label names more exactly, stays as it is.
 std::vector<std::string> spelled_as(const std::vector<std::string>& classes,
                                     const std::vector<std::string>& labels);

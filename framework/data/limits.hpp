@@ -6,7 +6,7 @@
 namespace moot::limits {
 
 inline constexpr std::size_t line_bytes = std::size_t{16} << 20;
-/// Also the largest index of a LIBSVM file.
+/// The limit on columns is also the largest index of a LIBSVM file.
 inline constexpr std::size_t columns = 200'000;
 /// Rows times columns of a table that is held in memory, where it is dense.
 inline constexpr std::size_t cells = 500'000'000;

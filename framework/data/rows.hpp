@@ -29,7 +29,7 @@ auto picked(const Values& values, std::span<const std::uint32_t> rows) {
   return chosen;
 }
 
-/// The same for rows of `width` values each.
+/// Picks rows of `width` values each.
 template <class Values>
 auto picked_rows(const Values& values, std::size_t width, std::span<const std::uint32_t> rows) {
   std::vector<typename Values::value_type> chosen;

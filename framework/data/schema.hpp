@@ -7,7 +7,7 @@ namespace moot {
 
 Schema::Input input_of(const Column& column);
 
-/// With no inputs yet.
+/// Returns the table's schema, with no inputs yet.
 Schema empty_schema_of(const Dataset& data);
 
 /// Those of `values` that a file's reader would take for a missing cell, such as NA.

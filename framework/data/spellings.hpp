@@ -10,13 +10,13 @@
 
 namespace moot {
 
-/// For "true" and "false" in any letter case.
+/// Reads "true" or "false", in any letter case.
 std::optional<bool> truth_word(std::string_view text);
 
 /// The shortest plain form of a plain_number(). Long codes keep all their digits.
 std::string plain_spelling(std::string_view number);
 
-/// Without blanks around it, and in Unicode's composed form (NFC).
+/// Returns the text without blanks around it, and in Unicode's composed form (NFC).
 std::string composed(std::string_view text);
 
 /// Equal for texts that are surely one value: composed(), with numbers and truth values by value.
@@ -31,9 +31,9 @@ std::optional<std::size_t> choose_spelling(std::string_view text,
                                            std::span<const std::string> known,
                                            std::span<const std::size_t> candidates);
 
-/// For the distinct texts of one column: the index of the text that each is a respelling of, or its
-/// own. Only what nobody tells apart on purpose counts: Unicode forms, blanks around a text, and
-/// the spellings of true and false in a column that holds nothing else.
+/// Returns for each distinct text of a column the index of the text that it is a respelling of, or
+/// its own. Only what nobody tells apart on purpose counts: Unicode forms, blanks around a text,
+/// and the spellings of true and false in a column that holds nothing else.
 std::vector<std::size_t> usual_spellings(std::span<const std::string> texts);
 
 }  // namespace moot

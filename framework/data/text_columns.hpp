@@ -12,8 +12,8 @@ void order_levels(Column& column, bool merge);
 void warn_of_respellings(const std::string& source, const std::string& column,
                          const std::vector<std::string>& texts, const char* what);
 
-/// For a column whose cells nearly all differ: true if they are measurements such as "5.1 cm", or
-/// phrases that share words, rather than identifiers.
+/// True if a column whose cells nearly all differ holds measurements such as "5.1 cm", or phrases
+/// that share words, rather than identifiers.
 bool is_free_text(const Column& column);
 
 }  // namespace moot

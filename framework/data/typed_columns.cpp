@@ -26,10 +26,12 @@ std::vector<std::string> levels_in_use(const Column* column, const Rows& rows, s
   return {names.begin(), names.end()};
 }
 
-/// For a model that did not record them. A column that is empty in five rows then draws a warning.
+/// This share of missing cells is assumed where a model did not record it. A column that is empty
+/// in five rows then draws a warning.
 constexpr double unknown_missing_share = 0.25;
 
-/// By Laplace's rule, so that no share is 0. A sample of a large table's rows is enough.
+/// Estimates each column's share of missing cells by Laplace's rule, so that none is 0. A sample of
+/// a large table's rows is enough.
 std::vector<double> missing_shares_of(const Rows& rows, std::size_t width) {
   constexpr std::size_t enough_rows = 1000;
   std::vector<double> shares(width, 1.0);

@@ -20,7 +20,7 @@ class TypedColumns {
 
   [[nodiscard]] const std::vector<ColumnInfo>& all() const { return columns_; }
   [[nodiscard]] std::size_t feature_columns() const { return feature_columns_; }
-  /// Of the column's cells in training.
+  /// Returns the share of the column's cells that were missing in training.
   [[nodiscard]] double missing_share(std::size_t column) const { return missing_shares_[column]; }
 
   /// Sets `frame` to the rows with codes for their texts. It points into `rows`, and into `memory`
@@ -28,7 +28,7 @@ class TypedColumns {
   /// refuses infinite features.
   void encode(const Rows& rows, Frame& frame, std::vector<double>& memory,
               std::size_t& unseen) const;
-  /// The same in place, for rows of a Dataset: each of its levels is looked up only once.
+  /// Encodes the rows of a Dataset in place, and looks up each of its levels only once.
   Frame encode(BoundRows& rows) const;
 
   /// Appends a column of texts that no transform so far reads.

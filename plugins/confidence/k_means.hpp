@@ -25,7 +25,7 @@ class KMeans {
     for (std::uint64_t start = 0; start < 4 && !rows.empty(); ++start) {
       KMeans trial = *this;
       trial.seed(rows, Random(start));
-      const double spread = trial.settle(rows);
+      const double spread = trial.converge(rows);
       if (spread < least) std::tie(least, centres_) = std::pair(spread, trial.centres_);
     }
   }
@@ -62,7 +62,7 @@ class KMeans {
   }
 
   /// Returns the sum of squared distances.
-  double settle(Matrix<const double> rows) {
+  double converge(Matrix<const double> rows) {
     double before = HUGE_VAL;
     for (int round = 0; round < 100; ++round) {
       std::vector<double> sums(centres_.size());

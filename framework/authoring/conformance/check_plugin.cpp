@@ -17,7 +17,7 @@
 namespace moot::conformance {
 namespace {
 
-enum class Verdict : std::uint8_t { pass, fail, crash, skip };
+enum class CheckOutcome : std::uint8_t { pass, fail, crash, skip };
 constexpr const char* verdict_names[] = {"pass", "fail", "crash", "skip"};
 
 struct Request : CheckOptions {
@@ -30,7 +30,7 @@ struct Subject {
   std::string name;
   /// The request's settings that are for it.
   std::vector<std::string> parameters;
-  /// Those that apply to it, in order.
+  /// The checks that apply to the component, in order.
   std::vector<std::string> checks;
 
   void state(Archive& archive) { archive(kind, name, parameters, checks); }
@@ -167,20 +167,20 @@ std::vector<Subject> subjects_of(const Request& request) {
   return found;
 }
 
-std::pair<Verdict, std::string> judge(const std::function<std::string()>& check) {
+std::pair<CheckOutcome, std::string> judge(const std::function<std::string()>& check) {
   try {
-    return {Verdict::pass, check()};
+    return {CheckOutcome::pass, check()};
   } catch (const Skipped& reason) {
-    return {Verdict::skip, reason.what()};
+    return {CheckOutcome::skip, reason.what()};
   } catch (const Interrupted&) {
     throw;
   } catch (const Error& problem) {
-    return {Verdict::fail, cause_of(problem)};
+    return {CheckOutcome::fail, cause_of(problem)};
   }
 }
 
-std::pair<Verdict, std::string> run_isolated(const Request& request, const Subject& subject,
-                                             const std::string& check) {
+std::pair<CheckOutcome, std::string> run_isolated(const Request& request, const Subject& subject,
+                                                  const std::string& check) {
   const Ending ending = isolate(
       [&] {
         const auto [verdict, detail] = judge([&] { return run_check(request, subject, check); });
@@ -188,8 +188,9 @@ std::pair<Verdict, std::string> run_isolated(const Request& request, const Subje
       },
       request.time_limit);
   if (ending.kind == Ending::Kind::returned)
-    return {static_cast<Verdict>(ending.text[0]), ending.text.substr(1)};
-  return {ending.kind == Ending::Kind::died ? Verdict::crash : Verdict::fail, ending.text};
+    return {static_cast<CheckOutcome>(ending.text[0]), ending.text.substr(1)};
+  return {ending.kind == Ending::Kind::died ? CheckOutcome::crash : CheckOutcome::fail,
+          ending.text};
 }
 
 void require_known_checks(const std::vector<std::string>& wanted) {

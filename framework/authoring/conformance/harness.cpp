@@ -8,7 +8,7 @@ namespace {
 
 struct SystemOutline {
   const char* description;
-  /// Where the subject goes.
+  /// The place in the system where the checked component goes.
   const char* place;
 };
 

@@ -66,7 +66,7 @@ class NearestMean {
   std::vector<double> sums_;
 };
 
-/// From 0 for the first member to 1 for the last.
+/// A measure that runs from 0 for the first member to 1 for the last.
 struct Seniority {
   static constexpr const char* name = "check.static";
   static constexpr const char* help = "for checks only";

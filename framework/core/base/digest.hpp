@@ -8,7 +8,7 @@
 
 namespace moot {
 
-/// In hexadecimal, as `xxhsum -H2` prints it.
+/// Returns the hash in hexadecimal, as `xxhsum -H2` prints it.
 std::string hash_of(std::string_view bytes);
 
 /// The hash of many parts. Each is hashed alone first, so two parts cannot run into one another.

@@ -31,7 +31,7 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
-  /// Only buffers, so it cannot fail.
+  /// Appending only buffers the bytes, so it cannot fail.
   void append(std::string_view bytes) { buffer_ += bytes; }
   [[nodiscard]] bool is_full() const;
   /// What it fails to write stays in the buffer.

@@ -9,7 +9,7 @@ inline constexpr std::size_t classes = 1000;
 inline constexpr std::size_t members = 10'000;
 /// After text columns are encoded.
 inline constexpr std::size_t features = 1'000'000;
-/// Unless a stream sets another.
+/// The most rows that may await a label, unless a stream sets its own limit.
 inline constexpr std::size_t open_tickets = 100'000;
 /// Those that a stream may add to the columns of its warm-up.
 inline constexpr std::size_t late_columns = 1000;

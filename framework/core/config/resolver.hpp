@@ -20,7 +20,7 @@ class Resolver {
   const Json& defaults;
   /// Where file names are looked for, in order.
   std::vector<std::filesystem::path> directories;
-  /// In place of the file system, for a saved system.
+  /// A saved system's files are read from here, in place of the file system.
   const std::map<std::string, std::string>* embedded = nullptr;
   /// How many systems this one lies within.
   std::size_t depth = 0;

@@ -28,9 +28,9 @@ struct Value {
 
 struct ComponentSpec {
   std::shared_ptr<const Component> component;
-  /// Its place in the description: "team.0.classifier".
+  /// The component's place in the description, such as "team.0.classifier".
   std::string path;
-  /// By parameter name; every declared parameter has one.
+  /// The value of every declared parameter, by its name.
   std::map<std::string, Value> values;
   std::map<std::string, std::shared_ptr<const ComponentSpec>> children;
 };
@@ -52,7 +52,7 @@ struct FeatureRule {
 struct SkipRule {
   bool always = false;
   std::size_t rows = SIZE_MAX;
-  /// Of the default preparation.
+  /// Features are counted as the default preparation makes them.
   std::size_t features = SIZE_MAX;
   std::size_t classes = SIZE_MAX;
   /// Rows x features, and features x classes.
@@ -60,7 +60,7 @@ struct SkipRule {
   std::size_t features_by_classes = SIZE_MAX;
 };
 
-/// When a stream refits an entry's members. All rows here are labelled ones.
+/// Says when a stream refits an entry's members. All rows here are labelled ones.
 struct RenewRule {
   /// One member is replaced after this many rows; 0 for never.
   std::size_t every = 0;
@@ -97,7 +97,7 @@ struct TransformList {
 
 /// The lists that serve an entry which names no transforms.
 namespace default_lists {
-/// Also gives the features that measures and aggregators see.
+/// The plain list also gives the features that measures and aggregators see.
 inline constexpr const char* plain = "plain";
 /// For members that have a wide column, whose class shares it adds.
 inline constexpr const char* wide = "wide";
@@ -106,7 +106,7 @@ inline constexpr const char* running = "running";
 }  // namespace default_lists
 
 struct TeamEntry {
-  /// Its place in the description: "team.0".
+  /// The entry's place in the description, such as "team.0".
   std::string path;
   /// Empty if its members go by their numbers.
   std::string name;
@@ -176,7 +176,7 @@ struct DecisionSpec {
   std::string positive;
   /// True if the model is to be able to give prediction sets.
   bool calibrates = false;
-  /// Of the sets that it gives unasked; 0 for none.
+  /// The coverage of the prediction sets that the model gives unasked; 0 for none.
   double coverage = 0;
   bool by_class = false;
 };
@@ -192,7 +192,7 @@ struct SystemSpec {
   bool has_own_name = false;
   std::vector<TeamEntry> team;
   std::size_t members = 0;
-  /// The same, with a nested system counting as its members.
+  /// The number of members, where a nested system counts as all of its own.
   std::size_t nested_members = 0;
   /// The most rows that it is fitted on.
   std::size_t sample = SIZE_MAX;
@@ -206,7 +206,7 @@ struct SystemSpec {
   std::vector<ComponentSpec> measures;
   ComponentSpec aggregator;
   DecisionSpec decision;
-  /// Its component is null if the system has no detector.
+  /// The detector's component is null if the system has none.
   ComponentSpec drift;
 
   std::string json;

@@ -1,4 +1,4 @@
-// From a file or a text to a System.
+// Makes a System from a file or a text.
 #include "moot/host/system.hpp"
 
 #include "core/config/config_files.hpp"

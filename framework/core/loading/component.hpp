@@ -43,7 +43,7 @@ struct Component {
   /// Throws if a required part is missing.
   Component(const moot_component* original, std::string plugin_path, std::string version = "");
 
-  /// As moot_component.table: the copy of a table that the host knows, else the plugin's own.
+  /// Returns the checked copy of a table that the host knows, and else the plugin's own.
   [[nodiscard]] const void* table(const char* id) const;
   /// True if it has anything to save: it is fitted or learns online.
   [[nodiscard]] bool has_memory() const;

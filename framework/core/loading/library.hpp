@@ -12,7 +12,7 @@ namespace moot {
 
 struct Plugin {
   std::vector<std::shared_ptr<const Component>> components;
-  /// For each component that needs a later host, why.
+  /// The reasons for passing over the components that need a later host.
   std::vector<std::string> passed_over;
 };
 

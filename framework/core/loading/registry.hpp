@@ -9,7 +9,7 @@
 namespace moot {
 
 struct Registry::State {
-  /// In order of search; no two share a kind and a name.
+  /// The components are in order of search, and no two share a kind and a name.
   std::vector<std::shared_ptr<const Component>> components;
   /// Why plugin files could not be loaded.
   std::vector<std::string> broken;

@@ -34,9 +34,9 @@ struct MetricInfo {
   enum class Judges : std::uint8_t { answers, probabilities, ranking };
 
   Metric metric;
-  /// In flags, configs and JSON.
+  /// The metric's spelling in flags, configs and JSON.
   const char* key;
-  /// In a sentence or a table.
+  /// The metric's name in a sentence or a table.
   const char* name;
   Judges judges;
   bool higher_is_better;
@@ -51,7 +51,7 @@ struct MetricInfo {
   [[nodiscard]] double as_loss(double score) const { return higher_is_better ? -score : score; }
 };
 
-/// In the order of Metric.
+/// Lists the metrics in the order of the enum Metric.
 std::span<const MetricInfo> all_metrics();
 inline const MetricInfo& info_of(Metric metric) {
   return all_metrics()[static_cast<std::size_t>(metric)];
@@ -70,8 +70,8 @@ class AnswerCounts {
 
   /// An `answer` past the last class is "don't know". A negative weight takes rows out again.
   void add(std::size_t label, std::size_t answer, double weight, double cost);
-  /// For a metric that judges answers. NaN where it is undefined, as recall is without a row of
-  /// the class.
+  /// Returns the score of a metric that judges answers. NaN where it is undefined, as recall is
+  /// without a row of the class.
   [[nodiscard]] double score(Metric metric, Positive positive) const;
 
  private:

@@ -14,7 +14,7 @@ struct ScoredRow {
   std::size_t label = 0;
   /// Nothing is "don't know", which counts as wrong.
   std::optional<std::size_t> answer;
-  /// Of that answer.
+  /// The loss that the answer incurs.
   double cost = 0;
   double weight = 1;
 };
@@ -27,7 +27,7 @@ struct PredictionTally {
 
   std::size_t rows = 0;
   std::size_t classes = 0;
-  /// Of all rows. Every other count here is such a sum of row weights.
+  /// The total weight of the rows. Every other count here is such a sum of row weights.
   double weight = 0;
   double squared_weight = 0;
   double errors = 0;
@@ -37,7 +37,8 @@ struct PredictionTally {
   double brier_sum = 0;
   /// Rows by (true class, answer).
   std::map<std::pair<std::size_t, std::size_t>, double> confusion;
-  /// By the top probability, in (0, 0.1], (0.1, 0.2], ... A hit is a row of that likeliest class.
+  /// Rows are binned by their top probability, in (0, 0.1], (0.1, 0.2] and so on. A hit is a row of
+  /// that likeliest class.
   std::array<double, bins> bin_rows{};
   std::array<double, bins> bin_hits{};
   std::array<double, bins> bin_probability{};
@@ -57,7 +58,8 @@ struct PredictionTally {
 
 /// All that any metric needs of some rows.
 struct Scorecard {
-  /// As for ClassRankings. With 0 it keeps none, which is much faster.
+  /// `ranked_cells` bounds the memory of the ClassRankings. With 0 it keeps none, which is much
+  /// faster.
   explicit Scorecard(std::size_t ranked_cells = std::size_t{1} << 22)
       : rankings(ranked_cells), ranks(ranked_cells > 0) {}
 

@@ -30,7 +30,7 @@ std::size_t percent_reached(double probability) {
   return static_cast<std::size_t>(probability < nearest / 100 ? nearest - 1 : nearest);
 }
 
-void Ranking::settle(std::size_t most) {
+void Ranking::consolidate(std::size_t most) {
   std::ranges::sort(steps_, std::greater(), &Step::probability);
   join_steps(steps_, [](const Step& a, const Step& b) { return a.probability == b.probability; });
   if (steps_.size() <= most) return;
@@ -85,17 +85,18 @@ void ClassRankings::add(std::span<const double> probabilities, std::size_t label
   }
   const std::size_t most = std::max(most_cells_ / rankings_.size(), least_steps);
   for (std::size_t k = 0; k < rankings_.size(); ++k) {
-    if (rankings_[k].steps().size() >= most) rankings_[k].settle(most / 2);
+    if (rankings_[k].steps().size() >= most) rankings_[k].consolidate(most / 2);
     rankings_[k].add(k < probabilities.size() ? probabilities[k] : 0, k == label, weight);
   }
   weight_ += weight;
-  is_settled_ = false;
+  is_consolidated_ = false;
 }
 
 const Ranking& ClassRankings::of(std::size_t k) {
   if (k >= rankings_.size()) rankings_.resize(k + 1);
-  for (std::size_t i = 0; i < rankings_.size() && !is_settled_; ++i) rankings_[i].settle();
-  is_settled_ = true;
+  for (std::size_t i = 0; i < rankings_.size() && !is_consolidated_; ++i)
+    rankings_[i].consolidate();
+  is_consolidated_ = true;
   return rankings_[k];
 }
 

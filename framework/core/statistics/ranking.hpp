@@ -32,10 +32,10 @@ class Ranking {
   }
   /// Sorts by falling probability, and joins equal ones. If more than `most` steps remain, it joins
   /// neighbours too, but none across a whole per cent, where counts therefore stay exact.
-  void settle(std::size_t most = SIZE_MAX);
+  void consolidate(std::size_t most = SIZE_MAX);
 
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
-  // These need settle() first.
+  // These need consolidate() first.
   [[nodiscard]] Step total() const;
   /// Ties count one half. NaN without both kinds of row.
   [[nodiscard]] double auc() const;
@@ -63,7 +63,7 @@ class ClassRankings {
   std::size_t most_cells_;
   std::vector<Ranking> rankings_;
   double weight_ = 0;
-  bool is_settled_ = true;
+  bool is_consolidated_ = true;
 };
 
 /// The highest of 0, 1, ... 100 per cent that a probability reaches. It compares as a threshold

@@ -23,7 +23,7 @@ struct PairCount {
 /// Sorts by falling confidence, and adds up equal entries.
 void merge_pairs(std::vector<PairCount>& pairs);
 
-/// Over the pairs of the unclear rows U(s).
+/// How well confidence separates right votes from wrong ones on the unclear rows U(s).
 struct Separation {
   /// Odd, with bins centred on both ends, so that each share of 20 neighbours has its own.
   static constexpr std::size_t bins = 21;

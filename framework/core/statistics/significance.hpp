@@ -15,10 +15,10 @@ struct TestOutcome {
   double p = 1;
 };
 
-/// Without the NaNs.
+/// Returns the values that are not NaN.
 std::vector<double> defined_values(std::vector<double> values);
 double mean_value(std::span<const double> values);
-/// Of a sample. NaN for fewer than two values.
+/// Returns the sample standard deviation. NaN for fewer than two values.
 double standard_deviation(std::span<const double> values);
 double two_sided_t(double t, double degrees);
 
@@ -36,8 +36,8 @@ TestOutcome five_by_two_test(std::span<const double> differences);
 TestOutcome mcnemar_test(std::size_t only_first, std::size_t only_second);
 std::array<double, 2> wilson_interval(double rate, double rows);
 
-/// From 1 for the smallest; ties share their mean rank. Values within 1e-12 are tied, since equal
-/// counts of errors can differ by rounding once averaged.
+/// Ranks start at 1 for the smallest value, and ties share their mean rank. Values within 1e-12 are
+/// tied, since equal counts of errors can differ by rounding once averaged.
 std::vector<double> ranks_of(std::span<const double> values);
 /// On one row of errors for each data set, corrected for ties.
 TestOutcome friedman_test(const std::vector<std::vector<double>>& errors);

@@ -31,7 +31,7 @@ class ArrowCells {
   /// `offset` is that of the batch.
   ArrowCells(const ArrowSchema& schema, const ArrowArray& array, std::size_t offset);
 
-  /// For integers, reals and dates, which are seconds since 1970. NaN for a missing cell.
+  /// Reads an integer, a real, or a date as seconds since 1970. NaN for a missing cell.
   [[nodiscard]] double number(std::size_t row) const;
   /// For every kind, as a file would have it; empty for a missing cell. It may point into `store`.
   std::string_view text(std::size_t row, std::string& store) const;

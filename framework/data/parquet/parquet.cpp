@@ -54,7 +54,7 @@ class ParquetTable : public ConvertedTable {
   }
 
   ArrowBatches batches_;
-  /// Of each of `columns` in the file.
+  /// The place in the file of each of `columns`.
   std::vector<std::size_t> places_;
   std::string lines_;
 };

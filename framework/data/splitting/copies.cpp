@@ -18,7 +18,8 @@ std::uint64_t bits_of(double cell) {
   return std::isnan(cell) ? 1 : std::bit_cast<std::uint64_t>(cell + 0.0);
 }
 
-/// Over the columns that `training` uses. Texts count by their spelling, which two tables share.
+/// Hashes each row over the columns that `training` uses. Texts count by their spelling, which two
+/// tables share.
 std::vector<std::size_t> row_hashes(const Dataset& data, const Dataset& training) {
   std::vector<std::size_t> hashes(data.rows());
   for (std::size_t r = 0; r < data.rows(); ++r)

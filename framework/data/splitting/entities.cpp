@@ -14,7 +14,7 @@
 namespace moot {
 namespace {
 
-/// In lower case. "PatientID" and "patient id" both give "patient" and "id".
+/// Splits a name into lower-case words. "PatientID" and "patient id" both give "patient" and "id".
 std::vector<std::string> words_of_name(std::string_view name) {
   std::vector<std::string> words(1);
   for (std::size_t i = 0; i < name.size(); ++i) {

@@ -27,7 +27,7 @@ struct WeightedRows {
   [[nodiscard]] std::vector<std::int32_t> labels() const { return picked(data->labels, numbers); }
   /// The weights times those of the classes, which only steer the fit; empty if all are 1.
   [[nodiscard]] std::vector<double> fit_weights() const;
-  /// Those at these places among them.
+  /// Returns the rows at these places, with their weights and their part of the rule.
   [[nodiscard]] WeightedRows part(std::span<const std::uint32_t> places) const {
     return {data, picked(numbers, places), picked(weights, places), rule.part(places)};
   }

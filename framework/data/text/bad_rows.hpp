@@ -14,7 +14,8 @@ inline void pass_over(const RowError& problem, bool skips_bad_rows) {
   warn(fmt::format("skipping {}", problem.what()));
 }
 
-/// As RowReader::next(). Adds the rows that it skips to `skipped`, unless that is null.
+/// Reads the next row, as RowReader::next() does. Adds the rows that it skips to `skipped`, unless
+/// that is null.
 inline bool next_row(RowReader& reader, bool skips_bad_rows, std::uint64_t* skipped = nullptr) {
   for (;;) {
     check_interrupt();

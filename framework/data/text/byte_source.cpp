@@ -48,7 +48,7 @@ struct ByteSource::Gzip {
   std::string output = std::string(block_bytes, '\0');
   std::size_t packed = 0;
   std::size_t unpacked = 0;
-  /// At the end of a member. Files joined by `cat` have several.
+  /// True at the end of a gzip member. Files joined by `cat` have several.
   bool whole = false;
 };
 

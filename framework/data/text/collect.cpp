@@ -24,7 +24,8 @@ constexpr std::size_t batch_cells = std::size_t{1} << 19;
 
 class Collector {
  public:
-  Collector(Table& table, std::size_t rows, const std::function<void(const RowError&)>& on_bad_row)
+  Collector(TableReader& table, std::size_t rows,
+            const std::function<void(const RowError&)>& on_bad_row)
       : table_(table), rows_wanted_(rows), on_bad_row_(on_bad_row), target_(*table.target()) {}
 
   void read(std::size_t rows) {
@@ -283,7 +284,7 @@ class Collector {
     return column;
   }
 
-  Table& table_;
+  TableReader& table_;
   std::size_t rows_wanted_;
   const std::function<void(const RowError&)>& on_bad_row_;
   std::size_t target_;
@@ -298,7 +299,7 @@ class Collector {
 
 }  // namespace
 
-Dataset collect(Table& table, std::size_t rows,
+Dataset collect(TableReader& table, std::size_t rows,
                 const std::function<void(const RowError&)>& on_bad_row, const StreamStart& start) {
   if (!table.target()) {
     fail("{}: the target column is absent; name it with {}", table.records().source(),

@@ -49,7 +49,7 @@ Column ColumnBuilder::release() {
   return std::move(column_);
 }
 
-Column ColumnBuilder::finish(const Table& table, std::size_t index) {
+Column ColumnBuilder::finish(const TableReader& table, std::size_t index) {
   const Field& field = table.fields()[index];
   column_.name = field.name;
   column_.used = field.used;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "data/text/parse_batch.hpp"
-#include "data/text/table.hpp"
+#include "data/text/table_reader.hpp"
 #include "moot/host/dataset.hpp"
 
 namespace moot {
@@ -27,7 +27,7 @@ class ColumnBuilder {
   /// The column as it was collected.
   Column release();
   /// The column as a feature, with its type settled.
-  Column finish(const Table& table, std::size_t index);
+  Column finish(const TableReader& table, std::size_t index);
 
  private:
   double level_of(const std::string& text, std::size_t line);
@@ -36,7 +36,7 @@ class ColumnBuilder {
   bool has_words_ = false;
   Column column_;
   std::unordered_map<std::string, std::size_t> indices_;
-  /// Where each level first occurs.
+  /// The line on which each level first occurs.
   std::vector<std::size_t> lines_;
 };
 

@@ -8,7 +8,7 @@
 
 namespace moot {
 
-/// As a separator, stands for any run of spaces and tabs.
+/// This separator stands for any run of spaces and tabs.
 inline constexpr char blank_runs = ' ';
 /// As a separator, says that every line is a record whatever quotes it holds.
 inline constexpr char plain_lines = '\0';

@@ -79,7 +79,7 @@ std::unique_ptr<Format> open_arff(Records& records);
 std::unique_ptr<Format> open_libsvm(Records& records, const Schema* trained);
 std::unique_ptr<Format> open_json_lines(Records& records, const ReadOptions& options,
                                         const Schema* trained);
-/// For a converted table that declares its columns.
+/// Opens a converted table that declares its columns.
 std::unique_ptr<Format> open_declared(Records& records);
 /// Also null, with nothing consumed, if too little of a pipe has arrived to tell its layout.
 std::unique_ptr<Format> open_delimited(Records& records, const ReadOptions& options,

@@ -8,7 +8,7 @@
 namespace moot {
 namespace {
 
-bool holds_only(const Table& table, const Cells& cells, std::size_t id_column) {
+bool holds_only(const TableReader& table, const Cells& cells, std::size_t id_column) {
   for (std::size_t i = 0; i < cells.views.size(); ++i) {
     const bool feature = i != id_column && i != table.target() && !table.fields()[i].ignored;
     if (feature && !table.missing(cells.views[i], i)) return false;
@@ -18,7 +18,7 @@ bool holds_only(const Table& table, const Cells& cells, std::size_t id_column) {
 
 }  // namespace
 
-JoinedRows::JoinedRows(Table& table, std::size_t rows, const StreamStart& start) {
+JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& start) {
   std::map<std::string, std::size_t, std::less<>> waiting;
   std::vector<std::string> ids;
   std::vector<std::string> labels;

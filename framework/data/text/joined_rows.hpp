@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "data/text/table.hpp"
+#include "data/text/table_reader.hpp"
 
 namespace moot {
 
@@ -24,7 +24,7 @@ class JoinedRows {
  public:
   /// Reads `rows` rows. One that holds only an id and a label is not among them: it gives its label
   /// to the latest unlabelled row with that id.
-  JoinedRows(Table& table, std::size_t rows, const StreamStart& start);
+  JoinedRows(TableReader& table, std::size_t rows, const StreamStart& start);
 
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
 

@@ -55,8 +55,8 @@ class Libsvm : public Format {
     fields.push_back({.name = "class"});
   }
 
-  /// With the columns of a model. One from a LIBSVM file has an index in each name. For any other,
-  /// the `sample` must tell whether the indices count from 0 or from 1.
+  /// Reads into the columns of a model. A model from a LIBSVM file has an index in each name. For
+  /// any other, the `sample` must tell whether the indices count from 0 or from 1.
   Libsvm(const Schema& trained, std::span<const Record> sample, const std::string& source)
       : fixed_(true) {
     description = "LIBSVM";
@@ -122,7 +122,7 @@ class Libsvm : public Format {
     fields.push_back({.name = std::move(name), .kind = Field::Kind::number, .reason = "LIBSVM"});
   }
 
-  /// By index; 0 where there is no field.
+  /// The field of each LIBSVM index; 0 where there is none.
   std::vector<std::size_t> field_of_ = {0};
   bool fixed_ = false;
 };

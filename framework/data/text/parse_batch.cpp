@@ -8,7 +8,7 @@
 namespace moot {
 namespace {
 
-void parse_row(const Table& table, const Record& record, std::span<const Parsing> columns,
+void parse_row(const TableReader& table, const Record& record, std::span<const Parsing> columns,
                Cells& cells, ParsedRun& run) {
   if (!table.split(record, cells)) return;
   std::string respelled;
@@ -43,7 +43,7 @@ void parse_row(const Table& table, const Record& record, std::span<const Parsing
 
 }  // namespace
 
-std::vector<ParsedRun> parse_batch(const Table& table, std::span<const Record> batch,
+std::vector<ParsedRun> parse_batch(const TableReader& table, std::span<const Record> batch,
                                    std::span<const Parsing> columns, bool keep_errors) {
   constexpr std::size_t run_cells = std::size_t{1} << 14;
   const std::size_t run_rows = run_cells / columns.size() + 1;

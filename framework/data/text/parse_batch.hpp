@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "data/text/table.hpp"
+#include "data/text/table_reader.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
@@ -17,7 +17,7 @@ enum class Parsing : std::uint8_t {
   numbers,
   /// Kept as written, so that the type can still be chosen at the end.
   texts,
-  /// Only told from missing cells.
+  /// The cells are not read, but only told from missing ones.
   skipped
 };
 
@@ -37,7 +37,7 @@ struct ParsedRun {
 };
 
 /// Unless `keep_errors`, throws for the first row that cannot be read.
-std::vector<ParsedRun> parse_batch(const Table& table, std::span<const Record> batch,
+std::vector<ParsedRun> parse_batch(const TableReader& table, std::span<const Record> batch,
                                    std::span<const Parsing> columns, bool keep_errors);
 
 }  // namespace moot

@@ -11,7 +11,7 @@
 namespace moot {
 namespace {
 
-Dataset read_table(Table& table) {
+Dataset read_table(TableReader& table) {
   if (table.fields().size() < 2) {
     fail(
         "{}: found one column, but a target and a feature need two; if there are more, name what "
@@ -50,7 +50,7 @@ Dataset read_with_fold_column(const std::string& path, ReadOptions options) {
   if (!options.group.empty())
     fail<WrongCall>("{} and {} exclude each other", option("fold-column"), option("group"));
   options.group = std::exchange(options.fold_column, {});
-  Table table(path, options, nullptr, true);
+  TableReader table(path, options, nullptr, true);
   Dataset data = read_table(table);
   Column& column =
       *std::ranges::find(data.columns, table.fields()[*table.group()].name, &Column::name);
@@ -72,12 +72,12 @@ Dataset read_with_fold_column(const std::string& path, ReadOptions options) {
 
 Dataset read_dataset(const std::string& path, const ReadOptions& options) {
   if (!options.fold_column.empty()) return read_with_fold_column(path, options);
-  Table table(path, options, nullptr, true);
+  TableReader table(path, options, nullptr, true);
   return read_table(table);
 }
 
 Dataset read_dataset_preferring(const std::string& path, const std::string& target) {
-  Table table(path, {}, nullptr, true);
+  TableReader table(path, {}, nullptr, true);
   if (const auto column = table.find_name(target)) table.set_target(*column);
   return read_table(table);
 }

@@ -26,8 +26,7 @@ class PositionKeeper {
   bool starts_as(const ReaderPosition& earlier);
   /// The checksum covers the rows from here on.
   void start_digest();
-  /// In place of that: passes over the rows that an earlier reader had read. False if they are not
-  /// the same.
+  /// Passes over the rows that an earlier reader had read. False if they are not the same.
   bool skip_to(const ReaderPosition& earlier);
 
   /// Once a row has been dealt with. One that stops the stream is so read again after a restart.

@@ -24,7 +24,7 @@ Dataset RowReader::take(std::size_t rows, const std::function<void(const RowErro
 }
 
 std::size_t RowReader::select(const Schema& schema) {
-  const Table& table = state_->table;
+  const TableReader& table = state_->table;
   const auto places = match_columns(schema, table.names(), table.records().source());
   state_->selection_starts.push_back(state_->inputs.size());
   for (std::size_t i = 0; i < places.size(); ++i)
@@ -44,7 +44,7 @@ bool RowReader::has_target() const { return state_->table.target().has_value(); 
 
 bool RowReader::next() {
   State& state = *state_;
-  Table& table = state.table;
+  TableReader& table = state.table;
   for (;;) {
     if (!state.next_record()) {
       state.warn_of_what_was_passed_over();

@@ -7,7 +7,7 @@
 
 #include "core/base/fail.hpp"
 #include "data/text/reader_position.hpp"
-#include "data/text/table.hpp"
+#include "data/text/table_reader.hpp"
 
 namespace moot {
 
@@ -112,9 +112,9 @@ struct RowReader::State {
     return true;
   }
 
-  Table table;
+  TableReader table;
   ReaderPosition read{.digest_from = UINT64_MAX};
-  /// Those of all selections, one after another.
+  /// The inputs of all selections, one after another.
   std::vector<Input> inputs;
   std::vector<std::size_t> selection_starts;
   Occurrences empty_rows;

@@ -18,7 +18,7 @@ bool StreamReading::next_record(Record& record) { return state_.table.records().
 std::vector<std::string> StreamReading::names() const { return state_.table.names(); }
 
 std::vector<std::string> StreamReading::new_columns(std::size_t selection, const Schema& schema) {
-  Table& table = state_.table;
+  TableReader& table = state_.table;
   if (state_.cells.has_unlisted) {
     table.widen({&state_.record, 1});
     table.split(state_.record, state_.cells);

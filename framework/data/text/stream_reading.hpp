@@ -11,10 +11,10 @@ class StreamReading {
   /// The reader must outlive it.
   explicit StreamReading(RowReader& reader) : state_(*reader.state_) {}
 
-  /// As RowReader::take().
+  /// Reads some rows into a table, as RowReader::take() does.
   Dataset take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row,
                const StreamStart& start);
-  /// For StreamStart::next_record.
+  /// Supplies the records for StreamStart::next_record.
   bool next_record(Record& record);
   [[nodiscard]] std::vector<std::string> names() const;
 

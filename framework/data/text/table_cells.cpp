@@ -4,12 +4,12 @@
 
 #include "core/base/fail.hpp"
 #include "data/dates.hpp"
-#include "data/text/table.hpp"
+#include "data/text/table_reader.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
 
-bool Table::split(const Record& record, Cells& cells) const {
+bool TableReader::split(const Record& record, Cells& cells) const {
   try {
     return format_->split(record.text, cells);
   } catch (const Error& error) {
@@ -17,7 +17,7 @@ bool Table::split(const Record& record, Cells& cells) const {
   }
 }
 
-bool Table::missing(std::string_view cell, std::size_t column) const {
+bool TableReader::missing(std::string_view cell, std::size_t column) const {
   if (cell.empty() || std::ranges::find(markers_, cell) != markers_.end()) return true;
   if (double value = 0;
       !marker_values_.empty() && column != target_ &&
@@ -30,13 +30,14 @@ bool Table::missing(std::string_view cell, std::size_t column) const {
          !(column == target_ && is_value_among(cell, declared_classes_));
 }
 
-bool Table::is_value_among(std::string_view cell, const std::vector<std::string>& values) const {
+bool TableReader::is_value_among(std::string_view cell,
+                                 const std::vector<std::string>& values) const {
   return !cell.empty() && std::ranges::count(values, cell) > 0 &&
          std::ranges::count(markers_, cell) == 0;
 }
 
-double Table::number(std::string_view cell, std::size_t column, const CellForm& form,
-                     std::size_t line) const {
+double TableReader::number(std::string_view cell, std::size_t column, const CellForm& form,
+                           std::size_t line) const {
   double value = NAN;
   const Reading reading = read_cell(cell, form, value);
   if (reading == Reading::number && markers_.empty()) return value;
@@ -48,7 +49,7 @@ double Table::number(std::string_view cell, std::size_t column, const CellForm& 
                              why_unread(cell, fields()[column].name, form, reading, source)));
 }
 
-CellForm Table::form_for(std::size_t column, const Schema::Input& input) const {
+CellForm TableReader::form_for(std::size_t column, const Schema::Input& input) const {
   CellForm form = fields()[column].form;
   form.is_date = form.is_date || input.is_date;
   form.words_are_missing = form.words_are_missing || input.form.words_are_missing;
@@ -67,7 +68,7 @@ CellForm Table::form_for(std::size_t column, const Schema::Input& input) const {
   return form;
 }
 
-std::string_view Table::label(const Cells& cells, std::string& store) const {
+std::string_view TableReader::label(const Cells& cells, std::string& store) const {
   if (!target_ || missing(cells.views[*target_], *target_)) return {};
   const std::string_view cell = cells.views[*target_];
   if (fields()[*target_].form.decimal == Decimal::comma && cell.find(',') != cell.npos) {
@@ -78,7 +79,7 @@ std::string_view Table::label(const Cells& cells, std::string& store) const {
   return cell;
 }
 
-double Table::row_weight(const Cells& cells, std::size_t line) const {
+double TableReader::row_weight(const Cells& cells, std::size_t line) const {
   const auto weight_in = [&](std::string_view cell, Decimal decimal) {
     double weight = 0;
     if (read_number(cell, decimal, weight) == Reading::number && weight >= 0) return weight;

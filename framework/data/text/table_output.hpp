@@ -34,7 +34,7 @@ class TableOutput {
   TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim = false,
               std::uint64_t kept = 0);
 
-  /// Before start(), for a file that has its header already.
+  /// Call this before start() if the file has its header already.
   void omit_header() { has_header_ = true; }
   void start(std::vector<OutputColumn> columns);
   void write(std::string_view bytes);
@@ -49,7 +49,7 @@ class TableOutput {
   std::string path_;
   OutputFile file_;
   std::vector<OutputColumn> columns_;
-  /// For JSON Lines: what comes before each value.
+  /// The text that comes before each value in JSON Lines.
   std::vector<std::string> keys_;
   std::unique_ptr<ParquetWriter> parquet_;
 };

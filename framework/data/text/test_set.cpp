@@ -29,8 +29,8 @@ class TextCodes {
 };
 
 /// A class keeps the spelling that it has in training.
-void settle_test_classes(Dataset& test, const std::vector<std::string>& written,
-                         const Dataset& training) {
+void match_test_classes(Dataset& test, const std::vector<std::string>& written,
+                        const Dataset& training) {
   const std::vector<std::string> labels = spelled_as(training.classes, written);
   std::size_t known = 0;
   for (const std::string& label : labels) {
@@ -85,7 +85,7 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
   if (test.unlabelled > 0)
     warn(fmt::format("{}: skipped {} of the rows, for having no label", path, test.unlabelled));
   if (std::ranges::count(test.weights, 1.0) == std::ssize(test.weights)) test.weights.clear();
-  settle_test_classes(test, written, training);
+  match_test_classes(test, written, training);
   return test;
 }
 

@@ -12,7 +12,7 @@ namespace moot {
 struct WorkbookContents {
   struct Sheet {
     std::string name;
-    /// In the archive.
+    /// The sheet's path in the archive.
     std::string part;
     bool hidden = false;
   };

@@ -93,7 +93,7 @@ class SheetReader {
     return fmt::format("{}", shows == duration ? seconds_in(*stored) : *stored);
   }
 
-  /// To the millisecond, as a spreadsheet shows them.
+  /// Rounds to the millisecond, as a spreadsheet shows times.
   static double seconds_in(double days) { return std::round(days * 86'400'000) / 1000; }
 
   [[nodiscard]] std::string date_text(double days) const {

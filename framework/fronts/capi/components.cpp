@@ -1,4 +1,4 @@
-// For components that a program registers itself.
+// The C API for components that a program registers itself.
 #include <algorithm>
 
 #include "fronts/capi/boundary.hpp"

@@ -15,7 +15,7 @@ struct Flag {
 
   /// "output", or "output,o" with a short form.
   std::string name;
-  /// As help shows it, such as "FILE"; empty for a switch.
+  /// The flag's value as help shows it, such as "FILE"; empty for a switch.
   std::string value;
   std::string help;
   /// A list flag takes all the words that follow it, and may be repeated too.
@@ -33,7 +33,7 @@ inline Flags operator+(Flags first, const Flags& second) {
 
 struct Arguments {
   std::vector<std::string> operands;
-  /// By long name; a switch has no values.
+  /// The values of each flag, by its long name; a switch has none.
   std::map<std::string, std::vector<std::string>> flags;
 
   [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }

@@ -23,7 +23,7 @@ Command new_plugin_command();
 Command check_plugin_command();
 Command completion_command();
 
-/// In the order of the help.
+/// Lists the commands in the order that help shows them.
 inline std::vector<Command> commands() {
   return {
       compare_command(),    assess_command(),       fit_command(),        predict_command(),

@@ -7,11 +7,11 @@
 namespace moot::cli {
 
 Flags read_flags();
-/// For the commands that train or score.
+/// The flags of the commands that train or score.
 Flags training_flags();
-/// Those that say which rows may judge a fit.
+/// The flags that say which rows may judge a fit.
 Flags split_rule_flags();
-/// Those of them that scores depend on too.
+/// The training flags that scores depend on too.
 Flags scoring_flags();
 ReadOptions read_options(const Arguments& arguments);
 

@@ -18,10 +18,10 @@ Flags output_flags();
 Flags judging_flags();
 
 Judging judging_of(const Arguments& arguments);
-/// As check_outputs(), for every output of a study.
+/// Applies check_outputs() to every output of a study.
 void check_study_outputs(const Arguments& arguments, std::vector<std::string> inputs);
 
-/// Under --set and --sweep.
+/// Loads the named systems under --set and --sweep.
 NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& arguments);
 
 /// Reads and checks all the data and output paths, so that a mistake shows before a long run.

@@ -6,7 +6,7 @@
 
 namespace moot::cli {
 
-/// To standard output; throws if that fails.
+/// Writes to standard output, and throws if that fails.
 inline void print(std::string_view text) { write_file("-", text); }
 
 }  // namespace moot::cli

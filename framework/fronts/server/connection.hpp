@@ -22,7 +22,7 @@ class Connection final : public httplib::Stream {
 
   /// Waits for a request to start. False if none does in time, or before the server ends.
   bool await_request();
-  /// Once the headers are read, so that more bytes may come.
+  /// Call this once the headers are read, so that more bytes may come.
   void start_body();
   /// After this every read fails at once.
   void stop_reading() { is_reading_ = false; }

@@ -21,7 +21,7 @@ class HttpServer final : private httplib::Server {
   /// Serves until finish(), and then until the requests that have started are answered. False if it
   /// ended for another cause.
   bool run();
-  /// From any thread, even before run().
+  /// Ends run(). Any thread may call this, even before run() has begun.
   void finish();
 
  private:

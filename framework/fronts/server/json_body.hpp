@@ -31,9 +31,9 @@ struct JsonValue {
   [[nodiscard]] bool is_scalar() const { return kind < Kind::list; }
 
   Kind kind = Kind::null;
-  /// Its key, if it is within an object.
+  /// The value's key, if it is within an object.
   std::string key;
-  /// Of a scalar.
+  /// The text of a scalar.
   std::string text;
   std::vector<JsonValue> items;
 };
@@ -57,7 +57,7 @@ struct Field {
   [[noreturn]] void refuse(const std::string& problem, int status = 400) const;
 };
 
-/// As a JSON string. Bytes that are not UTF-8 are replaced.
+/// Writes the text as a JSON string. Bytes that are not UTF-8 are replaced.
 std::string json_string(std::string_view text);
 
 /// A user's text for a message: in quotes, and cut short.

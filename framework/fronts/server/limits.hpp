@@ -6,7 +6,7 @@
 
 namespace moot::server {
 
-/// Those that flags can change.
+/// The limits that flags can change.
 struct Limits {
   std::size_t body_bytes = std::size_t{4} << 20;
   std::size_t rows = 10'000;

@@ -1,4 +1,4 @@
-// From a request's method, path and body to its reply. It knows nothing of sockets.
+// Turns a request's method, path and body into its reply. It knows nothing of sockets.
 #pragma once
 
 #include <functional>
@@ -15,7 +15,7 @@ struct Reply {
   int status = 200;
   std::string body;
   const char* content_type = "application/json";
-  /// For status 405, the method that the route takes.
+  /// With status 405, this is the method that the route takes.
   const char* allow = nullptr;
 };
 
@@ -36,7 +36,7 @@ class Routes {
   struct Route {
     std::string path;
     const char* method;
-    /// As the metrics name it.
+    /// The route's name in the metrics.
     std::string_view label;
     std::function<Reply(const Field& body)> answer;
   };

@@ -58,7 +58,7 @@ class JournalledStream {
   std::optional<Stream> stream_;
   ServiceTally tally_;
   std::atomic<bool> is_lost_{false};
-  // As they were at the latest attempt to save.
+  // The count of changes at the latest attempt to save.
   std::uint64_t saved_changes_ = 0;
   std::uint64_t saved_journal_bytes_ = 0;
 };

@@ -11,16 +11,16 @@ namespace moot {
 /// Errors name a row as "rows[0]".
 class JsonRows {
  public:
-  /// Only parses, so it needs no model and no lock.
+  /// The constructor only parses, so it needs no model and no lock.
   explicit JsonRows(std::span<const std::string> objects);
 
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
   /// Lays all the rows out for a model. The result lasts until the next call.
   Rows bind(const Model& model, Absent absent);
-  /// After bind(): the row with all its keys, since a stream may take up a column that is new.
+  /// Returns a bound row with all its keys, since a stream may take up a column that is new.
   [[nodiscard]] NamedRow named(std::size_t row) const;
-  /// After bind().
+  /// Returns the warnings that bind() has given.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:

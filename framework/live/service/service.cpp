@@ -85,7 +85,8 @@ struct Service::State {
       }
       stream.save_if_due();
     }
-    // Also when nothing changed: a label that is refused as a repeat must not be lost afterwards.
+    // Sync even if nothing changed: a label that is refused as a repeat must not be lost
+    // afterwards.
     stream.sync();
   }
 

@@ -21,7 +21,7 @@ struct ServiceTally {
 
   std::uint64_t observed = 0;
   std::uint64_t learnt = 0;
-  /// Of each label: its row's weight, and the error and the log loss times that.
+  /// Each label has three figures: its row's weight, and the error and the log loss times that.
   std::deque<std::array<double, 3>> latest;
 
   [[nodiscard]] Json json() const { return {observed, learnt, latest}; }

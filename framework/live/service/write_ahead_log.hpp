@@ -48,7 +48,7 @@ class WriteAheadLog {
 
   std::string path_;
   int descriptor_ = -1;
-  /// Of the committed records.
+  /// The offset at which the committed records end.
   std::uint64_t end_ = 0;
   std::uint64_t staged_bytes_ = 0;
   std::string staged_checksum_;

@@ -17,7 +17,7 @@ class CheckpointFile {
   [[nodiscard]] bool holds_rows() const { return options_.resume && holds_rows_; }
   /// Warns if it holds another system.
   [[nodiscard]] Model load(const Registry& registry) const;
-  /// Before the first save: copies it aside, unless it is what the stream goes on from.
+  /// Copies an existing checkpoint aside before the first save, unless the stream goes on from it.
   void keep_if_displaced() const;
 
  private:

@@ -33,7 +33,8 @@ void ColumnWatch::start_from(const Rows& rows) {
 }
 
 std::string_view ColumnWatch::close_block(Watched& watched) {
-  // In interquartile ranges, and as a ratio of them. Chance comes nowhere near either.
+  // A move is measured in interquartile ranges, and a change of spread as a ratio of them. Chance
+  // comes nowhere near either.
   constexpr double least_move = 2;
   constexpr double least_ratio = 5;
   const double level = quantile_of(watched.block, 0.5);

@@ -24,7 +24,8 @@ class LabelSource {
   LabelSource& operator=(const LabelSource&) = delete;
   ~LabelSource();
 
-  /// Before any reading: passes over what an earlier run had used, if this is its file.
+  /// Passes over the labels that an earlier run had used, if this is its file. Call it before
+  /// reading.
   void go_on_from(const LabelPosition& earlier);
   void mark(LabelPosition& position) const;
 
@@ -32,8 +33,9 @@ class LabelSource {
   void read(const Deliver& deliver);
   /// Waits a moment for more. False once no more can come.
   bool wait();
-  /// After the last row: delivers all that is left, and calls `on_wait` while a pipe stays open.
-  /// If a later run `goes_on` with a regular file, a last line without its end is left for that.
+  /// Delivers all labels that are left after the last row, and calls `on_wait` while a pipe stays
+  /// open. If a later run `goes_on` with a regular file, a last line without its end is left for
+  /// that.
   void drain(const Deliver& deliver, const std::function<void()>& on_wait, bool goes_on);
   /// Removes the held label of this id; empty if there is none.
   std::string take(std::string_view id);
@@ -74,7 +76,7 @@ class LabelSource {
   std::uint64_t line_ = 0;
   std::uint64_t used_line_ = 0;
 
-  /// In order of line.
+  /// The held labels are in the order of their lines.
   std::deque<Held> held_;
   std::unordered_map<std::string_view, Held*> held_by_id_;
   std::uint64_t unmatched_ = 0;

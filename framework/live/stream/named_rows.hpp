@@ -43,7 +43,7 @@ class RowBinder {
   void match(const NamedRow& row, const Team& team);
 
   std::vector<std::string> names_;
-  /// For each input, its cell; empty until the first row.
+  /// The place of each input's cell; empty until the first row.
   std::vector<std::optional<std::size_t>> places_;
   std::vector<std::size_t> new_cells_;
   std::vector<double> values_;

@@ -12,7 +12,7 @@ namespace moot {
 
 struct StreamFileOptions;
 
-/// Of one output file.
+/// How much of one output file has been written.
 struct OutputProgress {
   /// Absolute; empty if there is no such output, or it is no regular file.
   std::string path;
@@ -23,7 +23,7 @@ struct OutputProgress {
   void state(Archive& archive) { archive(path, length, unwritten); }
 };
 
-/// Where to go on in a regular file of labels.
+/// The place at which to go on in a regular file of labels.
 struct LabelPosition {
   /// Absolute; empty if there is no such file.
   std::string path;
@@ -38,7 +38,7 @@ struct LabelPosition {
 class RecentIds {
  public:
   void add(std::string_view id, std::size_t most);
-  /// Among those that it had when it was loaded.
+  /// True if the id is among those that were loaded from the checkpoint.
   [[nodiscard]] bool came_before_restart(std::string_view id) const;
 
   void state(Archive& archive);
@@ -65,8 +65,8 @@ struct StreamProgress {
   /// The checkpoint's own folder, absolute.
   std::string folder;
 
-  /// For a run with these files. One that lies as before beside a checkpoint that has been moved,
-  /// as when their whole folder was, is the same file.
+  /// Updates the paths for a run with these files. One that lies as before beside a checkpoint that
+  /// has been moved, as when their whole folder was, is the same file.
   void follow_move(const StreamFileOptions& options);
 
   void state(Archive& archive) {

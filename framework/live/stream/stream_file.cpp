@@ -58,7 +58,7 @@ class FilePass : private StartedStreams {
   }
 
   [[nodiscard]] Json results() const {
-    const LateLabels& first = running(0);
+    const StreamingModel& first = running(0);
     NamedSystems named{{}, names};
     for (const Stream& stream : streams) named.systems.push_back(stream.model()->system());
     Json json = {{"data", path},
@@ -74,8 +74,8 @@ class FilePass : private StartedStreams {
                  {"no_change_accuracy", first.score().totals().no_change_accuracy}};
     json.update(run_record("stream", options.stream.seed, named));
     if (!options.metric.empty()) json["metric"] = options.metric;
-    if (const Positive sought = first.score().positive(first.model(), positive_))
-      json["positive"] = first.model().classes()[*sought];
+    if (const Positive positive_class = first.score().positive(first.model(), positive_))
+      json["positive"] = first.model().classes()[*positive_class];
     for (std::size_t s = 0; s < streams.size(); ++s) {
       const StreamScores scores = streams[s].scores();
       Json result = {{"system", names[s]},
@@ -94,7 +94,7 @@ class FilePass : private StartedStreams {
   }
 
  private:
-  [[nodiscard]] LateLabels& running(std::size_t stream) const {
+  [[nodiscard]] StreamingModel& running(std::size_t stream) const {
     return *streams[stream].state().running;
   }
 
@@ -253,7 +253,7 @@ class FilePass : private StartedStreams {
   InputWatch watch_;
   StreamWatch events_;
   std::optional<StreamOutputs> outputs_;
-  /// Those of the current row.
+  /// The columns that the current row has added.
   std::vector<std::string> new_columns_;
 
   std::string positive_;

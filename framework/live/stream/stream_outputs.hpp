@@ -21,11 +21,11 @@ class StreamOutputs {
   StreamOutputs(const StreamFileOptions& options, const RowReader& reader, Stream& stream,
                 StreamWatch& watch, StreamProgress& progress, const PositionKeeper* input);
 
-  /// Before the model observes the row.
+  /// Call this before the model observes the row.
   void explain(const Rows& row);
-  /// Before it learns anything more.
+  /// Call this before the model learns anything more.
   void write_prediction(std::span<const double> probabilities);
-  /// After all that a line of the input caused.
+  /// Call this after all that a line of the input has caused.
   void line_done();
 
   /// Lets readers see all that was written. If that fails, it saves first.
@@ -58,7 +58,7 @@ class StreamOutputs {
 
   std::optional<OutputFile> weights_;
   std::optional<OutputFile> events_;
-  /// Those that are open, each with its progress.
+  /// The files that are open, each with its progress.
   std::vector<std::pair<OutputFile*, OutputProgress*>> files_;
 
   std::string checkpoint_;

@@ -73,11 +73,12 @@ Positive StreamScore::positive(const Model& model, const std::string& named) con
 }
 
 std::vector<Figure> StreamScore::metrics(const Model& model, const std::string& named) const {
-  const Positive sought = positive(model, named);
-  const bool has_scores = total_.weight > 0 && sought.value_or(0) < card_.tally.classes;
+  const Positive positive_class = positive(model, named);
+  const bool has_scores = total_.weight > 0 && positive_class.value_or(0) < card_.tally.classes;
   std::vector<Figure> figures;
   for (const MetricInfo& info : all_metrics())
-    figures.push_back({info.key, has_scores ? card_.score(info.metric, sought) : std::nan("")});
+    figures.push_back(
+        {info.key, has_scores ? card_.score(info.metric, positive_class) : std::nan("")});
   return figures;
 }
 

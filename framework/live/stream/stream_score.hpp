@@ -20,7 +20,7 @@ class StreamScore {
  public:
   explicit StreamScore(std::uint64_t drifts_before = 0) : drifts_(drifts_before) {}
 
-  /// But for the rows, by their weights.
+  /// All sums but that of the rows are weighted.
   struct Sums {
     std::uint64_t rows = 0;
     double weight = 0;
@@ -43,9 +43,9 @@ class StreamScore {
   /// Every metric by its key, for that positive class.
   [[nodiscard]] std::vector<Figure> metrics(const Model& model, const std::string& named) const;
 
-  /// For a few hundred runs of scored rows: `steps` (the last row of each), `error`,
-  /// `no_change_error`, `drifts` (how many were signalled), and `figures` as figure_traces() gives
-  /// them.
+  /// Returns figures for a few hundred runs of scored rows: `steps` (the last row of each),
+  /// `error`, `no_change_error`, `drifts` (how many were signalled), and `figures` as
+  /// figure_traces() gives them.
   [[nodiscard]] Json trace(const Model& model) const;
 
  private:
@@ -59,7 +59,7 @@ class StreamScore {
     double no_change_errors = 0;
     double errors_beside_no_change = 0;
     std::uint64_t drifts = 0;
-    /// At the end of the run.
+    /// The model's figures at the end of the run.
     std::vector<Figure> figures;
 
     void add(const Tally& more);

@@ -71,7 +71,7 @@ StartedStreams::StartedStreams(const std::vector<std::string>& given, const Regi
   if (!read.class_weight.empty() && !resumes && !class_weights_)
     class_weights_.emplace(read.class_weight, streams[0].classes(), std::vector<double>(), true);
   for (const Stream& stream : streams) {
-    LateLabels& running = *stream.state().running;
+    StreamingModel& running = *stream.state().running;
     running.set_weight_column(read.row_weight);
     running.set_id_column(id_column ? reader->name(*id_column) : "");
     if (class_weights_) running.weigh_classes(*class_weights_);
@@ -94,7 +94,7 @@ std::size_t StartedStreams::share_of_rows(const ReadOptions& read, double share)
   RowReader counter(path, read);
   std::uint64_t rows = 0;
   while (next_row(counter, true)) ++rows;
-  // So that 10% of 300 is not 29.
+  // Without this allowance for rounding, 10% of 300 would be 29.
   constexpr double rounding = 1e-9;
   return std::max<std::size_t>(1, static_cast<std::size_t>(share * rows + rounding));
 }

@@ -1,7 +1,7 @@
 // The inside of a Stream.
 #pragma once
 
-#include "live/stream/late_labels.hpp"
+#include "live/stream/streaming_model.hpp"
 #include "live/stream/warm_up.hpp"
 
 namespace moot {
@@ -19,7 +19,7 @@ struct Stream::State {
   /// What the warm-up is for; absent once it is over.
   std::optional<System> system;
   WarmUp warm_up;
-  std::optional<LateLabels> running;
+  std::optional<StreamingModel> running;
   RowBinder binder;
   std::vector<double> predicted;
 };

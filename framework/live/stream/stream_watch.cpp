@@ -6,7 +6,7 @@
 
 namespace moot {
 
-StreamWatch::StreamWatch(const LateLabels& stream, bool has_events, std::uint64_t warm_up)
+StreamWatch::StreamWatch(const StreamingModel& stream, bool has_events, std::uint64_t warm_up)
     : stream_(stream),
       warm_up_(warm_up),
       columns_(team_of(stream.model()).encoder.columns, has_events),

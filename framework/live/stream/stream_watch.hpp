@@ -3,7 +3,7 @@
 
 #include "core/base/files.hpp"
 #include "live/stream/column_watch.hpp"
-#include "live/stream/late_labels.hpp"
+#include "live/stream/streaming_model.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
@@ -11,7 +11,7 @@ namespace moot {
 class StreamWatch {
  public:
   /// The stream must outlive it. `warm_up` is the number of rows before its first step.
-  StreamWatch(const LateLabels& stream, bool has_events, std::uint64_t warm_up);
+  StreamWatch(const StreamingModel& stream, bool has_events, std::uint64_t warm_up);
 
   /// Events are appended to it, as JSON Lines.
   void write_to(OutputFile& events) { events_ = &events; }
@@ -20,7 +20,7 @@ class StreamWatch {
   /// Once the stream has observed it.
   void add_row(const Rows& row, bool has_unseen, const RowReader& reader);
   void add_column(const std::string& name, const RowReader& reader);
-  /// After all that a line of the input caused.
+  /// Call this after all that a line of the input has caused.
   void line_done();
   void checkpoint_saved() { write("checkpoint"); }
 
@@ -33,17 +33,17 @@ class StreamWatch {
   void write_renewals();
   void write_scores();
 
-  const LateLabels& stream_;
+  const StreamingModel& stream_;
   OutputFile* events_ = nullptr;
   std::uint64_t warm_up_;
   ColumnWatch columns_;
-  // As they were after the last line.
+  // These counts are as they were after the last line.
   std::size_t classes_;
   std::uint64_t drifts_;
-  /// For each slot of the renewal.
+  /// The number of refits of each slot of the renewal.
   std::vector<std::uint64_t> refits_;
   StreamScore::Sums sums_;
-  /// Since the last scores that it wrote.
+  /// The sums since the last `scores` event.
   StreamScore::Sums recent_;
 };
 

@@ -18,9 +18,10 @@ class WarmUpLog {
   WarmUpLog(std::string checkpoint, bool goes_on, StreamReading& reading, bool has_ids,
             bool is_regular_file);
 
-  /// For StreamStart::next_record. Throws WarmUpUnfinished at the end of the input.
+  /// Supplies the records for StreamStart::next_record. Throws WarmUpUnfinished at the end of the
+  /// input.
   bool next(Record& record);
-  /// Unless it has no row that the checkpoint lacks.
+  /// Saves the rows so far, unless the checkpoint already has them all.
   void save();
   [[nodiscard]] std::size_t rows() const { return texts_.size(); }
 

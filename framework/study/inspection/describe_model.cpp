@@ -43,7 +43,7 @@ Json model_json(const Model& model) {
   return json;
 }
 
-/// Of the columns that become more than a number.
+/// Describes the columns that become more than a number.
 std::string features_text(const Model& model) {
   const std::vector<std::string> features = features_by_input(team_of(model).encoder);
   if (std::ranges::count(features, "number") == std::ssize(features)) return "";

@@ -5,7 +5,7 @@
 
 namespace moot::reports {
 
-/// Of a result's figures keyed by s, the one for U(s).
+/// Returns the figure for U(s), among a result's figures that are keyed by s.
 inline const Json& at_level(const Json& result, const char* key, std::size_t s) {
   return result.at(key).at(std::to_string(s));
 }

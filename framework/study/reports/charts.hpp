@@ -65,7 +65,7 @@ Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
 
 struct Grid {
   struct Cell {
-    /// From 0 to 1.
+    /// The shade runs from 0 to 1.
     double shade = 0;
     /// Written in the cell where it fits.
     std::string text;

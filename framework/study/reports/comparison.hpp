@@ -29,7 +29,7 @@ class Comparison : public Study {
     return data(d).contains("rare") && !json.value("metric_was_named", false);
   }
   [[nodiscard]] Verdict verdict() const;
-  /// The same without what it says of the folds.
+  /// Returns the verdict without what it says of the folds.
   [[nodiscard]] Verdict verdict_on_scores() const;
 
   [[nodiscard]] Table results_table(std::size_t d) const;

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "study/reports/class_charts.hpp"
 #include "study/reports/comparison.hpp"
 #include "study/reports/importance.hpp"
 #include "study/reports/model_charts.hpp"
-#include "study/reports/sought_class.hpp"
 
 namespace moot::reports {
 namespace {
@@ -135,7 +135,7 @@ void add_data_set(Page& page, const Comparison& study, std::size_t d) {
   const std::vector<std::size_t> shown = in_full ? study.order() : std::vector{study.best_on(d)};
   add_scores(page, study, d);
   if (!in_full) page.chart(score_chart(study, d));
-  add_sought_class(page, study, d);
+  add_class_charts(page, study, d);
 
   const Json& best = study.result(d, study.best_on(d));
   page.subheading(best.contains("importances") ? "What matters, and how sure the answers are"

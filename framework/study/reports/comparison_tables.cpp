@@ -10,7 +10,7 @@ namespace {
 
 using TextRow = std::vector<std::string>;
 
-/// Those of a main table that follow the chosen metric.
+/// Returns the metrics that follow the chosen one in a main table.
 std::vector<ShownMetric> metrics_beside(const ShownMetric& chosen, bool with_rare_class) {
   using enum Metric;
   std::vector<Metric> wanted = {error, balanced_accuracy, macro_f1, log_loss, brier};

@@ -115,7 +115,7 @@ std::string against_commonest(const Json& result, Yardstick by) {
                  : fmt::format("{}% wrong against {}%", percent(own, 1), percent(majority, 1)));
 }
 
-/// By the metric alone.
+/// Says how the systems rank by the metric alone.
 std::string ranking(const Comparison& study, std::size_t best) {
   const ShownMetric& metric = study.metric;
   const std::size_t sets = study.data_sets.size();

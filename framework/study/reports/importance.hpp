@@ -5,7 +5,7 @@
 
 namespace moot::reports {
 
-/// Of the most important columns. The list must not be empty.
+/// Adds a chart of the most important columns. The list must not be empty.
 void add_importance_chart(Page& page, const std::string& system, const Json& importances,
                           const ShownMetric& metric);
 

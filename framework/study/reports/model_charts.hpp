@@ -8,7 +8,7 @@ namespace moot::reports {
 Chart confusion_chart(const Json& result);
 Chart member_chart(const Json& result);
 Chart diversity_chart(const Json& result);
-/// For a result that has `boundaries` and `classes`.
+/// Draws a result that has `boundaries` and `classes`.
 Chart boundary_chart(const Json& result);
 
 }  // namespace moot::reports

@@ -1,4 +1,4 @@
-// From the JSON of a command to each format.
+// Renders the JSON of a command in each format.
 #include <filesystem>
 
 #include "core/base/fail.hpp"

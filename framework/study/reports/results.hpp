@@ -38,7 +38,7 @@ class Study {
 
   const Json& json;
   std::vector<std::string> systems;
-  /// Without the folder, if all are in one.
+  /// The names of the data sets, without their folder if all are in one.
   std::vector<std::string> data_sets;
 };
 

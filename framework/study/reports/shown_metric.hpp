@@ -9,7 +9,7 @@ namespace moot::reports {
 struct ShownMetric {
   MetricInfo info;
 
-  /// From a result or an average. NaN if it has none.
+  /// Reads this metric from a result or an average. NaN if it has none.
   [[nodiscard]] double of(const Json& result) const {
     return number(result.value(info.key, Json()));
   }
@@ -28,14 +28,14 @@ struct ShownMetric {
     return info.metric == precision || info.metric == recall || info.metric == f1 ||
            info.metric == average_precision;
   }
-  /// At the start of a title: "Recall".
+  /// Returns the name for the start of a title, such as "Recall".
   [[nodiscard]] std::string capitalised() const {
     std::string name = info.name;
     name[0] = static_cast<char>(std::toupper(name[0]));
     return name;
   }
   [[nodiscard]] std::string cell(double score) const { return fixed(scale() * score, decimals()); }
-  /// In a sentence: "5.9%" or "0.831".
+  /// Writes a score for a sentence, such as "5.9%" or "0.831".
   [[nodiscard]] std::string words(double score) const {
     return info.is_percent ? percent(score, 1) + '%' : fixed(score, 3);
   }

@@ -13,7 +13,7 @@ namespace {
 
 bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
-/// In units of the font size, by a character's first byte.
+/// Estimates a character's width from its first byte, in units of the font size.
 double letter_width(char byte) {
   const auto among = [&](std::string_view letters) { return letters.find(byte) != letters.npos; };
   if (continues_character(byte)) return 0;

@@ -17,7 +17,7 @@ struct Pen {
 
   /// From the palette of Okabe and Ito, which the colour-blind can tell apart.
   static Pen nth(std::size_t index);
-  /// For baselines.
+  /// Baselines are drawn with this pen.
   static Pen reference() { return {"#6b7280", "5 4"}; }
 };
 
@@ -47,7 +47,7 @@ struct Scale {
   [[nodiscard]] std::vector<double> ticks(double count, bool whole = false) const;
 };
 
-/// In few characters: 0.25, 1500, 20k, 1.5M.
+/// Writes a number in few characters: 0.25, 1500, 20k, 1.5M.
 std::string short_number(double value);
 
 /// An estimate on the wide side, since the reader's font is unknown.

@@ -12,7 +12,7 @@ struct RateTrace {
 
   /// In percent, each point a mean over the spans within `reach` of it.
   [[nodiscard]] std::vector<Point> smoothed(std::size_t reach) const;
-  /// In percent, each point the mean from the start.
+  /// Returns points in percent, each of which is the mean from the start.
   [[nodiscard]] std::vector<Point> cumulative() const;
 };
 

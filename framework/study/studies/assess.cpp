@@ -59,7 +59,7 @@ struct MeanEstimate {
     if (std::isnan(reach)) return {};
     return {std::max(lowest, value - reach), std::min(1.0, value + reach)};
   }
-  /// Of the hypothesis that it is 0.
+  /// Returns the p-value of the hypothesis that the figure is 0.
   [[nodiscard]] double p() const {
     const double t = value / standard_error;
     return std::isnan(t) || sign_of(value) == 0 ? 1 : two_sided_t(t, jackknife_parts - 1);
@@ -126,7 +126,7 @@ void add_evidence(Json& result, ConfidenceEvidence evidence, double inflation,
   }
 }
 
-/// Over the data sets where the AUC is defined.
+/// Averages a system's figures over the data sets where the AUC is defined.
 Json across_data_sets(const std::string& name, const Estimates& estimates) {
   std::vector<double> aucs;
   std::vector<double> improvements;
@@ -182,7 +182,7 @@ std::string run_assessment(const NamedSystems& named, std::span<const Experiment
     fail("{}: has no confidence measure to assess; name one, as in {}", names[s],
          option("set", "confidence=elm"));
   }
-  // By experiment, system and split.
+  // The evidence is indexed by experiment, system and split.
   std::vector<std::vector<std::vector<ConfidenceEvidence>>> found;
   found.reserve(experiments.size());
   for (const Experiment& experiment : experiments)

@@ -32,7 +32,7 @@ struct Boundaries {
 
 using BestClass = std::function<std::int32_t(std::span<const double> row)>;
 
-/// Over the area that the rows cover.
+/// Maps the decision boundaries over the area that the rows cover.
 Boundaries map_boundaries(const Model& model, const Rows& rows,
                           std::span<const std::int32_t> labels, const BestClass& best = {});
 

@@ -41,7 +41,7 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
   }
   result.best_member_error = std::ranges::min(member_errors);
   const FoldScore all = pooled(splits, system);
-  const std::int32_t positive = find_class(all.classes, splits[0].sought.positive);
+  const std::int32_t positive = find_class(all.classes, splits[0].of_interest.positive);
   for (const MetricInfo& info : all_metrics()) {
     std::vector<double> folds;
     for (const SplitScore& split : splits) folds.push_back(split.systems[system].metric(info));

@@ -92,9 +92,9 @@ Json comparison_json(const std::string& command, const NamedSystems& named,
       json["results"].push_back(std::move(result));
     }
     Json record = experiment.record;
-    const SoughtClasses& sought = experiment.splits[0].sought;
-    if (!sought.positive.empty()) record["positive"] = sought.positive;
-    if (!sought.rare.empty()) record["rare"] = sought.rare;
+    const ClassesOfInterest& of_interest = experiment.splits[0].of_interest;
+    if (!of_interest.positive.empty()) record["positive"] = of_interest.positive;
+    if (!of_interest.rare.empty()) record["rare"] = of_interest.rare;
     record["significance"] = tests.within(experiment);
     json["seed"] = record["seed"];
     json["data"].push_back(std::move(record));

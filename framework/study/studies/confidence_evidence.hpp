@@ -19,7 +19,7 @@ struct ConfidenceEvidence {
   std::vector<PairCount> pairs;
   /// The rows by the votes of their leading class, from 0 to the size of the team.
   std::vector<double> rows_by_votes;
-  /// For each part: its rows, the system's errors, and those of the plain mean of its members.
+  /// Each part has its rows, the system's errors, and those of the plain mean of its members.
   std::array<double, parts> rows{};
   std::array<double, parts> errors{};
   std::array<double, parts> mean_errors{};

@@ -10,12 +10,12 @@ namespace moot {
 /// The votes of one row. Members that abstain count in neither figure.
 struct Consensus {
   std::size_t voters = 0;
-  /// Of the class with the most.
+  /// The votes for the class that has the most.
   std::size_t most_votes = 0;
   /// Pairs of voters that chose the same class.
   std::size_t agreeing_pairs = 0;
 
-  /// In the region of disagreement (Tomas, 2008, chapter 3).
+  /// True in the region of disagreement (Tomas, 2008, chapter 3).
   [[nodiscard]] bool disputed() const { return most_votes < voters; }
 };
 

@@ -25,7 +25,7 @@ std::vector<const Model*> models_of(std::span<const ModelOnRows> given) {
   return models;
 }
 
-SoughtClasses sought_by(std::span<const ModelOnRows> models, const Dataset& truth) {
+ClassesOfInterest classes_of_interest(std::span<const ModelOnRows> models, const Dataset& truth) {
   return {truth, models[0].model->classes(), common_positive(truth.positive, models_of(models))};
 }
 
@@ -50,7 +50,7 @@ std::string evaluate(std::span<const ModelOnRows> models, const Dataset& truth,
   const Protocol protocol{.test = &truth, .judging = judging};
   const RowNumbers rows = first_rows(truth.rows());
   const Split split{WeightedRows::of(truth, {}), &truth, rows, 0};
-  SplitScorer scorer(split, models.size(), sought_by(models, truth), judging,
+  SplitScorer scorer(split, models.size(), classes_of_interest(models, truth), judging,
                      {.is_only_split = true, .importance_rows = SplitScorer::importance_rows});
   for (std::size_t m = 0; m < models.size(); ++m)
     scorer.add({m, *models[m].model, 0, models[m].rows, {}, nullptr});
@@ -71,7 +71,7 @@ std::string permutation_importance(const ModelOnRows& given, const Dataset& trut
                                 : chosen_metric({options.metric, options.loss});
   const Model& model = *given.model;
   const RowNumbers drawn = some_rows(truth.rows(), options.rows, options.seed);
-  const std::string positive = sought_by({&given, 1}, truth).positive;
+  const std::string positive = classes_of_interest({&given, 1}, truth).positive;
   const Scorer scorer(model, truth, drawn, positive, options.loss);
   const Importances found =
       permute_columns(model, RowCopy(model.schema(), given.rows, drawn).rows(), scorer,

@@ -45,17 +45,17 @@ const MetricInfo& chosen_metric(const Judging& judging) {
   return info_of(judging.loss.empty() ? Metric::error : Metric::cost);
 }
 
-SplitScorer::SplitScorer(const Split& split, std::size_t systems, SoughtClasses sought,
+SplitScorer::SplitScorer(const Split& split, std::size_t systems, ClassesOfInterest of_interest,
                          const Judging& judging, Extras extras)
     : split_(split),
       judging_(judging),
       extras_(extras),
-      scores_{split.training.size(), std::vector<FoldScore>(systems), std::move(sought)},
+      scores_{split.training.size(), std::vector<FoldScore>(systems), std::move(of_interest)},
       hits_(systems) {}
 
 void SplitScorer::add(const FittedSystem& fitted) {
   const Model& model = fitted.model;
-  const Scorer scorer(model, *split_.test_data, split_.test, scores_.sought.positive,
+  const Scorer scorer(model, *split_.test_data, split_.test, scores_.of_interest.positive,
                       judging_.loss);
   FoldScore& score = scores_.systems[fitted.index];
   score.fit_seconds = fitted.fit_seconds;
@@ -117,9 +117,9 @@ void SplitScorer::tally(const FittedSystem& fitted, const Scorer& scorer,
     const double value = card.score(info.metric, scorer.positive());
     if (!std::isnan(value)) score.metrics[info.key] = value;
   }
-  if (const std::int32_t k = find_class(scorer.classes(), scores_.sought.charted()); k >= 0) {
+  if (const std::int32_t k = find_class(scorer.classes(), scores_.of_interest.charted()); k >= 0) {
     Ranking thinned = card.rankings.of(k);
-    thinned.settle(charted_steps);
+    thinned.consolidate(charted_steps);
     score.ranking = thinned.steps();
   }
 }
@@ -156,7 +156,8 @@ SplitScore SplitScorer::finish() && {
   return std::move(scores_);
 }
 
-SoughtClasses sought_classes(std::span<const System> systems, const Experiment& experiment) {
+ClassesOfInterest classes_of_interest(std::span<const System> systems,
+                                      const Experiment& experiment) {
   const Judging& judging = experiment.protocol.judging;
   if (judging.metric == "cost" && judging.loss.empty()) require_common_loss(systems);
   std::vector<std::string> named;
@@ -171,7 +172,8 @@ SplitScore score_fold(std::span<const System> systems, const Experiment& experim
   const Protocol& protocol = experiment.protocol;
   const std::size_t folds = folds_of(data, protocol);
   const bool is_only_split = folds == 1 && (protocol.holdout == 0 || protocol.repeats == 1);
-  SplitScorer scorer(split, systems.size(), sought_classes(systems, experiment), protocol.judging,
+  SplitScorer scorer(split, systems.size(), classes_of_interest(systems, experiment),
+                     protocol.judging,
                      {is_only_split && number == 0, number == 0,
                       number < folds ? 1 + SplitScorer::importance_rows / folds : 0});
   fit_systems(

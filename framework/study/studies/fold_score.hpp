@@ -22,7 +22,7 @@ struct FoldAnswers {
 /// One system on one split. Counts are of test rows, and but for `lost_to` by their weights.
 struct FoldScore {
   PredictionTally predictions;
-  /// By key, those that are defined here.
+  /// The metrics that are defined on this split, by their keys.
   std::map<std::string, double> metrics;
   TeamTally team;
   double fit_seconds = 0;
@@ -34,11 +34,11 @@ struct FoldScore {
   double set_sizes = -1;
   /// The tuned one; -1 if there is none.
   double threshold = -1;
-  /// For each system: the rows that it got right and this one got wrong.
+  /// How many rows each other system got right that this one got wrong.
   std::vector<std::size_t> lost_to;
-  /// Of the chosen metric, on a study's only split; empty if any is undefined.
+  /// Replicates of the chosen metric, on a study's only split; empty if any is undefined.
   std::vector<double> jackknife_replicates;
-  /// For the charted class, thinned.
+  /// The thinned ranking of the charted class.
   std::vector<Ranking::Step> ranking;
   std::vector<std::string> classes;
   std::vector<std::string> member_names;
@@ -58,8 +58,8 @@ struct FoldScore {
 struct SplitScore {
   std::size_t training_rows = 0;
   std::vector<FoldScore> systems;
-  SoughtClasses sought;
-  // With predictions: what they call the fold, and each test row's number in its file.
+  ClassesOfInterest of_interest;
+  // The table of predictions needs the fold's name, and each test row's number in its file.
   std::string name;
   std::vector<std::size_t> rows;
 };
@@ -78,8 +78,8 @@ class SplitScorer {
   };
 
   /// The split and the judging must outlive it.
-  SplitScorer(const Split& split, std::size_t systems, SoughtClasses sought, const Judging& judging,
-              Extras extras);
+  SplitScorer(const Split& split, std::size_t systems, ClassesOfInterest of_interest,
+              const Judging& judging, Extras extras);
   void add(const FittedSystem& fitted);
   SplitScore finish() &&;
 
@@ -91,12 +91,13 @@ class SplitScorer {
   const Judging& judging_;
   Extras extras_;
   SplitScore scores_;
-  /// For each system, whether each row was right.
+  /// Says for each system whether each row was right.
   std::vector<std::vector<bool>> hits_;
 };
 
 /// Throws if the systems cannot be scored on the same terms.
-SoughtClasses sought_classes(std::span<const System> systems, const Experiment& experiment);
+ClassesOfInterest classes_of_interest(std::span<const System> systems,
+                                      const Experiment& experiment);
 
 /// `number` is the split's, from 0.
 SplitScore score_fold(std::span<const System> systems, const Experiment& experiment,

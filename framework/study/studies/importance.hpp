@@ -9,16 +9,16 @@ struct ColumnImportance {
   std::string column;
   /// By how much the metric gets worse, in the mean over the repeats.
   double importance = 0;
-  /// Of the repeats.
+  /// The standard deviation over the repeats.
   double deviation = 0;
   /// Half the width of a 95% interval, which allows for the choice of rows too.
   double reach = 0;
 };
 
 struct Importances {
-  /// With no column shuffled.
+  /// The score with no column shuffled.
   double score = 0;
-  /// In the order of the model's inputs.
+  /// The columns are in the order of the model's inputs.
   std::vector<ColumnImportance> columns;
 };
 
@@ -27,7 +27,7 @@ Importances permute_columns(const Model& model, const Rows& rows, const Scorer& 
                             Metric metric, std::size_t repeats, std::uint64_t seed,
                             bool reports_progress);
 
-/// At most `most` of `count` rows, in order.
+/// Draws at most `most` of `count` rows, and returns them in order.
 RowNumbers some_rows(std::size_t count, std::size_t most, std::uint64_t seed);
 
 }  // namespace moot

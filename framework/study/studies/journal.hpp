@@ -18,7 +18,7 @@ class Journal {
   /// Creates the file if there is none. Refuses one that holds anything else.
   explicit Journal(std::string path);
 
-  /// Of an earlier run; null if it did not finish that split.
+  /// Returns an earlier run's scores, or null if it did not finish that split.
   [[nodiscard]] const std::string* find(const std::string& fingerprint, std::size_t split) const;
   [[nodiscard]] bool empty() const { return scores_.empty(); }
   /// Written at once. Any thread may call it.

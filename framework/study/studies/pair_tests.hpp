@@ -12,13 +12,13 @@ class PairTests {
   /// The names must outlive it.
   PairTests(const std::vector<std::string>& names, const Judging& judging);
 
-  /// Over the splits of one data set.
+  /// Tests the pairs over the splits of one data set.
   [[nodiscard]] Json within(const ScoredExperiment& experiment) const;
   /// `scores` has a row for each data set.
   [[nodiscard]] Json across(const std::vector<std::vector<double>>& scores) const;
 
  private:
-  /// For each pair, the first's scores less the second's; NaN where either is undefined.
+  /// Returns for each pair the first's scores less the second's, and NaN where either is undefined.
   [[nodiscard]] std::vector<std::vector<double>> differences(
       const std::vector<std::vector<double>>& scores) const;
   [[nodiscard]] Json pairs_json(const std::vector<std::vector<double>>& differences,

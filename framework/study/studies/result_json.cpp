@@ -101,9 +101,9 @@ Json decision_json(const FoldScore& all, std::size_t splits) {
           {"set_size", mean(all.set_sizes, tally.weight)}};
 }
 
-Json sought_json(const FoldScore& all, const std::string& label) {
+Json charted_class_json(const FoldScore& all, const std::string& label) {
   Ranking ranking(all.ranking);
-  ranking.settle();
+  ranking.consolidate();
   Json json = {{"class", label}};
   json.update(class_curves(ranking));
   return json;
@@ -185,8 +185,8 @@ Json result_json(const ScoredExperiment& experiment, std::size_t system, const s
   json["score_interval"] = interval_of(experiment, system, metric, result.metrics.at(metric.key));
   json["fold_scores"] = fold_metrics[metric.key];
   json["fold_metrics"] = std::move(fold_metrics);
-  if (const std::string& label = experiment.splits[0].sought.charted(); !label.empty())
-    json["sought"] = sought_json(all, label);
+  if (const std::string& label = experiment.splits[0].of_interest.charted(); !label.empty())
+    json["sought"] = charted_class_json(all, label);
   if (const auto columns = pooled_importances(experiment, system); !columns.empty())
     json["importances"] = importances_json(columns);
   return json;

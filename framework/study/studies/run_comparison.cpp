@@ -51,7 +51,7 @@ std::string run_comparison(const NamedSystems& named, std::span<const Experiment
     scores.emplace_back(splits_asked_for(experiment));
     // Mistakes that would otherwise show only when this data set's turn comes.
     check_judging(experiment.protocol.judging, named.names);
-    sought_classes(named.systems, experiment);
+    classes_of_interest(named.systems, experiment);
   }
 
   std::optional<Journal> journal;

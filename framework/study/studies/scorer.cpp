@@ -58,8 +58,8 @@ std::vector<ScoredRow> Scorer::judge(std::span<const double> probabilities) cons
   return rows;
 }
 
-SoughtClasses::SoughtClasses(const Dataset& data, const std::vector<std::string>& classes,
-                             const std::string& named) {
+ClassesOfInterest::ClassesOfInterest(const Dataset& data, const std::vector<std::string>& classes,
+                                     const std::string& named) {
   constexpr double rare_part_of_equal_share = 0.4;
   std::vector<double> rows = rows_by_class(data, classes);
   const Positive found = positive_class(classes, named, rows, data.source);

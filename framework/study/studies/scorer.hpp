@@ -27,9 +27,9 @@ class Scorer {
     return costs_.cost(label, answer);
   }
 
-  /// For the row at that place among `rows`. It borrows the probabilities.
+  /// Judges the row at that place among `rows`. The result borrows the probabilities.
   [[nodiscard]] ScoredRow judge(std::span<const double> probabilities, std::size_t row) const;
-  /// For all of them.
+  /// Judges all the rows.
   [[nodiscard]] std::vector<ScoredRow> judge(std::span<const double> probabilities) const;
 
  private:
@@ -43,11 +43,12 @@ class Scorer {
 };
 
 /// The classes that a study singles out, as labels; empty where there is none.
-struct SoughtClasses {
-  SoughtClasses() = default;
-  /// Among `classes`, by the data's rows. `named` takes the place of the data's positive class.
-  SoughtClasses(const Dataset& data, const std::vector<std::string>& classes,
-                const std::string& named);
+struct ClassesOfInterest {
+  ClassesOfInterest() = default;
+  /// Chooses among `classes` by the data's rows. `named` takes the place of the data's positive
+  /// class.
+  ClassesOfInterest(const Dataset& data, const std::vector<std::string>& classes,
+                    const std::string& named);
 
   std::string positive;
   /// The positive class, or without one the rarest, if it has under 40% of an equal share.

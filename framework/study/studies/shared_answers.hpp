@@ -28,7 +28,7 @@ class SharedAnswers {
   std::size_t block_rows_;
   std::vector<Workspace> blocks_;
   double answer_seconds_;
-  /// By metric, balance, window and k.
+  /// Searches are keyed by metric, balance, window and k.
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::size_t, std::size_t>, Searched> searches_;
 };
 

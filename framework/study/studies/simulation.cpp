@@ -21,7 +21,7 @@ namespace {
 /// One system's totals, over one run or many.
 struct RunTotals {
   double log_loss = 0;
-  /// Per span of steps.
+  /// The errors in each span of steps.
   std::vector<double> errors;
   std::vector<std::vector<Figure>> figures;
 

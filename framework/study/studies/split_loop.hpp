@@ -13,7 +13,7 @@ struct SplitNumber {
   std::size_t split;
 };
 
-/// As count_splits(), without looking at the rows.
+/// Counts the splits as count_splits() does, but without looking at the rows.
 std::size_t splits_asked_for(const Experiment& experiment);
 
 /// Calls `work` for each split that `wanted` allows, or for all, and reports the progress. The

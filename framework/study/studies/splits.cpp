@@ -54,8 +54,8 @@ Splits::Splits(const Dataset& data, const Protocol& protocol)
       rows_(WeightedRows::of(data, split_rule_of(data, protocol.time_ordered))) {
   check_given_splits(data);
   const SplitRule& rule = rows_.rule;
-  const bool is_settled = !data.splits.empty() || protocol.test != nullptr;
-  if (is_settled || (rule.is_plain() && protocol.holdout == 0) || folds_in(0).size() == folds_)
+  const bool are_folds_given = !data.splits.empty() || protocol.test != nullptr;
+  if (are_folds_given || (rule.is_plain() && protocol.holdout == 0) || folds_in(0).size() == folds_)
     return;
   if (protocol.holdout > 0)
     fail("{}: has too few rows to hold out a share of {}", data.source, protocol.holdout);

@@ -12,7 +12,7 @@ struct Split {
   /// The data that `test` indexes: the data itself, or a test set.
   const Dataset* test_data;
   RowNumbers test;
-  /// For the systems fitted on it.
+  /// The seed of the systems that are fitted on this split.
   std::uint64_t seed;
   /// Empty unless the user made it.
   std::string name{};

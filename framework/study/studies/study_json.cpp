@@ -35,8 +35,8 @@ MOOT_JSON_FIELDS(FoldScore, predictions, metrics, team, fit_seconds, predict_sec
                  majority_errors, majority_cost, covered, set_sizes, threshold, lost_to,
                  jackknife_replicates, ranking, classes, member_names, member_labels, boundaries,
                  importances, answers)
-MOOT_JSON_FIELDS(SoughtClasses, positive, rare)
-MOOT_JSON_FIELDS(SplitScore, training_rows, systems, sought, name, rows)
+MOOT_JSON_FIELDS(ClassesOfInterest, positive, rare)
+MOOT_JSON_FIELDS(SplitScore, training_rows, systems, of_interest, name, rows)
 MOOT_JSON_FIELDS(Judging, metric, loss, control, rope, predictions, importances)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -38,7 +38,7 @@ struct ScoredExperiment {
   [[nodiscard]] double test_ratio() const;
 };
 
-/// From what score_as_text() wrote. Throws unless these are all the splits of one experiment.
+/// Reads what score_as_text() wrote. Throws unless these are all the splits of one experiment.
 ScoredExperiment read_scores(const std::vector<std::string>& scores, std::size_t systems);
 
 }  // namespace moot

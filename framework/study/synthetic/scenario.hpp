@@ -12,7 +12,7 @@ namespace moot {
 /// The population at one time.
 struct Population {
   std::size_t features = 0;
-  /// Of every feature in every class; the features are independent.
+  /// The deviation of every feature in every class; the features are independent.
   double deviation = 1;
   std::vector<double> priors;
   /// classes x features.

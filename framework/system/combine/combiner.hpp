@@ -35,7 +35,7 @@ class LiveBlock {
   /// Forgets the last block.
   const moot_block& open(const Combiner& combiner, const BlockRows& rows);
   [[nodiscard]] const moot_block& abi() const { return abi_; }
-  /// The same block, but under "normalise": false with the degrees as they were given.
+  /// Returns the block, which under "normalise": false has the degrees as they were given.
   [[nodiscard]] const moot_block& for_aggregator() const;
   /// Borrows the results of all the combiner's searches, made elsewhere for these rows.
   void borrow(std::span<const FoundNeighbours* const> found) { searched_ = found; }
@@ -67,7 +67,7 @@ class Combiner {
   /// An aggregator that is alone must be handed the confidences of every block.
   enum class Parts : std::uint8_t { all, aggregator_alone, measures_alone };
 
-  /// Then either fit() or load.
+  /// A new combiner must be fitted or loaded.
   Combiner(const SystemSpec& system, const Team& team, Parts parts = Parts::all);
   /// `confidences` is empty, or has those of the validation rows for an aggregator that is alone.
   void fit(const Validation& validation, std::vector<double> confidences = {});

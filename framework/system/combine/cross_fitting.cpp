@@ -9,7 +9,7 @@ bool ignores_labels(const ComponentSpec& measure) {
   return (measure.component->confidence.flags & MOOT_IGNORES_LABELS) != 0;
 }
 
-/// As new rows come: with no labels and no numbers.
+/// Presents rows as new ones come: with no labels and no numbers.
 BlockRows as_new_rows(const Validation& rows) {
   return {rows.rows(), rows.features.data(), rows.votes.data(), rows.degrees.data()};
 }

@@ -17,7 +17,7 @@ std::vector<double> cross_fitted_confidences(const Combiner& fitted, const Valid
 struct CrossFittedAnswers {
   /// The validation rows that have an answer, in order. Under a time order the earliest have none.
   RowNumbers rows;
-  /// Those rows x classes.
+  /// The probabilities of those rows, rows x classes.
   std::vector<double> probabilities;
 };
 

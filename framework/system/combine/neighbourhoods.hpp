@@ -68,7 +68,7 @@ class Neighbourhoods {
     /// One, or for a balanced search one per class.
     std::vector<PointIndex> indexes;
     std::vector<std::vector<std::uint32_t>> rows_of_class;
-    /// For a window.
+    /// A search with a window keeps the record of its latest rows here.
     Record recent;
   };
   struct Request {

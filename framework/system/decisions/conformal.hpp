@@ -23,7 +23,7 @@ class SetCalibration {
   void state(Archive& archive);
 
  private:
-  /// Over the rows of one class, or with -1 over all. 0 if they are too few.
+  /// Returns the threshold over the rows of one class, or with -1 over all. 0 if they are too few.
   [[nodiscard]] double threshold(double coverage, std::int32_t label) const;
 
   /// What each row's true class was given, in rising order.

@@ -35,7 +35,7 @@ struct FrameBuffers {
 struct SharedPreparation {
   TransformChain transforms;
   std::uint64_t seed = 0;
-  /// Those of the typed columns that it reads.
+  /// The typed columns that the preparation reads.
   std::vector<std::uint32_t> inputs;
   std::shared_ptr<Preparation> fitted;
   /// False if no member that the model has reads its frame, which is then not made.

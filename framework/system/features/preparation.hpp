@@ -67,7 +67,7 @@ class Preparation {
     std::unique_ptr<Instance> transform;
     Gather inputs;
     std::vector<ColumnInfo> outputs;
-    /// Where its outputs start among those of all stages, in columns.
+    /// The column at which this stage's outputs start, among those of all stages.
     std::size_t offset;
     /// True if every output must simply be finite.
     bool is_plain;

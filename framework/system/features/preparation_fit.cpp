@@ -21,7 +21,7 @@ bool takes(const TransformStep& step, const ColumnInfo& column) {
 struct ListedOutputs {
   std::size_t inputs;
   std::vector<ColumnInfo> columns;
-  /// As moot_column_info.source.
+  /// Each column's source, as in moot_column_info.source.
   std::vector<std::size_t> sources;
 
   void add(const moot_column_info& given) {

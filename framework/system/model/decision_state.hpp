@@ -12,7 +12,7 @@ struct DecisionState {
   SetCalibration calibration;
   /// The class that the user named as the positive one; empty if none was.
   std::string positive;
-  /// Of two classes, the one that had fewer training rows; empty if that is not known.
+  /// The one of two classes that had fewer training rows; empty if that is not known.
   std::string rarer{};
 
   void state(Archive& archive, std::size_t classes);

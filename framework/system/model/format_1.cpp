@@ -81,7 +81,7 @@ std::string preparation_of_recipes(const Schema& schema, const std::vector<Colum
   std::string nothing = saved_bytes([&](Archive& archive) { archive(no_columns); });
   return saved_bytes([&](Archive& archive) {
     std::uint32_t state_version = 1;
-    // For `first_number` and `words`, and then for `gap_flags`.
+    // These empty states are those of `first_number` and `words`; that of `gap_flags` comes next.
     if (!indicated.empty()) archive(state_version, nothing, state_version, nothing);
     if (!fills.empty()) archive(state_version, nothing, state_version, numbers);
     if (!indicated.empty()) archive(state_version, categories);

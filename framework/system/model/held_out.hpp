@@ -46,7 +46,8 @@ class HeldOut {
   const Validation& validation_;
   std::optional<HeldOutAnswers> new_rows_;
   std::optional<HeldOutAnswers> known_rows_;
-  /// After cross_validate(), if scores may be asked for: its rows x members x classes.
+  /// The members' degrees from cross_validate(), rows x members x classes, if scores may be asked
+  /// for.
   std::vector<double> member_degrees_;
 };
 

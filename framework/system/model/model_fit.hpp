@@ -1,4 +1,4 @@
-// From a system and some rows to a model.
+// Fits a model from a system and some rows.
 #pragma once
 
 #include "moot/host/model.hpp"
@@ -11,7 +11,7 @@ namespace moot {
 Model fit_combiner(const System& system, const FittedTeam& fitted);
 /// Fits the team too, and keeps every member.
 Model fit_plain_model(const System& system, const WeightedRows& rows, const FitSettings& settings);
-/// The same, ready to be one member of another team.
+/// Fits a model that is ready to be one member of another team.
 Model fit_nested_model(const System& system, const WeightedRows& rows, const FitSettings& settings);
 
 /// A model of a comparison, whose team was fitted on these rows. It has its decision. The file
@@ -21,14 +21,14 @@ Model fit_compared_model(const System& system, const FittedTeam& fitted, const W
 
 struct WholeFit {
   double time_limit = 0;
-  /// As FitOptions::score.
+  /// True computes the out-of-fold scores; see FitOptions::score.
   bool keeps_scores = false;
   bool reports_progress = false;
   /// True if the rows only start a stream, and cannot tell which class will be the rare one.
   bool is_warm_up = false;
 };
 
-/// With all that a user's model has: its decision, its scores, and what its reasons need.
+/// Fits all that a user's model has: its decision, its scores, and what its reasons need.
 Model fit_whole_model(const System& system, const WeightedRows& rows, const FitSettings& settings,
                       const WholeFit& how);
 

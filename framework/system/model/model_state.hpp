@@ -43,7 +43,8 @@ struct ModelAccess {
 };
 using ModelState = ModelAccess::State;
 
-/// If its system asks for that. The model must share its team with no other.
+/// Drops the members without weight, if the system asks for that. The model must share its team
+/// with no other.
 void drop_unweighted_members(ModelState& model, const Validation& validation);
 
 }  // namespace moot

@@ -36,7 +36,7 @@ class NewInputs {
   };
 
   const Team& team_;
-  /// For each column.
+  /// What is known of each column.
   std::vector<Known> known_;
   /// Rows since the last fit, and fading counts of those that had something new: of any kind, in a
   /// column without values, and lately.

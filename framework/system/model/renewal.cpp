@@ -35,7 +35,7 @@ std::size_t rows_since_change(const Renewal::Slot& slot) {
   return best;
 }
 
-/// Over its answers since the last turn. One that has given none has shown nothing bad.
+/// Returns a member's error since the last turn. One that has not answered has shown nothing bad.
 double recent_error_of(const Renewal::Slot& slot, std::size_t rows) {
   const std::string& errors = slot.recent_errors;
   const std::size_t count = std::min(rows, errors.size());

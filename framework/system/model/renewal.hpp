@@ -17,7 +17,7 @@ class Renewal {
   /// The place of a learner that may be replaced. All rows here are labelled ones.
   struct Slot {
     std::size_t learner;
-    /// Its first member.
+    /// The slot's first member.
     std::size_t member;
     const TeamEntry* entry;
     std::uint64_t refits = 0;
@@ -27,10 +27,10 @@ class Renewal {
     /// The stream's step and its count of rows when the present member was made.
     std::uint64_t born_step = 0;
     std::uint64_t born_row = 0;
-    /// Its record since then.
+    /// The member's record since it was fitted.
     std::uint64_t answers = 0;
     std::uint64_t errors = 0;
-    /// Its latest answers, the oldest first: 1 for a wrong one.
+    /// The member's latest answers, the oldest first: 1 for a wrong one.
     std::string recent_errors{};
     std::unique_ptr<DriftDetector> detector{};
     /// The rows before this one are from before its last drift, and of no more use to it.

@@ -64,7 +64,8 @@ class Tickets {
   void close_at(std::size_t position);
   void expire();
 
-  /// In order of ticket. Closed entries are dropped when they come to outnumber the open ones.
+  /// The entries are in order of ticket. Closed ones are dropped when they come to outnumber the
+  /// open ones.
   std::vector<Entry> entries_;
   /// No entry before this one is open.
   std::size_t oldest_ = 0;

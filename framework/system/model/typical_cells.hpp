@@ -12,7 +12,7 @@ struct TypicalCells {
     /// A missing cell has NaN and no text.
     double value = 0;
     std::string text;
-    /// Those of a column sum to 1.
+    /// The shares of a column's typical cells sum to 1.
     double share = 0;
 
     void state(Archive& archive) { archive(value, text, share); }

@@ -17,16 +17,16 @@ namespace moot {
 class PointIndex {
  public:
   PointIndex() = default;
-  /// As moot_host.index_create.
+  /// Implements moot_host.index_create.
   PointIndex(moot_index_shape shape, std::uint32_t metric, const double* points)
       : PointIndex(shape, DistanceMetric(metric, {points, shape.points, shape.columns}), points) {}
   PointIndex(moot_index_shape shape, DistanceMetric metric, const double* points);
 
   [[nodiscard]] moot_index_shape shape() const { return shape_; }
-  /// As moot_host.index_search.
+  /// Implements moot_host.index_search.
   void search(const double* queries, std::size_t count, std::size_t k,
               const std::uint32_t* excluded, std::uint32_t* slots, double* distances) const;
-  /// As moot_host.index_add.
+  /// Implements moot_host.index_add.
   std::uint32_t add(const double* point);
 
   /// Saves the points, and rebuilds the rest.
@@ -44,9 +44,9 @@ class PointIndex {
 
   moot_index_shape shape_{};
   DistanceMetric metric_;
-  /// After the metric's transform.
+  /// The points are stored after the metric's transform.
   std::vector<double> points_;
-  /// In a full window, the slot of the oldest point.
+  /// The slot of the oldest point, once the window is full.
   std::uint32_t oldest_ = 0;
   std::shared_ptr<const KdTree> tree_;
   std::optional<Scan> scan_;

@@ -28,7 +28,7 @@ class KdTree {
 
  private:
   ZOrder order_;
-  /// Of each point, as the tree stores them.
+  /// The slot of each point, in the order that the tree stores them.
   std::vector<std::uint32_t> slots_;
   std::unique_ptr<Tree> tree_;
 };

@@ -19,8 +19,8 @@ class DistanceMetric {
 
   [[nodiscard]] bool is_euclidean() const { return kind_ != MOOT_MANHATTAN; }
   void transform(Matrix<const double> rows, double* out) const;
-  /// For each listed point, its squared (Manhattan: absolute) differences from the query, summed
-  /// from the first column to the last.
+  /// Sums each listed point's squared (Manhattan: absolute) differences from the query, from the
+  /// first column to the last.
   void sums(const double* query, Matrix<const double> points,
             const std::vector<std::uint32_t>& listed, double* out) const;
   [[nodiscard]] double distance(double sum) const {

@@ -22,7 +22,7 @@ struct Extent {
 };
 
 struct CodedQuery {
-  /// Its squared length, or a bound on its Manhattan length.
+  /// The query's squared length, or a bound on its Manhattan length.
   double size;
   /// How far rounding to the grid moved it.
   double shift;
@@ -46,7 +46,7 @@ class FloatCode {
   /// Returns its start. A point that the code cannot hold makes it unusable.
   std::uint32_t write_point(std::span<const double> point, std::uint32_t* out);
   CodedQuery write_query(std::span<const double> query, std::uint32_t* out) const;
-  /// As ScanJob::limit.
+  /// Computes ScanJob::limit for these codes.
   [[nodiscard]] float limit(const CodedQuery& query, float kth) const;
 
  protected:
@@ -83,7 +83,7 @@ class GridCode {
   /// Returns its start. Only for the points that the code was made for.
   std::uint32_t write_point(std::span<const double> point, std::uint32_t* out) const;
   CodedQuery write_query(std::span<const double> query, std::uint32_t* out) const;
-  /// As ScanJob::limit.
+  /// Computes ScanJob::limit for these codes.
   [[nodiscard]] float limit(const CodedQuery& query, float kth) const;
 
  private:

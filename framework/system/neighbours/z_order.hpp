@@ -13,7 +13,7 @@ namespace moot {
 /// other points into one cell. A point's place lists the halves that it lies in, column by column.
 class ZOrder {
  public:
-  /// For up to 20 columns, and at least one point.
+  /// There must be at least one point, and at most 20 columns.
   explicit ZOrder(Matrix<const double> points)
       : halvings_(std::min<std::size_t>(20 / points.columns(), 10)) {
     const std::size_t cells = std::size_t{1} << halvings_;

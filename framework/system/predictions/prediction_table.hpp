@@ -40,7 +40,7 @@ class PredictionTable {
                   std::size_t shown_classes = SIZE_MAX);
 
   [[nodiscard]] bool explains() const { return explains_; }
-  /// Those of all the rows, to hand to row().
+  /// Finds the reasons of all the rows, to hand to row().
   [[nodiscard]] std::vector<Reason> reasons(const Rows& rows) const {
     return find_reasons(model_, rows, reasons_, rule_);
   }

@@ -30,7 +30,7 @@ class Child {
   /// Calls visit for it and for each of its siblings.
   void each(const std::function<void(Child&)>& visit);
 
-  // For a classifier.
+  // Fits a child that is a classifier.
   void fit(const moot_training& training);
   void predict(const moot_rows& rows, double* degrees) const;
   void learn(const moot_rows& row, std::int32_t label, moot_time time);

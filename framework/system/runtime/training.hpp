@@ -41,7 +41,7 @@ class TrainingView {
   /// All the rows, with a weight for each. `shared` serves everyone who trains on just these rows.
   TrainingView(const LabelledRows& rows, std::span<const double> weights,
                SharedWork* shared = nullptr);
-  /// Only the `chosen` ones, with a weight for each of those.
+  /// Views only the `chosen` rows, with a weight for each of those.
   TrainingView(const LabelledRows& rows, const RowNumbers& chosen, std::vector<double> weights);
 
   moot_training abi{};
@@ -76,7 +76,7 @@ void fit_classifier(const Instance& classifier, const LabelledRows& rows,
 /// The share of its rows that a classifier wants set aside for early stopping.
 double stopping_share(const Instance& classifier);
 
-/// After a fit that is to be cut later.
+/// Returns the losses after a fit that is to be cut later.
 std::span<const double> stopping_curve_of(const Instance& classifier);
 
 /// The one number of steps at which the curves' losses together are least. It lies within every

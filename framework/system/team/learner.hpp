@@ -26,7 +26,8 @@ struct DegreeShape {
   std::size_t width;
 };
 
-/// Where the next member's answers go. Row r has votes[r * stride] and degrees[r * stride].
+/// The place where the next member's answers go. Row r has votes[r * stride] and degrees[r *
+/// stride].
 struct AnswerSink {
   std::int32_t* votes;
   const double** degrees;
@@ -80,7 +81,7 @@ struct LearnerContext {
   [[nodiscard]] DegreeShape degree_shape() const { return {system, classes.size()}; }
 };
 
-/// As model files number them. A wrapper holds only kinds with lower numbers.
+/// Model files number the kinds in this order. A wrapper holds only kinds with lower numbers.
 enum class LearnerKind : std::uint8_t { single, twin, boosted_series, bag, absent, refitted };
 
 /// Why a model lacks a member: it was never fitted, or it got no weight.

@@ -23,7 +23,7 @@ struct FitRows {
 };
 
 struct FittedMember {
-  /// From boosting, else 1.
+  /// The member's weight from boosting, or else 1.
   double weight = 1;
   /// For each row of the set, whether the member trained on it; empty unless asked for.
   std::vector<bool> drawn;

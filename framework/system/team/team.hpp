@@ -23,7 +23,7 @@ class Team {
   std::uint64_t seed;
   std::vector<std::string> classes;
   Encoder encoder;
-  /// For each member: from boosting, else 1.
+  /// Each member's weight from boosting, or else 1.
   std::vector<double> member_weights;
 
   /// Between them they stand for every member, in order.

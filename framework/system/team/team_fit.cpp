@@ -237,7 +237,7 @@ class TeamTrainer {
   std::vector<bool> is_known_;
   std::deque<Slot> slots_;
 
-  /// Those that have copies fitted for them.
+  /// The folds that have copies fitted for them.
   Folds folds_;
   RowNumbers final_rows_;
   RowSample validation_rows_;

@@ -19,7 +19,7 @@ struct FittedTeam {
   double validation_seconds = 0;
 };
 
-/// Without `validates`, the validation is left empty, which saves its time.
+/// If `validates` is false, the validation is left empty, which saves its time.
 FittedTeam fit_team(const System& system, WeightedRows rows, const FitSettings& settings,
                     bool validates, const Schedule& schedule = {});
 

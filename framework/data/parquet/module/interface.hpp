@@ -26,7 +26,7 @@ class ParquetWriter {
   virtual void finish() = 0;
 };
 
-/// Its functions throw std::runtime_error.
+/// The functions of the module throw std::runtime_error.
 struct ParquetModule {
   void (*read)(const std::string& path, ArrowArrayStream* out);
   std::unique_ptr<ParquetWriter> (*write)(const std::vector<OutputColumn>& columns,

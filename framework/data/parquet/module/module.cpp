@@ -89,7 +89,7 @@ class Writer : public ParquetWriter {
  public:
   Writer(const std::vector<OutputColumn>& columns, std::function<void(std::string_view)> sink) {
     constexpr std::int64_t group_rows = 1 << 17;
-    // In the order of OutputColumn::Type.
+    // These types are in the order of OutputColumn::Type.
     const arrow::DataTypeVector types = {arrow::utf8(), arrow::float64(), arrow::int64(),
                                          arrow::boolean()};
     arrow::FieldVector fields;

@@ -55,20 +55,21 @@ struct HeaderEvidence {
     }
   }
 
-  /// As years and wavelengths do.
+  /// True if the first row's numbers only rise or only fall, as years and wavelengths in a header
+  /// do.
   [[nodiscard]] bool numbers_run_one_way() const {
     return std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end() ||
            std::ranges::adjacent_find(numbers, std::less_equal()) == numbers.end();
   }
 
-  /// As the default names of a data frame do.
+  /// True if the first row's numbers count up by one, as a data frame's default names do.
   [[nodiscard]] bool numbers_count_up() const {
     const auto gap = [](double a, double b) { return b != a + 1; };
     return numbers.size() > 1 && (numbers[0] == 0 || numbers[0] == 1) &&
            std::ranges::adjacent_find(numbers, gap) == numbers.end();
   }
 
-  /// Those names in another order, above columns that they do not suit.
+  /// True for such default names in another order, above columns that they do not suit.
   [[nodiscard]] bool are_shuffled_places() const {
     std::vector<double> places(numbers.size());
     std::iota(places.begin(), places.end(), 0);

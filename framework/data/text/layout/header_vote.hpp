@@ -9,7 +9,7 @@ namespace moot {
 
 enum class HeaderVote : std::uint8_t {
   header,
-  /// In a table of words alone: nothing says that it is data.
+  /// The table has only words, and nothing says that its first row is data.
   likely_header,
   data,
   unsure

@@ -41,7 +41,7 @@ struct Sample {
   }
 
   char separator;
-  /// Without empty rows and comments.
+  /// Empty rows and comments are left out.
   std::vector<SampleRow> rows;
   /// The comment just above the first row, where NumPy writes the header.
   SampleRow comment;

@@ -1,4 +1,4 @@
-// Where the table starts in delimited text.
+// Finds where the table starts in delimited text.
 #pragma once
 
 #include "data/text/layout/header_vote.hpp"

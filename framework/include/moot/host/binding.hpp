@@ -14,9 +14,9 @@ namespace moot {
 /// What becomes of an input that the data lacks: an error, or a column of missing cells.
 enum class Absent : std::uint8_t { refuse, missing };
 
-/// For each input of the schema, its place among `names`. That is the name itself, or else the only
-/// one that differs just by case and punctuation and was no other column in training. `source`
-/// names the data in the error.
+/// Returns the place among `names` of each input of the schema. That is the name itself, or else
+/// the only one that differs just by case and punctuation and was no other column in training.
+/// `source` names the data in the error.
 std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
                                                       std::span<const std::string> names,
                                                       const std::string& source,
@@ -31,7 +31,7 @@ std::vector<double> read_cells(const Schema& schema, std::size_t input,
 class BoundRows {
  public:
   BoundRows(const Dataset& data, const Schema& schema);
-  /// Only the rows with these numbers, from 0.
+  /// Binds only the rows with these numbers, from 0.
   BoundRows(const Dataset& data, const Schema& schema, std::span<const std::uint32_t> rows,
             Absent absent = Absent::refuse);
 

@@ -21,7 +21,7 @@ struct Progress {
 
 /// The handlers run one at a time, on any thread. They must not throw or call the library.
 struct Call {
-  /// Without one, warnings go to the handler of the process (runtime.hpp).
+  /// If this is empty, warnings go to the handler of the process (runtime.hpp).
   std::function<void(const std::string&)> on_warning;
   /// Told of the start and of each step of a fit, a comparison, an assessment or a simulation.
   std::function<void(const Progress&)> on_progress;
@@ -37,7 +37,8 @@ struct Call {
 /// Tells a component of the program's own which call its thread is working for; null if none.
 void* call_context();
 
-/// For Call::spell_option: as the `moot` program's flags, "--decimal comma".
+/// A Call::spell_option that spells options as the `moot` program's flags, such as "--decimal
+/// comma".
 std::string spell_as_flag(std::string_view option, std::string_view value);
 
 /// While it lives, the calls that this thread makes belong to `call`, on whichever threads they do

@@ -37,9 +37,10 @@ struct Protocol {
   std::uint64_t seed = 0;
   /// Cuts the rows into folds + 1 runs, and tests each run after training on all before it.
   bool time_ordered = false;
-  /// In place of folds: train on all the data and test on these rows.
+  /// If this is set there are no folds: systems train on all the data and are tested on these rows.
   const Dataset* test = nullptr;
-  /// In place of folds, if above 0: each repeat tests on this share of the rows, drawn anew.
+  /// If this is above 0 there are no folds: each repeat tests on this share of the rows, drawn
+  /// anew.
   double holdout = 0;
   Judging judging{};
 };
@@ -49,14 +50,14 @@ struct Result {
   std::string data;
   std::string system;
   double error = 0;
-  /// With probabilities floored at 1e-6.
+  /// Probabilities are floored at 1e-6 for the log loss.
   double log_loss = 0;
   std::vector<double> fold_errors;
   /// Summed over the folds. A shared team's time counts for each system that uses it.
   double fit_seconds = 0;
   double predict_seconds = 0;
 
-  // For reference.
+  // The error of always answering the commonest training class.
   /// Of always answering the commonest training class.
   double majority_error = 0;
   /// Of the member that did best on the test rows, which is hindsight.
@@ -64,7 +65,7 @@ struct Result {
   /// The share of rows that no member got right.
   double oracle_error = 0;
 
-  // Over the test rows of all folds together.
+  // The mean recall of the classes that occur, over the test rows of all folds together.
   /// The mean recall of the classes that occur.
   double balanced_accuracy = 0;
   double macro_f1 = 0;

@@ -11,7 +11,7 @@ namespace moot {
 
 enum class ColumnType : std::uint8_t { number, text };
 
-/// Of day, month and year, in a date such as 03/04/2021.
+/// The order of day, month and year in a date such as 03/04/2021.
 enum class DateOrder : std::uint8_t { unknown, dmy, mdy, ymd };
 
 /// What labels are to the program that gave them. Those of the type `text` stay just as written.
@@ -74,7 +74,7 @@ struct Dataset {
   /// Every column but the target.
   std::vector<Column> columns;
   std::string target = "class";
-  /// Where the target stood among the columns of the file.
+  /// The target's place among the columns of the file.
   std::size_t target_position = 0;
   /// Distinct labels, in byte order, or by value if all are numbers.
   std::vector<std::string> classes;
@@ -113,7 +113,7 @@ struct Dataset {
 /// order, and leaves out empty columns and identifiers with a warning, but for those in `keep`.
 void settle(Dataset& data, const std::vector<std::string>& keep = {});
 
-/// The same for test rows: each column gets the type that it has in `training`.
+/// Prepares test rows as settle() does, but gives each column the type that it has in `training`.
 void settle_test_set(Dataset& test, const Dataset& training);
 
 /// Fills Dataset::class_weights from {"balanced"}, which gives every class the same total, or from
@@ -147,10 +147,11 @@ struct Schema {
   std::string target;
   /// All names of the training file in order, the target too, for files without a header.
   std::vector<std::string> header;
-  /// As in the training Dataset: a marker such as -999 must not later pass for a number.
+  /// The training Dataset's markers are kept, since one such as -999 must not later pass for a
+  /// number.
   std::vector<std::string> missing_markers;
   LabelType label_type = LabelType::unknown;
-  /// As Input::like_missing, for the classes.
+  /// The classes that are spelled like a missing cell; see Input::like_missing.
   std::vector<std::string> labels_like_missing;
 };
 

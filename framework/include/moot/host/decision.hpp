@@ -1,4 +1,4 @@
-// From probabilities to an answer, and to a set of answers.
+// Turns probabilities into an answer, and into a set of answers.
 #pragma once
 
 #include <optional>
@@ -39,7 +39,7 @@ struct DecisionRule {
 /// Changes to the decision that a model has saved.
 struct DecisionOptions {
   std::optional<double> reject_below;
-  /// As in DecisionRule. It also takes the place of a saved threshold.
+  /// A loss matrix, laid out as in DecisionRule. It also takes the place of a saved threshold.
   std::vector<double> loss;
   /// The share of rows whose prediction set is to hold the true class.
   std::optional<double> coverage;

@@ -14,7 +14,8 @@ struct ModelOnRows {
   Rows rows;
 };
 
-/// As a comparison on one test set. Of `truth`, only the labels, weights and positive class count.
+/// Scores models as a comparison on one test set does. Of `truth`, only the labels, weights and
+/// positive class count.
 std::string evaluate(std::span<const ModelOnRows> models, const Dataset& truth,
                      const Judging& judging = {});
 

@@ -9,15 +9,16 @@ namespace moot {
 
 struct Overview {
   std::string json;
-  /// For a terminal.
+  /// The overview as text for a terminal.
   std::string text;
 };
 
 /// With a registry, it also says what the default preparation makes of each column.
 Overview describe(const Dataset& data, const Registry* registry = nullptr);
 Overview describe(const Model& model);
-/// For a terminal: the members' and the system's out-of-fold scores, if the model has them, the
-/// members that it lacks, and the settings by which a time limit has changed the `asked` system.
+/// Returns text for a terminal: the members' and the system's out-of-fold scores, if the model has
+/// them, the members that it lacks, and the settings by which a time limit has changed the `asked`
+/// system.
 std::string summarise_fit(const Model& model, const System& asked);
 /// `wanted` is empty for everything, or the name of a kind or of a component.
 Overview describe(const Registry& registry, const std::string& wanted = "");

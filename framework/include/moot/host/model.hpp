@@ -91,7 +91,8 @@ class Model {
 
   /// How it turns probabilities into answers and sets, as its system's `decision` asks.
   [[nodiscard]] const DecisionRule& decision() const;
-  /// The same with changes. A coverage needs a model that was fitted with `decision.coverage`.
+  /// Returns the model's rule with these changes. A coverage needs a model that was fitted with
+  /// `decision.coverage`.
   [[nodiscard]] DecisionRule decision(const DecisionOptions& options) const;
 
   /// Warns of categories that training lacked, and of columns that are empty here but were not in
@@ -103,7 +104,7 @@ class Model {
   /// Learns the label of an observed row, at any later time. False if the ticket is not open. A new
   /// class is appended; if a component cannot do that, it throws and nothing has changed.
   bool learn(Ticket ticket, std::string_view label);
-  /// The same for a row that counts `row_weight` times.
+  /// Learns the label of a row that counts `row_weight` times.
   bool learn_weighted(Ticket ticket, std::string_view label, double row_weight);
   /// Closes a ticket whose label will never come.
   void discard(Ticket ticket);

@@ -1,4 +1,4 @@
-// For authors of plugins: a project to start from, and the checks of `moot check-plugin`.
+// Tools for authors of plugins: a project to start from, and the checks of `moot check-plugin`.
 #pragma once
 
 #include <cstdint>
@@ -28,9 +28,9 @@ struct CheckOptions {
   /// A file in place of made-up data, and its class column.
   std::string data;
   std::string target;
-  /// For each check; 0 runs them in this process.
+  /// The seconds that each check may take; 0 runs them in this process.
   double time_limit = 30;
-  /// Where to find the components that the plugin uses as children.
+  /// These paths are searched for the components that the plugin uses as children.
   std::vector<std::string> plugin_paths;
   std::uint64_t seed = 0;
 };

@@ -41,14 +41,15 @@ struct ReadOptions {
   /// Columns to read as dates, even from digits alone.
   std::vector<std::string> dates;
   DateOrder date_order = DateOrder::unknown;
-  /// Of a workbook: a name, or a number from 1. Empty: the first that is not hidden.
+  /// The sheet of a workbook, by its name or its number from 1. If empty, the first that is not
+  /// hidden is read.
   std::string sheet;
   /// Labels that are classes just as written, even NA, or 4.10 beside 4.1.
   std::vector<std::string> classes;
 
   /// The column that fills Dataset::weights; it is no feature.
   std::string row_weight;
-  /// As for weigh_classes().
+  /// The class weights, in the form that weigh_classes() takes.
   std::vector<std::string> class_weight;
   /// Fills in Column::spellings, at some cost. Set it if System::needs_spellings().
   bool spellings = false;
@@ -69,7 +70,7 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options = {});
 /// without a label are skipped.
 Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training);
 
-/// The same for the columns of a model. The labels keep the spellings of its `classes`.
+/// Reads test rows into the columns of a model. The labels keep the spellings of its `classes`.
 Dataset read_test_set(const std::string& path, ReadOptions options, const Schema& schema,
                       const std::vector<std::string>& classes);
 

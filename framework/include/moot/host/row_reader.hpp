@@ -56,7 +56,7 @@ class RowReader {
   [[nodiscard]] bool no_inputs() const;
   /// Empty if the label is missing or the file has no target.
   [[nodiscard]] std::string_view label() const;
-  /// From the file or from ReadOptions::row_weight; otherwise 1.
+  /// Returns the row's weight from the file or from ReadOptions::row_weight, and otherwise 1.
   [[nodiscard]] double row_weight() const;
   [[nodiscard]] std::string_view cell(std::size_t column) const;
   /// "data.csv, line 12".

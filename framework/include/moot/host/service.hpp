@@ -13,7 +13,7 @@ struct ServiceOptions {
   std::string checkpoint;
   /// Observed rows and learnt labels between checkpoints.
   std::uint64_t checkpoint_every = 10'000;
-  /// As in StreamOptions.
+  /// The most rows that may await a label, as in StreamOptions.
   std::optional<std::size_t> max_pending;
   std::vector<std::string> classes;
 };
@@ -59,7 +59,8 @@ class Service {
     std::uint64_t pending = 0;
     std::uint64_t expired = 0;
     std::uint64_t drifts = 0;
-    /// Over the latest 1,000 labels, of the answers that observe() gave. NaN without any.
+    /// These scores are of the answers that observe() gave, over the latest 1,000 labels. NaN
+    /// without any.
     std::uint64_t scored = 0;
     double accuracy = 0;
     double log_loss = 0;
@@ -81,7 +82,8 @@ class Service {
 
   /// Writes the checkpoint, and empties the journal.
   void save();
-  /// For a service that does not learn: reads the model file again. If it throws, the old stays.
+  /// Reads the model file again, in a service that does not learn. If that throws, the old model
+  /// stays.
   void reload();
 
   [[nodiscard]] bool learns() const;

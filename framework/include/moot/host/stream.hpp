@@ -13,7 +13,8 @@ namespace moot {
 struct StreamOptions {
   /// Rows to fit on first. If absent, 200, or 0 if no member trains on the stream.
   std::optional<std::size_t> warmup;
-  /// For how many rows learn() holds a label back. If absent, as in the checkpoint, or else 0.
+  /// learn() holds a label back for this many rows. If it is absent, the checkpoint's delay holds,
+  /// or else 0.
   std::optional<std::uint64_t> delay;
   /// Past this many open tickets the oldest expire. If absent, as in the checkpoint, or 100,000.
   std::optional<std::size_t> max_pending;
@@ -42,7 +43,7 @@ struct StreamScores {
   double kappa_temporal = 0;
 };
 
-/// For one thread at a time.
+/// Only one thread at a time may use a Stream.
 class Stream {
  public:
   struct Answer {
@@ -87,7 +88,7 @@ class Stream {
   void weigh(std::int64_t ticket, double row_weight);
   /// Lets deliver() find the row. An earlier row that waits under the same id is given up.
   void await(std::int64_t ticket, std::string_view id);
-  /// As learn(), with no delay. False if no row with this id is waiting.
+  /// Learns the label of the row with this id, with no delay. False if no such row is waiting.
   bool deliver(std::string_view id, std::string_view label);
   /// Closes a ticket whose label will never come.
   void discard(std::int64_t ticket);
@@ -97,7 +98,8 @@ class Stream {
   void save(const std::string& path);
   /// All but its scores, at any time.
   [[nodiscard]] std::string bytes();
-  /// From bytes(), or from those of a model file. `system` is needed only within the warm-up.
+  /// Restores a stream from bytes(), or from the bytes of a model file. `system` is needed only
+  /// within the warm-up.
   static Stream from_bytes(std::string_view bytes, const Registry& registry,
                            const std::optional<System>& system = {},
                            const StreamOptions& options = {});
@@ -136,20 +138,20 @@ struct StreamFileOptions {
   std::function<void()> on_start;
   /// Once this is true the stream ends between two rows, as if the file did.
   const std::atomic<bool>* finish = nullptr;
-  /// As in PredictOptions.
+  /// True writes cells just as they are; see PredictOptions.
   bool verbatim = false;
   /// The key of the metric that the results lead with; empty for the accuracy.
   std::string metric;
-  /// For one system: drifts, changed columns, new classes and scores, as JSON Lines.
+  /// The file for a single system's drifts, changed columns, new classes and scores, as JSON Lines.
   std::string events;
   /// Goes on from the checkpoint if there is one: its outputs are cut back to where they were then,
   /// and the rows that it had seen are passed over.
   bool resume = false;
-  /// In place of a count: this share of the rows of a regular file is the warm-up.
+  /// If this is set, the warm-up is this share of the rows of a regular file, in place of a count.
   std::optional<double> warmup_share;
   /// A file or a pipe of `id,class` rows, for the rows that `id` names.
   std::string labels;
-  /// As for load_systems().
+  /// The sweeps, in the form that load_systems() takes.
   std::vector<std::string> sweeps;
 };
 

@@ -14,7 +14,7 @@ struct SystemSpec;
 /// Cheap to copy, and independent of the registry once made. `settings` are "key.path=VALUE".
 class System {
  public:
-  /// From a file, or by the name of a shipped config.
+  /// Loads a system from a file, or by the name of a shipped config.
   static System load(const std::string& name_or_path, const Registry& registry,
                      const std::vector<std::string>& settings = {});
   /// From JSON text, whose file names are relative to the working directory.

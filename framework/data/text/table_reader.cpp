@@ -1,4 +1,4 @@
-#include "data/text/table.hpp"
+#include "data/text/table_reader.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -34,8 +34,8 @@ std::unique_ptr<Format> open_converted(Records& records, ReadOptions options,
 
 }  // namespace
 
-Table::Table(const std::string& path, const ReadOptions& options, const Schema* trained,
-             bool patient, std::function<void()> on_wait)
+TableReader::TableReader(const std::string& path, const ReadOptions& options, const Schema* trained,
+                         bool patient, std::function<void()> on_wait)
     : records_(path, options, std::move(on_wait)),
       options_(options),
       markers_(options.missing),
@@ -60,7 +60,7 @@ Table::Table(const std::string& path, const ReadOptions& options, const Schema* 
 }
 
 /// With no name given, the usual column is the target unless it holds fractions.
-bool Table::lacks_target(const std::string& given) const {
+bool TableReader::lacks_target(const std::string& given) const {
   if (!given.empty()) return !find_name(given) && !plain_number(given);
   Cells cells;
   return std::ranges::any_of(records_.lines_ahead(), [&](const Record& record) {
@@ -74,7 +74,7 @@ bool Table::lacks_target(const std::string& given) const {
   });
 }
 
-void Table::find_target(const std::string& given, const Schema* trained) {
+void TableReader::find_target(const std::string& given, const Schema* trained) {
   if (!trained) {
     target_ = given.empty() ? format_->target : find(given);
     return;
@@ -86,7 +86,7 @@ void Table::find_target(const std::string& given, const Schema* trained) {
   target_ = as_trained ? find_name(trained->target) : find(given);
 }
 
-void Table::open(const ReadOptions& options, const Schema* trained, bool patient) {
+void TableReader::open(const ReadOptions& options, const Schema* trained, bool patient) {
   if (options.separator == '"' || options.separator == '\n') {
     fail("a quote or a line end cannot be the separator");
   }
@@ -102,7 +102,7 @@ void Table::open(const ReadOptions& options, const Schema* trained, bool patient
   }
 }
 
-void Table::name_by_position(const ReadOptions& options, const Schema* trained) {
+void TableReader::name_by_position(const ReadOptions& options, const Schema* trained) {
   std::vector<Field>& all = format_->fields;
   if (trained) {
     std::vector<std::string> known = trained->header;
@@ -127,7 +127,7 @@ void Table::name_by_position(const ReadOptions& options, const Schema* trained) 
   name_around(*target_);
 }
 
-void Table::make_names_distinct() {
+void TableReader::make_names_distinct() {
   std::unordered_set<std::string> taken;
   for (const Field& field : fields()) taken.insert(field.name);
   std::unordered_map<std::string, std::size_t> uses;
@@ -147,7 +147,7 @@ void Table::make_names_distinct() {
                    listed(renamed)));
 }
 
-void Table::apply(const ReadOptions& options) {
+void TableReader::apply(const ReadOptions& options) {
   const auto each = [&](const std::vector<std::string>& columns, const auto& change) {
     for (const std::string& column : columns) {
       // The flags that a model was fitted with may name columns that it doesn't need.
@@ -189,7 +189,7 @@ void Table::apply(const ReadOptions& options) {
   }
 }
 
-void Table::find_weights(const std::string& column) {
+void TableReader::find_weights(const std::string& column) {
   if (for_model_ && !find_name(column) && !plain_number(column)) {
     return warn(fmt::format("{}: has no column {}, so each of its rows counts once",
                             records_.source(), shown(column)));
@@ -204,19 +204,19 @@ void Table::find_weights(const std::string& column) {
   field.reason = "it holds the rows' weights";
 }
 
-std::vector<std::string> Table::names() const {
+std::vector<std::string> TableReader::names() const {
   std::vector<std::string> all;
   for (const Field& field : fields()) all.push_back(field.name);
   return all;
 }
 
-std::optional<std::size_t> Table::find_name(const std::string& name) const {
+std::optional<std::size_t> TableReader::find_name(const std::string& name) const {
   const auto exact = std::ranges::find(fields(), name, &Field::name);
   if (exact != fields().end()) return exact - fields().begin();
   return ColumnNames(names()).find(name);
 }
 
-std::size_t Table::find(const std::string& column) const {
+std::size_t TableReader::find(const std::string& column) const {
   if (const auto named = find_name(column)) return *named;
   if (column.empty() || !std::ranges::all_of(column, is_digit)) {
     fail("{}: there is no column {}{}", records_.source(), shown(column),
@@ -232,7 +232,7 @@ std::size_t Table::find(const std::string& column) const {
   return number - 1;
 }
 
-std::string Table::description() const {
+std::string TableReader::description() const {
   if (records_.converted() != nullptr) return format_->description;
   return format_->description + "; " + records_.storage();
 }

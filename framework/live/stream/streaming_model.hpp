@@ -12,9 +12,9 @@
 
 namespace moot {
 
-class LateLabels {
+class StreamingModel {
  public:
-  LateLabels(Model model, const StreamOptions& options);
+  StreamingModel(Model model, const StreamOptions& options);
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const StreamScore& score() const { return score_; }
@@ -26,10 +26,10 @@ class LateLabels {
   /// The name of a file's column of ids; empty if there is none. A checkpoint keeps it.
   [[nodiscard]] const std::string& id_column() const { return id_column_; }
   void set_id_column(std::string name) { id_column_ = std::move(name); }
-  /// The same for its column of row weights.
+  /// The name of a file's column of row weights, which a checkpoint keeps too.
   [[nodiscard]] const std::string& weight_column() const { return weight_column_; }
   void set_weight_column(std::string name) { weight_column_ = std::move(name); }
-  /// For the no-change baseline, after a warm-up.
+  /// Gives the no-change baseline the last label of the warm-up.
   void set_latest_label(std::string label) { latest_ = std::move(label); }
 
   /// False if the model does not take it.
@@ -39,7 +39,7 @@ class LateLabels {
   /// Throws, having changed nothing, if the label is a new class that the model cannot take.
   void check_label(std::string_view label) const;
 
-  // As in Stream.
+  // These do what the methods of Stream with the same names do.
   Observation observe(const Rows& row);
   bool learn(Ticket ticket, std::string_view label);
   void weigh(Ticket ticket, double row_weight);
@@ -49,7 +49,7 @@ class LateLabels {
   /// Learns a row that was answered before the model existed, so it is not scored.
   void learn_unscored(const Rows& row, std::string_view label, double row_weight);
 
-  /// To be saved with the model.
+  /// Sets the progress through a file, which is saved with the model.
   void set_file_progress(std::string bytes);
   /// The model, with notes of what it is waiting for.
   const Model& annotated_model();
@@ -84,11 +84,11 @@ class LateLabels {
   std::string id_column_;
   std::string weight_column_;
   std::string latest_;
-  /// In order of ticket.
+  /// The labels that the delay holds back, in order of ticket.
   std::deque<std::pair<Ticket, std::string>> held_;
   std::map<Ticket, Waiting> waiting_;
   std::map<std::string, Ticket, std::less<>> ticket_of_id_;
-  /// Of the open tickets whose rows do not count once.
+  /// The weights of the open tickets whose rows do not count once.
   std::map<Ticket, double> row_weights_;
   ClassWeights class_weights_;
   /// The latest row, or 0. Most labels come before anything else happens, so it enters `waiting_`

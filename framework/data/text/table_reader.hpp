@@ -13,19 +13,20 @@
 
 namespace moot {
 
-class Table {
+class TableReader {
  public:
   /// A `patient` table waits for a pipe to deliver a full sample before it infers the layout.
-  Table(const std::string& path, const ReadOptions& options, const Schema* trained, bool patient,
-        std::function<void()> on_wait = {});
+  TableReader(const std::string& path, const ReadOptions& options, const Schema* trained,
+              bool patient, std::function<void()> on_wait = {});
 
   [[nodiscard]] const std::vector<Field>& fields() const { return format_->fields; }
   [[nodiscard]] const Format& format() const { return *format_; }
   [[nodiscard]] const ReadOptions& options() const { return options_; }
   [[nodiscard]] std::vector<std::string> names() const;
-  /// By name, or by number from 1.
+  /// Finds a column by its name, or by its number from 1.
   [[nodiscard]] std::size_t find(const std::string& column) const;
-  /// By name alone: the exact one, else the only one that differs just by case and punctuation.
+  /// Finds the column with exactly this name, or else the only one that differs just by case and
+  /// punctuation.
   [[nodiscard]] std::optional<std::size_t> find_name(const std::string& name) const;
   [[nodiscard]] std::optional<std::size_t> target() const { return target_; }
   void set_target(std::size_t column) { target_ = column; }

@@ -1,4 +1,4 @@
-#include "live/stream/late_labels.hpp"
+#include "live/stream/streaming_model.hpp"
 
 #include <cmath>
 
@@ -41,7 +41,7 @@ constexpr auto ticket_of_held = &std::pair<Ticket, std::string>::first;
 
 }  // namespace
 
-LateLabels::LateLabels(Model model, const StreamOptions& options)
+StreamingModel::StreamingModel(Model model, const StreamOptions& options)
     : model_(std::move(model)), score_(model_.drifts()) {
   for (const std::string& label : options.classes) model_.add_class(label);
   if (options.max_pending) model_.set_ticket_limit(*options.max_pending);
@@ -51,15 +51,15 @@ LateLabels::LateLabels(Model model, const StreamOptions& options)
   if (tickets_of(model_).limit() <= delay_) model_.set_ticket_limit(delay_ + 1);
 }
 
-bool LateLabels::add_late_column(const std::string& name) {
+bool StreamingModel::add_late_column(const std::string& name) {
   return moot::add_late_column(model_, name);
 }
 
-void LateLabels::check_label(std::string_view label) const {
+void StreamingModel::check_label(std::string_view label) const {
   if (!label.empty() && model_.find_class(label) < 0) require_room_for_class(model_, label);
 }
 
-Observation LateLabels::observe(const Rows& row) {
+Observation StreamingModel::observe(const Rows& row) {
   if (newest_ != 0) {
     file_newest();
     teach_what_is_due();
@@ -69,12 +69,12 @@ Observation LateLabels::observe(const Rows& row) {
   return observed;
 }
 
-bool LateLabels::awaits_label(Ticket ticket) const {
+bool StreamingModel::awaits_label(Ticket ticket) const {
   return !model_.issued(ticket).empty() &&
          !std::ranges::binary_search(held_, ticket, {}, ticket_of_held);
 }
 
-bool LateLabels::learn(Ticket ticket, std::string_view label) {
+bool StreamingModel::learn(Ticket ticket, std::string_view label) {
   if (!awaits_label(ticket)) return false;
   check_label(label);
   if (ticket != newest_) file_newest();
@@ -86,16 +86,16 @@ bool LateLabels::learn(Ticket ticket, std::string_view label) {
   return true;
 }
 
-void LateLabels::weigh(Ticket ticket, double row_weight) {
+void StreamingModel::weigh(Ticket ticket, double row_weight) {
   if (awaits_label(ticket)) row_weights_[ticket] = row_weight;
 }
 
-double LateLabels::weight_of(Ticket ticket) const {
+double StreamingModel::weight_of(Ticket ticket) const {
   const auto own = row_weights_.find(ticket);
   return own != row_weights_.end() ? own->second : 1;
 }
 
-void LateLabels::await(Ticket ticket, std::string_view id) {
+void StreamingModel::await(Ticket ticket, std::string_view id) {
   if (!awaits_label(ticket)) return;
   file_newest();
   std::string no_change = waiting_.contains(ticket) ? waiting_.at(ticket).no_change : "";
@@ -104,7 +104,7 @@ void LateLabels::await(Ticket ticket, std::string_view id) {
   teach_what_is_due();
 }
 
-bool LateLabels::deliver(std::string_view id, std::string_view label) {
+bool StreamingModel::deliver(std::string_view id, std::string_view label) {
   const auto found = ticket_of_id_.find(id);
   if (found == ticket_of_id_.end() || !awaits_label(found->second)) return false;
   const Ticket ticket = found->second;
@@ -116,7 +116,7 @@ bool LateLabels::deliver(std::string_view id, std::string_view label) {
   return true;
 }
 
-void LateLabels::discard(Ticket ticket) {
+void StreamingModel::discard(Ticket ticket) {
   if (!awaits_label(ticket)) return;
   if (ticket != newest_) file_newest();
   stop_waiting(ticket);
@@ -125,7 +125,7 @@ void LateLabels::discard(Ticket ticket) {
   teach_what_is_due();
 }
 
-void LateLabels::learn_unscored(const Rows& row, std::string_view label, double row_weight) {
+void StreamingModel::learn_unscored(const Rows& row, std::string_view label, double row_weight) {
   check_label(label);
   file_newest();
   const Ticket ticket = model_.observe(row).ticket;
@@ -133,7 +133,7 @@ void LateLabels::learn_unscored(const Rows& row, std::string_view label, double 
   teach(ticket, label);
 }
 
-ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) {
+ScoredAnswer StreamingModel::judge(Ticket ticket, std::string_view label) {
   std::string_view no_change = latest_;
   if (ticket != newest_) {
     const auto waiting = waiting_.find(ticket);
@@ -153,7 +153,7 @@ ScoredAnswer LateLabels::judge(Ticket ticket, std::string_view label) {
           judged_votes_};
 }
 
-void LateLabels::teach(Ticket ticket, std::string_view label) {
+void StreamingModel::teach(Ticket ticket, std::string_view label) {
   const std::size_t known = team_of(model_).named_classes();
   if (model_.learn_weighted(ticket, label, weight_of(ticket) * class_weights_.of(label)))
     latest_ = model_.classes()[model_.find_class(label)];
@@ -162,7 +162,7 @@ void LateLabels::teach(Ticket ticket, std::string_view label) {
     warn(fmt::format("the label '{}' is new, and becomes a class", label));
 }
 
-void LateLabels::teach_what_is_due() {
+void StreamingModel::teach_what_is_due() {
   while (!held_.empty() && model_.steps() - held_.front().first >= delay_) {
     const auto [ticket, label] = std::move(held_.front());
     held_.pop_front();
@@ -175,11 +175,11 @@ void LateLabels::teach_what_is_due() {
     row_weights_.erase(row_weights_.begin());
 }
 
-void LateLabels::file_newest() {
+void StreamingModel::file_newest() {
   if (newest_ != 0) waiting_.emplace(std::exchange(newest_, 0), Waiting{"", latest_});
 }
 
-void LateLabels::wait_for(Ticket ticket, Waiting waiting) {
+void StreamingModel::wait_for(Ticket ticket, Waiting waiting) {
   // A label can only answer the latest row of its id.
   if (const auto earlier = ticket_of_id_.find(waiting.id); earlier != ticket_of_id_.end()) {
     if (repeated_ids_++ == 0) {
@@ -194,16 +194,16 @@ void LateLabels::wait_for(Ticket ticket, Waiting waiting) {
     ticket_of_id_[waiting.id] = ticket;
 }
 
-void LateLabels::stop_waiting(Ticket ticket) {
+void StreamingModel::stop_waiting(Ticket ticket) {
   if (ticket == newest_) newest_ = 0;
   if (const auto row = waiting_.extract(ticket)) ticket_of_id_.erase(row.mapped().id);
 }
 
-void LateLabels::set_file_progress(std::string bytes) {
+void StreamingModel::set_file_progress(std::string bytes) {
   notes_of(model_).file_progress = std::move(bytes);
 }
 
-const Model& LateLabels::annotated_model() {
+const Model& StreamingModel::annotated_model() {
   AwaitedLabels notes{delay_, id_column_, latest_};
   for (const auto& [ticket, label] : held_) notes.held.push_back({ticket, label});
   for (const auto& [ticket, row] : waiting_)
@@ -222,7 +222,7 @@ const Model& LateLabels::annotated_model() {
   return model_;
 }
 
-void LateLabels::restore() {
+void StreamingModel::restore() {
   const std::string& bytes = notes_of(model_).labels;
   AwaitedLabels notes;
   try {

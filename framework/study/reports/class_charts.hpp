@@ -6,6 +6,6 @@
 namespace moot::reports {
 
 /// Curves, calibration and a table of thresholds. Without such a class, each class's recall.
-void add_sought_class(Page& page, const Comparison& study, std::size_t d);
+void add_class_charts(Page& page, const Comparison& study, std::size_t d);
 
 }  // namespace moot::reports

@@ -1,4 +1,4 @@
-#include "study/reports/sought_class.hpp"
+#include "study/reports/class_charts.hpp"
 
 #include <fmt/format.h>
 
@@ -9,11 +9,11 @@ namespace {
 
 /// What flagging the rows at or above one threshold gives.
 struct Flagged {
-  Flagged(const Json& point, const Json& sought)
+  Flagged(const Json& point, const Json& charted)
       : found(number(point, "found")),
         false_alarms(number(point, "false_alarms")),
-        positives(number(sought, "rows")),
-        negatives(number(sought, "other_rows")) {}
+        positives(number(charted, "rows")),
+        negatives(number(charted, "other_rows")) {}
 
   [[nodiscard]] double recall() const { return found / positives; }
   [[nodiscard]] double precision() const { return found / (found + false_alarms); }
@@ -29,11 +29,11 @@ struct Flagged {
 Chart curve_chart(const Comparison& study, std::size_t d, Plot plot, std::vector<Point> by_chance,
                   const std::function<Point(const Flagged&)>& point_of, bool starts_at_origin) {
   for (std::size_t s = 0; s < study.systems.size(); ++s) {
-    const Json& sought = study.result(d, s).at("sought");
+    const Json& charted = study.result(d, s).at("sought");
     Series& series = plot.series.emplace_back(Series{{study.systems[s], Pen::nth(s)}});
     if (starts_at_origin) series.points.push_back({0, 0});
-    for (const Json& point : sought.at("curve")) {
-      series.points.push_back(point_of({point, sought}));
+    for (const Json& point : charted.at("curve")) {
+      series.points.push_back(point_of({point, charted}));
       series.points.back().note = fmt::format("threshold {:.3g}", number(point, "threshold"));
     }
   }
@@ -88,12 +88,12 @@ Chart class_calibration_chart(const Comparison& study, std::size_t d, const std:
 }
 
 Table threshold_table(const Json& result, double repeats) {
-  const Json& sought = result.at("sought");
+  const Json& charted = result.at("sought");
   Table table{
       "Choosing a threshold for " + text(result, "system"),
       {"flag rows from", "flagged", "found", "missed", "false alarms", "precision %", "recall %"}};
-  for (const Json& point : sought.at("thresholds")) {
-    const Flagged flagged(point, sought);
+  for (const Json& point : charted.at("thresholds")) {
+    const Flagged flagged(point, charted);
     const auto count = [&](double rows) { return fixed(std::max(0.0, rows) / repeats, 0); };
     table.rows.push_back({fixed(number(point, "threshold"), 2),
                           count(flagged.found + flagged.false_alarms), count(flagged.found),
@@ -122,7 +122,7 @@ Table class_table(const Json& result, double repeats) {
 
 }  // namespace
 
-void add_sought_class(Page& page, const Comparison& study, std::size_t d) {
+void add_class_charts(Page& page, const Comparison& study, std::size_t d) {
   const Json& best = study.result(d, study.best_on(d));
   const double repeats = study.data(d).at("repeats");
   if (best.at("classes").size() > 2) {
@@ -133,10 +133,10 @@ void add_sought_class(Page& page, const Comparison& study, std::size_t d) {
     page.end_fold();
   }
   if (!best.contains("sought")) return;
-  const Json& sought = best["sought"];
-  if (number(sought, "rows") == 0 || number(sought, "other_rows") == 0) return;
-  const std::string label = text(sought, "class");
-  const double base = 100 * Flagged(sought.at("thresholds").at(0), sought).base_rate();
+  const Json& charted = best["sought"];
+  if (number(charted, "rows") == 0 || number(charted, "other_rows") == 0) return;
+  const std::string label = text(charted, "class");
+  const double base = 100 * Flagged(charted.at("thresholds").at(0), charted).base_rate();
   page.subheading(fmt::format("Finding the class '{}' ({:.1f}% of the rows)", label, base));
   page.note(
       "A row is flagged if its probability for this class reaches a threshold. A lower threshold "
