@@ -50,3 +50,21 @@ def test_a_sweep_by_name_passes_over_systems_without_that_entry_or_key(moot, dat
         "forest-mean max_depth=2",
         "other.json",
     ]
+
+
+def test_a_mistyped_key_is_blamed_on_the_system_that_has_its_entry(moot):
+    moot("generate", "clouds", "--rows", 100, "-o", "a.csv")
+    words = ["compare", "forest-mean", "qda-mean", "--set", "team.tree.cuont=5", "--data", "a.csv"]
+    assert "did you mean 'count'" in moot.fails(*words)
+
+
+def test_a_swept_name_shows_only_what_changes_that_system(moot):
+    moot("generate", "clouds", "--rows", 100, "-o", "a.csv")
+    sweeps = ["--sweep", "team.tree.count=2,3", "--sweep", "confidence.k=5,9"]
+    found = moot.json("compare", "forest-mean", "qda-elm", *sweeps, "--data", "a.csv")
+    assert [result["system"] for result in found["results"]] == [
+        "forest-mean count=2",
+        "forest-mean count=3",
+        "qda-elm k=5",
+        "qda-elm k=9",
+    ]

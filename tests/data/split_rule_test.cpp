@@ -82,7 +82,7 @@ TEST_CASE("only classes that are tied by chance share a stratum") {
 
 TEST_CASE("names that could be of entities") {
   for (const char* name : {"patient_id", "PatientID", "Speaker", "subject#", "customer number",
-                           "id_user", "patient_nbr", "userid", "StoreId"})
+                           "id_user", "patient_nbr", "userid", "StoreId", "USUBJID", "MRN", "pid"})
     CHECK_MESSAGE(could_name_entities(name), name);
   for (const char* name : {"age", "paid", "valid", "customer_age", "username_length", "", "42"})
     CHECK_MESSAGE(!could_name_entities(name), name);

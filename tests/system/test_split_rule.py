@@ -149,3 +149,81 @@ def test_copies_stay_together_unless_rows_repeat_by_nature(moot, random):
     coarse = moot.write_csv("b.csv", switches, switches.sum(axis=1) % 2)
     assert error_of(moot, coarse) == 0
     assert error_of(moot, coarse, "--group-duplicates") > 0.5
+
+
+def test_patients_are_found_when_their_labels_vary_or_they_are_few(moot, random):
+    who, voice, y = speakers(random, 100)
+    y = np.where(random.random(len(y)) < 0.18, np.where(y == "a", "b", "a"), y)
+    assert error_of(moot, write(moot, "a.csv", y, USUBJID=who + 0.5, **voice)) > 0.38
+    who, voice, _ = speakers(random, 8, rows_each=30)
+    data = write(moot, "b.csv", np.where(who % 2, "a", "b"), patient=who, **voice)
+    assert "'patient'" in fitted(moot, STACKED, data)["splitting"]
+
+
+def test_a_score_is_honest_though_the_validation_splits_copies(moot, random):
+    X, y = random.normal(size=(600, 4)), random.choice(["a", "b"], 600)
+    data = moot.write_csv("a.csv", np.tile(X, (2, 1)), np.tile(y, 2))
+    said = fitted(moot, STACKED, data, "--set", "validation.group_copies=false")
+    assert said["out_of_fold"]["error"] > 0.4
+
+
+def test_rows_out_of_bag_do_not_judge_their_own_group(moot, random):
+    who, voice, y = speakers(random, 120)
+    data = write(moot, "a.csv", y, who=who, **voice)
+    entry = {"classifier": {"type": "knn", "k": 1}, "rows": "bootstrap", "count": 3}
+    system = moot.write("s.json", STACKED | {"team": [entry], "validation": "out_of_bag"})
+    found = moot.json("compare", system, "--data", data, "--group", "who", "--folds", 3)
+    assert found["results"][0]["log_loss"] < 0.9
+
+
+def test_a_bootstrapped_system_keeps_a_row_s_repeats_in_one_fold(moot, random):
+    data = moot.write_csv("a.csv", random.normal(size=(600, 3)), random.choice(["a", "b"], 600))
+    system = {"team": [{"system": STACKED, "rows": "bootstrap"}], "aggregator": "mean"}
+    found = moot.json("compare", moot.write("s.json", system), "--data", data, "--folds", 3)
+    assert found["results"][0]["log_loss"] < 0.75
+
+
+def test_too_few_groups_or_times_are_named(moot, random):
+    x, y = random.normal(size=60), random.choice(["a", "b"], 60)
+    data = write(moot, "a.csv", y, x=x, day=np.arange(60) % 2, site=[1] * 60)
+    system = moot.write("s.json", STACKED)
+    for flags, cause in (["--time", "day"], "distinct times"), (["--group", "site"], "groups"):
+        assert f"too few {cause}" in moot.run("fit", system, data, "-o", "m", *flags).stderr
+    words = ["compare", system, "--data", data, "--time", "day"]
+    assert "distinct times" in moot.fails(*words, "--holdout", 0.2)
+
+
+def test_a_file_in_the_order_of_none_of_its_dates_draws_a_warning(moot, random):
+    days = [map(str, np.datetime64("2020-01-01") + random.permutation(90)) for _ in range(2)]
+    data = write(moot, "a.csv", random.choice(["a", "b"], 90), sold=days[0], sent=days[1])
+    assert "--time sold" in moot.run("compare", "qda-mean", "--data", data, "--time-ordered").stderr
+
+
+def test_a_comparison_does_not_reward_knowing_the_commonest_class_of_noise(moot, random):
+    """Stratified folds would give it 46% error."""
+    system = {"team": [{"classifier": {"type": "knn", "k": 70}}], "aggregator": "mean"}
+    files = [
+        moot.write_csv(f"{i}.csv", random.normal(size=(100, 2)), random.choice(["a", "b"], 100))
+        for i in range(150)
+    ]
+    found = moot.json("compare", moot.write("s.json", system), "--folds", 5, "--data", *files)
+    assert np.mean([r["error"] for r in found["results"]]) == pytest.approx(0.5, abs=0.018)
+
+
+def test_the_error_of_a_fit_is_that_of_its_decision_and_has_an_interval(moot, random):
+    X = random.normal(size=(9000, 2))
+    y = np.where(X[:, 0] + random.normal(size=9000) > 2, "rare", "usual")
+    training, new = (moot.write_csv(f"{n}.csv", X[n::3], y[n::3]) for n in (0, 1))
+    flags = ["--class-weight", "balanced", "--set", "decision.maximise=f1"]
+    said = fitted(moot, STACKED, training, *flags)
+    error = moot.json("evaluate", "model.moot", new)["results"][0]["error"]
+    assert said["out_of_fold"]["error"] == pytest.approx(error, abs=0.025)
+    low, high = said["error_interval"]
+    assert high - low == pytest.approx(2 * 1.96 * np.sqrt(error * (1 - error) / 3000), rel=0.2)
+
+
+def test_a_class_without_weight_is_still_scored(moot, random):
+    y = random.choice(["a", "b", "c"], 3000)
+    data = moot.write_csv("a.csv", random.normal(size=(3000, 2)) + 9 * (y == "a")[:, None], y)
+    flags = ["--class-weight", "a=0", "--set", "validation.rows=1500"]
+    assert fitted(moot, STACKED, data, *flags)["out_of_fold"]["error"] > 0.6

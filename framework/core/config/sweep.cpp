@@ -76,6 +76,8 @@ std::vector<System> load_each(const std::vector<std::string>& names, const Regis
                               const Settings& settings) {
   std::vector<System> systems;
   std::map<std::string, std::vector<std::string>> left_out_of;
+  // If no system has a key, the error to show is of the one that has the most of its path.
+  std::map<std::string, KeyError> closest;
   for (const std::string& name : names) {
     for (Settings kept = settings;;) {
       try {
@@ -87,7 +89,9 @@ std::vector<System> load_each(const std::vector<std::string>& names, const Regis
         });
         if (cause == kept.end()) throw;
         left_out_of[*cause].push_back(name);
-        if (left_out_of[*cause].size() >= names.size()) throw;
+        KeyError& best = closest.try_emplace(*cause, problem).first->second;
+        if (problem.path.size() >= best.path.size()) best = problem;
+        if (left_out_of[*cause].size() >= names.size()) throw KeyError(best);
         kept.erase(cause);
       }
     }
@@ -145,6 +149,25 @@ std::vector<std::string> titles_of(const std::vector<System>& systems,
   return titles;
 }
 
+/// The sweeps whose value alone can change system `s`. loaded[c] has the systems of combination c.
+std::vector<std::size_t> sweeps_that_matter(const std::vector<Settings>& combinations,
+                                            const std::vector<std::vector<System>>& loaded,
+                                            std::size_t s) {
+  std::vector<std::size_t> sweeps;
+  for (std::size_t sweep = 0; sweep < combinations[0].size(); ++sweep) {
+    std::map<Settings, std::string> by_other_sweeps;
+    bool matters = false;
+    for (std::size_t c = 0; c < combinations.size() && !matters; ++c) {
+      Settings others = combinations[c];
+      others[sweep].clear();
+      const std::string& json = loaded[c][s].json();
+      matters = by_other_sweeps.try_emplace(others, json).first->second != json;
+    }
+    if (matters) sweeps.push_back(sweep);
+  }
+  return sweeps;
+}
+
 }  // namespace
 
 NamedSystems load_systems(const std::vector<std::string>& names, const Registry& registry,
@@ -169,9 +192,12 @@ NamedSystems load_systems(const std::vector<std::string>& names, const Registry&
       };
       if (std::ranges::none_of(distinct, same)) distinct.push_back(c);
     }
+    const std::vector<std::size_t> telling = sweeps_that_matter(combinations, loaded, s);
     for (const std::size_t c : distinct) {
+      Settings shown;
+      for (const std::size_t sweep : telling) shown.push_back(combinations[c][sweep]);
       named.systems.push_back(loaded[c][s]);
-      named.names.push_back(titles[s] + (distinct.size() > 1 ? suffix_for(combinations[c]) : ""));
+      named.names.push_back(titles[s] + suffix_for(shown));
     }
   }
   return named;

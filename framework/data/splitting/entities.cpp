@@ -27,16 +27,13 @@ std::vector<std::string> words_of_name(std::string_view name) {
 }
 
 /// The rows of each value. Empty unless the column has many values, and most rows share theirs.
-std::vector<RowNumbers> rows_by_entity(const Column& column) {
-  constexpr std::size_t least_entities = 10;
+std::vector<RowNumbers> rows_by_entity(const Column& column, std::size_t least_entities) {
   std::map<double, RowNumbers> by_value;
   std::vector<RowNumbers> entities;
   for (std::uint32_t r = 0; r < column.values.size(); ++r) {
     const double value = column.values[r];
     if (std::isnan(value)) {
       entities.push_back({r});
-    } else if (value != std::floor(value)) {
-      return {};
     } else {
       by_value[value].push_back(r);
     }
@@ -77,7 +74,7 @@ class EntitySample {
   /// The share of the errors by other entities' rows that a row's own entity avoids; 0 unless that
   /// is more than chance.
   [[nodiscard]] double errors_avoided() const {
-    constexpr std::size_t enough_trials = 500;
+    constexpr std::size_t enough_trials = 1000;
     constexpr double standard_errors = 4;
     double mended = 0;
     double spoilt = 0;
@@ -138,36 +135,42 @@ class EntitySample {
 
 }  // namespace
 
-bool could_name_entities(std::string_view column_name) {
+EntityName entity_name_of(std::string_view column_name) {
   static constexpr std::string_view entities[] = {
-      "account",     "animal",   "author",  "client",    "customer",   "device",     "donor",
-      "driver",      "employee", "family",  "household", "individual", "machine",    "member",
-      "participant", "patient",  "person",  "player",    "recording",  "respondent", "session",
-      "speaker",     "student",  "subject", "user",      "vehicle",    "visitor",    "writer"};
+      "account",    "animal",      "author",  "client",    "customer",   "device",  "donor",
+      "driver",     "employee",    "family",  "household", "individual", "machine", "member",
+      "mrn",        "participant", "pat",     "patient",   "person",     "player",  "recording",
+      "respondent", "session",     "speaker", "student",   "subj",       "subject", "user",
+      "usubj",      "vehicle",     "visitor", "writer"};
+  static constexpr std::string_view vague[] = {"case", "name", "pid", "record", "uid"};
   static constexpr std::string_view identifiers[] = {"",    "code", "id", "key", "name",
                                                      "nbr", "no",   "nr", "num", "number"};
   const std::vector<std::string> words = words_of_name(column_name);
-  if (words.empty()) return false;
-  if (words.back() == "id" || words.back() == "uuid" || words.front() == "id") return true;
+  if (words.empty()) return EntityName::none;
   std::string joined;
   for (const std::string& word : words) joined += word;
-  return std::ranges::any_of(entities, [&](std::string_view entity) {
+  const auto is_named = [&](std::string_view entity) {
     return joined.starts_with(entity) &&
            std::ranges::count(identifiers, std::string_view(joined).substr(entity.size())) > 0;
-  });
+  };
+  if (std::ranges::any_of(entities, is_named)) return EntityName::plain;
+  const bool has_id = words.back() == "id" || words.back() == "uuid" || words.front() == "id";
+  return has_id || std::ranges::any_of(vague, is_named) ? EntityName::vague : EntityName::none;
 }
 
 std::optional<Entities> find_entities(const Dataset& data) {
-  // An ordinary category, such as a shop, also tells something of the class, but avoids far fewer.
-  double most_avoided = 0.5;
+  double most_avoided = 0;
   std::optional<Entities> found;
   for (const Column& column : data.columns) {
-    if (column.values.size() != data.rows() || column.is_date || !could_name_entities(column.name))
-      continue;
-    const std::vector<RowNumbers> entities = rows_by_entity(column);
+    const EntityName name = entity_name_of(column.name);
+    if (column.values.size() != data.rows() || name == EntityName::none) continue;
+    // An ordinary category, such as a shop, also tells something of the class. So a vague name
+    // needs more evidence.
+    const bool is_plain = name == EntityName::plain;
+    const std::vector<RowNumbers> entities = rows_by_entity(column, is_plain ? 5 : 10);
     if (entities.empty()) continue;
     const double avoided = EntitySample(data, column, entities).errors_avoided();
-    if (avoided <= most_avoided) continue;
+    if (avoided <= std::max(most_avoided, is_plain ? 0.15 : 0.5)) continue;
     most_avoided = avoided;
     found = {column.name, std::vector<std::int32_t>(data.rows())};
     for (std::size_t e = 0; e < entities.size(); ++e) {

@@ -9,8 +9,13 @@
 
 namespace moot {
 
-/// True for a name such as "patient", "speaker_no", "CustomerID" or any other that ends in "id".
-bool could_name_entities(std::string_view column_name);
+/// How clearly a column's name says that it holds entities. "patient", "speaker_no" and
+/// "CustomerID" are plain. "record", and any other name with the word "id", is vague.
+enum class EntityName : std::uint8_t { none, vague, plain };
+EntityName entity_name_of(std::string_view column_name);
+inline bool could_name_entities(std::string_view column_name) {
+  return entity_name_of(column_name) != EntityName::none;
+}
 
 struct Entities {
   std::string column;

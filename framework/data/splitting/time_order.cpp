@@ -22,20 +22,25 @@ const std::vector<double>& times_in(const Column& column, const Dataset& data) {
     const std::size_t row = gap - column.values.begin();
     const std::size_t skipped =
         std::ranges::upper_bound(data.unlabelled_after, row) - data.unlabelled_after.begin();
-    fail("{}, row {}: column {} has no value, so the row has no place in time", data.source,
-         1 + row + skipped, shown(column.name));
+    fail(
+        "{}, row {}: column {} has no value, so the row has no place in time; fill it in or remove "
+        "the row",
+        data.source, 1 + row + skipped, shown(column.name));
   }
   return column.values;
 }
 
-/// Null unless the table has exactly one column of dates, and its rows are not in that order.
-const Column* unsorted_dates(const Dataset& data) {
-  const auto holds_dates = [](const Column& column) { return column.is_date && column.used; };
-  if (std::ranges::count_if(data.columns, holds_dates) != 1) return nullptr;
-  const Column& column = *std::ranges::find_if(data.columns, holds_dates);
-  std::vector<double> dates = column.values;
-  std::erase_if(dates, [](double date) { return std::isnan(date); });
-  return std::ranges::is_sorted(dates) ? nullptr : &column;
+/// The table's columns of dates, unless its rows are in the order of one of them.
+std::vector<const Column*> unsorted_dates(const Dataset& data) {
+  std::vector<const Column*> columns;
+  for (const Column& column : data.columns) {
+    if (!column.is_date || !column.used) continue;
+    std::vector<double> dates = column.values;
+    std::erase_if(dates, [](double date) { return std::isnan(date); });
+    if (std::ranges::is_sorted(dates)) return {};
+    columns.push_back(&column);
+  }
+  return columns;
 }
 
 }  // namespace
@@ -55,17 +60,23 @@ void order_by_time(Dataset& data, const std::string& column) {
 }
 
 std::vector<double> implied_times(const Dataset& data) {
-  if (const Column* dates = unsorted_dates(data)) return times_in(*dates, data);
+  if (const auto dates = unsorted_dates(data); dates.size() == 1) return times_in(*dates[0], data);
   const RowNumbers places = first_rows(data.rows());
   return {places.begin(), places.end()};
 }
 
 void warn_if_reordered(const Dataset& data) {
-  if (const Column* dates = unsorted_dates(data)) {
+  const std::vector<const Column*> dates = unsorted_dates(data);
+  if (dates.size() == 1) {
     warn(fmt::format(
         "{}: the rows are not in the order of {}, its only column of dates, so the folds follow "
         "that column; {} names another",
-        data.source, shown(dates->name), option("time")));
+        data.source, shown(dates[0]->name), option("time")));
+  } else if (!dates.empty()) {
+    warn(fmt::format(
+        "{}: the folds follow the order of the file, which is that of none of its {} columns of "
+        "dates; if one of them is the time, name it, as in {}",
+        data.source, dates.size(), option("time", dates[0]->name)));
   }
 }
 

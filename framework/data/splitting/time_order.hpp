@@ -9,7 +9,7 @@ namespace moot {
 /// rows' places, unless the table has just one column of dates and is not in its order.
 std::vector<double> implied_times(const Dataset& data);
 
-/// Says so if those times are a column's.
+/// Warns if the table has columns of dates, and is in the order of none of them.
 void warn_if_reordered(const Dataset& data);
 
 }  // namespace moot

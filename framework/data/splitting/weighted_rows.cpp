@@ -54,6 +54,15 @@ WeightedRows WeightedRows::of(const Dataset& data, SplitRule rule) {
   return {&data, first_rows(data.rows()), data.weights, std::move(rule)};
 }
 
+void WeightedRows::keep_repeats_together() {
+  if (std::ranges::adjacent_find(numbers) == numbers.end()) return;
+  RowNumbers first = first_rows(size());
+  for (std::size_t i = 1; i < size(); ++i) {
+    if (numbers[i] == numbers[i - 1]) first[i] = first[i - 1];
+  }
+  rule.groups = groups_with_copies(first, rule.groups);
+}
+
 std::vector<double> WeightedRows::fit_weights() const {
   std::vector<double> factors;
   if (!data->class_weights.empty()) {

@@ -16,7 +16,7 @@ struct WeightedRows {
   static WeightedRows of(const Dataset& data) { return of(data, split_rule_of(data)); }
 
   const Dataset* data = nullptr;
-  /// The rows' numbers in the table. A row may come more than once.
+  /// The rows' numbers in the table. A row may come several times in succession.
   RowNumbers numbers;
   /// How many times each counts, in the fit and in its scores; empty if once.
   std::vector<double> weights;
@@ -31,6 +31,8 @@ struct WeightedRows {
   [[nodiscard]] WeightedRows part(std::span<const std::uint32_t> places) const {
     return {data, picked(numbers, places), picked(weights, places), rule.part(places)};
   }
+  /// Puts the repeats of a row, as a bootstrap makes them, in one group.
+  void keep_repeats_together();
 };
 
 }  // namespace moot

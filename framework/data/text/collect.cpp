@@ -94,6 +94,11 @@ class Collector {
     warn_of_respellings(data.source, data.target, data.classes, "classes");
     if (adapts && std::isnan(table_.format().unlisted_cell)) drop_keys_to_come(data);
     if (adapts) std::ranges::copy(growing_columns(data), std::back_inserter(keep));
+    if (const std::string& time = table_.options().time; !time.empty()) {
+      // An ignored time is read, but no advice on features applies to it.
+      if (const Field& field = table_.fields()[table_.find(time)]; field.ignored)
+        keep.push_back(field.name);
+    }
     if (rows_ > 0) choose_columns(data, keep);
     return data;
   }

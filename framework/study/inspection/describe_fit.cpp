@@ -2,6 +2,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
+#include "core/statistics/significance.hpp"
 #include "data/cells.hpp"
 #include "moot/host/inspect.hpp"
 #include "study/reports/text_table.hpp"
@@ -21,6 +22,11 @@ std::vector<std::string> member_states(const Model& model) {
 
 Json score_json(const FoldScores::Score& score) {
   return {{"log_loss", score.log_loss}, {"error", score.error}};
+}
+
+std::optional<std::array<double, 2>> error_interval(const FoldScores& scores) {
+  if (!(scores.effective_rows > 0) || std::isnan(scores.system.error)) return {};
+  return wilson_interval(scores.system.error, scores.effective_rows);
 }
 
 std::vector<std::string> score_row(std::string number, std::string name,
@@ -70,6 +76,7 @@ void add_fit_record(const Model& model, Json& json) {
     json["team"].push_back(std::move(member));
   }
   if (!scores.members.empty()) json["out_of_fold"] = score_json(scores.system);
+  if (const auto interval = error_interval(scores)) json["error_interval"] = *interval;
   if (!std::isnan(scores.known_groups.error))
     json["known_groups"] = score_json(scores.known_groups);
   if (!scores.splitting.empty()) json["splitting"] = scores.splitting;
@@ -97,7 +104,11 @@ std::string fit_table(const Model& model) {
                         has_scores ? scores.members[m] : FoldScores::Score(),
                         states[m] == "fitted" ? "" : states[m]));
   }
-  if (has_scores) table.add(score_row("", "the system", scores.system, ""));
+  std::string doubt;
+  if (const auto interval = error_interval(scores))
+    doubt =
+        fmt::format("95% interval {:.1f} to {:.1f}", 100 * (*interval)[0], 100 * (*interval)[1]);
+  if (has_scores) table.add(score_row("", "the system", scores.system, doubt));
   if (!std::isnan(scores.known_groups.error))
     table.add(score_row("", "the same, on known ones", scores.known_groups, ""));
   const bool tells_of_folds = has_scores && !scores.splitting.empty();

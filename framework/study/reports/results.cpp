@@ -65,13 +65,15 @@ void add_record(Page& page, const Json& json, const std::string& facts) {
   page.note(fmt::format("Moot {}, moot {}, seed {}. {} Each config has its defaults filled in.",
                         text(json, "version"), text(json, "command"), dump_json(json.at("seed")),
                         facts));
-  Json hashes = {{"plugins", json.value("plugins", Json::array())}};
-  for (const Json& data : json.value("data", Json::array())) {
-    if (data.contains("hash"))
-      hashes["data"].push_back({{"name", data["name"]}, {"hash", data["hash"]}});
+  Table hashes{"", {"plugin or data", "version", "hash"}, 3};
+  for (const char* key : {"plugins", "data"}) {
+    for (const Json& item : json.value(key, Json::array())) {
+      if (item.contains("hash"))
+        hashes.rows.push_back({text(item, "name"), item.value("version", ""), text(item, "hash")});
+    }
   }
   page.begin_fold("Versions and hashes");
-  page.code(dump_json(hashes, 2));
+  page.table(hashes, false);
   page.end_fold();
   for (const Json& system : json.at("systems")) {
     page.begin_fold(text(system, "name"));

@@ -1,5 +1,6 @@
 #include "study/studies/splits.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "core/base/fail.hpp"
@@ -57,14 +58,16 @@ Splits::Splits(const Dataset& data, const Protocol& protocol)
   const bool are_folds_given = !data.splits.empty() || protocol.test != nullptr;
   if (are_folds_given || (rule.is_plain() && protocol.holdout == 0) || folds_in(0).size() == folds_)
     return;
+  const std::string lacking = rule.times.empty()    ? rule.groups.empty() ? "rows" : "groups"
+                              : rule.groups.empty() ? "distinct times"
+                                                    : "distinct times or groups";
   if (protocol.holdout > 0)
-    fail("{}: has too few rows to hold out a share of {}", data.source, protocol.holdout);
-  if (!rule.times.empty()) {
-    fail("{}: has too few distinct times{} for {} folds; lower {}", data.source,
-         rule.groups.empty() ? "" : " or groups", folds_, option("folds"));
-  }
-  fail("{}: {} groups are too few for {} folds; lower {}{}", data.source,
-       std::set(rule.groups.begin(), rule.groups.end()).size(), folds_, option("folds"),
+    fail("{}: has too few {} to hold out a share of {}", data.source, lacking, protocol.holdout);
+  const std::string advice = folds_ > 2 ? "; lower " + option("folds") : "";
+  if (!rule.times.empty())
+    fail("{}: has too few {} for {} folds{}", data.source, lacking, folds_, advice);
+  fail("{}: {} groups are too few for {} folds{}{}", data.source,
+       std::set(rule.groups.begin(), rule.groups.end()).size(), folds_, advice,
        rule.origin == SplitRule::Origin::given
            ? ""
            : fmt::format(". {} {} turns that off", rule.in_words(), option("group", "none")));
@@ -72,6 +75,16 @@ Splits::Splits(const Dataset& data, const Protocol& protocol)
 
 void Splits::warn_of_surprises() const {
   if (protocol_.time_ordered && data_.times.empty()) warn_if_reordered(data_);
+  if (!data_.times.empty() && std::ranges::any_of(data_.splits, [&](const GivenSplit& given) {
+        return !given.training_data && !given.test_data &&
+               std::ranges::max(picked(data_.times, given.training)) >
+                   std::ranges::min(picked(data_.times, given.test));
+      })) {
+    warn(
+        fmt::format("{}: the given folds train on later rows than they test; {} orders only the "
+                    "folds within each system",
+                    data_.source, option("time")));
+  }
   const Dataset* test = protocol_.test;
   if (test == nullptr) return;
   const std::vector<bool> is_copy = copies_among(*test, data_);
@@ -103,8 +116,9 @@ Split Splits::at(std::size_t index) const {
 Folds Splits::folds_in(std::size_t repeat) const {
   // Along a time order every repeat has the same rows, and only the systems' seeds differ.
   const Random random(protocol_.seed, rows_.rule.times.empty() ? repeat : 0);
-  return protocol_.holdout > 0 ? Folds::holdout(rows_.rule, data_.labels, protocol_.holdout, random)
-                               : Folds::of(rows_.rule, data_.labels, folds_, random);
+  const std::vector<std::int32_t> strata = strata_for_scoring(data_.labels);
+  return protocol_.holdout > 0 ? Folds::holdout(rows_.rule, strata, protocol_.holdout, random)
+                               : Folds::of(rows_.rule, strata, folds_, random);
 }
 
 }  // namespace moot

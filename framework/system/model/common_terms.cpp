@@ -1,5 +1,7 @@
 #include "system/model/common_terms.hpp"
 
+#include <set>
+
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
 #include "data/labels.hpp"
@@ -37,10 +39,13 @@ std::string common_positive(const std::string& given, const std::vector<std::str
 std::string common_positive(const std::string& given, std::span<const Model* const> models) {
   std::vector<std::string> labels;
   for (const Model* model : models) labels.push_back(named_positive_of(*model));
-  const std::string named = common_positive(given, labels);
-  std::ranges::transform(models, labels.begin(),
-                         [](const Model* model) { return positive_of(*model); });
-  return common_positive(named, labels);
+  std::string named = common_positive(given, labels);
+  if (!named.empty()) return named;
+  // Models that were not told their positive class may have found different ones to be the rarer.
+  std::set<std::string> rarer;
+  for (const Model* model : models) rarer.insert(positive_of(*model));
+  rarer.erase("");
+  return rarer.size() == 1 ? *rarer.begin() : "";
 }
 
 void require_common_loss(std::span<const System> systems) {

@@ -79,6 +79,8 @@ DecisionRule Model::decision(const DecisionOptions& options) const {
   const double coverage = options.coverage.value_or(spec.decision.coverage);
   if (!(coverage > 0 && coverage < 1))
     fail<WrongCall>("sets need {} above 0 and below 1", option("coverage"));
+  if (calibration.empty() && spec.decision.calibrates)
+    fail("{}: cannot give sets, since it had too few rows, groups or times to fold", spec.source);
   if (calibration.empty()) {
     fail("{}: was fitted without decision.coverage, so it cannot give sets; fit it again with {}",
          spec.source, option("set", fmt::format("decision.coverage={}", coverage)));

@@ -1,9 +1,13 @@
 #include "system/model/held_out.hpp"
 
+#include <set>
+
 #include "core/base/fail.hpp"
 #include "core/base/parallel.hpp"
 #include "core/statistics/losses.hpp"
+#include "data/sampling.hpp"
 #include "system/combine/cross_fitting.hpp"
+#include "system/decisions/threshold.hpp"
 #include "system/model/model_fit.hpp"
 #include "system/model/model_parts.hpp"
 
@@ -30,8 +34,48 @@ FoldScores::Score score_of(const HeldOutAnswers& rows, const DegreesOf& degrees_
                    : FoldScores::Score();
 }
 
-FoldScores::Score score_of(const HeldOutAnswers& answers) {
-  return score_of(answers, [&](std::size_t r) { return answers.row(r).data(); });
+/// The error is that of the model's own decision rule, though without rejection. A threshold was
+/// tuned on these very rows, so each fifth of them is judged under one that is tuned on the rest.
+FoldScores::Score system_score(const HeldOutAnswers& answers, const Model& model, bool retunes) {
+  FoldScores::Score score = score_of(answers, [&](std::size_t r) { return answers.row(r).data(); });
+  DecisionRule rule = model.decision();
+  rule.reject_below = 0;
+  if (!rule.changes_answers() || answers.rows() == 0) return score;
+  std::vector<std::uint32_t> parts = first_rows(answers.rows());
+  for (std::uint32_t& part : parts) part %= outer_folds;
+  double total = 0;
+  double errors = 0;
+  for (std::uint32_t part = 0; part < outer_folds; ++part) {
+    const RowNumbers rest = rows_outside(parts, part);
+    if (retunes && rule.thresholded && !rest.empty()) {
+      const HeldOutAnswers others{answers.classes,
+                                  picked_rows(answers.probabilities, answers.classes, rest),
+                                  picked(answers.labels, rest), picked(answers.weights, rest)};
+      const Metric metric = model.system().spec().decision.maximise.value_or(Metric::error);
+      rule.threshold = best_threshold(others, rule, metric);
+    }
+    for (const std::uint32_t r : rows_in(parts, part)) {
+      total += answers.weight(r);
+      if (rule.decide(answers.row(r)) != static_cast<std::size_t>(answers.labels[r]))
+        errors += answers.weight(r);
+    }
+  }
+  score.error = errors / total;
+  return score;
+}
+
+/// How many independent rows the answers are worth: Kish's effective number under weights, and no
+/// more than the groups that they come from.
+double effective_rows(const HeldOutAnswers& answers, const SplitRule& rule) {
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t r = 0; r < answers.rows(); ++r) {
+    sum += answers.weight(r);
+    squares += answers.weight(r) * answers.weight(r);
+  }
+  const double rows = squares > 0 ? sum * sum / squares : 0;
+  const std::set groups(rule.groups.begin(), rule.groups.end());
+  return groups.empty() ? rows : std::min<double>(rows, groups.size());
 }
 
 /// The places among `rows` of the validation rows that are, or are not, of known groups.
@@ -46,9 +90,12 @@ RowNumbers places_where(const Validation& validation, const RowNumbers& rows, bo
 }  // namespace
 
 double HeldOut::cost_factor(const SystemSpec& system, std::size_t rows) {
-  const bool is_scored =
+  const DecisionSpec& decision = system.decision;
+  const bool has_folds =
       system.needs_validation() && system.validation.kind == ValidationRule::Kind::folds;
-  return is_scored && rows <= most_rows_of_small_table ? outer_folds : 1;
+  const bool refits = has_folds ? rows <= most_rows_of_small_table
+                                : decision.maximise || decision.calibrates || decision.coverage > 0;
+  return refits ? 1 + outer_folds : 1;
 }
 
 bool HeldOut::can_answer() const {
@@ -57,7 +104,8 @@ bool HeldOut::can_answer() const {
 }
 
 bool HeldOut::refits_whole_system() const {
-  return !validation_.has_folds() || rows_.size() <= most_rows_of_small_table;
+  const bool has_split_groups = validation_.rule.groups.empty() && !rows_.rule.groups.empty();
+  return !validation_.has_folds() || has_split_groups || rows_.size() <= most_rows_of_small_table;
 }
 
 const HeldOutAnswers& HeldOut::answers() {
@@ -118,7 +166,8 @@ FoldScores HeldOut::scores() {
   const HeldOutAnswers& system = answers();
   const std::size_t members = model_.members();
   const std::size_t classes = system.classes;
-  FoldScores scores{.system = score_of(system)};
+  FoldScores scores{.system = system_score(system, model_, true),
+                    .effective_rows = effective_rows(system, rows_.rule)};
   const RowNumbers new_rows = places_where(validation_, first_rows(validation_.rows()), false);
   const HeldOutAnswers validated{classes,
                                  {},
@@ -136,7 +185,7 @@ FoldScores HeldOut::scores() {
   }
   if (new_rows.size() < validation_.rows()) {
     if (!known_rows_) cross_fit();
-    scores.known_groups = score_of(*known_rows_);
+    scores.known_groups = system_score(*known_rows_, model_, false);
   }
   return scores;
 }

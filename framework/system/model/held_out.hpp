@@ -31,7 +31,7 @@ class HeldOut {
   [[nodiscard]] bool can_answer() const;
   /// Where rows come in groups, only those of groups that were new to the fit.
   const HeldOutAnswers& answers();
-  /// The system's validation must have folds.
+  /// The system's validation must have folds, and the model must have its decision.
   FoldScores scores();
 
  private:

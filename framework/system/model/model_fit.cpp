@@ -21,7 +21,7 @@ Model fit_combiner(const System& system, const FittedTeam& fitted) {
   auto state = std::make_unique<ModelState>(system, fitted.team);
   state->combiner.fit(fitted.validation);
   if (system.spec().needs_validation() && fitted.validation.labels.empty() &&
-      !state->combiner.learns()) {
+      !state->combiner.learns() && system.spec().validation.kind != ValidationRule::Kind::folds) {
     warn(
         fmt::format("{}: has no validation rows to learn its weights from; in a stream, give it "
                     "some with {}",

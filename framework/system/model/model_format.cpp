@@ -8,8 +8,8 @@ namespace {
 
 /// What a model can do without.
 void transfer_info(Archive& archive, ModelState& model) {
-  archive(model.decision.rarer, model.scores.known_groups, model.scores.splitting,
-          model.stream_weights);
+  archive(model.decision.rarer, model.scores.effective_rows, model.scores.known_groups,
+          model.scores.splitting, model.stream_weights);
   const std::string& rarer = model.decision.rarer;
   archive.require(rarer.empty() || std::ranges::count(model.team->classes, rarer) > 0);
 }

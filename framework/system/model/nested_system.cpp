@@ -104,10 +104,7 @@ std::unique_ptr<Learner> fit_nested_system(MemberPlan plan, const TrainingSet& s
                                            std::span<const double> counts, Random random) {
   const LearnerContext& context = set.context();
   const RowNumbers places = repeated_rows(counts, random);
-  WeightedRows rows = set.source().part(places);
-  // The repeats of a row that was drawn twice stay in one of the system's own folds.
-  if (rows.rule.groups.empty() && std::ranges::adjacent_find(places) != places.end())
-    rows.rule.groups.assign(places.begin(), places.end());
+  const WeightedRows rows = set.source().part(places);
   // Alone in its team, it is the very model that fitting it with the team's seed gives.
   const bool is_alone = context.system.members == 1 && plan.copy == 0;
   const FitSettings settings{

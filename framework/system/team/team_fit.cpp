@@ -12,6 +12,13 @@
 namespace moot {
 namespace {
 
+/// A row that is out of a member's bag may still have its group, or later rows, in it. So such rows
+/// are validated by folds instead.
+ValidationRule validation_under(const SplitRule& split_rule, const ValidationRule& asked) {
+  const bool leaks = asked.kind == ValidationRule::Kind::out_of_bag && !split_rule.is_plain();
+  return leaks ? ValidationRule{ValidationRule::Kind::folds, 5} : asked;
+}
+
 /// Decides which fits each learner needs, has the scheduler run them, and records the validation.
 /// It knows of folds and validation rows, and nothing of how a member trains.
 class TeamTrainer {
@@ -20,7 +27,7 @@ class TeamTrainer {
   TeamTrainer(const System& system, WeightedRows rows, const FitSettings& settings,
               std::vector<bool> is_known)
       : system_(system),
-        rule_(system.spec().validation),
+        rule_(validation_under(rows.rule, system.spec().validation)),
         seed_(settings.seed),
         data_(system.spec(), std::move(rows), settings),
         set_(data_.main_set()),
@@ -30,6 +37,14 @@ class TeamTrainer {
   }
 
   FittedTeam fit(bool validates, const Schedule& schedule) && {
+    const SplitRule& split_rule = set_.source().rule;
+    if (validates && rule_.kind == Kind::folds && folds_.size() < 2 && !split_rule.is_plain()) {
+      warn(fmt::format(
+          "{}: has too few {} for the folds of {}, so its members are hardly validated, and it has "
+          "no out-of-fold scores",
+          set_.source().data->source, split_rule.times.empty() ? "groups" : "distinct times",
+          spec().source));
+    }
     if (validates) recorder_.emplace(set_, validation_rows_, folds_by_row(), is_known_);
     std::vector<Slot*> planned;
     std::vector<FitBatch> batches;
@@ -112,7 +127,7 @@ class TeamTrainer {
       if (!split_rule.times.empty()) validation_rows_.rows = folds_.tested_rows();
       const RowNumbers& tested = validation_rows_.rows;
       RowSample sample =
-          draw_sample(picked(set_.labels(), tested), picked(set_.row_weights(), tested),
+          draw_sample(picked(set_.labels(), tested), picked(set_.source().weights, tested),
                       rule_.most_rows, Random(seed_, Draw::validation_sample));
       validation_rows_ = {picked(tested, sample.rows), std::move(sample.factors)};
     }
@@ -230,7 +245,7 @@ class TeamTrainer {
   }
 
   const System& system_;
-  const ValidationRule& rule_;
+  ValidationRule rule_;
   std::uint64_t seed_;
   TeamData data_;
   const TrainingSet& set_;
@@ -249,7 +264,7 @@ class TeamTrainer {
 /// The system's `sample` of the rows. Where a rare class gets more than its share, it weighs less.
 WeightedRows sampled(WeightedRows rows, std::size_t most, Random random) {
   if (rows.size() <= most) return rows;
-  const auto [drawn, factors] = draw_sample(rows.labels(), rows.fit_weights(), most, random);
+  const auto [drawn, factors] = draw_sample(rows.labels(), rows.weights, most, random);
   rows = rows.part(drawn);
   rows.weights = multiplied(std::move(rows.weights), factors);
   return rows;
@@ -267,6 +282,7 @@ FittedTeam fit_team(const System& system, WeightedRows rows, const FitSettings& 
     is_known = free_some_groups(rows.rule, validation.known_groups,
                                 Random(settings.seed, Draw::known_groups));
   }
+  rows.keep_repeats_together();
   return TeamTrainer(system, std::move(rows), settings, std::move(is_known))
       .fit(validates, schedule);
 }
