@@ -47,9 +47,9 @@ std::vector<const double*> feature_cells(const Dataset& data) {
   return columns;
 }
 
-/// How many of the `distinct` rows equal another of them in all columns but one. A row's hash is a
-/// sum over its cells, so that one cell can be taken out of it again.
-std::size_t count_near_copies(const Dataset& data, const RowNumbers& distinct) {
+/// True if `enough` of the `distinct` rows equal another of them in all columns but one. A row's
+/// hash is a sum over its cells, so that one cell can be taken out of it again.
+bool has_near_copies(const Dataset& data, const RowNumbers& distinct, std::ptrdiff_t enough) {
   const std::vector<const double*> columns = feature_cells(data);
   const auto hash_of_cell = [&](std::size_t c, std::size_t i) {
     return Random(bits_of(columns[c][distinct[i]]), c).next();
@@ -67,22 +67,23 @@ std::size_t count_near_copies(const Dataset& data, const RowNumbers& distinct) {
       if (rest[i].first == rest[i - 1].first)
         is_near[rest[i].second] = is_near[rest[i - 1].second] = true;
     }
+    if (std::ranges::count(is_near, true) >= enough) return true;
   }
-  return std::ranges::count(is_near, true);
+  return false;
 }
 
 /// A table that repeats by nature has rows that all but repeat, too: at least a quarter as many.
 /// Copying makes none. In a table of one column, any two rows count as such.
 bool repeats_by_nature(const Dataset& data, const RowNumbers& first) {
-  constexpr std::size_t copied_rows_per_near_copy = 4;
+  constexpr std::ptrdiff_t copied_rows_per_near_copy = 4;
   RowNumbers distinct;
   std::vector<bool> is_copied(first.size());
   for (std::uint32_t r = 0; r < first.size(); ++r) {
     if (first[r] == r) distinct.push_back(r);
     if (first[r] != r) is_copied[first[r]] = true;
   }
-  const auto copied = static_cast<std::size_t>(std::ranges::count(is_copied, true));
-  return copied_rows_per_near_copy * count_near_copies(data, distinct) >= copied;
+  const std::ptrdiff_t copied = std::ranges::count(is_copied, true);
+  return has_near_copies(data, distinct, 1 + (copied - 1) / copied_rows_per_near_copy);
 }
 
 /// For each class, whether it has far more copies per row than the class with the most distinct
