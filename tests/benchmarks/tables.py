@@ -5,6 +5,7 @@ and saving; CatBoost's are of its `fit` alone.
 """
 
 import io
+import json
 import os
 import sys
 import tempfile
@@ -31,11 +32,21 @@ def read(path):
 
 def run_moot(training, test):
     threads = ["--threads", THREADS]
-    fit_seconds = measured("fit", "auto", training, "-o", "m.moot", *threads)[0]
+    fit_seconds, _, summary = measured(
+        "fit", "auto", training, "-o", "m.moot", "--json", "-", *threads
+    )
+    reported = json.loads(summary)["out_of_fold"]["log_loss"]
     seconds, _, output = measured("predict", "m.moot", test, *threads)
     answers = pd.read_csv(io.BytesIO(output)).filter(regex="^p_").rename(columns=lambda c: c[2:])
     truth, megabytes = read(test)[1], os.path.getsize("m.moot") / 1e6
-    return *scores(answers, truth), fit_seconds, seconds, megabytes, *coverage(test, truth)
+    return (
+        *scores(answers, truth),
+        reported,
+        fit_seconds,
+        seconds,
+        megabytes,
+        *coverage(test, truth),
+    )
 
 
 def coverage(test, truth):
@@ -71,7 +82,7 @@ def report(names=()):
             files = folder / f"{name}-train.csv", folder / f"{name}-test.csv"
             rows[name] = [*run_moot(*files), *run_catboost(*files)]
             print(".", end="", file=sys.stderr, flush=True)
-    columns = "log_loss error fit_s predict_s MB coverage coverage_z"
+    columns = "log_loss error reported fit_s predict_s MB coverage coverage_z"
     columns += " catboost_log_loss catboost_error catboost_fit_s"
     table = pd.DataFrame.from_dict(rows, orient="index", columns=columns.split())
     published = published.loc[table.index]
@@ -84,7 +95,10 @@ def report(names=()):
             f"{(ratio < 1).sum()}, at worst {ratio.max():.3f}; error "
             f"{table[f'{prefix}error'].mean():.2%}; fits in {table[f'{prefix}fit_s'].sum():.0f} s"
         )
+    gap = table["reported"] / table["log_loss"] - 1
     print(
+        f"The log loss that auto reports is {gap.mean():+.1%} of the test rows' on average, and "
+        f"{gap.median():+.1%} in the median\n"
         f"AutoGluon: error {published['autogluon_error'].mean():.2%}\n"
         f"auto fits in {table['fit_s'].sum() / table['catboost_fit_s'].sum():.2f} of CatBoost's "
         f"time, scores in {table['predict_s'].sum():.1f} s, and its median model has "
