@@ -21,6 +21,7 @@ dependencies:
   - nlohmann_json
   - pkg-config
   - rapidcheck
+  - simdjson
   - tbb-devel
   - xxhash
   - zlib

@@ -7,6 +7,8 @@
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
 #include "data/column_names.hpp"
+#include "data/input_reader.hpp"
+#include "data/profile.hpp"
 #include "data/rows.hpp"
 
 namespace moot {
@@ -35,6 +37,12 @@ std::vector<const Column*> matching_columns(const Dataset& data, const Schema& s
   return columns;
 }
 
+/// True if the column's values are the input's as they stand.
+bool is_as_trained(const Column& column, const Schema::Input& input, bool has_other_markers) {
+  return column.type == input.type && column.is_date == input.is_date &&
+         column.form.notation == input.form.notation && !has_other_markers;
+}
+
 /// The columns of an array are x1, x2 and so on to a model, and 0, 1 and so on to a data frame.
 std::optional<std::size_t> place_by_default_name(
     const std::string& input, const ColumnNames& offered,
@@ -57,6 +65,12 @@ std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
   std::vector<std::optional<std::size_t>> places;
   std::vector<std::string> lacking;
   for (const Schema::Input& input : schema.inputs) {
+    if (is_derived(input)) {
+      // A Dataset may have the derived column already. If its origin is lacking, that is reported.
+      const auto made = std::ranges::find(names, input.name);
+      places.push_back(made != names.end() ? made - names.begin() : offered.find(origin_of(input)));
+      continue;
+    }
     std::optional<std::size_t>& place = places.emplace_back(offered.find(input.name));
     // "Age" can stand for "age", unless the training data had both.
     if (place && names[*place] != input.name &&
@@ -82,6 +96,19 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
       columns_(matching_columns(data, schema, absent)),
       values_(rows.size() * columns_.size(), std::nan("")) {
   const std::size_t width = columns_.size();
+  const bool has_other_markers =
+      !schema.missing_markers.empty() && schema.missing_markers != data.missing_markers;
+  for (std::size_t c = 0; c < width; ++c) {
+    const Schema::Input& input = schema.inputs[c];
+    if (columns_[c] == nullptr || is_as_trained(*columns_[c], input, has_other_markers)) continue;
+    try {
+      converted_.push_back(
+          std::make_shared<Column>(read_as_input(*columns_[c], input, schema.missing_markers)));
+    } catch (const BadInput& problem) {
+      fail("{}: {}", data.source, problem.what());
+    }
+    columns_[c] = converted_.back().get();
+  }
   // The columns are turned into rows in runs, so that the rows being written stay in the cache.
   constexpr std::size_t run = 512;
   for (std::size_t first = 0; first < count_; first += run) {
@@ -89,20 +116,18 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
       const Column* column = columns_[c];
       if (column == nullptr) continue;
       const bool text = schema.inputs[c].type == ColumnType::text;
-      const bool spelled = schema.inputs[c].needs_spellings && !column->spellings.cells.empty();
+      const bool spelled =
+          !text && schema.inputs[c].needs_spellings && !column->spellings.cells.empty();
       if (text || spelled) texts_.resize(values_.size());
       for (std::size_t r = first; r < std::min(count_, first + run); ++r) {
         if (rows[r] >= column->values.size()) {
           fail<WrongCall>("{}: column '{}' has no row {}", data.source, column->name, rows[r] + 1);
         }
-        const double cell = column->values[rows[r]];
-        if (std::isnan(cell)) continue;
-        if (column->type != schema.inputs[c].type) {
-          fail("{}: column '{}' must hold {}, as it did in training", data.source, column->name,
-               text ? "text" : "numbers");
-        }
-        if (text ? !(cell >= 0 && cell < column->levels.size()) : std::isinf(cell)) {
-          fail("{}: row {} of column '{}' is infinite or out of range", data.source, rows[r] + 1,
+        double cell = column->values[rows[r]];
+        if (std::isinf(cell) && !text) cell = bounded(cell, schema.inputs[c].profile.get());
+        if (std::isnan(cell) || (std::isinf(cell) && !text)) continue;
+        if (text && !(cell >= 0 && cell < column->levels.size())) {
+          fail("{}: row {} of column '{}' is none of its levels", data.source, rows[r] + 1,
                column->name);
         }
         values_[r * width + c] = cell;

@@ -1,23 +1,27 @@
 // Counts of the numbers and the words in a column of undeclared type, which decide what it holds.
 #pragma once
 
-#include <cstddef>
-#include <string_view>
+#include <set>
+#include <string>
 #include <vector>
 
-#include "data/numbers.hpp"
+#include "data/cell_form.hpp"
 
 namespace moot {
 
 class CellCounts {
  public:
   /// Counts a cell that is not missing, `times` over.
-  void add(std::string_view cell, Decimal decimal, std::size_t times = 1);
+  void add(const Cell& cell, Decimal decimal, std::size_t times = 1);
 
   /// True for numbers alone, and for numbers among which the words can only be strays.
   [[nodiscard]] bool holds_numbers() const;
   /// True if the numbers are too many to be codes.
   [[nodiscard]] bool holds_measurements() const;
+  /// True if its source stores every cell as a date.
+  [[nodiscard]] bool holds_stored_dates() const { return dates_ > 0 && dates_ == words(); }
+  /// What most of the numbers stand for.
+  [[nodiscard]] Notation notation() const;
   [[nodiscard]] std::size_t numbers() const { return numbers_.cells; }
   [[nodiscard]] std::size_t words() const { return words_.cells; }
   /// Whether any cell is like 007.
@@ -25,14 +29,27 @@ class CellCounts {
   /// Whether any is a whole number with more digits than a double holds.
   [[nodiscard]] bool has_long_codes() const { return has_long_codes_; }
 
+  /// Warns if the numbers come in several currencies, or both with and without a percent sign.
+  void warn_of_mixed_units(const std::string& source, const std::string& column) const;
+
  private:
   struct Tally {
+    void add(std::size_t hash);
+
     std::size_t cells = 0;
     /// Hashes of the first few distinct cells.
     std::vector<std::size_t> distinct;
   };
+
+  void add_unit(const Cell& cell, double value);
+
   Tally numbers_;
   Tally words_;
+  std::size_t dates_ = 0;
+  std::size_t percentages_ = 0;
+  std::size_t durations_ = 0;
+  std::set<std::string> units_;
+  bool has_bare_numbers_ = false;
   bool has_padded_codes_ = false;
   bool has_long_codes_ = false;
 };

@@ -4,35 +4,14 @@
 #include <cmath>
 
 #include "core/base/fail.hpp"
-#include "data/cells.hpp"
-#include "data/dates.hpp"
+#include "data/durations.hpp"
 #include "data/spellings.hpp"
 
 namespace moot {
 namespace {
 
-std::string why_no_date(std::string_view cell, const std::string& subject, const CellForm& form,
-                        const std::string& remedy) {
-  if (!form.date_pattern.empty())
-    return fmt::format("{} is not a date like {}; {}", subject, form.date_pattern, remedy);
-  if (plain_number(cell)) {
-    return subject +
-           " is not a date; a date in digits is like 20210325, or counts seconds or milliseconds "
-           "since 1970";
-  }
-  if (!DateReadings(cell).any()) return fmt::format("{} is not a date; {}", subject, remedy);
-  return form.date_order == DateOrder::unknown
-             ? subject + " may have its day or its month first"
-             : fmt::format("{} does not fit the order {}", subject, name_of(form.date_order));
-}
-
-}  // namespace
-
-CellForm CellForm::of(const Schema::Input& input) {
-  return {input.form.decimal_comma ? Decimal::comma : Decimal::point, input.is_date,
-          input.form.date_order, "", input.form.words_are_missing};
-}
-
+/// What a word in a column of numbers can still stand for: TRUE is 1 and FALSE is 0, and a capped
+/// value lies one step of its last digit beyond the cap, so that >20 is 21 and <0.5 is 0.4.
 bool read_word_as_number(std::string_view cell, Decimal decimal, double& value) {
   if (const auto truth = truth_word(cell)) {
     value = *truth ? 1 : 0;
@@ -56,22 +35,125 @@ bool read_word_as_number(std::string_view cell, Decimal decimal, double& value) 
   return true;
 }
 
-Reading read_other_cell(std::string_view cell, const CellForm& form, double& value) {
-  if (!form.is_date) {
-    const bool is_read = !form.words_are_missing && read_word_as_number(cell, form.decimal, value);
+Reading reading_of(std::optional<double> read, double& value) {
+  value = read.value_or(value);
+  return read ? Reading::number : Reading::word;
+}
+
+Reading read_date_cell(const Cell& cell, const CellForm& form, double& value) {
+  if (cell.type == Cell::Type::date) return reading_of(cell.value, value);
+  if (cell.has_value()) return reading_of(date_in_digits(cell.value, form.date_digits), value);
+  if (!form.date_pattern.empty()) {
+    // A sparse row of ARFF that leaves its date out has the value 0.
+    return reading_of(cell.text == "0" ? 0 : read_java_date(cell.text, form.date_pattern), value);
+  }
+  if (const auto number = plain_number(cell.text))
+    return reading_of(date_in_digits(*number, form.date_digits), value);
+  const DateReadings readings(cell.text, form.first_year);
+  const std::optional<double> seconds = readings.in(form.date_order);
+  if (!seconds) return readings.any() ? Reading::ambiguous : Reading::word;
+  value = *seconds + (form.notation == Notation::local_time ? readings.offset() : 0);
+  return Reading::number;
+}
+
+Reading read_number_cell(const Cell& cell, const CellForm& form, double& value) {
+  const bool is_duration = form.notation == Notation::duration;
+  if (form.notation == Notation::first_of_pair || form.notation == Notation::second_of_pair) {
+    const auto pair = read_pair(cell.text);
+    if (pair) value = (*pair)[form.notation == Notation::first_of_pair ? 0 : 1];
+    return pair ? Reading::number : Reading::word;
+  }
+  if (cell.has_value()) {
+    value = cell.value;
+    // A spreadsheet stores a duration of under a day as a time of day.
+    const bool is_read = cell.type != Cell::Type::date || (is_duration && value < 86'400);
     return is_read ? Reading::number : Reading::word;
   }
-  std::optional<double> seconds;
-  if (form.date_pattern.empty()) {
-    const DateReadings readings(cell);
-    seconds = readings.any() ? readings.in(form.date_order) : date_in_digits(cell);
-    if (readings.any() && !seconds) return Reading::ambiguous;
-  } else {
-    // A sparse row of ARFF that leaves its date out has the value 0.
-    seconds = cell == "0" ? 0 : read_java_date(cell, form.date_pattern);
+  if (const Reading reading = read_number(cell.text, form.decimal, value); reading != Reading::word)
+    return reading == Reading::infinite ? Reading::number : reading;
+  if (const auto duration = is_duration ? read_duration(cell.text) : std::nullopt)
+    return reading_of(duration->seconds, value);
+  const bool is_read =
+      !form.words_are_missing && read_word_as_number(cell.text, form.decimal, value);
+  return is_read ? Reading::number : Reading::word;
+}
+
+std::string why_no_date(std::string_view cell, const std::string& subject, const CellForm& form,
+                        const std::string& remedy) {
+  if (!form.date_pattern.empty())
+    return fmt::format("{} is not a date like {}; {}", subject, form.date_pattern, remedy);
+  if (plain_number(cell)) {
+    return subject +
+           " is not a date like the others; a date in digits is like 20210325, or counts a "
+           "spreadsheet's days, or seconds or milliseconds since 1970";
   }
-  value = seconds.value_or(value);
-  return seconds ? Reading::number : Reading::word;
+  if (!DateReadings(cell).any()) return fmt::format("{} is not a date; {}", subject, remedy);
+  return form.date_order == DateOrder::unknown
+             ? subject + " may have its day or its month first"
+             : fmt::format("{} does not fit the order {}", subject, name_of(form.date_order));
+}
+
+std::string why_ambiguous(const Cell& cell, const std::string& subject, const CellForm& form) {
+  double value = 0;
+  if (!cell.has_value() && read_number(cell.text, form.decimal, value) == Reading::ambiguous) {
+    return fmt::format("{} may have a decimal mark or group thousands; pass {} or {}", subject,
+                       option("decimal", "point"), option("decimal", "comma"));
+  }
+  return fmt::format(
+      "{} may count percent or be a share of 1, since training had {}; write it as in training",
+      subject, form.notation == Notation::percentage ? "percent signs" : "no percent signs");
+}
+
+}  // namespace
+
+CellForm CellForm::of(const Schema::Input& input) {
+  const ColumnForm& form = input.form;
+  return {.decimal = form.decimal_comma ? Decimal::comma : Decimal::point,
+          .is_date = input.is_date,
+          .date_order = form.date_order,
+          .words_are_missing = form.words_are_missing,
+          .notation = form.notation,
+          .date_digits = form.date_digits};
+}
+
+ColumnForm CellForm::remembered() const {
+  return {date_order, decimal == Decimal::comma, words_are_missing, notation, date_digits};
+}
+
+Reading read_other_cell(const Cell& cell, const CellForm& form, double& value) {
+  const Reading reading =
+      form.is_date ? read_date_cell(cell, form, value) : read_number_cell(cell, form, value);
+  if (reading == Reading::word && !cell.has_value() &&
+      (marks_missing(cell.text) || is_placeholder(cell.text)))
+    return reading_of(NAN, value);
+  if (reading != Reading::number || form.percent == CellForm::Percent::as_written || value == 0 ||
+      std::isinf(value) || is_percentage(cell) == (form.notation == Notation::percentage))
+    return reading;
+  if (form.percent == CellForm::Percent::ambiguous) return Reading::ambiguous;
+  // Going through the digits gives the double that the other spelling would have.
+  const double swapped = is_percentage(cell) ? value * 100 : value / 100;
+  return reading_of(plain_number(fmt::format("{:.15g}", swapped)), value);
+}
+
+std::string_view spelled(const Cell& cell, std::string& store, Decimal decimal) {
+  if (!cell.has_value() || (!cell.text.empty() && decimal != Decimal::comma)) return cell.text;
+  if (cell.type == Cell::Type::date) return store = spell_date(cell.value);
+  store = spell_number(cell.value);
+  if (decimal == Decimal::comma) std::ranges::replace(store, '.', ',');
+  return store;
+}
+
+Cell cell_of(const Column& column, double value) {
+  using enum Cell::Type;
+  if (std::isnan(value)) return {};
+  if (column.type == ColumnType::text)
+    return {string, std::string_view(column.levels.at(static_cast<std::size_t>(value)))};
+  const Notation notation = column.form.notation;
+  return {column.is_date                     ? date
+          : notation == Notation::percentage ? percentage
+          : notation == Notation::duration   ? duration
+                                             : number,
+          value};
 }
 
 std::string date_orders_for(std::string_view cell) {
@@ -84,29 +166,29 @@ std::string date_orders_for(std::string_view cell) {
   return orders;
 }
 
-std::string why_unread(std::string_view cell, const std::string& column, const CellForm& form,
+std::string why_unread(const Cell& cell, const std::string& column, const CellForm& form,
                        Reading reading, CellSource source) {
+  std::string store;
+  const std::string_view text = spelled(cell, store);
   const bool is_file = source != CellSource::memory;
-  const std::string subject = fmt::format("{} in column {}", shown(cell), shown(column));
+  const std::string subject = fmt::format("{} in column {}", shown(text), shown(column));
   const std::string remedy =
-      is_file ? fmt::format("correct it, or pass {} to read it as missing", option("missing", cell))
+      is_file ? fmt::format("correct it, or pass {} to read it as missing", option("missing", text))
               : "correct it, or make it a missing cell";
-  if (cell == column && is_file) return "the header is repeated here; remove the line";
+  if (text == column && is_file) return "another header starts here, unlike the first; remove it";
   if (form.is_date) {
-    std::string cause = why_no_date(cell, subject, form, remedy);
+    std::string cause = why_no_date(text, subject, form, remedy);
     if (reading != Reading::ambiguous) return cause;
-    return is_file ? fmt::format("{}; pass {}", cause, date_orders_for(cell))
+    return is_file ? fmt::format("{}; pass {}", cause, date_orders_for(text))
                    : cause + "; write the dates with their year first";
   }
-  if (reading == Reading::ambiguous) {
-    return fmt::format("{} may have a decimal mark or group thousands; pass {} or {}", subject,
-                       option("decimal", "point"), option("decimal", "comma"));
-  }
-  if (reading == Reading::infinite) return subject + " is infinite; " + remedy;
-  if (looks_like_number(cell))
+  if (reading == Reading::ambiguous) return why_ambiguous(cell, subject, form);
+  if (form.notation == Notation::first_of_pair || form.notation == Notation::second_of_pair)
+    return fmt::format("{} is not two numbers, as in training; {}", subject, remedy);
+  if (looks_like_number(text))
     return fmt::format("{} has another decimal mark than the rest; {}", subject, remedy);
   // Advice to read such words as missing would empty the whole column.
-  if (source != CellSource::training_file && DateReadings(cell).any()) {
+  if (source != CellSource::training_file && DateReadings(text).any()) {
     return fmt::format("{} is a date, but the model was fitted on numbers there{}", subject,
                        is_file
                            ? fmt::format("; if those were dates in digits, fit it again with {}",
@@ -114,7 +196,7 @@ std::string why_unread(std::string_view cell, const std::string& column, const C
                            : "");
   }
   if (!is_file)
-    return fmt::format("column {} must hold numbers, not {}", shown(column), shown(cell));
+    return fmt::format("column {} must hold numbers, not {}", shown(column), shown(text));
   return fmt::format("{} is not a number; {}, or {} for every such word{}", subject, remedy,
                      option("numbers", column),
                      source == CellSource::training_file

@@ -25,12 +25,37 @@ std::string loosely(std::string_view text) {
   return loose;
 }
 
+std::vector<std::string> words_of_name(std::string_view name) {
+  std::vector<std::string> words(1);
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool starts_word = i > 0 && name[i] >= 'A' && name[i] <= 'Z' && name[i - 1] >= 'a';
+    if (!is_letter(name[i]) || starts_word) words.emplace_back();
+    if (is_letter(name[i])) words.back() += lower_case(name.substr(i, 1));
+  }
+  std::erase(words, "");
+  return words;
+}
+
 bool marks_missing(std::string_view cell) {
   // Exact spellings only: "Na", "Nan" and "None" are an element, a name and an answer.
-  static constexpr std::string_view markers[] = {"",     "?",    "NA",     "N/A", "n/a",  "#N/A",
-                                                 "<NA>", "NaN",  "nan",    "NAN", "-nan", "null",
-                                                 "NULL", "Null", "<null>", "\\N"};
+  static constexpr std::string_view markers[] = {"",     "?",    "NA",   "N/A",    "n/a",
+                                                 "<NA>", "NaN",  "nan",  "NAN",    "-nan",
+                                                 "null", "NULL", "Null", "<null>", "\\N"};
+  static constexpr std::string_view errors[] = {"#N/A",  "#DIV/0!", "#NAME?",  "#NULL!", "#NUM!",
+                                                "#REF!", "#VALUE!", "#SPILL!", "#CALC!"};
+  if (cell.starts_with('#')) return std::ranges::find(errors, cell) != std::end(errors);
   return std::ranges::find(markers, cell) != std::end(markers);
+}
+
+bool is_placeholder(std::string_view cell) {
+  static constexpr std::string_view words[] = {
+      "",         "–",    "—",   "*",   "…",       "missing",      "n/a",
+      "na",       "nan",  "nat", "nd",  "nodata",  "none",         "notapplicable",
+      "notknown", "null", "tbd", "unk", "unknown", "notavailable", "undefined"};
+  constexpr std::size_t longest = 16;
+  // Points and hyphens do not count, so "--" is the empty word and "N.A." is "na".
+  return cell.size() <= longest && std::ranges::none_of(cell, is_digit) &&
+         std::ranges::find(words, loosely(cell)) != std::end(words);
 }
 
 }  // namespace moot

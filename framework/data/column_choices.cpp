@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "core/base/fail.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "data/cells.hpp"
+#include "data/derived_columns.hpp"
+#include "data/frame.hpp"
+#include "data/labels.hpp"
+#include "data/leaks.hpp"
 #include "data/numbers.hpp"
 #include "data/text_columns.hpp"
 
@@ -29,10 +34,6 @@ bool mostly_distinct(std::size_t distinct, std::size_t cells, double share) {
 /// The options of reading cannot help with a table that came from memory.
 bool is_from_file(const Dataset& data) { return !data.format.empty(); }
 
-std::string advice_to_leave_out(const Dataset& data, const Column& column) {
-  return is_from_file(data) ? option("ignore", column.name) + " leaves it out" : "leave it out";
-}
-
 bool has_distinct_texts(const Column& column) {
   return mostly_distinct(column.levels.size(), column.values.size() - column.missing,
                          most_distinct_categories);
@@ -53,35 +54,64 @@ bool distinct_whole_numbers(std::vector<double> values) {
   return std::ranges::adjacent_find(values) == values.end();
 }
 
-bool counts_rows(const std::vector<double>& values) {
-  const auto gap = [](double a, double b) { return b - a != 1; };
-  return values.size() > 2 * rows_to_judge &&
-         std::ranges::adjacent_find(values, gap) == values.end();
-}
-
 /// Empty if the column is a feature.
-std::string why_left_out(const Column& column) {
+std::string why_left_out(const Dataset& data, const Column& column) {
   const std::size_t present = column.values.size() - column.missing;
   const std::size_t levels = column.levels.size();
   if (present == 0) return "it has no values";
   if (column.type == ColumnType::number) {
     const bool identifier = !column.is_date && named_as_identifier(column.name) &&
                             distinct_whole_numbers(column.values);
-    return identifier ? "an identifier, by its name and its distinct whole numbers" : "";
+    if (identifier) return "an identifier, by its name and its distinct whole numbers";
+    if (!counts_rows(column) || std::ranges::count(data.columns, true, &Column::used) == 1)
+      return "";
+    return "it counts the rows, with whole numbers that all differ" +
+           (is_from_file(data) ? "; " + option("numbers", column.name) + " keeps it" : "");
   }
   if (column.is_free_text || !has_distinct_texts(column)) return "";
   return fmt::format("like an identifier, with {} distinct texts in {} cells", levels, present);
 }
 
-void count_missing(const Dataset& data, Column& column) {
-  column.missing = 0;
-  for (std::size_t row = 0; row < column.values.size(); ++row) {
-    if (std::isfinite(column.values[row])) continue;
-    if (std::isinf(column.values[row])) {
-      fail("{}, row {}: column {} is infinite", data.source, row + 1, shown(column.name));
-    }
-    ++column.missing;
+/// An infinite number, such as a ratio with a divisor of 0, becomes the column's greatest or least.
+void bound_infinities(Column& column) {
+  double least = NAN;
+  double greatest = NAN;
+  for (const double value : column.values) {
+    if (!std::isfinite(value)) continue;
+    least = std::fmin(least, value);
+    greatest = std::fmax(greatest, value);
   }
+  for (double& value : column.values) {
+    if (std::isinf(value)) value = value > 0 ? greatest : least;
+  }
+}
+
+void count_missing(Column& column) {
+  if (are_finite(column.values)) {
+    column.missing = 0;
+    return;
+  }
+  if (std::ranges::any_of(column.values, [](double value) { return std::isinf(value); }))
+    bound_infinities(column);
+  column.missing =
+      std::ranges::count_if(column.values, [](double value) { return std::isnan(value); });
+}
+
+/// The places of an ordered column's categories, which also serve for those that no row has.
+Column ranks_of(Column& column) {
+  Column ranks{.name = column.name,
+               .values = column.values,
+               .reason = "the place of each ordered category",
+               .form = {.notation = Notation::rank, .order = std::exchange(column.form.order, {})}};
+  std::vector<double> rank_of_level;
+  for (const std::string& level : column.levels) {
+    const std::int32_t rank = find_class(ranks.form.order, level);
+    rank_of_level.push_back(rank >= 0 ? rank : double{NAN});
+  }
+  for (double& value : ranks.values) {
+    if (!std::isnan(value)) value = rank_of_level[static_cast<std::size_t>(value)];
+  }
+  return ranks;
 }
 
 /// Advice on naming the target, with the columns that have few values.
@@ -106,16 +136,23 @@ std::string target_hint(const Dataset& data) {
 
 void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
   const std::set<std::string_view> kept(keep.begin(), keep.end());
+  std::vector<Column> ranks;
+  for (Column& column : data.columns) {
+    // Two categories are told apart as well without a rank.
+    if (column.used && column.type == ColumnType::text && column.form.order.size() > 2)
+      ranks.push_back(ranks_of(column));
+  }
+  add_derived(data, std::move(ranks));
   for (Column& column : data.columns) {
     if (!column.used) continue;
-    count_missing(data, column);
+    count_missing(column);
     const bool text = column.type == ColumnType::text;
     const bool is_kept = kept.contains(column.name);
     if (text && !is_kept && has_distinct_texts(column) && is_free_text(column)) {
       column.is_free_text = true;
       column.reason = "its cells are phrases or measurements that nearly all differ";
     }
-    const std::string objection = is_kept ? "" : why_left_out(column);
+    const std::string objection = is_kept ? "" : why_left_out(data, column);
     if (!objection.empty()) {
       column.used = false;
       column.reason = objection;
@@ -128,12 +165,6 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
       warn_of_respellings(data.source, column.name, column.levels, "categories");
     if (column.reason.empty())
       column.reason = text ? "its cells are text" : "its cells are numbers";
-    if (!text && !is_kept && !column.is_date && counts_rows(column.values)) {
-      warn(
-          fmt::format("{}: column {} counts the rows, which gives the class away if they are "
-                      "sorted; {}",
-                      data.source, shown(column.name), advice_to_leave_out(data, column)));
-    }
   }
 }
 
@@ -141,7 +172,7 @@ std::vector<std::string> growing_columns(const Dataset& data) {
   std::vector<std::string> names;
   for (Column column : data.columns) {
     if (!column.used) continue;
-    count_missing(data, column);
+    count_missing(column);
     const bool has_many = column.type == ColumnType::text && has_distinct_texts(column);
     if (column.missing == data.rows() || (has_many && !is_free_text(column)))
       names.push_back(column.name);

@@ -8,9 +8,9 @@
 
 namespace moot {
 
-/// Leaves out identifiers and empty columns with a warning, puts the levels of text columns in byte
-/// order, and fills in Column::missing and any empty Column::reason. Columns named in `keep` stay
-/// features whatever they look like. Throws for infinite values.
+/// Leaves out identifiers, row counters and empty columns with a warning, puts the levels of text
+/// columns in byte order, bounds infinite numbers, and fills in Column::missing and any empty
+/// Column::reason. Columns named in `keep` stay features whatever they look like.
 void choose_columns(Dataset& data, const std::vector<std::string>& keep = {});
 
 /// Throws, with a hint, if the classes look like measurements or identifiers.

@@ -1,13 +1,15 @@
 #include "data/column_typing.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
 #include "core/base/fail.hpp"
 #include "data/cell_counts.hpp"
 #include "data/cells.hpp"
-#include "data/dates.hpp"
+#include "data/decimal_marks.hpp"
+#include "data/durations.hpp"
 #include "data/spellings.hpp"
 #include "moot/host/row_reader.hpp"
 
@@ -32,6 +34,11 @@ class ColumnTyper {
     CellCounts seen;
     for (const std::size_t i : present_) seen.add(cell(i), form_.decimal, counts_[i]);
     if (typing_.may_hold_numbers && seen.holds_numbers()) return type_numbers(seen);
+    if (typing_.may_hold_numbers && holds_durations()) return type_as(Notation::duration);
+    if (typing_.may_hold_numbers && holds_pairs()) {
+      derive(Notation::second_of_pair, "the second number of each pair");
+      return type_as(Notation::first_of_pair);
+    }
     if (type_dates() || !typing_.may_hold_numbers || !is_file()) return;
     if (cells_ == 0 || 4 * seen.numbers() < seen.words()) return;
     column_.reason = fmt::format("it mixes {} numbers with {} words", seen.numbers(), seen.words());
@@ -39,7 +46,12 @@ class ColumnTyper {
                     option("numbers", column_.name)));
   }
 
+  std::optional<Column> derived;
+
  private:
+  /// More distinct values than this are measurements or dates, even among many stray words.
+  static constexpr std::size_t few_values = 10;
+
   [[nodiscard]] bool is_file() const { return typing_.place_of != nullptr; }
   [[nodiscard]] std::string_view cell(std::size_t level) const {
     return trimmed(column_.levels[level]);
@@ -48,17 +60,65 @@ class ColumnTyper {
     warn(fmt::format("{}: column {} {}", typing_.source, shown(column_.name), remark));
   }
 
-  /// Commas, if more cells are numbers only with that mark than only with a point.
   void choose_decimal_mark() {
-    std::ptrdiff_t lead = 0;
+    DecimalVote vote;
+    for (const std::size_t i : present_) vote.add(cell(i), Decimal::point);
+    form_.decimal = decimal_marks({&vote, 1}, Decimal::point)[0];
+  }
+
+  /// Times of day are dates. Cells that all have one unit, such as "36 months", keep their own
+  /// number, since later cells may well come without the unit.
+  [[nodiscard]] bool holds_durations() const {
+    std::uint32_t units = 0;
+    bool are_dates = true;
     for (const std::size_t i : present_) {
-      double value = 0;
-      if (cell(i).find(',') != std::string::npos)
-        lead += read_number(cell(i), Decimal::comma, value) != Reading::word ? 1 : 0;
-      if (cell(i).find_first_of(".,") != std::string::npos)
-        lead -= read_number(cell(i), Decimal::point, value) != Reading::word ? 1 : 0;
+      if (is_placeholder(cell(i))) continue;
+      const std::optional<Duration> duration = read_duration(cell(i));
+      if (!duration) return false;
+      units |= duration->units;
+      are_dates = are_dates && DateReadings(cell(i)).any();
     }
-    if (lead > 0) form_.decimal = Decimal::comma;
+    return std::popcount(units) > 1 && !are_dates;
+  }
+
+  [[nodiscard]] bool holds_pairs() const {
+    return present_.size() > few_values && std::ranges::all_of(present_, [&](std::size_t i) {
+             return read_pair(cell(i)) || is_placeholder(cell(i));
+           });
+  }
+
+  /// Returns a number for each level, which is NaN if it cannot be read.
+  [[nodiscard]] std::vector<double> read_levels(Notation notation) const {
+    CellForm form = form_;
+    form.notation = notation;
+    std::vector<double> numbers(counts_.size(), NAN);
+    for (const std::size_t i : present_) {
+      if (read_cell(cell(i), form, numbers[i]) != Reading::number) numbers[i] = NAN;
+    }
+    return numbers;
+  }
+
+  void type_as(Notation notation) {
+    form_.notation = notation;
+    convert(read_levels(notation), {}, "numbers");
+    column_.reason = notation == Notation::duration ? "its cells are durations, read as seconds"
+                                                    : "its cells are pairs of numbers";
+  }
+
+  void derive(Notation notation, const char* reason) {
+    Column& made = derived.emplace(Column{.name = column_.name,
+                                          .values = column_.values,
+                                          .reason = reason,
+                                          .is_date = form_.is_date,
+                                          .form = form_.remembered()});
+    made.form.notation = notation;
+    replace_levels(made, read_levels(notation));
+  }
+
+  static void replace_levels(Column& column, const std::vector<double>& numbers) {
+    for (double& value : column.values) {
+      if (!std::isnan(value)) value = numbers[static_cast<std::size_t>(value)];
+    }
   }
 
   void type_numbers(const CellCounts& seen) {
@@ -66,6 +126,7 @@ class ColumnTyper {
       column_.reason = "its cells are codes with leading zeros";
       return;
     }
+    form_.notation = seen.notation();
     std::vector<double> numbers(counts_.size(), NAN);
     std::vector<std::size_t> strays;
     for (const std::size_t i : present_) {
@@ -88,6 +149,7 @@ class ColumnTyper {
       }
     }
     if (!is_file() && !seen.holds_measurements()) warn_of_merged_spellings(numbers);
+    seen.warn_of_mixed_units(typing_.source, column_.name);
     convert(std::move(numbers), strays, "numbers");
   }
 
@@ -118,14 +180,26 @@ class ColumnTyper {
     const bool is_forced = form_.is_date;
     std::vector<DateReadings> readings;
     DateOrderVote vote;
+    std::size_t placeholders = 0;
     std::size_t others = 0;
+    std::vector<double> digits;
+    std::size_t other_levels = 0;
     for (const std::size_t i : present_) {
       vote.add(readings.emplace_back(cell(i)));
-      others += readings.back().any() ? 0 : counts_[i];
-      // As among numbers, up to a tenth of the cells can be strays.
-      if (!is_forced && 10 * others > cells_) return false;
+      if (readings.back().any()) continue;
+      if (is_placeholder(cell(i))) {
+        placeholders += counts_[i];
+        continue;
+      }
+      others += counts_[i];
+      ++other_levels;
+      if (const auto number = plain_number(cell(i))) digits.push_back(*number);
+      // As among numbers, the strays are up to a tenth of the cells, or a few recurring words.
+      const bool are_few_words = other_levels <= 3 && present_.size() > few_values + 3;
+      if (!is_forced && 10 * others > cells_ && !are_few_words) return false;
     }
-    if (cells_ == 0 && !is_forced) return false;
+    if (!is_forced && placeholders + others == cells_) return false;
+    if (is_forced) form_.date_digits = date_digits_of(digits);
     const std::optional<DateOrder> order = vote.outcome(form_.date_order);
     if (!order && !is_forced) {
       warn_of_open_order(readings);
@@ -147,11 +221,24 @@ class ColumnTyper {
       if (reading != Reading::number && is_forced) refuse(i, reading);
       if (reading != Reading::number) strays.push_back(i);
     }
+    if (spans_zones(readings)) derive(Notation::local_time, "the time in each cell's own zone");
     convert(std::move(seconds), strays, "dates");
     column_.reason = "its cells are dates";
     if (form_.date_order != DateOrder::unknown)
       column_.reason += fmt::format(", in the order {}", name_of(form_.date_order));
     return true;
+  }
+
+  /// Within one zone, with its summer time, the hour in UTC says all that the local one would.
+  static bool spans_zones(const std::vector<DateReadings>& readings) {
+    double least = HUGE_VAL;
+    double greatest = -HUGE_VAL;
+    for (const DateReadings& reading : readings) {
+      if (!reading.any()) continue;
+      least = std::min(least, reading.offset());
+      greatest = std::max(greatest, reading.offset());
+    }
+    return greatest - least > 3600;
   }
 
   void warn_of_open_order(const std::vector<DateReadings>& readings) {
@@ -186,12 +273,11 @@ class ColumnTyper {
     }
     std::vector<std::string> levels = std::exchange(column_.levels, {});
     if (typing_.keeps_spellings) column_.spellings = {std::move(levels), column_.values};
-    for (double& value : column_.values) {
-      if (!std::isnan(value)) value = numbers[static_cast<std::size_t>(value)];
-    }
+    replace_levels(column_, numbers);
     column_.type = ColumnType::number;
     column_.is_date = form_.is_date;
-    column_.form = {form_.date_order, form_.decimal == Decimal::comma, !strays.empty()};
+    column_.form = form_.remembered();
+    column_.form.words_are_missing = !strays.empty();
   }
 
   Column& column_;
@@ -213,6 +299,10 @@ std::vector<std::size_t> level_counts(const Column& column) {
   return counts;
 }
 
-void type_column(Column& column, const Typing& typing) { ColumnTyper(column, typing).run(); }
+std::optional<Column> type_column(Column& column, const Typing& typing) {
+  ColumnTyper typer(column, typing);
+  typer.run();
+  return std::move(typer.derived);
+}
 
 }  // namespace moot

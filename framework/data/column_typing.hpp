@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "data/cell_form.hpp"
 
@@ -24,8 +25,9 @@ struct Typing {
 
 /// Makes it a column of numbers or dates if that is what its texts are. In a file, a stray word
 /// among numbers is an error, whose message names the flags that settle it. A table in memory has
-/// no such flags, so there the word is a missing cell, with a warning.
-void type_column(Column& column, const Typing& typing);
+/// no such flags, so there the word is a missing cell, with a warning. Returns the column that is
+/// derived from it, if there is one, for add_derived().
+std::optional<Column> type_column(Column& column, const Typing& typing);
 
 /// How many cells each level of a text column has.
 std::vector<std::size_t> level_counts(const Column& column);

@@ -22,12 +22,12 @@ class DateFields {
   }
 
   [[nodiscard]] int year() const { return 1900 + fields_.tm_year; }
-  /// Puts a year of two digits where Weka does in 2026: from 80 years before to 20 years after. A
-  /// fixed window keeps a model's answers from changing with the day.
-  void widen_short_year() {
-    constexpr int first_short_year = 47;
-    fields_.tm_year = fields_.tm_year % 100 + (fields_.tm_year % 100 < first_short_year ? 100 : 0);
+  /// Puts a year of two digits within the hundred years from `first_year` on.
+  void widen_short_year(int first_year) {
+    fields_.tm_year = first_year + (year() % 100 - first_year % 100 + 100) % 100 - 1900;
   }
+  /// By how many seconds its zone is ahead of UTC.
+  [[nodiscard]] std::int64_t offset() const { return fields_.tm_gmtoff; }
 
   /// Returns the seconds since 1970 began in UTC. Empty for a day that the month lacks.
   [[nodiscard]] std::optional<std::int64_t> seconds() const {

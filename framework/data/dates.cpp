@@ -42,17 +42,21 @@ std::string zone_offset(std::string_view zone) {
   if (zone.starts_with("UTC") || zone.starts_with("GMT")) zone.remove_prefix(3);
   if (zone.ends_with(" UTC")) zone.remove_suffix(4);
   const auto* found = std::ranges::find_if(named, [&](auto& known) { return known.first == zone; });
-  return found != std::end(named) ? found->second : std::string(zone);
+  if (found != std::end(named)) return found->second;
+  // The hours of +1 and +5:30 lack their zero.
+  const bool is_short = zone.size() == 2 || zone.find(':') == 2;
+  return is_short ? std::string(zone).insert(1, "0") : std::string(zone);
 }
 
-/// Microseconds since midnight in UTC.
-std::optional<std::int64_t> read_time(std::string time) {
+/// Returns the microseconds since midnight in UTC, and sets the offset of the time's zone.
+std::optional<std::int64_t> read_time(std::string time, double& offset) {
   const std::int64_t fraction = take_fraction(time);
   for (const char* format : {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"}) {
     DateFields fields;
     const char* rest = fields.read(time.c_str(), format);
     if (rest == nullptr) continue;
     if (!fields.read_all(zone_offset(rest), "%z")) break;
+    offset = static_cast<double>(fields.offset());
     return fields.seconds().value_or(0) * microseconds + fraction;
   }
   return std::nullopt;
@@ -78,7 +82,7 @@ std::vector<std::string> day_parts(std::string_view day) {
 
 /// `letters` has one of strptime's for each part. Unlike strptime, it holds a year to its digits.
 std::optional<std::int64_t> read_day(const std::vector<std::string>& parts,
-                                     std::string_view letters) {
+                                     std::string_view letters, int first_year) {
   if (parts.size() != letters.size()) return std::nullopt;
   DateFields fields;
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -87,7 +91,7 @@ std::optional<std::int64_t> read_day(const std::vector<std::string>& parts,
         (letters[i] == 'y' && parts[i].size() != 2) || !fields.read_all(parts[i], format)) {
       return std::nullopt;
     }
-    if (letters[i] == 'y') fields.widen_short_year();
+    if (letters[i] == 'y') fields.widen_short_year(first_year);
   }
   return fields.seconds();
 }
@@ -131,7 +135,7 @@ bool could_be_day(std::string_view day, const std::vector<std::string>& parts) {
 
 }  // namespace
 
-DateReadings::DateReadings(std::string_view cell) {
+DateReadings::DateReadings(std::string_view cell, int first_year) {
   constexpr std::size_t longest = 80;
   if (cell.size() > longest || cell.find_first_of(all_digits) == cell.npos) return;
   const DayAndTime cut = cut_at_time(cell);
@@ -139,13 +143,13 @@ DateReadings::DateReadings(std::string_view cell) {
   const std::size_t minutes = cut.time.find(':') + 1;
   if (!cut.time.empty() && (minutes + 2 > cut.time.size() || !is_digit(cut.time[minutes + 1])))
     return;
-  const auto time = cut.time.empty() ? 0 : read_time(cut.time);
+  const auto time = cut.time.empty() ? 0 : read_time(cut.time, offset_);
   const std::vector<std::string> parts = day_parts(cut.day);
   if (!time || (!cut.day.empty() && (parts.empty() || !could_be_day(cut.day, parts)))) return;
 
   const auto read = [&](DateOrder order, std::initializer_list<std::string_view> forms) {
     for (const std::string_view letters : forms) {
-      const auto day = read_day(parts, letters);
+      const auto day = read_day(parts, letters, first_year);
       if (!day) continue;
       by_order_[static_cast<std::size_t>(order)] =
           static_cast<double>(*day * microseconds + *time) / microseconds;
@@ -204,18 +208,46 @@ std::optional<DateOrder> DateOrderVote::outcome(DateOrder given) const {
   return order;
 }
 
-std::optional<double> date_in_digits(std::string_view cell) {
-  constexpr double least_seconds = 1e8;
-  constexpr double most_seconds = 1e11;
-  const std::optional<double> number = plain_number(cell);
-  if (!number) return std::nullopt;
-  // Below these lies 202104031405, which is a date and a time.
-  constexpr double least_milliseconds = 3e11;
-  constexpr double most_milliseconds = 1e13;
-  if (*number >= least_milliseconds && *number < most_milliseconds) return *number / 1000;
-  if (std::abs(*number) >= least_seconds && std::abs(*number) < most_seconds) return number;
+DateDigits date_digits_of(std::span<const double> numbers) {
+  using enum DateDigits;
+  if (numbers.empty()) return unknown;
+  std::vector<double> sizes;
+  std::size_t calendar_days = 0;
+  for (const double number : numbers) {
+    sizes.push_back(std::abs(number));
+    calendar_days += date_in_digits(number, calendar) ? 1 : 0;
+  }
+  if (10 * calendar_days >= 9 * numbers.size()) return calendar;
+  // The very largest may stand for "never".
+  const auto large = sizes.begin() + 9 * sizes.size() / 10;
+  std::ranges::nth_element(sizes, large);
+  // Each kind is taken for sizes below its bound. The first is more likely years.
+  constexpr std::pair<double, DateDigits> kinds[] = {{1e4, unknown},       {1e5, spreadsheet_days},
+                                                     {1e8, unknown},       {1e11, seconds},
+                                                     {1e14, milliseconds}, {1e17, microseconds}};
+  for (const auto& [bound, digits] : kinds) {
+    if (*large < bound) return digits;
+  }
+  return nanoseconds;
+}
+
+std::optional<double> date_in_digits(double number, DateDigits digits) {
+  using enum DateDigits;
+  if (digits == unknown || !std::isfinite(number)) return std::nullopt;
+  if (digits == spreadsheet_days) {
+    // A spreadsheet shows times to the millisecond.
+    constexpr double start_of_1970 = 25569;
+    return std::round((number - start_of_1970) * 86'400'000) / 1000;
+  }
+  if (digits != calendar)
+    return number / std::pow(1000.0, static_cast<int>(digits) - static_cast<int>(seconds));
+  const std::string text = spell_number(number);
+  const char* format = text.size() == 8    ? "%Y%m%d"
+                       : text.size() == 12 ? "%Y%m%d%H%M"
+                       : text.size() == 14 ? "%Y%m%d%H%M%S"
+                                           : nullptr;
   DateFields fields;
-  if (cell.size() != 8 || !fields.read_all(std::string(cell), "%Y%m%d")) return std::nullopt;
+  if (format == nullptr || !fields.read_all(text, format)) return std::nullopt;
   return fields.seconds();
 }
 

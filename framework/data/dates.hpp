@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,21 +12,28 @@
 
 namespace moot {
 
+/// Years of two digits start here unless a model knows better, as Weka's do in 2026. A fixed year
+/// keeps a model's answers from changing with the day.
+inline constexpr int usual_first_year = 1947;
+
 /// What one cell can mean. 03/04/2021 has a reading for each order of day and month that it fits.
 class DateReadings {
  public:
-  explicit DateReadings(std::string_view cell);
+  explicit DateReadings(std::string_view cell, int first_year = usual_first_year);
 
   /// False if it is no date in any order.
   [[nodiscard]] bool any() const;
   [[nodiscard]] bool needs_order() const { return any() && !by_order_[0]; }
   /// With an unknown order, the reading that leaves no doubt, if there is one.
   [[nodiscard]] std::optional<double> in(DateOrder order) const;
+  /// By how many seconds the cell's zone is ahead of UTC.
+  [[nodiscard]] double offset() const { return offset_; }
 
  private:
   /// The cell's time under each DateOrder. The first is for a cell such as 2021-04-03 or 3 Apr
   /// 2021, which needs none.
   std::array<std::optional<double>, 4> by_order_;
+  double offset_ = 0;
 };
 
 /// Finds the order of day and month from all the cells of a column.
@@ -47,9 +55,12 @@ class DateOrderVote {
   bool needs_order_ = false;
 };
 
-/// Reads digits from a column that is known to hold dates: 20210403, or seconds or milliseconds
-/// since 1970. Small numbers are more likely years, or a spreadsheet's count of days.
-std::optional<double> date_in_digits(std::string_view cell);
+/// Finds from their size what the numbers of a column of dates count. One answer serves them all,
+/// since the milliseconds of 1971 look like seconds.
+DateDigits date_digits_of(std::span<const double> numbers);
+
+/// Empty if the number is no date of that kind.
+std::optional<double> date_in_digits(double number, DateDigits digits);
 
 /// Writes a date in ISO 8601, to the microsecond.
 std::string spell_date(double seconds);

@@ -57,7 +57,7 @@ std::optional<double> read_translated(std::string cell, const TranslatedPattern&
   }
   DateFields fields;
   if (!fields.read_all(cell, pattern.format.c_str())) return std::nullopt;
-  if (pattern.format.find("%y") != cell.npos) fields.widen_short_year();
+  if (pattern.format.find("%y") != cell.npos) fields.widen_short_year(usual_first_year);
   const auto seconds = fields.seconds();
   return seconds ? std::optional(*seconds + milliseconds / 1000.0) : std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "data/numbers.hpp"
 
 #include <fast_float/fast_float.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -57,15 +58,27 @@ bool take_whole_part(std::string_view& text, char mark, std::string& plain) {
   }
 }
 
+/// Takes a currency's sign, abbreviation or code off either end of the text.
+void strip_currency(std::string_view& text) {
+  const Spellings currencies = {
+      "US$", "CA$", "AU$", "NZ$", "HK$", "A$",  "C$",  "R$",  "S$",  "$",   "€",   "£",   "¥",
+      "₹",   "₩",   "₽",   "₺",   "₪",   "₦",   "₱",   "₫",   "฿",   "円",  "元",  "kr.", "kr",
+      "Kč",  "zł",  "Ft",  "lei", "Rs.", "Rs",  "Rp",  "RM",  "Fr.", "AED", "ARS", "AUD", "BRL",
+      "CAD", "CHF", "CNY", "CZK", "DKK", "EGP", "EUR", "GBP", "HKD", "HUF", "IDR", "ILS", "INR",
+      "JPY", "KRW", "MXN", "MYR", "NGN", "NOK", "NZD", "PHP", "PKR", "PLN", "RON", "RUB", "SAR",
+      "SEK", "SGD", "THB", "TRY", "TWD", "UAH", "USD", "VND", "ZAR"};
+  if (text.empty() || (!is_digit(text.front()) && strip_front(text, currencies))) return;
+  if (!is_digit(text.back())) strip_back(text, currencies);
+}
+
 bool parse_formatted(std::string_view cell, char mark, double& value) {
   if (std::ranges::none_of(cell, is_digit)) return false;
-  const Spellings currencies = {"$", "€", "£", "¥", "₹"};
   const Spellings minuses = {"-", "−", "–"};
   bool negative = cell.starts_with('(') && cell.ends_with(')');
   if (negative) cell = cell.substr(1, cell.size() - 2);
   negative = negative || strip_front(cell, minuses);
   const bool percent = strip_back(cell, {"%"});
-  if (!percent && !strip_front(cell, currencies)) strip_back(cell, currencies);
+  if (!percent) strip_currency(cell);
   cell = trimmed(cell);
   // A whole number before a minus is more often a grade, such as "2-".
   negative = negative || strip_front(cell, minuses) ||
@@ -126,12 +139,35 @@ std::optional<double> plain_number(std::string_view cell) {
   return std::nullopt;
 }
 
+[[gnu::flatten]] bool read_plain_number(std::string_view cell, double& value) {
+  return parse_whole_cell(cell, '.', value);
+}
+
 std::vector<double> plain_numbers(std::span<const std::string> cells) {
   std::vector<double> values;
   for (const std::string& cell : cells) {
     if (const auto value = plain_number(cell)) values.push_back(*value);
   }
   return values;
+}
+
+std::optional<std::array<double, 2>> read_pair(std::string_view cell) {
+  strip_front(cell, {"POINT ", "POINT"});
+  const bool has_brackets = (cell.starts_with('(') && cell.ends_with(')')) ||
+                            (cell.starts_with('[') && cell.ends_with(']'));
+  if (has_brackets) cell = trimmed(cell.substr(1, cell.size() - 2));
+  const std::size_t gap = cell.find_first_of(",; ");
+  if (gap == cell.npos) return std::nullopt;
+  const auto first = plain_number(cell.substr(0, gap));
+  const auto second = plain_number(trimmed(cell.substr(gap + 1)));
+  // Without brackets or points, 48,2 and 1 234 are single numbers.
+  if (!first || !second || (!has_brackets && cell.find('.') == cell.npos)) return std::nullopt;
+  return std::array{*first, *second};
+}
+
+std::string spell_number(double value) {
+  const bool is_whole = value == std::floor(value) && std::abs(value) < 1e21;
+  return is_whole ? fmt::format("{:.0f}", value + 0.0) : fmt::format("{}", value);
 }
 
 bool is_padded_code(std::string_view cell) {

@@ -1,6 +1,7 @@
 // Numbers as people and programs write them. Every reading is the nearest double.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -22,7 +23,7 @@ enum class Decimal : std::uint8_t {
 
 enum class Reading : std::uint8_t { number, word, ambiguous, infinite };
 
-/// Reads a trimmed cell. Takes grouped thousands, a currency sign, a percentage (as its fraction)
+/// Reads a trimmed cell. Takes grouped thousands, a currency, a percentage (as its fraction)
 /// and the negatives of typographers and accountants. "nan" is a word.
 Reading read_number(std::string_view cell, Decimal decimal, double& value);
 
@@ -32,8 +33,17 @@ bool looks_like_number(std::string_view cell);
 /// A finite number with no more than a sign, digits, a point and an exponent.
 std::optional<double> plain_number(std::string_view cell);
 
+/// The same for a number that may be infinite.
+bool read_plain_number(std::string_view cell, double& value);
+
 /// The values of those cells that are plain numbers.
 std::vector<double> plain_numbers(std::span<const std::string> cells);
+
+/// Reads two numbers in one cell, as in "(48.2, 16.4)", "48.2 16.4" and "POINT (16.4 48.2)".
+std::optional<std::array<double, 2>> read_pair(std::string_view cell);
+
+/// The shortest text that reads back exactly. A whole number has no point, so 3.0 is the code "3".
+std::string spell_number(double value);
 
 /// Digits alone, with a leading zero: 007.
 bool is_padded_code(std::string_view cell);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "data/derived_columns.hpp"
 #include "moot/host/binding.hpp"
 
 namespace moot {
@@ -57,7 +58,9 @@ inline Rows slice(const Rows& rows, std::size_t width, std::size_t first, std::s
 inline std::vector<std::string> header_of(const Dataset& data) {
   std::vector<std::string> names;
   names.reserve(data.columns.size() + 1);
-  for (const Column& column : data.columns) names.push_back(column.name);
+  for (const Column& column : data.columns) {
+    if (!is_derived(column)) names.push_back(column.name);
+  }
   names.insert(names.begin() + std::min(data.target_position, names.size()), data.target);
   return names;
 }

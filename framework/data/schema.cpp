@@ -1,12 +1,9 @@
 #include "data/schema.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "core/base/fail.hpp"
-#include "data/cell_form.hpp"
-#include "data/cells.hpp"
-#include "data/dates.hpp"
+#include "data/input_reader.hpp"
+#include "data/profile.hpp"
 #include "data/rows.hpp"
 #include "moot/host/binding.hpp"
 
@@ -14,6 +11,12 @@ namespace moot {
 
 Schema::Input input_of(const Column& column) {
   return {column.name, column.type, column.is_date, column.form, like_missing(column.levels)};
+}
+
+Schema::Input profiled_input_of(const Column& column) {
+  Schema::Input input = input_of(column);
+  if (column.type == ColumnType::number) input.profile = std::make_shared<ColumnProfile>(column);
+  return input;
 }
 
 Schema empty_schema_of(const Dataset& data) {
@@ -34,25 +37,14 @@ std::vector<std::string> like_missing(const std::vector<std::string>& values) {
 
 std::vector<double> read_cells(const Schema& schema, std::size_t input,
                                std::span<const std::string> cells) {
-  const Schema::Input& column = schema.inputs.at(input);
-  CellForm form = CellForm::of(column);
-  if (form.is_date && form.date_order == DateOrder::unknown) {
-    DateOrderVote vote;
-    for (const std::string& cell : cells) vote.add(DateReadings(trimmed(cell)));
-    form.date_order = vote.outcome(form.date_order).value_or(form.date_order);
-  }
-  std::vector<double> numbers(cells.size(), std::nan(""));
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::string_view cell = trimmed(cells[i]);
-    if (marks_missing(cell) || std::ranges::count(schema.missing_markers, cell) > 0) continue;
-    double value = 0;
-    const Reading reading = read_cell(cell, form, value);
-    if (reading == Reading::number) {
-      numbers[i] = value;
-    } else if (reading != Reading::word || !form.words_are_missing) {
-      throw BadInput(why_unread(cell, column.name, form, reading, CellSource::memory));
-    }
-  }
+  std::vector<Cell> all;
+  all.reserve(cells.size());
+  for (const std::string_view cell : cells) all.emplace_back(Cell::Type::string, cell);
+  InputReader reader(schema.inputs.at(input), MissingMarkers(schema.missing_markers));
+  reader.settle(all);
+  std::vector<double> numbers;
+  numbers.reserve(all.size());
+  for (const Cell& cell : all) numbers.push_back(reader.read(cell).value);
   return numbers;
 }
 

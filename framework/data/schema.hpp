@@ -7,6 +7,9 @@ namespace moot {
 
 Schema::Input input_of(const Column& column);
 
+/// The same with the profile by which a test set's numbers and dates are read.
+Schema::Input profiled_input_of(const Column& column);
+
 /// Returns the table's schema, with no inputs yet.
 Schema empty_schema_of(const Dataset& data);
 

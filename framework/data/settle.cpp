@@ -1,15 +1,15 @@
 // Data that a program has put together in memory gets the treatment of data from a file.
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "core/base/fail.hpp"
 #include "data/column_choices.hpp"
 #include "data/column_typing.hpp"
-#include "data/dates.hpp"
+#include "data/derived_columns.hpp"
+#include "data/input_reader.hpp"
 #include "data/labels.hpp"
+#include "data/leaks.hpp"
 #include "data/schema.hpp"
 #include "data/text_columns.hpp"
 #include "moot/host/binding.hpp"
@@ -58,39 +58,21 @@ void sort_classes(Dataset& data) {
   }
 }
 
-void read_as_numbers(Column& column, const Column& trained) {
-  const std::vector<double> numbers = read_cells({{input_of(trained)}}, 0, column.levels);
-  column.spellings = {std::exchange(column.levels, {}), column.values};
-  for (double& value : column.values)
-    value = std::isnan(value) ? value : numbers[static_cast<std::size_t>(value)];
-  column.type = ColumnType::number;
-}
-
-/// Numbers and dates, as a file would spell them.
-void read_as_text(Column& column) {
-  std::map<double, std::size_t> codes;
-  for (double& value : column.values) {
-    if (std::isnan(value)) continue;
-    const auto [level, is_new] = codes.try_emplace(value, codes.size());
-    if (is_new)
-      column.levels.push_back(column.is_date ? spell_date(value) : fmt::format("{}", value));
-    value = static_cast<double>(level->second);
-  }
-  column.type = ColumnType::text;
-}
-
 }  // namespace
 
 void settle_test_set(Dataset& test, const Dataset& training) {
   check_columns(test);
   sort_classes(test);
-  for (Column& column : test.columns) {
-    const auto trained = std::ranges::find(training.columns, column.name, &Column::name);
-    if (trained == training.columns.end() || !trained->used) continue;
-    if (trained->is_date && !column.is_date && column.type == ColumnType::number)
-      read_as_text(column);
-    if (trained->type == column.type) continue;
-    trained->type == ColumnType::text ? read_as_text(column) : read_as_numbers(column, *trained);
+  const std::vector<Column> given = std::exchange(test.columns, {});
+  for (const Column& trained : training.columns) {
+    const auto column = std::ranges::find(given, origin_of(trained), &Column::name);
+    if (column == given.end()) continue;
+    const bool are_texts = trained.type == ColumnType::text && column->type == ColumnType::text;
+    Schema::Input input = profiled_input_of(trained);
+    input.needs_spellings = true;
+    if (trained.used || !is_derived(trained))
+      test.columns.push_back(!trained.used || are_texts ? *column
+                                                        : read_as_input(*column, input, {}));
   }
 }
 
@@ -98,11 +80,15 @@ void settle(Dataset& data, const std::vector<std::string>& keep) {
   check_columns(data);
   sort_classes(data);
   warn_of_respellings(data.source, data.target, data.classes, "classes");
+  std::vector<Column> derived;
   for (Column& column : data.columns) {
     if (!std::exchange(column.is_untyped, false) || column.type != ColumnType::text) continue;
-    type_column(column, {data.source, {.date_order = column.form.date_order}});
+    if (auto made = type_column(column, {data.source, {.date_order = column.form.date_order}}))
+      derived.push_back(std::move(*made));
   }
+  add_derived(data, std::move(derived));
   choose_columns(data, keep);
+  warn_of_leaks(data, keep);
 }
 
 }  // namespace moot

@@ -6,6 +6,7 @@
 
 #include "core/base/fail.hpp"
 #include "data/numbers.hpp"
+#include "data/profile.hpp"
 
 namespace moot {
 namespace {
@@ -84,8 +85,8 @@ TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
   }
 }
 
-void TypedColumns::encode(const Rows& rows, Frame& frame, std::vector<double>& memory,
-                          std::size_t& unseen) const {
+void TypedColumns::encode(const Rows& rows, const Schema& schema, Frame& frame,
+                          std::vector<double>& memory, std::size_t& unseen) const {
   const std::size_t width = columns_.size();
   frame = {rows.values, has_text_ ? rows.texts : nullptr, width};
   if (has_text_ || !marker_values_.empty()) {
@@ -104,16 +105,20 @@ void TypedColumns::encode(const Rows& rows, Frame& frame, std::vector<double>& m
     frame.values = memory.data();
   }
   if (feature_columns_ > 0 && !are_finite({frame.values, rows.count * width})) {
-    refuse_infinite(frame, rows.count);
+    bound_infinities(schema, rows.count, frame, memory);
   }
 }
 
-void TypedColumns::refuse_infinite(const Frame& frame, std::size_t rows) const {
+void TypedColumns::bound_infinities(const Schema& schema, std::size_t rows, Frame& frame,
+                                    std::vector<double>& memory) const {
   for (std::size_t r = 0; r < rows; ++r) {
-    for (std::size_t c = 0; c < feature_columns_; ++c) {
-      if (std::isinf(frame.values[r * frame.width + c])) {
-        fail("column '{}' holds an infinite value", columns_[c].name);
-      }
+    for (std::size_t c = 0, i = r * frame.width; c < feature_columns_; ++c, ++i) {
+      if (!std::isinf(frame.values[i])) continue;
+      if (frame.values != memory.data())
+        memory.assign(frame.values, frame.values + rows * frame.width);
+      frame.values = memory.data();
+      memory[i] = bounded(memory[i], schema.inputs[c].profile.get());
+      if (std::isinf(memory[i])) memory[i] = NAN;
     }
   }
 }

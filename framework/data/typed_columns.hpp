@@ -24,9 +24,9 @@ class TypedColumns {
   [[nodiscard]] double missing_share(std::size_t column) const { return missing_shares_[column]; }
 
   /// Sets `frame` to the rows with codes for their texts. It points into `rows`, and into `memory`
-  /// if there are texts or missing markers. Adds the cells with an unseen category to `unseen`, and
-  /// refuses infinite features.
-  void encode(const Rows& rows, Frame& frame, std::vector<double>& memory,
+  /// if there are texts, missing markers or infinite features, which the schema's profiles bound.
+  /// Adds the cells with an unseen category to `unseen`.
+  void encode(const Rows& rows, const Schema& schema, Frame& frame, std::vector<double>& memory,
               std::size_t& unseen) const;
   /// Encodes the rows of a Dataset in place, and looks up each of its levels only once.
   Frame encode(BoundRows& rows) const;
@@ -37,7 +37,8 @@ class TypedColumns {
   void state(Archive& archive, const Schema& schema);
 
  private:
-  void refuse_infinite(const Frame& frame, std::size_t rows) const;
+  void bound_infinities(const Schema& schema, std::size_t rows, Frame& frame,
+                        std::vector<double>& memory) const;
 
   std::vector<ColumnInfo> columns_;
   std::size_t feature_columns_ = 0;

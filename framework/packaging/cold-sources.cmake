@@ -4,13 +4,13 @@ set(moot_cold_patterns
   authoring/*
   core/base/cpu_quota core/base/fail core/base/file* core/base/json core/base/option_names
   core/base/version core/config/* core/loading/* core/statistics/significance
-  data/column_choices data/data_hash data/parquet/parquet data/schema data/settle
-  data/text/declared data/text/empty_target data/text/keel_folds data/text/read
-  data/workbook/archive data/workbook/contents
+  data/arrow/batches data/data_hash data/parquet/par* data/schema data/settle
+  data/text/empty_target data/text/keel_folds data/text/read data/text/records
+  data/workbook/archive data/workbook/contents data/workbook/workbook
   fronts/capi/call fronts/capi/components fronts/capi/model fronts/capi/study fronts/capi/system
   live/stream/checkpoint_file live/stream/progress live/stream/stream_start live/stream/warm_up*
   study/inspection/* study/reports/* study/studies/*_json study/studies/assess
-  study/studies/class_curves study/studies/compar* study/studies/evaluate study/studies/journal
+  study/studies/class_curves study/studies/compar* study/studies/drift study/studies/evaluate study/studies/journal
   study/studies/pair_tests study/studies/run_comparison study/studies/split_loop
   system/decisions/loss_matrix system/model/common_terms system/model/compression
   system/model/decision_state system/model/dropping system/model/format_* system/model/member_names

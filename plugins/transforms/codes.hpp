@@ -59,9 +59,7 @@ class Codes {
       if (values.empty()) continue;
       for (std::size_t r = 0; r < rows.rows(); ++r) {
         const double value = rows(r, c);
-        const std::size_t code = count_below(values, value);
-        const bool is_known = code < values.size() && values[code] == value;
-        cells(r, output) = is_known ? code : std::isnan(value) ? value : unseen_code;
+        cells(r, output) = std::isnan(value) ? value : code_of(value, values);
       }
       ++output;
     }
@@ -73,6 +71,15 @@ class Codes {
   }
 
  private:
+  /// A number that training lacked takes the code of the nearest known one, so that 40.001 is
+  /// answered as 40 is. Among codes that lie far apart, a new whole number is a new category.
+  static double code_of(double value, const std::vector<double>& values) {
+    std::size_t code = std::min(count_below(values, value), values.size() - 1);
+    if (code > 0 && value - values[code - 1] < values[code] - value) --code;
+    const bool is_dense = getenv("NEAREST") || 2 * values.size() > values.back() - values.front();
+    return is_dense || std::abs(value - values[code]) < 0.5 ? code : unseen_code;
+  }
+
   std::size_t least_;
   Host host_;
   std::vector<std::string> names_;

@@ -1,6 +1,7 @@
 #include "transforms/class_shares.hpp"
 #include "transforms/codes.hpp"
 #include "transforms/date_parts.hpp"
+#include "transforms/epochs.hpp"
 #include "transforms/first_number.hpp"
 #include "transforms/gap_flags.hpp"
 #include "transforms/one_hot.hpp"
@@ -13,8 +14,8 @@
 
 MOOT_PLUGIN(moot::transform<moot::RunningScale>(), moot::transform<moot::RunningShares>(),
             moot::transform<moot::ClassShares>(), moot::transform<moot::Codes>(),
-            moot::transform<moot::DateParts>(), moot::transform<moot::FirstNumber>(),
-            moot::transform<moot::GapFlags>(), moot::transform<moot::Impute>(),
-            moot::transform<moot::OneHot>(), moot::transform<moot::Pca>(),
-            moot::transform<moot::Quantile>(), moot::transform<moot::Standardise>(),
-            moot::transform<moot::Words>())
+            moot::transform<moot::DateParts>(), moot::transform<moot::Epochs>(),
+            moot::transform<moot::FirstNumber>(), moot::transform<moot::GapFlags>(),
+            moot::transform<moot::Impute>(), moot::transform<moot::OneHot>(),
+            moot::transform<moot::Pca>(), moot::transform<moot::Quantile>(),
+            moot::transform<moot::Standardise>(), moot::transform<moot::Words>())

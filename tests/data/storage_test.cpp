@@ -1,8 +1,8 @@
 #include <zlib.h>
 
+#include "core/base/decoder.hpp"
 #include "data/limits.hpp"
 #include "data/reading.hpp"
-#include "data/text/decoder.hpp"
 
 namespace moot::test {
 namespace {
@@ -32,19 +32,26 @@ std::string utf16(std::u16string_view text, bool big_endian) {
 
 }  // namespace
 
-TEST_CASE("encodings are recognised, however the bytes are cut") {
-  const std::string text = "a,class\n1,é€\n2,😀\n";
-  const std::u16string wide = u"a,class\r\n1,é€\r\n2,😀";
+TEST_CASE("the encodings of Windows and Excel are recognised, however the bytes are cut") {
+  const std::string text = "a,class\r\n1,é€\r\n2,ü\r\n";
+  const std::u16string wide = u"\ufeffa,class\r\n1,é€\r\n2,ü\r\n";
   for (const std::string& bytes :
-       {text, "\xef\xbb\xbf" + text, utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true),
-        utf16(wide, false), utf16(wide, true), std::string("a,class\r1,\xe9\x80\r\n2,😀\r")}) {
-    CHECK(read_text(bytes).classes == Strings{"é€", "😀"});
+       {text, "\xef\xbb\xbf" + text, utf16(wide, false), utf16(wide, true),
+        std::string("a,class\r\n1,\xe9\x80\r\n2,\xfc\r\n")}) {
+    CHECK(read_text(bytes).classes == Strings{"é€", "ü"});
     Decoder decoder("test", "");
     std::string decoded;
-    for (const char& byte : bytes) decoder.decode({&byte, 1}, decoded);
-    decoder.decode({}, decoded);
+    for (const char& byte : bytes) CHECK(decoder.decode({&byte, 1}, decoded));
+    CHECK(decoder.decode({}, decoded));
     CHECK(decoded == text);
   }
+}
+
+TEST_CASE("bytes that are no text of one encoding are refused, and never repaired") {
+  CHECK(said(refusal("a,class\n1,é\n2,\xe9\n")) == has("line 3"));
+  const std::string unmarked = utf16(u"a,class\n1,p\n2,😀\n", false);
+  CHECK(said(refusal(unmarked)) == has("--encoding"));
+  CHECK(read_text(unmarked, {.encoding = "utf-16le"}).classes == Strings{"p", "😀"});
 }
 
 TEST_CASE("any other encoding can be named") {
@@ -56,7 +63,7 @@ TEST_CASE("any other encoding can be named") {
 
 TEST_CASE("files of other kinds are named") {
   CHECK(said(refusal("PK\3\4 and so on")) == has("cut short"));
-  CHECK(said(refusal("[\n  {\"a\": 1, \"b\": 2}]")) == has("JSON"));
+  CHECK(said(refusal("[\n  [1, 2]]")) == has("JSON list of lists"));
   CHECK(said(refusal(std::string(500, '\0'))) == has("not text"));
 }
 

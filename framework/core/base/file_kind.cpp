@@ -1,6 +1,10 @@
 #include "core/base/file_kind.hpp"
 
 #include <algorithm>
+#include <filesystem>
+
+#include "core/base/fail.hpp"
+#include "moot/host/output.hpp"
 
 namespace moot {
 
@@ -20,6 +24,27 @@ std::string_view kind_of_file(std::string_view start) {
                ? "the description of a system"
                : "";
   return line_end != start.npos && start.find_first_of(",;\t") < line_end ? "a table of data" : "";
+}
+
+std::string format_of_name(const std::string& path) {
+  static constexpr std::pair<std::string_view, const char*> synonyms[] = {
+      {"htm", "html"}, {"ndjson", "jsonl"}, {"pq", "parquet"}, {"tab", "tsv"}};
+  constexpr std::string_view known =
+      " 7z arff arrow avro bz2 csv db doc docx dta feather gz h5 hdf5 html joblib jpg json jsonl "
+      "mat md moot npy npz ods onnx orc parquet pdf pickle pkl pmml png pt rds sav sqlite svg tar "
+      "tex tsv xls xlsb xlsm xlsx xml xz yaml yml zip zst ";
+  std::string extension = std::filesystem::path(path).extension().string().erase(0, 1);
+  for (char& letter : extension) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+  for (const auto& [synonym, usual] : synonyms) {
+    if (extension == synonym) return usual;
+  }
+  return known.find(fmt::format(" {} ", extension)) != known.npos ? extension : "";
+}
+
+void require_format(const std::string& path, std::string_view extension) {
+  if (const std::string named = format_of_name(path); !named.empty() && named != extension)
+    fail<WrongCall>("{}: this output is not written as .{}; name a .{} file", path, named,
+                    extension);
 }
 
 }  // namespace moot

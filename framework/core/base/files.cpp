@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
@@ -11,6 +12,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/base/decoder.hpp"
 #include "core/base/fail.hpp"
 
 namespace moot {
@@ -37,6 +39,17 @@ std::string read_file(const std::string& path, std::size_t most) {
   }
   if (std::ferror(file.get()) != 0) fail("{}: cannot read: {}", path, std::strerror(errno));
   return bytes;
+}
+
+std::string read_text_file(const std::string& path, std::size_t most) {
+  const std::string bytes = read_file(path, most);
+  Decoder decoder(path, Decoder::starts_as_utf16(bytes) ? "UTF-16" : "UTF-8");
+  std::string text;
+  if (!decoder.decode(bytes, text) || !decoder.decode({}, text)) {
+    fail("{}, line {}: the text is not valid {}; save the file as UTF-8", path,
+         1 + std::ranges::count(text, '\n'), decoder.encoding());
+  }
+  return text;
 }
 
 OutputFile::OutputFile(std::string path, Mode mode, std::uint64_t kept)

@@ -13,6 +13,9 @@ namespace moot {
 /// The bytes of a file, or of standard input for "-". Refuses more than `most`.
 std::string read_file(const std::string& path, std::size_t most = std::string::npos);
 
+/// The same, decoded into UTF-8.
+std::string read_text_file(const std::string& path, std::size_t most);
+
 /// A buffered output. "-" is standard output.
 class OutputFile {
  public:

@@ -1,6 +1,5 @@
 #include "core/base/json.hpp"
 
-#include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 #include <set>
 
@@ -10,16 +9,6 @@
 
 namespace moot {
 namespace {
-
-std::string utf8_of_utf16(std::string_view bytes) {
-  const std::size_t high = bytes[0] == '\xFE' ? 0 : 1;
-  std::u16string units;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8 |
-                                   static_cast<unsigned char>(bytes[i + 1 - high]));
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
-}
 
 /// Follows the parser, which by itself keeps the last of two equal keys.
 class StrictNesting {
@@ -72,9 +61,6 @@ class StrictNesting {
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& source) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return parse_json(utf8_of_utf16(text), source);
-  }
   try {
     return Json::parse(text, StrictNesting(source), /*allow_exceptions=*/true,
                        /*ignore_comments=*/true);

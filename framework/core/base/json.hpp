@@ -12,7 +12,7 @@ namespace moot {
 
 using Json = nlohmann::ordered_json;
 
-/// Allows comments, a byte-order mark and UTF-16; refuses duplicate keys and deep nesting.
+/// Allows comments; refuses duplicate keys and deep nesting.
 Json parse_json(std::string_view text, const std::string& source);
 
 /// Never throws on text that is not UTF-8.

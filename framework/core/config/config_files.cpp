@@ -48,7 +48,7 @@ std::filesystem::path find_config(const std::string& name,
 
 Json read_config(const std::filesystem::path& path, const std::string& source) {
   try {
-    return parse_json(read_file(path, limits::json_bytes), source);
+    return parse_json(read_text_file(path, limits::json_bytes), source);
   } catch (const BadInput&) {
     std::error_code failure;
     std::string start(1024, '\0');

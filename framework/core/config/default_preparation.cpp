@@ -14,7 +14,7 @@ Json default_transforms() {
   // rare flag would otherwise outweigh every other feature in a distance.
   const auto list = [&](const char* scaling, const std::vector<Json>& for_categories) {
     Json steps = Json::array();
-    for (const char* name : {"date_parts", "first_number", "words", "gap_flags"})
+    for (const char* name : {"epochs", "date_parts", "first_number", "words", "gap_flags"})
       steps.push_back(step(name));
     steps.push_back(step(scaling, true));
     for (const Json& transform : for_categories) steps.push_back(step(transform));

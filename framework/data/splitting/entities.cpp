@@ -14,18 +14,6 @@
 namespace moot {
 namespace {
 
-/// Splits a name into lower-case words. "PatientID" and "patient id" both give "patient" and "id".
-std::vector<std::string> words_of_name(std::string_view name) {
-  std::vector<std::string> words(1);
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const bool starts_word = i > 0 && name[i] >= 'A' && name[i] <= 'Z' && name[i - 1] >= 'a';
-    if (!is_letter(name[i]) || starts_word) words.emplace_back();
-    if (is_letter(name[i])) words.back() += lower_case(name.substr(i, 1));
-  }
-  std::erase(words, "");
-  return words;
-}
-
 /// The rows of each value. Empty unless the column has many values, and most rows share theirs.
 std::vector<RowNumbers> rows_by_entity(const Column& column, std::size_t least_entities) {
   std::map<double, RowNumbers> by_value;

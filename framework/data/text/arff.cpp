@@ -40,6 +40,7 @@ class Arff : public Format {
   void end_header() {
     if (fields.empty()) fail("no @attribute comes before @data");
     target = outputs_.empty() ? fields.size() - 1 : *outputs_.begin();
+    declares_target = !outputs_.empty();
     if (!inputs_.empty() || !outputs_.empty()) description = "KEEL";
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (i == target || (inputs_.empty() ? !outputs_.contains(i) : inputs_.contains(i))) continue;
@@ -48,7 +49,8 @@ class Arff : public Format {
     }
   }
 
-  bool split(std::string_view record, Cells& cells) const override {
+  bool split(const Record& row, Cells& cells) const override {
+    const std::string_view record = row.text;
     cells.reset(record);
     ArffLine line(record, cells.unquoted);
     if (line.at_end()) return false;
@@ -57,15 +59,15 @@ class Arff : public Format {
     } else {
       // Weka takes blanks between values as it does commas. KEEL lets a value hold blanks.
       split_dense(record, ",%", cells);
-      const std::size_t between_commas = cells.views.size();
+      const std::size_t between_commas = cells.all.size();
       if (between_commas < fields.size()) split_dense(record, ", \t%", cells);
-      if (cells.views.size() > fields.size() && record.find(',') != record.npos)
-        cells.views.resize(between_commas);
+      if (cells.all.size() > fields.size() && record.find(',') != record.npos)
+        cells.all.resize(between_commas);
     }
-    if (cells.views.size() != fields.size()) {
-      fail("{} cells, but the header declares {} attributes", cells.views.size(), fields.size());
+    if (cells.all.size() != fields.size()) {
+      fail("{} cells, but the header declares {} attributes", cells.all.size(), fields.size());
     }
-    for (const Nominal& nominal : nominals_) check(nominal, cells.views[nominal.field]);
+    for (const Nominal& nominal : nominals_) check(nominal, cells.all[nominal.field].text);
     return true;
   }
 
@@ -141,8 +143,8 @@ class Arff : public Format {
   static void split_dense(std::string_view record, std::string_view stops, Cells& cells) {
     cells.reset(record);
     ArffLine line(record, cells.unquoted);
-    while (!line.at_end() && cells.views.size() <= limits::columns && !take_weight(line, cells)) {
-      std::string_view& cell = cells.views.emplace_back(line.cell(stops));
+    while (!line.at_end() && cells.all.size() <= limits::columns && !take_weight(line, cells)) {
+      std::string_view& cell = cells.all.emplace_back(line.cell(stops)).text;
       line.accept(',');
       // The weight may follow the last value with only a blank between.
       const std::size_t brace = cell.rfind(" {");
@@ -154,8 +156,8 @@ class Arff : public Format {
   }
 
   void split_sparse(ArffLine& line, Cells& cells) const {
-    cells.views.assign(fields.size(), "0");
-    for (const Nominal& nominal : nominals_) cells.views[nominal.field] = nominal.first;
+    cells.all.assign(fields.size(), std::string_view("0"));
+    for (const Nominal& nominal : nominals_) cells.all[nominal.field].text = nominal.first;
     for (std::size_t least = 0; !line.accept('}'); line.accept(',')) {
       if (line.at_end()) fail("the sparse row has no closing brace");
       const std::string_view text = line.token(" \t,}");
@@ -166,7 +168,7 @@ class Arff : public Format {
         fail("found the index {}; indices must rise, from 0 to at most {}", shown(text),
              fields.size() - 1);
       }
-      cells.views[index] = line.cell(",}");
+      cells.all[index] = line.cell(",}");
       least = index + 1;
     }
     line.accept(',');
@@ -202,8 +204,8 @@ bool starts_like_arff(std::string_view text) {
 
 }  // namespace
 
-std::unique_ptr<Format> open_arff(Records& records) {
-  if (!starts_like_arff(records.ahead())) return nullptr;
+std::unique_ptr<Format> open_arff(TextRecords& records) {
+  if (!starts_like_arff(records.text_ahead())) return nullptr;
   auto arff = std::make_unique<Arff>();
   for (Record record; records.next(record);) {
     try {

@@ -11,7 +11,9 @@
 #include "data/cell_counts.hpp"
 #include "data/column_choices.hpp"
 #include "data/labels.hpp"
+#include "data/leaks.hpp"
 #include "data/limits.hpp"
+#include "data/rows.hpp"
 #include "data/splitting/entities.hpp"
 #include "data/text/column_builder.hpp"
 #include "data/text_columns.hpp"
@@ -21,12 +23,18 @@ namespace {
 
 constexpr std::size_t batch_bytes = std::size_t{4} << 20;
 constexpr std::size_t batch_cells = std::size_t{1} << 19;
+constexpr std::size_t typing_cells = std::size_t{1} << 15;
 
 class Collector {
  public:
   Collector(TableReader& table, std::size_t rows,
             const std::function<void(const RowError&)>& on_bad_row)
-      : table_(table), rows_wanted_(rows), on_bad_row_(on_bad_row), target_(*table.target()) {}
+      : table_(table), rows_wanted_(rows), on_bad_row_(on_bad_row), target_(*table.target()) {
+    const auto* typed = dynamic_cast<const TypedRecords*>(&table.records());
+    is_by_columns_ = typed != nullptr && !typed->table().columns.empty();
+  }
+
+  [[nodiscard]] bool is_by_columns() const { return is_by_columns_; }
 
   void read(std::size_t rows) {
     Records& records = table_.records();
@@ -35,16 +43,42 @@ class Collector {
       const std::size_t most = std::max<std::size_t>(batch_cells / table_.fields().size(), 16);
       const auto batch = records.next(std::min(most, rows - rows_ - unlabelled_), batch_bytes);
       if (batch.empty()) break;
-      const bool first = columns_.empty();
       add_columns(batch);
-      if (first && rows == all_rows) reserve(batch);
-      append(parse_batch(table_, batch, modes_, on_bad_row_ != nullptr));
+      std::vector<ParsedRun> runs = parse_batch(table_, batch, modes_, on_bad_row_ != nullptr);
+      if (std::ranges::any_of(runs, &ParsedRun::has_unlisted)) {
+        table_.widen(batch);
+        add_columns(batch);
+        runs = parse_batch(table_, batch, modes_, on_bad_row_ != nullptr);
+      }
+      append(runs);
     }
     add_columns({});
   }
 
+  /// Reads a whole table that declares its columns, each by itself.
+  void read_typed(TypedRecords& records) {
+    add_columns(records.ahead(1 + typing_cells / table_.fields().size()));
+    while (target_levels() <= 10 * limits::classes) {
+      const std::shared_ptr<const TypedBatch> batch = records.next_batch();
+      if (!batch) break;
+      refuse_large_table(rows_ + batch->rows);
+      const RowNumbers rows = labelled_rows(*batch);
+      parallel_chunks(columns_.size(), 1 + typing_cells / batch->rows,
+                      [&](std::size_t first, std::size_t count) {
+                        for (std::size_t i = first; i < first + count; ++i)
+                          columns_[i].append(table_, *batch, i, rows);
+                      });
+      rows_ += rows.size();
+      for (std::size_t i = 0; table_.weight_column() && i < rows.size(); ++i) {
+        row_weights_.push_back(
+            table_.weight_in(batch->cell(rows[i], *table_.weight_column()), batch->line(rows[i])));
+      }
+    }
+  }
+
   void read_joined(std::size_t rows, const StreamStart& start) {
     const JoinedRows joined(table_, rows, start);
+    table_.widen(joined.records());
     add_columns(joined.records());
     append(parse_batch(table_, joined.records(), modes_, on_bad_row_ != nullptr));
   }
@@ -70,12 +104,11 @@ class Collector {
       data.weights = std::move(row_weights_);
     if (whole_file && unlabelled_ > 0 && rows_ > 0) warn_of_unlabelled_rows(data);
     std::vector<std::string> keep;
-
+    std::vector<Column> derived;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (i == target_) continue;
       const Field& field = table_.fields()[i];
-      data.columns.push_back(i == table_.group() ? finish_groups(data) : finish_column(i));
-
+      data.columns.push_back(i == table_.group() ? finish_groups(data) : finish_column(i, derived));
       // The start of a stream cannot show that a column will stay empty.
       if (field.kind == Field::Kind::category || field.form.words_are_missing ||
           (!whole_file && data.columns.back().missing == rows_)) {
@@ -86,6 +119,7 @@ class Collector {
       const auto column = data.columns.begin() + (*late - 1);
       std::rotate(data.columns.begin(), column, column + 1);
     }
+    add_derived(data, std::move(derived));
     // Among the first few rows of a stream, most labels may well differ.
     if (table_.fields()[target_].kind != Field::Kind::category && (whole_file || rows_ >= 200)) {
       refuse_continuous_target(data);
@@ -94,18 +128,39 @@ class Collector {
     warn_of_respellings(data.source, data.target, data.classes, "classes");
     if (adapts && std::isnan(table_.format().unlisted_cell)) drop_keys_to_come(data);
     if (adapts) std::ranges::copy(growing_columns(data), std::back_inserter(keep));
-    if (const std::string& time = table_.options().time; !time.empty()) {
-      // An ignored time is read, but no advice on features applies to it.
-      if (const Field& field = table_.fields()[table_.find(time)]; field.ignored)
-        keep.push_back(field.name);
-    }
+    // No advice on features applies to the column of times.
+    if (const std::string& time = table_.options().time; !time.empty())
+      keep.push_back(table_.fields()[table_.find(time)].name);
     if (rows_ > 0) choose_columns(data, keep);
+    if (whole_file) warn_of_leaks(data);
     return data;
   }
 
  private:
   [[nodiscard]] std::size_t target_levels() const {
     return columns_.empty() ? 0 : columns_[target_].levels();
+  }
+
+  /// Lists the rows of a batch that have a label, and counts the others.
+  RowNumbers labelled_rows(const TypedBatch& batch) {
+    const Column& labels = batch.columns[target_];
+    std::vector<bool> is_missing;
+    for (const std::string_view level : labels.levels)
+      is_missing.push_back(table_.missing(Cell(Cell::Type::string, level), target_));
+    RowNumbers rows;
+    for (std::uint32_t r = 0; r < batch.rows; ++r) {
+      const double value = labels.values[r];
+      if (!std::isnan(value) &&
+          !(labels.levels.empty() ? table_.missing(batch.cell(r, target_), target_)
+                                  : is_missing[static_cast<std::size_t>(value)])) {
+        rows.push_back(r);
+        continue;
+      }
+      unlabelled_after_.push_back(rows_ + rows.size());
+      if (missing_label_.empty()) missing_label_ = batch.cell(r, target_).text;
+    }
+    unlabelled_ = unlabelled_after_.size();
+    return rows;
   }
 
   [[nodiscard]] std::vector<CellCounts> count_cells(std::span<const Record> batch) const {
@@ -119,11 +174,11 @@ class Collector {
         continue;  // It is reported in its turn, when the batch is parsed.
       }
       if (batch.size() > 1 && record.late_label.empty() &&
-          table_.missing(cells.views[target_], target_))
+          table_.missing(cells.all[target_], target_))
         continue;
       for (std::size_t i = 0; i < fields.size(); ++i) {
-        if (fields[i].kind != Field::Kind::open || table_.missing(cells.views[i], i)) continue;
-        counts[i].add(cells.views[i], fields[i].form.decimal);
+        if (fields[i].kind != Field::Kind::open || table_.missing(cells.all[i], i)) continue;
+        counts[i].add(cells.all[i], fields[i].form.decimal);
       }
     }
     return counts;
@@ -136,17 +191,24 @@ class Collector {
            !(table_.options().spellings && rows_wanted_ > 0);
   }
 
+  void refuse_large_table(std::size_t rows, const char* about = "") const {
+    if (rows * table_.fields().size() <= limits::cells) return;
+    fail("{}: {}{} rows of {} columns pass the limit of {} cells", table_.records().source(), about,
+         rows, table_.fields().size(), limits::cells);
+  }
+
   /// Members read dense rows. A file of very many columns, nearly all left out of each row, would
-  /// take thousands of times its size, so it is refused as soon as its first rows show that.
-  void refuse_vast_sparse_table(std::span<const Record> batch) const {
+  /// take thousands of times its size.
+  void refuse_vast_sparse_table(std::span<const Record> batch, std::size_t rows) const {
     // An entry takes some ten bytes, so this is about one cell in a hundred.
     constexpr std::size_t columns_per_byte = 10;
     const std::size_t columns = table_.fields().size();
-    if (columns <= limits::sparse_columns || batch.empty()) return;
-    const std::size_t row_bytes = mean_bytes(batch);
-    const std::size_t rows =
-        std::min(rows_wanted_, std::max(rows_ + batch.size(), table_.records().size() / row_bytes));
-    if (row_bytes * columns_per_byte >= columns || rows * columns <= limits::sparse_cells) return;
+    if (columns <= limits::sparse_columns || batch.empty() || batch[0].batch) return;
+    std::size_t bytes = 0;
+    for (const Record& record : batch) bytes += record.text.size() + 1;
+    if (bytes / batch.size() * columns_per_byte >= columns ||
+        rows * columns <= limits::sparse_cells)
+      return;
     fail(
         "{}: about {} sparse rows of {} columns would take {} MB, since tables are held dense; "
         "bring it under the limit of {} columns, by selecting or hashing them",
@@ -154,43 +216,46 @@ class Collector {
         limits::sparse_columns);
   }
 
-  static std::size_t mean_bytes(std::span<const Record> batch) {
-    std::size_t bytes = 0;
-    for (const Record& record : batch) bytes += record.text.size() + 1;
-    return bytes / batch.size();
-  }
-
-  /// The first batch decides which columns are parsed as numbers straight away.
+  /// The first batch decides which columns are parsed as numbers straight away. A table that will
+  /// pass a limit is refused as soon as its width and its expected length show that.
   void add_columns(std::span<const Record> batch) {
-    table_.widen(batch);
+    if (!table_.format().reports_unlisted || columns_.empty()) table_.widen(batch);
     const std::vector<Field>& fields = table_.fields();
-    if ((rows_ + batch.size()) * fields.size() > limits::cells) {
-      fail("{}: {} rows of {} columns pass the limit of {} cells", table_.records().source(),
-           rows_ + batch.size(), fields.size(), limits::cells);
-    }
-    refuse_vast_sparse_table(batch);
-    if (columns_.size() == fields.size()) return;
+    const bool is_wider = columns_.size() < fields.size();
+    if (is_wider) expected_rows_ = std::min(rows_wanted_, table_.records().expected_count());
+    refuse_vast_sparse_table(batch, std::max(expected_rows_, rows_ + batch.size()));
+    refuse_large_table(rows_ + batch.size());
+    // The estimate may be a little high, and the count above will tell in the end.
+    if (expected_rows_ * fields.size() > limits::cells + limits::cells / 20)
+      refuse_large_table(expected_rows_, "about ");
+    if (!is_wider) return;
     const std::vector<CellCounts> counts = count_cells(columns_.empty() ? batch : batch.first(0));
     for (std::size_t i = columns_.size(); i < fields.size(); ++i) {
-      const Field::Kind kind = fields[i].kind;
-      const bool text =
-          kind == Field::Kind::open ? !are_plain_numbers(counts[i]) : kind != Field::Kind::number;
-      const bool label = i == target_ || i == table_.group() || may_group_rows(i);
-      modes_.push_back(label             ? Parsing::texts
-                       : !fields[i].used ? Parsing::skipped
-                       : text            ? Parsing::texts
-                                         : Parsing::numbers);
-      columns_.emplace_back(modes_.back(), rows_, table_.format().unlisted_cell);
-      if (counts[i].words() > 0) columns_.back().note_words();
+      modes_.push_back(mode_for(i, counts[i]));
+      ColumnBuilder& column =
+          columns_.emplace_back(modes_.back(), rows_, table_.format().unlisted_cell);
+      if (counts[i].words() > 0) column.note_words();
+      // Growing by doubling would copy every column, and leave holes in memory.
+      if (rows_wanted_ == all_rows)
+        column.reserve(
+            std::min(expected_rows_ + expected_rows_ / 16, limits::cells / fields.size()));
     }
   }
 
-  /// Growing by doubling would copy every column, and leave holes in memory.
-  void reserve(std::span<const Record> batch) {
-    const std::size_t rows = table_.records().size() / mean_bytes(batch);
-    for (ColumnBuilder& column : columns_) {
-      column.reserve(std::min(rows + rows / 16, limits::cells / columns_.size()));
-    }
+  Parsing mode_for(std::size_t index, const CellCounts& counts) {
+    const Field& field = table_.fields()[index];
+    if (index == target_ || index == table_.group() || may_group_rows(index)) return Parsing::texts;
+    if (!field.used) return Parsing::skipped;
+    if (field.kind != Field::Kind::open)
+      return field.kind == Field::Kind::number ? Parsing::numbers : Parsing::texts;
+    CellForm form = field.form;
+    // A workbook may go on with dates that were typed as text, in an order that all must tell.
+    form.is_date = counts.holds_stored_dates() && counts.numbers() == 0 && is_by_columns_;
+    if (!form.is_date && !are_plain_numbers(counts)) return Parsing::texts;
+    form.notation = counts.notation();
+    table_.set_form(index, form);
+    counts.warn_of_mixed_units(table_.records().source(), field.name);
+    return Parsing::numbers;
   }
 
   void append(const std::vector<ParsedRun>& runs) {
@@ -225,9 +290,9 @@ class Collector {
   void finish_labels(Dataset& data) {
     const Column column = columns_[target_].release();
     const Field& field = table_.fields()[target_];
-    // A converted table spells each number in one way, so any other spelling was a string.
-    const bool is_declared =
-        field.kind == Field::Kind::category || table_.records().converted() != nullptr;
+    // A typed table spells each number in one way, so any other spelling was a string.
+    const bool is_declared = field.kind == Field::Kind::category ||
+                             dynamic_cast<const TypedRecords*>(&table_.records()) != nullptr;
     data.label_type = field.holds_strings || share_a_value(table_.options().classes)
                           ? LabelType::text
                           : label_type_of(column.levels, is_declared);
@@ -272,7 +337,7 @@ class Collector {
            table_.options().group.empty() && could_name_entities(field.name);
   }
 
-  Column finish_column(std::size_t index) {
+  Column finish_column(std::size_t index, std::vector<Column>& derived) {
     if (may_group_rows(index)) {
       Column column = columns_[index].release();
       column.name = table_.fields()[index].name;
@@ -281,7 +346,7 @@ class Collector {
       column.reason = table_.fields()[index].reason;
       return column;
     }
-    Column column = columns_[index].finish(table_, index);
+    Column column = columns_[index].finish(table_, index, derived);
     if (!column.used && !table_.fields()[index].ignored) {
       warn(fmt::format("{}: column {} is left out: {}", table_.records().source(),
                        shown(column.name), column.reason));
@@ -293,6 +358,9 @@ class Collector {
   std::size_t rows_wanted_;
   const std::function<void(const RowError&)>& on_bad_row_;
   std::size_t target_;
+  /// True if the file stores whole columns, each of one type.
+  bool is_by_columns_ = false;
+  std::size_t expected_rows_ = 0;
   std::vector<Parsing> modes_;
   std::vector<ColumnBuilder> columns_;
   std::size_t rows_ = 0;
@@ -310,9 +378,13 @@ Dataset collect(TableReader& table, std::size_t rows,
     fail("{}: the target column is absent; name it with {}", table.records().source(),
          option("target"));
   }
+  table.require_sure_target();
+  if (rows == all_rows) table.survey();
   Collector collector(table, rows, on_bad_row);
   if (rows == 0) {
     collector.peek();
+  } else if (rows == all_rows && collector.is_by_columns() && table.records().line() == 1) {
+    collector.read_typed(dynamic_cast<TypedRecords&>(table.records()));
   } else {
     if (start.id_column || start.next_record) collector.read_joined(rows, start);
     collector.read(rows);

@@ -44,25 +44,71 @@ void ColumnBuilder::append(const ParsedRun& run, std::size_t index) {
   }
 }
 
+double ColumnBuilder::value_of(const TableReader& table, const Cell& cell, std::size_t index,
+                               std::size_t line) {
+  if (mode_ == Parsing::numbers) return table.number(cell, index, line);
+  if (table.missing(cell, index)) {
+    if (index == table.group()) refuse_missing_group(table, line);
+    return NAN;
+  }
+  if (mode_ == Parsing::skipped) return 0;
+  std::string store;
+  return level_of(std::string(index == table.target() ? table.label_in(cell, store)
+                                                      : level_of_cell(table, cell, index, store)),
+                  line);
+}
+
+void ColumnBuilder::append(const TableReader& table, const TypedBatch& batch, std::size_t index,
+                           std::span<const std::uint32_t> rows) {
+  const Column& given = batch.columns[index];
+  const std::size_t before = column_.values.size();
+  const bool is_as_stored = mode_ == Parsing::numbers && given.type == ColumnType::number &&
+                            given.is_date == table.fields()[index].form.is_date &&
+                            table.markers().empty();
+  if (is_as_stored && rows.size() == batch.rows) {
+    column_.values.insert(column_.values.end(), given.values.begin(), given.values.end());
+  } else {
+    // The codes of texts, and most labels, are small whole numbers. Each is looked at just once.
+    constexpr double unknown = -HUGE_VAL;
+    std::vector<double> known(std::max<std::size_t>(given.levels.size(), 1024), unknown);
+    for (const std::uint32_t r : rows) {
+      const double value = given.values[r];
+      const bool is_small = value >= 0 && value < known.size() && value == std::floor(value);
+      double read = is_small ? known[static_cast<std::size_t>(value)] : unknown;
+      if (read == unknown) read = value_of(table, batch.cell(r, index), index, batch.line(r));
+      if (is_small) known[static_cast<std::size_t>(value)] = read;
+      column_.values.push_back(read);
+    }
+  }
+  column_.missing += std::count_if(column_.values.begin() + before, column_.values.end(),
+                                   [](double value) { return std::isnan(value); });
+  if (mode_ == Parsing::skipped) column_.values.resize(before);
+}
+
 Column ColumnBuilder::release() {
   indices_ = {};
   return std::move(column_);
 }
 
-Column ColumnBuilder::finish(const TableReader& table, std::size_t index) {
+Column ColumnBuilder::finish(const TableReader& table, std::size_t index,
+                             std::vector<Column>& derived) {
   const Field& field = table.fields()[index];
   column_.name = field.name;
   column_.used = field.used;
   const bool is_empty = levels() == 0 && !has_words_ && field.kind == Field::Kind::open;
   if (mode_ != Parsing::texts || is_empty) {
     column_.is_date = field.form.is_date;
-    column_.form = {field.form.date_order, field.form.decimal == Decimal::comma,
-                    field.form.words_are_missing};
+    column_.form = field.form.remembered();
+    if (column_.is_date && field.reason.empty()) column_.reason = "its cells are dates";
   } else if (column_.type = ColumnType::text; field.kind != Field::Kind::category) {
     const Records& records = table.records();
-    type_column(column_, {records.source(), field.form, field.kind == Field::Kind::open,
-                          table.format().keeps_padded_codes, table.options().spellings,
-                          [&](std::size_t level) { return records.place(lines_[level]); }});
+    auto made =
+        type_column(column_, {records.source(), field.form, field.kind == Field::Kind::open,
+                              table.format().keeps_padded_codes, table.options().spellings,
+                              [&](std::size_t level) { return records.place(lines_[level]); }});
+    if (made && !field.ignored) derived.push_back(std::move(*made));
+  } else {
+    column_.form.order = field.order;
   }
   if (!field.reason.empty()) column_.reason = field.reason;
   if (column_.reason.empty() && column_.form.decimal_comma)

@@ -23,14 +23,18 @@ class ColumnBuilder {
   void note_words() { has_words_ = true; }
 
   void append(const ParsedRun& run, std::size_t index);
+  /// Appends some rows of a typed table's column, without taking them apart into rows first.
+  void append(const TableReader& table, const TypedBatch& batch, std::size_t index,
+              std::span<const std::uint32_t> rows);
 
   /// The column as it was collected.
   Column release();
-  /// The column as a feature, with its type settled.
-  Column finish(const TableReader& table, std::size_t index);
+  /// The column as a feature, with its type settled. Any that is derived from it joins `derived`.
+  Column finish(const TableReader& table, std::size_t index, std::vector<Column>& derived);
 
  private:
   double level_of(const std::string& text, std::size_t line);
+  double value_of(const TableReader& table, const Cell& cell, std::size_t index, std::size_t line);
 
   Parsing mode_;
   bool has_words_ = false;

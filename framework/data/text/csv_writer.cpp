@@ -20,7 +20,7 @@ bool could_run_as_formula(std::string_view cell) {
 }  // namespace
 
 CsvWriter& CsvWriter::text(std::string_view cell) {
-  if (!std::exchange(first_, false)) out_ += ',';
+  if (!std::exchange(first_, false)) out_ += separator_;
   // Semicolons and tabs are quoted too: a spreadsheet set to split at them would start a new cell.
   const bool quoted = cell.find_first_of(",;\t\"\r\n") != cell.npos || trimmed(cell) != cell;
   if (quoted) out_ += '"';
@@ -34,7 +34,7 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
 }
 
 CsvWriter& CsvWriter::number(double cell) {
-  if (!std::exchange(first_, false)) out_ += ',';
+  if (!std::exchange(first_, false)) out_ += separator_;
   char text[32];
   if (!std::isnan(cell)) out_.append(text, std::to_chars(text, std::end(text), cell).ptr);
   return *this;

@@ -10,7 +10,8 @@ namespace moot {
 class CsvWriter {
  public:
   /// `verbatim` is for a reader that is no spreadsheet: no text gets an apostrophe.
-  explicit CsvWriter(std::string& out, bool verbatim = false) : out_(out), verbatim_(verbatim) {}
+  explicit CsvWriter(std::string& out, bool verbatim = false, char separator = ',')
+      : out_(out), verbatim_(verbatim), separator_(separator) {}
 
   /// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe;
   /// plain numbers such as -1, and a lone + or -, stay as they are.
@@ -22,6 +23,7 @@ class CsvWriter {
  private:
   std::string& out_;
   bool verbatim_;
+  char separator_;
   bool first_ = true;
 };
 

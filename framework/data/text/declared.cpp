@@ -1,4 +1,4 @@
-// The lines of a converted table whose columns are declared, so that it has no layout to infer.
+// A typed table that declares its columns, so that it has no layout to infer.
 #include "core/base/fail.hpp"
 #include "data/limits.hpp"
 #include "data/text/format.hpp"
@@ -8,35 +8,46 @@ namespace {
 
 class DeclaredColumns : public Format {
  public:
-  bool split(std::string_view record, Cells& cells) const override {
-    if (!split_cells(record, ',', cells) || cells.views.size() != fields.size())
-      fail("the row is longer than the limit of {} MiB", limits::line_bytes >> 20);
+  bool split(const Record& record, Cells& cells) const override {
+    if (record.batch) {
+      record.batch->cells_of(record.row, cells);
+    } else if (!split_cells(record.text, ',', cells) || cells.all.size() != fields.size()) {
+      fail("the checkpoint's row does not fit the table's {} columns", fields.size());
+    }
     return true;
   }
 };
 
+Field field_of(const TypedTable::DeclaredColumn& column) {
+  using enum TypedTable::DeclaredColumn::Holds;
+  Field field{.name = column.name, .holds_strings = column.holds == strings, .order = column.order};
+  if (column.holds == categories) {
+    field.kind = Field::Kind::category;
+    field.markers = false;
+    field.reason = "declared as categories";
+  }
+  field.ignored = column.holds == row_labels;
+  field.used = !field.ignored && column.holds != nothing_readable;
+  if (!field.used) {
+    field.reason = field.ignored ? "the index of a data frame"
+                                 : "it holds lists, records or another type that is not read";
+  }
+  return field;
+}
+
 }  // namespace
 
-std::unique_ptr<Format> open_declared(Records& records) {
-  using enum ConvertedTable::DeclaredColumn::Holds;
-  const ConvertedTable& table = *records.converted();
+std::unique_ptr<Format> open_declared(const TypedRecords& records) {
+  const TypedTable& table = records.table();
   if (table.columns.size() > limits::columns)
     fail("{}: more than the limit of {} columns", records.source(), limits::columns);
   auto format = std::make_unique<DeclaredColumns>();
   format->description = table.description;
   format->keeps_padded_codes = true;
-  format->target = table.columns.size() - 1;
-  for (const auto& [name, holds] : table.columns) {
-    Field& field =
-        format->fields.emplace_back(Field{.name = name, .used = holds != nothing_readable});
-    if (!field.used) field.reason = "it holds lists, records or another type that is not read";
-    field.holds_strings = holds == strings;
-    if (holds != categories) continue;
-    field.kind = Field::Kind::category;
-    field.markers = false;
-    field.reason = "declared as categories";
+  for (const TypedTable::DeclaredColumn& column : table.columns) {
+    if (!format->fields.emplace_back(field_of(column)).ignored)
+      format->target = format->fields.size() - 1;
   }
-  records.set_separator(',');
   return format;
 }
 

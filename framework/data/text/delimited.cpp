@@ -63,27 +63,25 @@ std::size_t record_end(std::string_view text, char separator, bool complete) {
 
 bool split_cells(std::string_view record, char separator, Cells& cells) {
   cells.reset(record);
-  for (std::size_t at = 0; cells.views.size() <= limits::columns; ++at) {
+  for (std::size_t at = 0; cells.all.size() <= limits::columns; ++at) {
     if (separator == blank_runs) {
       while (at < record.size() && is_blank(record[at])) ++at;
       if (at == record.size()) break;
     }
     const std::size_t first = past_padding(record, at, separator);
-    std::string_view cell;
     if (first < record.size() && record[first] == '"') {
       const std::size_t last = closing_quote(record, first);
       if (last == record.npos) return false;
       at = past_padding(record, last + 1, separator);
       if (at < record.size() && !separates(record[at], separator)) return false;
-      cell = undoubled(record.substr(first + 1, last - first - 1), cells.unquoted);
+      cells.all.emplace_back(Cell::Type::written,
+                             undoubled(record.substr(first + 1, last - first - 1), cells.unquoted));
     } else {
       at = separator == blank_runs
                ? std::find_if(record.begin() + first, record.end(), is_blank) - record.begin()
                : std::min(record.find(separator, first), record.size());
-      cell = {record.data() + first, at - first};
+      cells.all.emplace_back(trimmed({record.data() + first, at - first}));
     }
-    cell = trimmed(cell);
-    cells.views.emplace_back(cell.data(), cell.size());
     if (at == record.size()) break;
   }
   return true;

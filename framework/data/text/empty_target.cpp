@@ -12,9 +12,9 @@ class WithEmptyTarget : public Format {
     target = place_;
   }
 
-  bool split(std::string_view record, Cells& cells) const override {
+  bool split(const Record& record, Cells& cells) const override {
     if (!inner_->split(record, cells)) return false;
-    cells.views.emplace(cells.views.begin() + place_);
+    cells.all.emplace(cells.all.begin() + place_);
     return true;
   }
 

@@ -9,9 +9,9 @@ namespace moot {
 namespace {
 
 bool holds_only(const TableReader& table, const Cells& cells, std::size_t id_column) {
-  for (std::size_t i = 0; i < cells.views.size(); ++i) {
+  for (std::size_t i = 0; i < cells.all.size(); ++i) {
     const bool feature = i != id_column && i != table.target() && !table.fields()[i].ignored;
-    if (feature && !table.missing(cells.views[i], i)) return false;
+    if (feature && !table.missing(cells.all[i], i)) return false;
   }
   return true;
 }
@@ -25,6 +25,7 @@ JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& 
   Record record;
   Cells cells;
   std::string respelled;
+  std::string spelled_id;
   while (records_.size() < rows &&
          (start.next_record ? start.next_record(record) : table.records().next(record))) {
     std::string id;
@@ -32,7 +33,7 @@ JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& 
     try {
       if (!table.split(record, cells)) continue;
       label = table.label(cells, respelled);
-      if (start.id_column) id = cells.views[*start.id_column];
+      if (start.id_column) id = spelled(cells.all[*start.id_column], spelled_id);
       if (!id.empty() && label.empty()) waiting[id] = records_.size();
       if (!id.empty() && !label.empty() && holds_only(table, cells, *start.id_column)) {
         if (const auto row = waiting.extract(id)) labels[row.mapped()] = label;
@@ -40,7 +41,7 @@ JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& 
       }
     } catch (const RowError&) {  // NOLINT(bugprone-empty-catch): reported when it is parsed
     }
-    records_.push_back({texts_.emplace_back(record.text), record.line});
+    records_.emplace_back(record).text = texts_.emplace_back(record.text);
     ids.push_back(std::move(id));
     labels.emplace_back(label);
   }

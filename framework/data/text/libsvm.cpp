@@ -52,6 +52,7 @@ class Libsvm : public Format {
  public:
   Libsvm() {
     description = "LIBSVM";
+    declares_target = true;
     fields.push_back({.name = "class"});
   }
 
@@ -60,6 +61,7 @@ class Libsvm : public Format {
   Libsvm(const Schema& trained, std::span<const Record> sample, const std::string& source)
       : fixed_(true) {
     description = "LIBSVM";
+    declares_target = true;
     fields.push_back({.name = trained.target});
     std::vector<std::string> names = trained.header;
     std::erase(names, trained.target);
@@ -89,13 +91,13 @@ class Libsvm : public Format {
     for (std::size_t i = field_of_.size(); i <= seen.largest; ++i) add(i, fmt::format("x{}", i));
   }
 
-  bool split(std::string_view record, Cells& cells) const override {
+  bool split(const Record& record, Cells& cells) const override {
     static constexpr std::string_view absent = "0";
-    std::string_view line = trimmed(before_comment(record));
+    std::string_view line = trimmed(before_comment(record.text));
     if (line.empty()) return false;
-    cells.views.assign(fields.size(), absent);
-    cells.views[0] = take_label(line);
-    if (cells.views[0].find(',') != line.npos) fail("the row has several labels");
+    cells.all.assign(fields.size(), absent);
+    cells.all[0] = take_label(line);
+    if (cells.all[0].text.find(',') != line.npos) fail("the row has several labels");
     while (!line.empty()) {
       const std::string_view pair = take_word(line);
       const std::optional<std::size_t> index = pair_index(pair);
@@ -108,7 +110,7 @@ class Libsvm : public Format {
       }
       // A feature that was zero in every training row means nothing to the model.
       if (*index >= field_of_.size() || field_of_[*index] == 0) continue;
-      std::string_view& cell = cells.views[field_of_[*index]];
+      std::string_view& cell = cells.all[field_of_[*index]].text;
       if (cell.data() != absent.data()) fail("the index {} comes twice", *index);
       cell = pair.substr(pair.find(':') + 1);
     }
@@ -142,8 +144,8 @@ bool starts_like_libsvm(std::span<const Record> lines) {
 
 }  // namespace
 
-std::unique_ptr<Format> open_libsvm(Records& records, const Schema* trained) {
-  const std::vector<Record> lines = records.lines_ahead();
+std::unique_ptr<Format> open_libsvm(TextRecords& records, const Schema* trained) {
+  const std::vector<Record> lines = records.ahead(SIZE_MAX);
   if (!starts_like_libsvm(lines)) return nullptr;
   if (trained != nullptr) return std::make_unique<Libsvm>(*trained, lines, records.source());
   auto libsvm = std::make_unique<Libsvm>();

@@ -34,7 +34,15 @@ struct ParsedRun {
   /// What one of those had for its label, such as NA.
   std::string missing_label;
   std::vector<RowError> errors;
+  /// As in Cells, for any of its records.
+  bool has_unlisted = false;
 };
+
+/// The text that a cell of a text column is kept as. It may point into `store`.
+std::string_view level_of_cell(const TableReader& table, const Cell& cell, std::size_t column,
+                               std::string& store);
+
+[[noreturn]] void refuse_missing_group(const TableReader& table, std::size_t line);
 
 /// Unless `keep_errors`, throws for the first row that cannot be read.
 std::vector<ParsedRun> parse_batch(const TableReader& table, std::span<const Record> batch,

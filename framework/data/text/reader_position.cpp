@@ -8,7 +8,7 @@ namespace moot {
 void PositionKeeper::look_at_first_row() {
   RowReader::State& state = *reader_.state_;
   if (Record first; state.read.first_record == 0 && state.table.records().next(first)) {
-    state.read.first_record = checksum(first.text, 1);
+    state.read.first_record = state.checksum_of(first, 1);
     state.table.records().rewind(first);
   }
 }

@@ -1,146 +1,50 @@
 #include "data/text/records.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <utility>
+#include <filesystem>
 
 #include "core/base/fail.hpp"
-#include "core/base/parallel.hpp"
-#include "data/limits.hpp"
+#include "core/base/file_kind.hpp"
 #include "data/parquet/parquet.hpp"
-#include "data/workbook/sheet.hpp"
+#include "data/text/text_records.hpp"
+#include "data/text/typed_records.hpp"
+#include "data/workbook/workbook.hpp"
 
 namespace moot {
+namespace {
 
-Records::Records(const std::string& path, const ReadOptions& options, std::function<void()> on_wait)
-    : bytes_(path, std::move(on_wait)),
-      decoder_(bytes_.name(), options.encoding),
-      sheet_(options.sheet) {}
+void refuse_other_kind(std::string_view start, const std::string& source, bool has_encoding) {
+  static constexpr std::pair<std::string_view, const char*> others[] = {
+      {"\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook; save it as .xlsx or CSV"},
+      {"\x93NUMPY", "a NumPy array; save it as CSV"},
+      {"BZh91AY", "packed with bzip2; unpack it first"},
+      {"\xfd\x37zXZ", "packed with xz; unpack it first"},
+      {"\x28\xb5\x2f\xfd", "packed with zstd; unpack it first"}};
+  for (const auto& [signature, what] : others) {
+    if (start.starts_with(signature)) fail("{}: this is {}", source, what);
+  }
+  // JSON Lines has an object on every line, and may well have the keys of a description.
+  const std::string_view kind = kind_of_file(start.substr(0, 1 << 16));
+  if (start.starts_with(model_magic) ||
+      (kind.ends_with("system") && start.find("\n{") == start.npos &&
+       start.find('{') < start.find('[')))
+    fail("{}: is {}, where a data file belongs", source, kind);
+  start = start.substr(0, 1024);
+  const std::size_t controls = std::ranges::count_if(
+      start, [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < '\x1a'); });
+  if (controls > 2 && controls > start.size() / 20 && !has_encoding &&
+      !Decoder::starts_as_utf16(start)) {
+    fail(
+        "{}: this is not text, an .xlsx workbook or Parquet; if it is text, name its encoding, as "
+        "in {}",
+        source, option("encoding", "utf-16le"));
+  }
+}
+
+}  // namespace
 
 std::string Records::place(std::size_t line) const {
-  return fmt::format("{}, {} {}", source(), converted_ ? "row" : "line", line);
-}
-
-std::string Records::storage() const {
-  return decoder_.encoding() + (bytes_.gzipped() ? ", gzipped" : "");
-}
-
-void Records::recognise(std::string_view start) {
-  if (start.starts_with("PK\3\4")) {
-    std::string workbook(start);
-    for (auto more = bytes_.read(); !more.empty(); more = bytes_.read()) workbook += more;
-    converted_ = open_sheet(workbook, source(), sheet_);
-  } else if (start.starts_with("PAR1\x15")) {
-    if (!bytes_.is_plain_file())
-      fail("{}: Parquet is read from a file by its name, not from a pipe or gzip", source());
-    converted_ = open_parquet(source());
-  }
-  if (converted_) decoder_.expect_utf8();
-}
-
-bool Records::read_more() {
-  if (ended_) return false;
-  std::string_view bytes = converted_ ? converted_->read() : bytes_.read();
-  if (!std::exchange(started_, true)) {
-    recognise(bytes);
-    if (converted_) bytes = converted_->read();
-  }
-  ended_ = bytes.empty();
-  decoder_.decode(bytes, text_);
-  return true;
-}
-
-void Records::drop_consumed() {
-  text_.erase(0, at_);
-  at_ = 0;
-}
-
-bool Records::pop(Record& record) {
-  for (;;) {
-    const std::string_view rest = std::string_view(text_).substr(at_);
-    const bool overlong = rest.size() > limits::line_bytes;
-    const std::size_t end =
-        record_end(rest.substr(0, limits::line_bytes + 1), separator_, ended_ || overlong);
-    if (end == rest.npos) {
-      if (!overlong) return false;
-      fail("{}: the line is longer than the limit of {} MiB", place(line_),
-           limits::line_bytes >> 20);
-    }
-    record = {rest.substr(0, end), line_};
-    // A converted table counts rows, whatever line ends their cells hold.
-    for (std::size_t i = converted_ ? end : 0; i <= end; i = rest.find('\n', i) + 1) ++line_;
-    at_ += end + 1;
-    if (!trimmed(record.text).empty()) return true;
-  }
-}
-
-bool Records::next(Record& record) {
-  while (!pop(record)) {
-    drop_consumed();
-    if (!read_more()) return false;
-  }
-  return true;
-}
-
-std::vector<Record> Records::next(std::size_t count, std::size_t bytes) {
-  check_interrupt();
-  if (at_ > text_.size() / 2) drop_consumed();
-  // Reading can move the text, so the records are placed once it has all arrived.
-  std::vector<Record> records;
-  std::vector<std::size_t> offsets;
-  for (Record record; records.size() < count && (records.empty() || at_ - offsets[0] < bytes);) {
-    if (records.empty() ? next(record) : pop(record)) {
-      records.push_back(record);
-      offsets.push_back(record.text.data() - text_.data());
-    } else if (records.empty() || !read_more()) {
-      break;
-    }
-  }
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    records[i].text = {text_.data() + offsets[i], records[i].text.size()};
-  }
-  return records;
-}
-
-void Records::rewind(const Record& record) {
-  at_ = record.text.data() - text_.data();
-  line_ = record.line;
-}
-
-std::string_view Records::ahead() const {
-  const std::string_view rest = std::string_view(text_).substr(at_);
-  return rest.substr(0, rest.rfind('\n') + 1);
-}
-
-std::vector<Record> Records::lines_ahead() const {
-  std::vector<Record> lines;
-  std::size_t line = line_;
-  for (auto text = ahead(); !text.empty(); text.remove_prefix(text.find('\n') + 1), ++line) {
-    const std::string_view one = text.substr(0, text.find('\n'));
-    if (!trimmed(one).empty()) lines.push_back({one, line});
-  }
-  return lines;
-}
-
-bool Records::sample_full() const {
-  constexpr std::size_t enough_bytes = std::size_t{1} << 20;
-  constexpr std::size_t enough_lines = 20;
-  const std::string_view rest = std::string_view(text_).substr(at_);
-  if (ended_ || rest.size() > 2 * limits::line_bytes) return true;
-  if (rest.size() < enough_bytes) return false;
-  std::size_t lines = 0;
-  for (std::size_t i = rest.find('\n'); i != rest.npos; i = rest.find('\n', i + 1)) {
-    if (++lines == enough_lines) return true;
-  }
-  return false;
-}
-
-void Records::gather(bool patient) {
-  // A moment's grace lets a piped file give the sample that the file itself would.
-  using namespace std::chrono_literals;
-  const auto deadline = std::chrono::steady_clock::now() + 20ms;
-  const auto grace = [&] { return std::chrono::steady_clock::now() < deadline ? 10 : 0; };
-  while (!sample_full() && (patient || converted_ || bytes_.ready(grace()))) read_more();
+  return fmt::format("{}, {} {}", source_, unit_, line);
 }
 
 void Records::skip_lines(std::size_t count) {
@@ -148,6 +52,31 @@ void Records::skip_lines(std::size_t count) {
   for (Record record; line_ < wanted && next(record);) {
     if (record.line >= wanted) return rewind(record);
   }
+}
+
+std::unique_ptr<Records> open_records(const std::string& path, const ReadOptions& options,
+                                      const Schema* trained, std::function<void()> on_wait) {
+  std::error_code failure;
+  if (path != "-" && std::filesystem::is_directory(path, failure))
+    return std::make_unique<TypedRecords>(path, open_parquet(path, "Parquet"));
+  auto bytes = std::make_unique<ByteSource>(path, std::move(on_wait));
+  const std::string source = bytes->name();
+  const std::string_view start = bytes->read();
+  if (start.starts_with("PK\3\4")) {
+    std::string whole(start);
+    for (auto more = bytes->read(); !more.empty(); more = bytes->read()) whole += more;
+    return std::make_unique<TypedRecords>(source,
+                                          open_workbook(whole, source, options.sheet, trained));
+  }
+  using namespace std::string_view_literals;
+  if (start.starts_with("PAR1\x15") || start.starts_with("ARROW1\0"sv)) {
+    const char* format = start[0] == 'P' ? "Parquet" : "Feather";
+    if (!bytes->is_plain_file())
+      fail("{}: {} is read from a file by its name, not from a pipe or gzip", source, format);
+    return std::make_unique<TypedRecords>(source, open_parquet(source, format));
+  }
+  refuse_other_kind(start, source, !options.encoding.empty());
+  return std::make_unique<TextRecords>(std::move(bytes), start, options.encoding);
 }
 
 }  // namespace moot

@@ -8,10 +8,6 @@
 
 namespace moot {
 
-static bool is_comment(std::string_view record) {
-  return trimmed(record).starts_with('#') || trimmed(record).starts_with('%');
-}
-
 RowReader::RowReader(const std::string& path, const ReadOptions& options, const Schema* trained,
                      std::function<void()> on_wait)
     : state_(std::make_unique<State>(path, options, trained, std::move(on_wait))) {}
@@ -27,8 +23,9 @@ std::size_t RowReader::select(const Schema& schema) {
   const TableReader& table = state_->table;
   const auto places = match_columns(schema, table.names(), table.records().source());
   state_->selection_starts.push_back(state_->inputs.size());
+  const FirstRows sample = table.sample();
   for (std::size_t i = 0; i < places.size(); ++i)
-    state_->insert_input(state_->inputs.size(), places[i], schema.inputs[i]);
+    state_->insert_input(state_->inputs.size(), places[i], schema.inputs[i], sample);
   return state_->selection_starts.size() - 1;
 }
 
@@ -51,8 +48,13 @@ bool RowReader::next() {
       return false;
     }
     if (table.split(state.record, state.cells)) break;
-    if (!is_comment(state.record.text)) state.empty_rows.add(state.record.line);
+    // Comments and repeated headers are no rows either, but nobody expects answers for those.
+    const std::string_view text = trimmed(state.record.text);
+    if (std::ranges::all_of(state.cells.all, &Cell::empty) && !text.starts_with('#') &&
+        !text.starts_with('%'))
+      state.empty_rows.add(state.record.line);
   }
+  state.spelled_cells.clear();
   state.label = table.label(state.cells, state.respelled_label);
   state.read_inputs();
   return true;
@@ -69,7 +71,10 @@ std::string_view RowReader::label() const { return state_->label; }
 
 double RowReader::row_weight() const { return state_->row_weight; }
 
-std::string_view RowReader::cell(std::size_t column) const { return state_->cells.views[column]; }
+std::string_view RowReader::cell(std::size_t column) const {
+  const Cell& cell = state_->cells.all[column];
+  return cell.has_value() ? spelled(cell, state_->spelled_cells.emplace_back()) : cell.text;
+}
 
 std::string RowReader::place() const { return state_->table.records().place(state_->record.line); }
 

@@ -15,6 +15,11 @@ Dataset StreamReading::take(std::size_t rows,
 
 bool StreamReading::next_record(Record& record) { return state_.table.records().next(record); }
 
+std::string StreamReading::text_of(const Record& record) const {
+  std::string store;
+  return std::string(state_.table.records().text_of(record, store));
+}
+
 std::vector<std::string> StreamReading::names() const { return state_.table.names(); }
 
 std::vector<std::string> StreamReading::new_columns(std::size_t selection, const Schema& schema) {
@@ -31,7 +36,7 @@ std::vector<std::string> StreamReading::new_columns(std::size_t selection, const
     const std::size_t first = state_.selection_starts[selection];
     const auto own = std::span(state_.inputs).subspan(first, schema.inputs.size());
     const auto late = std::ranges::find_if(own, [&](const auto& input) {
-      return !input.column && input.trained.name == fields[c].name;
+      return !input.column && input.reader.input().name == fields[c].name;
     });
     if (late != own.end()) {
       late->column = c;
@@ -45,7 +50,7 @@ std::vector<std::string> StreamReading::new_columns(std::size_t selection, const
   }
   std::vector<std::string> names;
   for (const std::size_t c : unknown.columns) {
-    if (!table.missing(state_.cells.views[c], c)) names.push_back(fields[c].name);
+    if (!table.missing(state_.cells.all[c], c)) names.push_back(fields[c].name);
   }
   std::ranges::sort(names);
   return names;
@@ -55,7 +60,7 @@ void StreamReading::select_new(std::size_t selection, const Schema::Input& input
   std::vector<std::size_t>& starts = state_.selection_starts;
   const std::size_t column = state_.table.find(input.name);
   state_.insert_input(selection + 1 < starts.size() ? starts[selection + 1] : state_.inputs.size(),
-                      column, input);
+                      column, input, {});
   for (std::size_t s = selection + 1; s < starts.size(); ++s) ++starts[s];
   std::erase(unknown_[selection].columns, column);
   state_.read_inputs();

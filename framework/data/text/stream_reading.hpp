@@ -16,6 +16,8 @@ class StreamReading {
                const StreamStart& start);
   /// Supplies the records for StreamStart::next_record.
   bool next_record(Record& record);
+  /// A record that has only this text stands for the same row.
+  [[nodiscard]] std::string text_of(const Record& record) const;
   [[nodiscard]] std::vector<std::string> names() const;
 
   /// The columns that have a value in the current row, and that the model of this selection has

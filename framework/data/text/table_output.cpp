@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/fail.hpp"
+#include "core/base/file_kind.hpp"
 #include "core/base/json.hpp"
 #include "data/cells.hpp"
 #include "data/numbers.hpp"
@@ -14,11 +15,13 @@ namespace {
 
 /// It refuses before the file is touched.
 TableOutput::Format format_for(const std::string& path, OutputFile::Mode mode) {
-  const std::string name = lower_case(path);
-  if (name.ends_with(".jsonl") || name.ends_with(".ndjson")) return TableOutput::Format::json_lines;
-  if (name.ends_with(".xlsx"))
-    fail<WrongCall>("{}: workbooks are not written; name a .csv, .jsonl or .parquet file", path);
-  if (!name.ends_with(".parquet") && !name.ends_with(".pq")) return TableOutput::Format::csv;
+  const std::string named = format_of_name(path);
+  if (named.empty() || named == "csv" || named == "tsv") return TableOutput::Format::csv;
+  if (named == "jsonl") return TableOutput::Format::json_lines;
+  if (named != "parquet") {
+    fail<WrongCall>("{}: tables are not written as .{}; name a .csv, .tsv, .jsonl or .parquet file",
+                    path, named);
+  }
   if (mode == OutputFile::Mode::live)
     fail<WrongCall>("{}: Parquet cannot be read as it grows; name a .csv or .jsonl file", path);
   parquet_module(path);
@@ -70,12 +73,16 @@ void TableOutput::RowWriter::end_row() {
 
 TableOutput::TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim,
                          std::uint64_t kept)
-    : format_(format_for(path, mode)), verbatim_(verbatim), path_(path), file_(path, mode, kept) {}
+    : format_(format_for(path, mode)),
+      separator_(format_of_name(path) == "tsv" ? '\t' : ','),
+      verbatim_(verbatim),
+      path_(path),
+      file_(path, mode, kept) {}
 
 void TableOutput::start(std::vector<OutputColumn> columns) {
   columns_ = std::move(columns);
   std::string header;
-  CsvWriter csv(header, verbatim_);
+  CsvWriter csv(header, verbatim_, separator_);
   for (const OutputColumn& column : columns_) {
     csv.text(column.name);
     keys_.push_back((keys_.empty() ? "{" : ",") + dump_json(column.name) + ':');

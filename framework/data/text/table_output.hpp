@@ -1,5 +1,5 @@
 // Writing a table in the format that its file's name asks for: Parquet (.parquet), JSON Lines
-// (.jsonl, .ndjson), or else CSV.
+// (.jsonl, .ndjson), text with tabs (.tsv), or else CSV.
 #pragma once
 
 #include "core/base/files.hpp"
@@ -16,7 +16,7 @@ class TableOutput {
   class RowWriter {
    public:
     RowWriter(const TableOutput& table, std::string& bytes)
-        : table_(table), bytes_(bytes), csv_(bytes, table.verbatim_) {}
+        : table_(table), bytes_(bytes), csv_(bytes, table.verbatim_, table.separator_) {}
 
     /// An empty text, or NaN, is a missing cell.
     RowWriter& text(std::string_view cell);
@@ -44,6 +44,7 @@ class TableOutput {
 
  private:
   Format format_;
+  char separator_;
   bool verbatim_;
   bool has_header_ = false;
   std::string path_;

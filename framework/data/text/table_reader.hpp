@@ -2,16 +2,30 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "data/input_reader.hpp"
 #include "data/text/format.hpp"
-#include "data/text/records.hpp"
 
 namespace moot {
+
+/// The first of the unread rows. Its cells last until the table reads on.
+struct FirstRows {
+  [[nodiscard]] std::vector<Cell> column(std::size_t index) const {
+    std::vector<Cell> cells;
+    for (const Cells& row : rows) {
+      if (!row.all[index].empty()) cells.push_back(row.all[index]);
+    }
+    return cells;
+  }
+
+  std::deque<Cells> rows;
+};
 
 class TableReader {
  public:
@@ -29,53 +43,76 @@ class TableReader {
   /// punctuation.
   [[nodiscard]] std::optional<std::size_t> find_name(const std::string& name) const;
   [[nodiscard]] std::optional<std::size_t> target() const { return target_; }
-  void set_target(std::size_t column) { target_ = column; }
+  void set_target(std::size_t column) {
+    target_ = column;
+    target_doubt_.clear();
+  }
+  /// Throws if two columns might be the target, and the user has named neither.
+  void require_sure_target() const;
   [[nodiscard]] std::optional<std::size_t> group() const { return group_; }
   [[nodiscard]] std::string description() const;
   /// The user's own spellings of a missing cell.
-  [[nodiscard]] const std::vector<std::string>& markers() const { return markers_; }
+  [[nodiscard]] const std::vector<std::string>& markers() const { return markers_.texts(); }
 
-  Records& records() { return records_; }
-  [[nodiscard]] const Records& records() const { return records_; }
+  Records& records() { return *records_; }
+  [[nodiscard]] const Records& records() const { return *records_; }
   void widen(std::span<const Record> records) { format_->widen(records); }
 
-  /// How to read a column for a model's input: as the file and the options say, else as in
-  /// training.
-  [[nodiscard]] CellForm form_for(std::size_t column, const Schema::Input& input) const;
+  /// Reads ahead in a text file, so that its size and its columns are known before they take
+  /// memory.
+  void survey();
+  /// Records what the cells of a training file have shown of a column.
+  void set_form(std::size_t column, const CellForm& form) { format_->fields[column].form = form; }
+
+  [[nodiscard]] FirstRows sample() const;
+  /// Reads a column for a model's input: as the file and the options say, else as in training.
+  [[nodiscard]] InputReader reader_for(std::size_t column, const Schema::Input& input,
+                                       const FirstRows& sample) const;
 
   // These throw RowError, and may be called from several threads at once.
 
   /// False for a record that is no row.
   bool split(const Record& record, Cells& cells) const;
-  [[nodiscard]] bool missing(std::string_view cell, std::size_t column) const;
-  /// True for one of the `values` that the user has not declared to mean "missing".
-  [[nodiscard]] bool is_value_among(std::string_view cell,
-                                    const std::vector<std::string>& values) const;
-  /// NaN if the cell is missing.
-  [[nodiscard]] double number(std::string_view cell, std::size_t column, const CellForm& form,
-                              std::size_t line) const;
+  [[nodiscard]] bool missing(const Cell& cell, std::size_t column) const;
+  /// Reads a cell of a training file. NaN if it is missing.
+  [[nodiscard]] double number(const Cell& cell, std::size_t column, std::size_t line) const {
+    double value = 0;
+    const Reading reading = read_cell(cell, fields()[column].form, value);
+    if (reading == Reading::number && markers_.empty()) return value;
+    return doubtful_number(cell, column, line, reading, value);
+  }
+  [[nodiscard]] std::optional<std::size_t> weight_column() const { return weight_column_; }
   [[nodiscard]] double row_weight(const Cells& cells, std::size_t line) const;
-  /// The row's label, with a decimal comma made a point in `store`; empty if there is none.
-  std::string_view label(const Cells& cells, std::string& store) const;
+  [[nodiscard]] double weight_in(const Cell& cell, std::size_t line) const;
+  /// The label in a cell of the target, with a decimal comma made a point; empty if there is none.
+  /// It may point into `store`.
+  std::string_view label_in(const Cell& cell, std::string& store) const;
+  std::string_view label(const Cells& cells, std::string& store) const {
+    return target_ ? label_in(cells.all[*target_], store) : std::string_view();
+  }
 
  private:
   void open(const ReadOptions& options, const Schema* trained, bool patient);
   void name_by_position(const ReadOptions& options, const Schema* trained);
   void make_names_distinct();
-  [[nodiscard]] bool lacks_target(const std::string& given) const;
+  void find_decimal_marks(const FirstRows& sample);
+  void find_usual_target(const FirstRows& sample);
+  [[nodiscard]] bool lacks_target(const std::string& given, const FirstRows& sample) const;
+  [[nodiscard]] double doubtful_number(const Cell& cell, std::size_t column, std::size_t line,
+                                       Reading reading, double value) const;
   void find_target(const std::string& given, const Schema* trained);
   void apply(const ReadOptions& options);
   void find_weights(const std::string& column);
 
-  Records records_;
+  std::unique_ptr<Records> records_;
   std::unique_ptr<Format> format_;
   ReadOptions options_;
-  std::vector<std::string> markers_;
-  /// A marker such as -999 also stands for -999.0.
-  std::vector<double> marker_values_;
+  MissingMarkers markers_;
   /// Labels that are never missing cells.
   std::vector<std::string> declared_classes_;
   std::optional<std::size_t> target_;
+  /// Empty, or the message that says why the target is in doubt.
+  std::string target_doubt_;
   std::optional<std::size_t> group_;
   std::optional<std::size_t> weight_column_;
   bool for_model_;

@@ -51,10 +51,12 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
                         const Dataset& training) {
   Dataset test{.source = path,
                .target = schema.target,
+               .missing_markers = schema.missing_markers,
                .label_type = schema.label_type,
                .positive = options.positive};
   for (const Schema::Input& input : schema.inputs)
-    test.columns.push_back({.name = input.name, .type = input.type, .is_date = input.is_date});
+    test.columns.push_back(
+        {.name = input.name, .type = input.type, .is_date = input.is_date, .form = input.form});
   options.group.clear();
   options.ignore.clear();
   RowReader reader(path, options, &schema);
@@ -95,7 +97,7 @@ Dataset read_test_set(const std::string& path, ReadOptions options, const Datase
   Schema schema = empty_schema_of(training);
   for (const Column& column : training.columns) {
     if (column.used)
-      schema.inputs.emplace_back(input_of(column)).needs_spellings = options.spellings;
+      schema.inputs.emplace_back(profiled_input_of(column)).needs_spellings = options.spellings;
   }
   return read_columns_of(schema, path, std::move(options), training);
 }

@@ -1,6 +1,9 @@
 #include "data/workbook/contents.hpp"
 
+#include <utf8proc.h>
+
 #include <charconv>
+#include <filesystem>
 #include <map>
 #include <utility>
 
@@ -14,6 +17,7 @@ using Shows = WorkbookContents::Shows;
 
 /// The standard's own formats have numbers and no code: dates, times, and East Asian dates.
 Shows shown_by_standard(std::size_t id) {
+  if (id == 9 || id == 10) return Shows::percentage;
   if (id == 46) return Shows::duration;
   const bool is_date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
                        (id >= 50 && id <= 58);
@@ -31,6 +35,7 @@ Shows shown_by(std::string_view format) {
     const char letter = code[i];
     if (std::string_view("ymdhs").find(letter) != code.npos)
       return code.starts_with("standard") ? Shows::number : Shows::date;
+    if (letter == '%') return Shows::percentage;
     if (letter == '\\' || letter == '_' || letter == '*') ++i;
     if (letter == '"' || letter == '[')
       i = std::min(code.find(letter == '"' ? '"' : ']', i + 1), code.size());
@@ -67,6 +72,23 @@ std::vector<std::string> read_shared_texts(XmlArchive& archive, const std::strin
   return texts;
 }
 
+/// The parts that one part of the archive refers to.
+struct Relationships {
+  Relationships(XmlArchive& archive, const std::filesystem::path& owner) {
+    const std::filesystem::path folder = owner.parent_path();
+    archive.read(
+        folder / "_rels" / (owner.filename().string() + ".rels"), {[&](const XmlElement& element) {
+          const std::string part = (folder / element["Target"]).lexically_normal().relative_path();
+          const std::string_view type = element["Type"];
+          if (type.ends_with("/worksheet")) sheet_of_id.emplace(element["Id"], part);
+          of_type.emplace(type.substr(type.rfind('/') + 1), part);
+        }});
+  }
+
+  std::map<std::string, std::string, std::less<>> sheet_of_id;
+  std::map<std::string, std::string> of_type;
+};
+
 }  // namespace
 
 std::size_t index_in(std::string_view text) {
@@ -75,30 +97,32 @@ std::size_t index_in(std::string_view text) {
   return index;
 }
 
-std::string RichText::take() {
-  // XML cannot keep a carriage return, so Excel writes it in code.
-  constexpr std::string_view coded_return = "_x000D_";
-  for (auto at = text_.find(coded_return); at != text_.npos; at = text_.find(coded_return, at))
-    text_.erase(at, coded_return.size() - 1)[at] = '\r';
-  return std::exchange(text_, {});
+std::string unescaped(std::string_view text) {
+  constexpr std::size_t escape_length = 7;
+  std::string plain;
+  while (!text.empty()) {
+    std::uint16_t code = 0;
+    const bool is_escape = text.size() >= escape_length && text.starts_with("_x") &&
+                           text[6] == '_' &&
+                           std::from_chars(&text[2], &text[6], code, 16).ptr == &text[6] &&
+                           utf8proc_codepoint_valid(code) && code != 0;
+    utf8proc_uint8_t bytes[4] = {static_cast<utf8proc_uint8_t>(text[0])};
+    plain.append(bytes, bytes + (is_escape ? utf8proc_encode_char(code, bytes) : 1));
+    text.remove_prefix(is_escape ? escape_length : 1);
+  }
+  return plain;
 }
 
+std::string RichText::take() { return unescaped(std::exchange(text_, {})); }
+
 WorkbookContents::WorkbookContents(XmlArchive& archive, const std::string& source) {
-  std::map<std::string, std::string, std::less<>> part_of_id;
-  std::map<std::string, std::string> part_of_type;
-  archive.read("xl/_rels/workbook.xml.rels", {[&](const XmlElement& element) {
-                 const std::string target(element["Target"]);
-                 const std::string part =
-                     target.starts_with('/') ? target.substr(1) : "xl/" + target;
-                 const std::string_view type = element["Type"];
-                 if (type.ends_with("/worksheet")) part_of_id.emplace(element["Id"], part);
-                 part_of_type.emplace(type.substr(type.rfind('/') + 1), part);
-               }});
-  archive.read("xl/workbook.xml", {[&](const XmlElement& element) {
-                 if (element["date1904"] == "1" || element["date1904"] == "true")
-                   counts_from_1904 = true;
-                 const auto part = part_of_id.find(element["id"]);
-                 if (element.name != "sheet" || part == part_of_id.end()) return;
+  const std::string main_part = Relationships(archive, "").of_type["officeDocument"];
+  Relationships parts(archive, main_part);
+  archive.read(main_part, {[&](const XmlElement& element) {
+                 counts_from_1904 = counts_from_1904 || is_set(element["date1904"]);
+                 wants_computing = wants_computing || is_set(element["fullCalcOnLoad"]);
+                 const auto part = parts.sheet_of_id.find(element["id"]);
+                 if (element.name != "sheet" || part == parts.sheet_of_id.end()) return;
                  const bool hidden = !element["state"].empty() && element["state"] != "visible";
                  sheets.push_back({std::string(element["name"]), part->second, hidden});
                }});
@@ -106,8 +130,8 @@ WorkbookContents::WorkbookContents(XmlArchive& archive, const std::string& sourc
     fail("{}: this is a zip archive, but no .xlsx workbook; unpack it, or save the sheet as CSV",
          source);
   }
-  shared_texts = read_shared_texts(archive, part_of_type["sharedStrings"]);
-  styles = read_styles(archive, part_of_type["styles"]);
+  shared_texts = read_shared_texts(archive, parts.of_type["sharedStrings"]);
+  styles = read_styles(archive, parts.of_type["styles"]);
 }
 
 }  // namespace moot

@@ -1,14 +1,14 @@
-// One sheet of an .xlsx workbook as a table.
+// The cells of one sheet of an .xlsx workbook.
 #pragma once
 
-#include <memory>
-
-#include "data/converted_table.hpp"
+#include "data/typed_table.hpp"
+#include "data/workbook/contents.hpp"
 
 namespace moot {
 
-/// `wanted` is as ReadOptions::sheet. Line n of the table is row n of the sheet.
-std::unique_ptr<ConvertedTable> open_sheet(std::string_view workbook, const std::string& source,
-                                           const std::string& wanted);
+/// Returns the rows that have a value, from the first column that has one. A cell that is merged
+/// with those below it holds for each of their rows.
+TypedBatch read_sheet(XmlArchive& archive, const WorkbookContents& contents,
+                      const std::string& part, const std::string& source);
 
 }  // namespace moot

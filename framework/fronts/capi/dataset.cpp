@@ -1,4 +1,4 @@
-// Training data, from memory or from a file, and finding columns by name.
+// Training data, from memory or from a file, and binding a table to a model.
 #include "fronts/capi/boundary.hpp"
 #include "moot/host/binding.hpp"
 #include "moot/host/read.hpp"
@@ -19,27 +19,58 @@ void copy_cells(const moot_table& table, Dataset& data) {
   }
 }
 
-Dataset dataset_of(const moot_table* from, const Dataset* training = nullptr) {
-  require_size(from->size, offsetof(moot_table, groups), "moot_table");
-  const auto table = copy_sized<moot_table>(from);
-  Dataset data{.source = table.source,
-               .target = table.target,
-               .target_position = table.column_count,
-               .classes = strings_of(table.classes),
-               .label_type = enumerator(table.label_type, LabelType::boolean, "label type")};
-  std::vector<std::string> kept;
+/// The table's columns alone.
+Dataset columns_of_table(const moot_table& table) {
+  Dataset data{.source = table.source, .target_position = table.column_count};
   for (std::size_t c = 0; c < table.column_count; ++c) {
     const moot_column& given = table.columns[c];
     data.columns.push_back({given.name, given.is_text ? ColumnType::text : ColumnType::number,
                             std::vector<double>(table.rows), strings_of(given.levels)});
     Column& column = data.columns.back();
-    column.is_date = table.column_kinds != nullptr && table.column_kinds[c] == MOOT_DATES;
-    column.is_untyped = table.column_kinds != nullptr && table.column_kinds[c] == MOOT_UNTYPED_TEXT;
+    const std::uint8_t kind = table.column_kinds != nullptr ? table.column_kinds[c] : 0;
+    column.is_date = kind == MOOT_DATES;
+    column.is_untyped = kind == MOOT_UNTYPED_TEXT;
     if (column.is_untyped)
       column.form.date_order = enumerator(table.date_order, DateOrder::ymd, "date order");
-    if (given.keep != 0) kept.emplace_back(given.name);
+    if (kind == MOOT_DURATIONS) column.form.notation = Notation::duration;
+    if (kind == MOOT_ORDERED_TEXT) column.form.order = column.levels;
   }
   copy_cells(table, data);
+  return data;
+}
+
+moot_table whole_table(const moot_table* from) {
+  require_size(from->size, offsetof(moot_table, groups), "moot_table");
+  return copy_sized<moot_table>(from);
+}
+
+/// A moot_rows together with all that it points to.
+struct OwnedRows : moot_rows {
+  OwnedRows(const Model& model, const moot_table& table)
+      : moot_rows{sizeof(moot_rows), table.rows, model.schema().inputs.size(),
+                  model.classes().size()},
+        data_(columns_of_table(table)),
+        bound_(data_, model.schema()) {
+    count = bound_.rows().count;
+    values = bound_.rows().values;
+    texts = bound_.rows().texts;
+  }
+
+ private:
+  Dataset data_;
+  BoundRows bound_;
+};
+
+Dataset dataset_of(const moot_table* from, const Dataset* training = nullptr) {
+  const moot_table table = whole_table(from);
+  Dataset data = columns_of_table(table);
+  data.target = table.target;
+  data.classes = strings_of(table.classes);
+  data.label_type = enumerator(table.label_type, LabelType::boolean, "label type");
+  std::vector<std::string> kept;
+  for (const moot_column& given : std::span(table.columns, table.column_count)) {
+    if (given.keep != 0) kept.emplace_back(given.name);
+  }
   data.labels.assign(table.labels, table.labels + table.rows);
   if (table.groups != nullptr) data.groups.assign(table.groups, table.groups + table.rows);
   if (table.row_weights != nullptr) {
@@ -141,6 +172,14 @@ moot_failure* moot_dataset_add_split(moot_dataset* data, const char* name, const
 }
 
 void moot_dataset_free(moot_dataset* data) { delete data; }
+
+moot_failure* moot_model_bind(const moot_model* model, const moot_table* table, moot_rows** out) {
+  return moot::capi::reading(model, [&](const moot::Model& held) {
+    *out = new moot::capi::OwnedRows(held, moot::capi::whole_table(table));
+  });
+}
+
+void moot_rows_free(moot_rows* rows) { delete static_cast<moot::capi::OwnedRows*>(rows); }
 
 moot_failure* moot_match_columns(moot_texts wanted, moot_texts trained, moot_texts names,
                                  const char* source, size_t* places) {

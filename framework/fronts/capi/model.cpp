@@ -22,12 +22,21 @@ std::vector<std::string> list_of(const Model& model, std::int32_t list) {
     case MOOT_LIST_SPELLED_INPUTS:
     case MOOT_LIST_DATE_INPUTS:
       for (const Schema::Input& input : model.schema().inputs) {
-        if (list == MOOT_LIST_DATE_INPUTS ? input.is_date : input.needs_spellings)
+        if (list == MOOT_LIST_DATE_INPUTS
+                ? input.is_date
+                : input.needs_spellings && input.type == ColumnType::number)
           items.push_back(input.name);
+      }
+      return items;
+    case MOOT_LIST_READ_INPUTS:
+      for (const Schema::Input& input : model.schema().inputs) {
+        if (input.is_date || input.form.notation != Notation::plain) items.push_back(input.name);
       }
       return items;
     case MOOT_LIST_HEADER:
       return model.schema().header;
+    case MOOT_LIST_TARGET:
+      return {model.schema().target};
     case MOOT_LIST_MEMBERS:
       for (std::size_t m = 0; m < model.members(); ++m) items.push_back(model.member_name(m));
       return items;

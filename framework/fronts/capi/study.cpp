@@ -6,6 +6,7 @@
 
 #include "core/base/fail.hpp"
 #include "fronts/capi/boundary.hpp"
+#include "moot/host/drift.hpp"
 #include "moot/host/evaluate.hpp"
 #include "moot/host/report.hpp"
 
@@ -138,6 +139,14 @@ moot_failure* moot_importance_json(const moot_model* model, const moot_rows* row
     *out =
         buffer_of(moot::permutation_importance({held.system().name(), &held, rows_for(held, *rows)},
                                                truth_of(truth, rows->count), options));
+  });
+}
+
+moot_failure* moot_drift_json(const moot_model* model, const moot_rows* rows, const char* source,
+                              moot_buffer* out) {
+  return moot::capi::reading(model, [&](const moot::Model& held) {
+    *out = buffer_of(
+        moot::measure_drift({held.system().name(), &held, rows_for(held, *rows)}, source));
   });
 }
 

@@ -11,6 +11,7 @@ Command fit_command();
 Command predict_command();
 Command evaluate_command();
 Command importance_command();
+Command drift_command();
 Command stream_command();
 Command serve_command();
 Command simulate_command();
@@ -27,8 +28,8 @@ Command completion_command();
 inline std::vector<Command> commands() {
   return {
       compare_command(),    assess_command(),       fit_command(),        predict_command(),
-      evaluate_command(),   importance_command(),   stream_command(),     serve_command(),
-      simulate_command(),
+      evaluate_command(),   importance_command(),   drift_command(),      stream_command(),
+      serve_command(),      simulate_command(),
 
       generate_command(),   inspect_command(),      plugins_command(),    schema_command(),
 

@@ -39,10 +39,13 @@ std::uint64_t seed_of(const Arguments& arguments) {
 
 void check_outputs(const Arguments& arguments, const std::vector<std::string>& flags,
                    const std::vector<std::string>& inputs) {
+  const std::map<std::string, const char*> formats = {
+      {"json", "json"}, {"report", "html"}, {"csv", "csv"}, {"markdown", "md"}, {"latex", "tex"}};
   std::map<std::filesystem::path, std::string> writers;
   for (const std::string& flag : flags) {
     if (!arguments.has(flag)) continue;
     const std::string path = arguments.text(flag);
+    if (formats.contains(flag)) require_format(path, formats.at(flag));
     const auto [first, is_new] =
         writers.emplace(std::filesystem::path(path).lexically_normal(), flag);
     if (!is_new && path != "/dev/null") {

@@ -16,6 +16,7 @@ int run_fit(const Arguments& arguments) {
   const System system =
       System::load(arguments.operands[0], registry_of(arguments), arguments.list("set"));
   check_outputs(arguments, {"output", "json"}, arguments.operands);
+  require_format(arguments.text("output"), "moot");
   ReadOptions read = read_options(arguments);
   read.spellings = system.needs_spellings();
   const Dataset data = read_dataset(arguments.operands[1], read);

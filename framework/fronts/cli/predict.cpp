@@ -39,7 +39,7 @@ Command predict_command() {
       "moot predict model.moot new.csv --keep id -o answers.csv",
       2,
       2,
-      Flags{{"output,o", "FILE", "CSV, or by its name .parquet or .jsonl (standard output)"},
+      Flags{{"output,o", "FILE", "CSV, or by its name .tsv, .jsonl or .parquet (standard output)"},
             {"explain", "", "add each member's vote, confidence, weight and probabilities"},
             {"reasons", "N", "add the N columns that most moved each answer, and by how much"},
             {"reject-below", "P", "answer \"don't know\", an empty cell, if no class reaches P"},

@@ -59,7 +59,8 @@ Flags scoring_flags() {
 
 Flags read_flags() {
   return {
-      {"target", "COLUMN", "the class column, by name or number from 1 (declared, or the last)"},
+      {"target", "COLUMN",
+       "the class column, by name or number from 1 (declared, named so, or the last)"},
       {"ignore", "COLUMN", "columns to leave out", Flag::Takes::list},
       {"text", "COLUMN", "columns to read as categories", Flag::Takes::list},
       {"numbers", "COLUMN", "columns to read as numbers, with words missing", Flag::Takes::list},
@@ -71,7 +72,7 @@ Flags read_flags() {
       {"decimal", "point|comma", "the decimal mark (inferred)"},
       {"header", "yes|no", "whether the first row names the columns (inferred)"},
       {"skip", "N", "lines above the table (inferred)"},
-      {"sheet", "NAME", "of a workbook, by name or number from 1 (the first)"},
+      {"sheet", "NAME", "of a workbook, by name or number from 1 (the one with the table)"},
       {"encoding", "NAME", "such as windows-1250 (UTF-8, UTF-16 or Windows-1252)"}};
 }
 

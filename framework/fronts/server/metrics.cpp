@@ -83,6 +83,15 @@ std::string Metrics::text(const Service::Status& status) const {
   out.metric("rolling_log_loss", "gauge", "Log loss on the latest labels.").sample(status.log_loss);
   out.metric("unseen_categories_total", "counter", "Cells with a category that the model lacks.")
       .sample(status.unseen_categories);
+  const auto for_columns = [&](auto figure, std::string_view name, std::string_view help) {
+    out.metric(name, "gauge", help);
+    for (const Service::ColumnDrift& drift : status.columns)
+      out.sample(drift.*figure, fmt::format(R"({{column="{}"}})", label_value(drift.column)));
+  };
+  using Drift = Service::ColumnDrift;
+  for_columns(&Drift::distance, "column_distance", "How far the latest rows are from training.");
+  for_columns(&Drift::is_shifted, "column_shifted", "1 if that is more than chance.");
+  for_columns(&Drift::missing_share, "column_missing_share", "Missing cells in the latest rows.");
 
   const std::scoped_lock lock(mutex_);
   out.metric("unknown_labels_total", "counter", "Labels for which no row was waiting.")

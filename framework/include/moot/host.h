@@ -119,8 +119,10 @@ typedef struct moot_column {
 
 /* For moot_table.column_kinds. */
 enum {
-  MOOT_DATES = 1,       /* its numbers are seconds since 1970 began in UTC */
-  MOOT_UNTYPED_TEXT = 2 /* its texts become numbers or dates if they would in a file */
+  MOOT_DATES = 1,        /* its numbers are seconds since 1970 began in UTC */
+  MOOT_UNTYPED_TEXT = 2, /* its texts become numbers or dates if they would in a file */
+  MOOT_DURATIONS = 3,    /* its numbers are seconds */
+  MOOT_ORDERED_TEXT = 4  /* its levels are in order, from the lowest */
 };
 /* LabelType and DateOrder in moot/host/dataset.hpp describe these. 0 is unknown. */
 enum {
@@ -153,6 +155,9 @@ struct ArrowArrayStream;
 moot_failure* moot_table_from_arrow(struct ArrowArrayStream* stream, const char* source,
                                     moot_table** out);
 void moot_table_free(moot_table* table);
+/* As set_arrow_file_reader in moot/host/read.hpp. */
+void moot_set_arrow_file_reader(const char* (*reader)(const char* path,
+                                                      struct ArrowArrayStream* out));
 
 typedef struct moot_dataset moot_dataset;
 /* Copies the table. */
@@ -241,7 +246,9 @@ enum {
   MOOT_LIST_MEMBERS = 5,        /* each member's name, or the type of its classifier */
   MOOT_LIST_SYSTEM = 6,         /* one item: the description, as JSON */
   MOOT_LIST_SPELLED_INPUTS = 7, /* those whose numbers may come with their texts, as written */
-  MOOT_LIST_DATE_INPUTS = 8     /* those that hold dates, as seconds since 1970 */
+  MOOT_LIST_DATE_INPUTS = 8,    /* those that hold dates, as seconds since 1970 */
+  MOOT_LIST_READ_INPUTS = 9,    /* those that are neither plain numbers nor texts: bind these */
+  MOOT_LIST_TARGET = 10         /* one item: the name of the column of classes */
 };
 moot_failure* moot_model_list(const moot_model* model, int32_t list, moot_buffer* out);
 /* The index of the class that any spelling of a label names; -1 if there is none. */
@@ -250,6 +257,10 @@ int32_t moot_model_label_type(const moot_model* model);
 /* Writes the number, or NaN, that each of `cells` is for that input; see moot/host/binding.hpp. */
 moot_failure* moot_model_read_cells(const moot_model* model, size_t input, moot_texts cells,
                                     double* numbers);
+/* Lays a table's rows out as the model reads them, finding its columns by name and reading their
+ * cells as a file's. The table needs no target or labels, and is copied. */
+moot_failure* moot_model_bind(const moot_model* model, const moot_table* table, moot_rows** out);
+void moot_rows_free(moot_rows* rows);
 /* The aggregator's figures, such as its weights. `out` must not call the model. */
 moot_failure* moot_model_figures(const moot_model* model, const moot_figures* out);
 
@@ -259,7 +270,7 @@ moot_failure* moot_model_figures(const moot_model* model, const moot_figures* ou
 /* Fills rows x classes. `unseen` is null, or raised by the count of categories new to the model. */
 moot_failure* moot_model_predict(const moot_model* model, const moot_rows* rows,
                                  double* probabilities, size_t* unseen);
-/* Warns of unseen categories and of empty columns by name. `unseen` is as counted above. */
+/* Warns of unseen categories, far numbers and new gaps, by column. `unseen` is as counted above. */
 moot_failure* moot_model_warn_of_inputs(const moot_model* model, const moot_rows* rows,
                                         const char* source, size_t unseen);
 /* Also fills three matrices of rows x members; Outputs in moot/host/model.hpp describes them. */
@@ -428,6 +439,10 @@ moot_failure* moot_importance_json(const moot_model* model, const moot_rows* row
                                    const moot_truth* truth, const moot_judging* judging,
                                    size_t repeats, size_t most_rows, uint64_t seed,
                                    moot_buffer* out);
+
+/* What `moot drift --json` writes. */
+moot_failure* moot_drift_json(const moot_model* model, const moot_rows* rows, const char* source,
+                              moot_buffer* out);
 
 /* SimulationPlan in moot/host/study.hpp describes the fields. */
 typedef struct moot_simulation {

@@ -6,9 +6,8 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
-#include "data/cells.hpp"
-#include "data/numbers.hpp"
-#include "data/text/json_lines.hpp"
+#include "data/derived_columns.hpp"
+#include "data/text/json_cells.hpp"
 #include "live/stream/named_rows.hpp"
 #include "system/model/model_parts.hpp"
 
@@ -17,15 +16,6 @@ namespace {
 
 /// Rows times inputs. A short request can stand for a wide table, since rows may lack keys.
 constexpr std::size_t most_request_cells = 4'000'000;
-
-/// True for a text that a file's reader would not hand on, since it marks a missing cell.
-bool is_missing_text(const std::string& cell, const Schema& schema, const Schema::Input& input) {
-  if (marks_missing(cell) && std::ranges::count(input.like_missing, cell) == 0) return true;
-  return std::ranges::any_of(schema.missing_markers, [&](const std::string& marker) {
-    const std::optional<double> value = plain_number(marker);
-    return marker == cell || (value && value == plain_number(cell) && !is_padded_code(cell));
-  });
-}
 
 }  // namespace
 
@@ -40,14 +30,14 @@ JsonRows::Row JsonRows::parse(const std::string& object) {
   constexpr std::size_t most_growth = 32;
   Row row;
   std::size_t key_bytes = 0;
-  read_json_cells(object, [&](const std::string& key, std::string_view cell, bool is_string) {
+  read_json_cells(object, [&](std::string_view key, const Cell& cell) {
     key_bytes += key.size();
     if (key_bytes > most_growth * object.size())
       fail("the key {} is too long for an object with so many keys", shown(key));
     if (key.find('\0') != key.npos) fail("the key {} holds a zero byte", shown(key));
-    row.keys.push_back(key);
-    row.cells.emplace_back(cell);
-    row.numbers.push_back(is_string ? NAN : plain_number(cell).value_or(NAN));
+    row.keys.emplace_back(key);
+    row.cells.emplace_back(cell.text);
+    row.numbers.push_back(cell.has_value() ? cell.value : NAN);
   });
   std::vector<std::string_view> sorted(row.keys.begin(), row.keys.end());
   std::ranges::sort(sorted);
@@ -64,20 +54,12 @@ void JsonRows::name_cells(Row& row, const Schema& schema, const Places& places) 
     row.names.push_back(row.keys[c].c_str());
     row.texts.push_back(row.cells[c].empty() ? nullptr : row.cells[c].c_str());
   }
-  const auto make_missing = [&](std::size_t c) {
-    row.values[c] = NAN;
-    row.texts[c] = nullptr;
-  };
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const Schema::Input& input = schema.inputs[i];
-    if (places[i] && input.type == ColumnType::text &&
-        is_missing_text(row.cells[*places[i]], schema, input)) {
-      make_missing(*places[i]);
-    }
-  }
   // A label that comes with its row must never become a feature.
   const std::size_t target = std::ranges::find(row.keys, schema.target) - row.keys.begin();
-  if (target < row.keys.size() && std::ranges::count(places, target) == 0) make_missing(target);
+  if (target < row.keys.size() && std::ranges::count(places, target) == 0) {
+    row.values[target] = NAN;
+    row.texts[target] = nullptr;
+  }
 }
 
 /// A misspelt key would otherwise pass in silence for a missing cell.
@@ -89,7 +71,7 @@ void JsonRows::warn_of_stray_keys(std::size_t row, const Schema& schema, const P
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i]) {
       strays[*places[i]].clear();
-    } else if (!schema.inputs[i].is_late) {
+    } else if (!schema.inputs[i].is_late && !is_derived(schema.inputs[i])) {
       lacking.push_back(shown(schema.inputs[i].name));
     }
   }

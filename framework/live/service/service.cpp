@@ -6,6 +6,7 @@
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
 #include "data/cells.hpp"
+#include "live/service/drift_window.hpp"
 #include "live/service/fair_lock.hpp"
 #include "live/service/journalled_stream.hpp"
 #include "live/stream/stream_state.hpp"
@@ -54,6 +55,7 @@ struct Service::State {
       throw;
     }
     unseen += unseen_cells;
+    drift.add(current.schema(), bound);
     return answers;
   }
 
@@ -99,6 +101,7 @@ struct Service::State {
   std::mutex writer;
   FairLock access;
   std::atomic<std::uint64_t> unseen{0};
+  DriftWindow drift;
 };
 
 Service::Service(const std::string& model, const Registry& registry, const ServiceOptions& options)
@@ -175,6 +178,7 @@ void Service::reload() {
   std::optional<Model> model = Model::load(state_->path, state_->registry);
   const auto alone = state_->access.write();
   state_->frozen.swap(model);
+  state_->drift.clear();
 }
 
 bool Service::learns() const { return state_->live.has_value(); }
@@ -184,7 +188,9 @@ bool Service::is_ready() const { return !learns() || !state_->live->is_broken();
 Service::Signature Service::signature() const {
   const auto shared = state_->access.read();
   const Model& model = state_->model();
-  return {model.schema().inputs, model.classes(), model.decision().gives_sets()};
+  std::vector<Schema::Input> inputs = model.schema().inputs;
+  std::erase_if(inputs, is_derived<Schema::Input>);
+  return {std::move(inputs), model.classes(), model.decision().gives_sets()};
 }
 
 Service::Status Service::status() const {
@@ -208,7 +214,8 @@ Service::Status Service::status() const {
           tally.latest.size(),
           weight > 0 ? 1 - errors / weight : NAN,
           weight > 0 ? log_loss / weight : NAN,
-          state_->unseen};
+          state_->unseen,
+          state_->drift.columns(model.schema())};
 }
 
 }  // namespace moot

@@ -31,6 +31,7 @@ void check_stream_files(const StreamFileOptions& options, std::size_t systems) {
     if (name_one_file(file, options.checkpoint))
       fail<WrongCall>("{} and {} both write to {}", option(name), option("checkpoint"), file);
   }
+  require_format(options.events, "jsonl");
   if (options.resume && options.checkpoint.empty())
     fail<WrongCall>("resuming needs {}", option("checkpoint"));
 }
@@ -45,6 +46,7 @@ CheckpointFile::CheckpointFile(const StreamFileOptions& options, const std::stri
     if (!output.empty()) remove_unfinished(output);
   }
   exists_ = std::filesystem::exists(options.checkpoint, failure);
+  if (!exists_) require_format(options.checkpoint, "moot");
   holds_rows_ = exists_ && WarmUpLog::is_one(options.checkpoint);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/profile.hpp"
+
 namespace moot {
 namespace {
 
@@ -16,20 +18,32 @@ double quantile_of(std::vector<double>& values, double share) {
 
 }  // namespace
 
-ColumnWatch::ColumnWatch(const TypedColumns& columns, bool follows_numbers)
-    : columns_(columns), follows_numbers_(follows_numbers), watched_(columns.feature_columns()) {}
-
-void ColumnWatch::start_from(const Rows& rows) {
-  constexpr std::size_t least_values = 30;
-  const std::size_t width = columns_.all().size();
-  for (std::size_t c = 0; c < watched_.size() && follows_numbers_; ++c) {
-    if (columns_.all()[c].type != MOOT_NUMBER_COLUMN) continue;
-    for (std::size_t r = 0; r < rows.count; ++r) {
-      if (!std::isnan(rows.values[r * width + c]))
-        watched_[c].block.push_back(rows.values[r * width + c]);
-    }
-    if (watched_[c].block.size() >= least_values) close_block(watched_[c]);
+ColumnWatch::ColumnWatch(const Schema& schema, const TypedColumns& columns, bool follows_numbers)
+    : columns_(columns), follows_numbers_(follows_numbers), watched_(columns.feature_columns()) {
+  constexpr double least_values = 30;
+  for (std::size_t c = 0; c < watched_.size(); ++c) {
+    const ColumnProfile* profile = schema.inputs[c].profile.get();
+    if (profile == nullptr || !profile->has_numbers() || profile->training().values < least_values)
+      continue;
+    Watched& watched = watched_[c];
+    std::tie(watched.lowest, watched.highest) = profile->reach();
+    watched.spread = profile->quantile(0.75) - profile->quantile(0.25);
+    if (watched.spread == 0) continue;
+    watched.level = profile->quantile(0.5);
+    watched.blocks = 1;
   }
+}
+
+void ColumnWatch::watch_range(std::size_t column, double value) {
+  // A long tail brings one such number now and then, but hardly a few in a row.
+  constexpr std::int64_t telling_run = 3;
+  Watched& watched = watched_[column];
+  const bool is_far = value < watched.lowest || value > watched.highest;
+  watched.far_run = is_far ? std::max<std::int64_t>(watched.far_run, 0) + 1
+                           : std::min<std::int64_t>(watched.far_run, 0) - 1;
+  if (watched.far_run <= -static_cast<std::int64_t>(block_values)) watched.is_far = false;
+  if (watched.far_run >= telling_run && !std::exchange(watched.is_far, true))
+    findings_.push_back({column, "range"});
 }
 
 std::string_view ColumnWatch::close_block(Watched& watched) {
@@ -90,6 +104,7 @@ std::span<const ColumnWatch::Finding> ColumnWatch::add(const Rows& row, bool has
         column.holds_text() ? text != nullptr && *text != '\0' : !std::isnan(row.values[c]);
     watch_gaps(c, has_value);
     if (!has_value) continue;
+    if (!column.holds_text()) watch_range(c, row.values[c]);
     if (follows_numbers_ && column.type == MOOT_NUMBER_COLUMN) {
       watched.block.push_back(row.values[c]);
       const std::string_view shift =
@@ -115,6 +130,13 @@ void ColumnWatch::Watched::state(Archive& archive) {
 void ColumnWatch::state(Archive& archive) {
   archive(rows_, watched_);
   archive.require(watched_.size() == columns_.feature_columns());
+}
+
+void ColumnWatch::range_state(Archive& archive) {
+  for (Watched& watched : watched_) {
+    archive(watched.far_run, watched.is_far);
+    archive.require(watched.far_run > INT64_MIN / 2 && watched.far_run < INT64_MAX / 2);
+  }
 }
 
 }  // namespace moot

@@ -76,14 +76,14 @@ void LabelSource::take_line(std::string_view text, const Deliver& deliver) {
   while (text.ends_with('\n') || text.ends_with('\r')) text.remove_suffix(1);
   if (trimmed(text).empty()) return;
   const auto splits_at = [&](char separator) {
-    return split_cells(text, separator, cells_) && cells_.views.size() == 2;
+    return split_cells(text, separator, cells_) && cells_.all.size() == 2;
   };
   if (text.find('\0') != text.npos || !std::ranges::any_of(std::string_view(",;\t"), splits_at)) {
     fail("{}, line {}: expected an id and a class, in UTF-8, but found {}", path_, line_,
          shown(text));
   }
-  const std::string_view id = cells_.views[0];
-  const std::string_view label = cells_.views[1];
+  const std::string_view id = cells_.all[0].text;
+  const std::string_view label = cells_.all[1].text;
   if (line_ == 1 && (loosely(id) == loosely(id_column_) || loosely(id) == "id")) return;
   if (label.empty()) return;
   if (deliver && deliver(id, label)) {

@@ -15,10 +15,13 @@ const char* text_at(const NamedRow& row, std::size_t cell) {
   return row.texts != nullptr ? row.texts[cell] : nullptr;
 }
 
-/// A number as a category: a whole one has no point, so that 3.0 is the code "3".
-std::string spelling_of(double number) {
-  return number == std::floor(number) ? fmt::format("{:.0f}", number + 0.0)
-                                      : fmt::format("{}", number);
+Cell cell_at(const NamedRow& row, std::size_t place) {
+  const char* text = text_at(row, place);
+  const std::string_view letters = text != nullptr ? text : "";
+  if (std::isnan(row.values[place])) return {Cell::Type::string, letters};
+  Cell cell(Cell::Type::number, row.values[place]);
+  cell.text = letters;
+  return cell;
 }
 
 /// True for a system that adapts to rows such as bags of words, where no key is nearly always
@@ -35,9 +38,6 @@ bool expects_any_keys(const Team& team) {
 
 KeptRow::KeptRow(const NamedRow& row) {
   for (std::size_t i = 0; i < row.names.size(); ++i) {
-    if (std::isinf(row.values[i])) {
-      fail("column '{}' holds {}, which is no text or finite number", row.names[i], row.values[i]);
-    }
     const char* text = text_at(row, i);
     cells.push_back({row.names[i], row.values[i], text != nullptr, text != nullptr ? text : ""});
   }
@@ -77,7 +77,7 @@ std::vector<Column> columns_of(std::span<const KeptRow> rows) {
       if (column.type == ColumnType::number || (cell.text.empty() && std::isnan(cell.value)))
         continue;
       const auto [level, is_new] = codes[c].emplace(
-          cell.has_text ? cell.text : spelling_of(cell.value), column.levels.size());
+          cell.has_text ? cell.text : spell_number(cell.value), column.levels.size());
       if (is_new) column.levels.push_back(level->first);
       column.values[r] = static_cast<double>(level->second);
     }
@@ -109,7 +109,9 @@ void RowBinder::match(const NamedRow& row, const Team& team) {
   places_ = std::move(places);
   values_.resize(places_.size());
   texts_.resize(places_.size());
-  spellings_.resize(places_.size());
+  // A model only ever gains inputs, and a binder serves one model.
+  for (std::size_t i = readers_.size(); i < places_.size(); ++i)
+    readers_.emplace_back(schema.inputs[i], MissingMarkers(schema.missing_markers));
 }
 
 Rows RowBinder::bind(const NamedRow& row, const Team& team) {
@@ -117,18 +119,9 @@ Rows RowBinder::bind(const NamedRow& row, const Team& team) {
   if (places_.size() != schema.inputs.size() || !std::ranges::equal(names_, row.names))
     match(row, team);
   for (std::size_t i = 0; i < places_.size(); ++i) {
-    const double value = values_[i] = places_[i] ? row.values[*places_[i]] : std::nan("");
-    const char* text = places_[i] ? text_at(row, *places_[i]) : nullptr;
-    if (schema.inputs[i].type == ColumnType::text) {
-      texts_[i] = text != nullptr || std::isnan(value)
-                      ? text
-                      : (spellings_[i] = spelling_of(value)).c_str();
-    } else if (text != nullptr && std::isnan(value)) {
-      values_[i] = read_cells(schema, i, std::vector<std::string>{text})[0];
-    } else if (schema.inputs[i].is_date && !std::isnan(value)) {
-      values_[i] = read_cells(schema, i, std::vector{spelling_of(value)})[0];
-    }
-    if (schema.inputs[i].needs_spellings) texts_[i] = std::isnan(values_[i]) ? nullptr : text;
+    const BoundCell cell = places_[i] ? readers_[i].read(cell_at(row, *places_[i])) : BoundCell();
+    values_[i] = cell.value;
+    texts_[i] = cell.text;
   }
   return {1, values_.data(), texts_.data()};
 }

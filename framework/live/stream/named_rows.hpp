@@ -1,6 +1,7 @@
 // Rows whose cells have names: keeping them, typing their columns, and binding them to a model.
 #pragma once
 
+#include "data/input_reader.hpp"
 #include "moot/host/stream.hpp"
 #include "moot/sdk/archive.hpp"
 
@@ -19,7 +20,6 @@ struct KeptRow {
   };
 
   KeptRow() = default;
-  /// Refuses an infinite number, which would fail every attempt to fit.
   explicit KeptRow(const NamedRow& row);
   /// Calls `use` with it as a NamedRow.
   void lend(const std::function<void(const NamedRow&)>& use) const;
@@ -34,7 +34,7 @@ std::vector<Column> columns_of(std::span<const KeptRow> rows);
 /// Lays named rows out as a model reads them. It matches the names anew only when they change.
 class RowBinder {
  public:
-  /// The result points into `row` and into this object.
+  /// The result points into this object.
   Rows bind(const NamedRow& row, const Team& team);
   /// Those of that row whose names the model has never had, in the order of the names.
   [[nodiscard]] const std::vector<std::size_t>& new_cells() const { return new_cells_; }
@@ -48,7 +48,7 @@ class RowBinder {
   std::vector<std::size_t> new_cells_;
   std::vector<double> values_;
   std::vector<const char*> texts_;
-  std::vector<std::string> spellings_;
+  std::vector<InputReader> readers_;
 };
 
 }  // namespace moot

@@ -22,10 +22,10 @@ class FilePass : private StartedStreams {
   FilePass(const std::vector<std::string>& given, const Registry& registry,
            const std::string& data_path, const StreamFileOptions& chosen)
       : StartedStreams(given, registry, data_path, chosen),
-        watch_(team_of(*streams[0].model()).encoder.columns),
+        watch_(streams[0].model()->schema(), team_of(*streams[0].model()).encoder.columns),
         events_(running(0), !options.events.empty(), warm_up_rows) {
     check_scoring_terms();
-    events_.start_from(std::exchange(warm_up, {}));
+    warm_up = {};
     resume_progress();
     checkpoint.keep_if_displaced();
     outputs_.emplace(options, *reader, streams[0], events_, progress_,

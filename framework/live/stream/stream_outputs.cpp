@@ -183,7 +183,7 @@ void StreamOutputs::save() {
   progress_.input = input_->position();
   progress_.watch = saved_bytes(watch_);
   stream_.state().running->set_file_progress(saved_bytes(progress_));
-  stream_.save(checkpoint_);
+  write_file(checkpoint_, stream_.bytes());
 }
 
 }  // namespace moot

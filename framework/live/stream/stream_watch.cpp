@@ -9,16 +9,12 @@ namespace moot {
 StreamWatch::StreamWatch(const StreamingModel& stream, bool has_events, std::uint64_t warm_up)
     : stream_(stream),
       warm_up_(warm_up),
-      columns_(team_of(stream.model()).encoder.columns, has_events),
+      columns_(stream.model().schema(), team_of(stream.model()).encoder.columns, has_events),
       classes_(team_of(stream.model()).named_classes()),
       drifts_(stream.model().drifts()) {
   if (const Renewal* renewal = renewal_of(stream.model())) {
     for (const Renewal::Slot& slot : renewal->slots()) refits_.push_back(slot.refits);
   }
-}
-
-void StreamWatch::start_from(const Dataset& warm_up) {
-  if (warm_up.rows() > 0) columns_.start_from(BoundRows(warm_up, stream_.model().schema()).rows());
 }
 
 void StreamWatch::write(const char* event, const Json& details) {
@@ -39,8 +35,11 @@ void StreamWatch::add_row(const Rows& row, bool has_unseen, const RowReader& rea
       continue;
     }
     write("column_shift", {{"column", name}, {"change", kind}});
-    if (kind == "emptied")
-      warn(fmt::format("{}: column {} has gone empty", reader.place(), shown(name)));
+    if (kind == "emptied" || kind == "range") {
+      warn(
+          fmt::format("{}: column {} {}", reader.place(), shown(name),
+                      kind == "range" ? "is far outside its range in training" : "has gone empty"));
+    }
   }
 }
 

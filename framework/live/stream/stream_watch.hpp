@@ -15,7 +15,6 @@ class StreamWatch {
 
   /// Events are appended to it, as JSON Lines.
   void write_to(OutputFile& events) { events_ = &events; }
-  void start_from(const Dataset& warm_up);
 
   /// Once the stream has observed it.
   void add_row(const Rows& row, bool has_unseen, const RowReader& reader);
@@ -26,6 +25,7 @@ class StreamWatch {
 
   void state(Archive& archive) {
     archive(warm_up_, columns_, recent_.rows, recent_.weight, recent_.errors, recent_.log_loss);
+    if (!archive.loading() || archive.rest().count > 0) columns_.range_state(archive);
   }
 
  private:

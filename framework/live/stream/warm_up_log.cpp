@@ -54,14 +54,19 @@ WarmUpLog::WarmUpLog(std::string checkpoint, bool goes_on, StreamReading& readin
 bool WarmUpLog::next(Record& record) {
   while (given_ == texts_.size()) {
     if (!reading_.next_record(record)) throw WarmUpUnfinished{};
+    std::string text = reading_.text_of(record);
     const std::span<const std::string> earlier(texts_.data(), earlier_);
-    const bool repeats = repeated_ && *repeated_ < earlier_ && earlier[*repeated_] == record.text;
+    const bool repeats = repeated_ && *repeated_ < earlier_ && earlier[*repeated_] == text;
     repeated_ = repeats ? std::optional(*repeated_ + 1) : std::nullopt;
     if ((repeats && is_regular_file_) ||
-        (has_ids_ && std::ranges::find(earlier, record.text) != earlier.end()))
+        (has_ids_ && std::ranges::find(earlier, text) != earlier.end()))
       continue;
-    texts_.emplace_back(record.text);
+    texts_.push_back(std::move(text));
     lines_.push_back(record.line);
+    // A row that has just been read keeps its types.
+    if (!record.batch) continue;
+    ++given_;
+    return true;
   }
   record = {texts_[given_], lines_[given_]};
   ++given_;

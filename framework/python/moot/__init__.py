@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from . import plugin
     from ._check import check
     from ._classifier import Classifier
-    from ._evaluate import evaluate, importance
+    from ._evaluate import drift, evaluate, importance
     from ._host import load_plugins, set_threads
     from ._library import BadInput, Error, Failure, MootWarning, WrongCall
     from ._pools import pool
@@ -29,6 +29,7 @@ __all__ = [
     "assess",
     "check",
     "compare",
+    "drift",
     "evaluate",
     "importance",
     "load_plugins",
@@ -53,6 +54,7 @@ _HOMES = {
     "pool": "_pools",
     "compare": "_study",
     "simulate": "_study",
+    "drift": "_evaluate",
     "evaluate": "_evaluate",
     "importance": "_evaluate",
     "load_plugins": "_host",

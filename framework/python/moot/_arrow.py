@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from . import _library as c
+from ._arrow_files import stream_in
 from ._calls import call
 from ._cells import Cells
 from ._host import Handle
-
-_pointer_in_capsule = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi)
-)
 
 
 @dataclass
@@ -39,26 +36,29 @@ class ArrowColumns:
         return ArrowColumns(self.original, names, cells, self.declared)
 
     def to_pandas(self) -> Any:
-        return self.original.to_pandas()[self.names]
+        import pyarrow
+
+        table = self.original
+        return (table if hasattr(table, "to_pandas") else pyarrow.table(table)).to_pandas()[
+            self.names
+        ]
 
 
 def read_arrow(data: Any) -> ArrowColumns:
+    # A reader gives its batches only once, and a Python member may need them again.
+    data = data.read_all() if hasattr(data, "read_all") else data
     capsule = data.__arrow_c_stream__()
     owner = Handle(c.lib.moot_table_free)
-    stream = _pointer_in_capsule(capsule, b"arrow_array_stream")
+    stream = stream_in(capsule)
     call(c.lib.moot_table_from_arrow, stream, b"X", owner.pointer)
     table = ctypes.cast(owner.pointer, ctypes.POINTER(c.Table)).contents
     made = ArrowColumns(data, [], [], set())
     for i in range(table.column_count):
         column, kind = table.columns[i], table.column_kinds[i]
-        memory = (ctypes.c_double * table.rows).from_address(column.values or 0)
-        memory.owner = owner
         levels = [c.decode(level) for level in column.levels.items[: column.levels.count]]
-        values = np.frombuffer(memory) if table.rows else np.empty(0)
+        values = owner.array(column.values, (table.rows,), np.float64)
         made.names.append(c.decode(column.name))
-        made.cells.append(
-            Cells(values, levels if column.is_text else None, kind == c.DATES, kind == c.UNTYPED)
-        )
+        made.cells.append(Cells(values, levels if column.is_text else None, kind))
         if column.keep:
             made.declared.add(made.names[-1])
     return made

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._library import BadInput, decode
+from ._library import DATES, DURATIONS, ORDERED, UNTYPED, BadInput, decode
 
 Doubles = NDArray[np.float64]
 
@@ -21,9 +21,9 @@ class Cells(NamedTuple):
 
     values: Doubles
     levels: list[str] | None = None
-    is_date: bool = False
-    # The library types such texts as it would a file's: they may be numbers or dates.
-    is_untyped: bool = False
+    # DATES or DURATIONS for numbers, which are then seconds. ORDERED for texts whose levels rise,
+    # and UNTYPED for those that the library types as it would a file's.
+    kind: int = 0
 
 
 def is_missing(cell: Any) -> bool:
@@ -71,7 +71,9 @@ def as_text(name: str, column: Any) -> Cells:
 
 
 def _as_objects(cells: Cells) -> list[Any]:
-    if not cells.is_date:
+    if cells.kind == DURATIONS:
+        return [None if np.isnan(s) else datetime.timedelta(seconds=s) for s in cells.values]
+    if cells.kind != DATES:
         return list(cells.values)
     start = datetime.datetime(1970, 1, 1)
     return [None if np.isnan(s) else start + datetime.timedelta(seconds=s) for s in cells.values]
@@ -100,7 +102,7 @@ def as_numbers(name: str, column: Any) -> Cells | None:
     if kind == "c":
         raise BadInput(f"Complex data not supported: column {name!r}")
     if kind in "mM":
-        return Cells(_seconds(column), is_date=kind == "M")
+        return Cells(_seconds(column), kind=DATES if kind == "M" else DURATIONS)
     if kind not in "biuf":
         if not all(_is_number(cell) or is_missing(cell) for cell in column):
             return None
@@ -131,14 +133,27 @@ def infer(name: str, column: Any, typed: bool) -> Cells:
     if isinstance(column, Cells):
         return column
     kind = column.dtype.kind
+    if getattr(column.dtype, "ordered", False):
+        levels = [text_of(level) for level in column.dtype.categories]
+        if all(levels) and len(set(levels)) == len(levels):
+            codes = np.asarray(column.cat.codes)
+            return Cells(np.where(codes < 0, np.nan, codes), levels, ORDERED)
     if column.dtype.name == "category" or (typed and kind == "b"):
         return as_text(name, column)
     if not typed and kind == "O":
         column = np.array([int(c) if isinstance(c, bool | np.bool_) else c for c in column], object)
     cells = as_numbers(name, column)
     if cells is None or (kind in "iuO" and (np.abs(cells.values) >= LONG_CODE).any()):
-        return as_text(name, column)._replace(is_untyped=True)
+        return as_text(name, column)._replace(kind=UNTYPED)
     return cells
+
+
+def as_categories_or_codes(name: str, column: Any) -> Cells:
+    """For a column that the model reads as text. Numbers that a double spells just as they are
+    written stay numbers, so that the library can tell if they are the codes of its categories."""
+    if not isinstance(column, Cells) and (column.dtype.kind in "iu" or column.dtype == np.float64):
+        return infer(name, column, typed=True)
+    return as_text(name, column)
 
 
 def _is_number(cell: Any) -> bool:

@@ -23,7 +23,7 @@ from ._host import Adjustments, FilePath, system_keys
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._parts import Parts
-from ._table import as_table, is_frame, is_sparse
+from ._table import as_table, is_frame, is_sparse, require_same_order
 from ._times import as_times
 from ._weights import ClassWeight, as_row_weights, class_weight_texts, warn_if_weights
 
@@ -66,6 +66,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     feature_names_in_ : ndarray
         Present if X had column names.
     """
+
+    # With scikit-learn's metadata routing, the groups of an outer split serve the inner folds too.
+    __metadata_request__fit = {"groups": True}
 
     # For a pickle from before these parameters.
     class_weight: ClassWeight = None
@@ -119,6 +122,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return self._fit(
                 X, y, () if classes is None else np.asarray(classes).tolist(), None, sample_weight
             )
+        require_same_order(X, y=y, sample_weight=sample_weight)
         block = self._fitted.block(X)
         labels = _checked_labels(y, len(block.values))
         if not self._fitted.model.learns():
@@ -174,6 +178,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of right answers. A rejected row is wrong."""
+        require_same_order(X, y=y, sample_weight=sample_weight)
         answers = np.asarray(self.predict(X))
         if answers.dtype != object:
             return float(accuracy_score(y, answers, sample_weight=sample_weight))
@@ -293,6 +298,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _fit(
         self: Self, X: Any, y: Any, classes: Any, groups: Any, sample_weight: Any, time: Any = None
     ) -> Self:
+        require_same_order(X, y=y, groups=groups, sample_weight=sample_weight, time=time)
         table = as_table(X)
         shape = table.data.shape
         if 0 in shape:

@@ -43,6 +43,36 @@ class Extras(NamedTuple):
     date_order: str | None = None
 
 
+def described_table(source: str, columns: dict[str, Column], rows: int) -> c.Table:
+    """The columns alone, without labels. It keeps alive the cells that it points to."""
+    # Strides that are no whole number of doubles, or run backwards, need a copy.
+    arrays = [column.cells.values for column in columns.values()]
+    arrays = [a if a.flags.aligned and a.strides[0] >= 0 else a.copy() for a in arrays]
+    described = [
+        c.Column(
+            c.encode(name),
+            array.ctypes.data,
+            array.strides[0] // array.itemsize,
+            c.texts(cells.levels or ()),
+            cells.levels is not None,
+            keep,
+        )
+        for (name, (cells, keep)), array in zip(columns.items(), arrays, strict=True)
+    ]
+    table = c.Table(
+        ctypes.sizeof(c.Table),
+        c.encode(source),
+        rows,
+        len(described),
+        (c.Column * len(described))(*described),
+        column_kinds=(ctypes.c_uint8 * len(columns))(
+            *(cells.kind for cells, _ in columns.values())
+        ),
+    )
+    table.arrays = arrays
+    return table
+
+
 class MemoryDataset(Dataset):
     def __init__(
         self,
@@ -58,38 +88,12 @@ class MemoryDataset(Dataset):
         target = labels.name
         while target in columns:
             target += "_"
-        # Strides that are no whole number of doubles, or run backwards, need a copy.
-        arrays = [column.cells.values for column in columns.values()]
-        arrays = [a if a.flags.aligned and a.strides[0] >= 0 else a.copy() for a in arrays]
-        described = [
-            c.Column(
-                c.encode(name),
-                array.ctypes.data,
-                array.strides[0] // array.itemsize,
-                c.texts(cells.levels or ()),
-                cells.levels is not None,
-                keep,
-            )
-            for (name, (cells, keep)), array in zip(columns.items(), arrays, strict=True)
-        ]
-        kinds = [
-            c.DATES * cells.is_date or c.UNTYPED * cells.is_untyped for cells, _ in columns.values()
-        ]
-        table = c.Table(
-            ctypes.sizeof(c.Table),
-            c.encode(source),
-            len(labels.codes),
-            len(described),
-            (c.Column * len(described))(*described),
-            c.encode(target),
-            c.texts(labels.texts),
-            labels.codes.ctypes.data,
-            None if extras.groups is None else extras.groups.ctypes.data,
-            (ctypes.c_uint8 * len(kinds))(*kinds),
-            None if extras.row_weights is None else extras.row_weights.ctypes.data,
-            label_type_of(labels.distinct),
-            date_order_number(extras.date_order),
-        )
+        table = described_table(source, columns, len(labels.codes))
+        table.target, table.classes = c.encode(target), c.texts(labels.texts)
+        table.labels, table.label_type = labels.codes.ctypes.data, label_type_of(labels.distinct)
+        table.groups = None if extras.groups is None else extras.groups.ctypes.data
+        table.row_weights = None if extras.row_weights is None else extras.row_weights.ctypes.data
+        table.date_order = date_order_number(extras.date_order)
         if how.training is None:
             call_long(c.lib.moot_dataset_create, table, self.pointer)
         else:

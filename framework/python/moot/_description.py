@@ -16,6 +16,7 @@ from ._library import BadInput
 from ._members import Member, is_classifier
 from ._parts import Parts, is_river_model, is_trainable
 from ._pools import pool
+from ._trained import NativeBooster
 
 Description = FilePath | Mapping[str, Any]
 Settings = Mapping[str, Any] | None
@@ -111,7 +112,7 @@ class _Translation:
             if path.endswith("aggregator.classifier"):
                 raise BadInput(f"{path}: a stacker is trained here, so it must be unfitted")
             members = self._parts.members
-            members.append(Member(value, f"<python {len(members) + 1}> "))
+            members.append(Member(NativeBooster.around(value), f"<python {len(members) + 1}> "))
             return {"type": "columns", "prefix": members[-1].prefix}
         if not (is_component(value) or is_river_model(value) or is_classifier(value)):
             raise BadInput(f"{path}: {type(value).__name__} is no classifier")

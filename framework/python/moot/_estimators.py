@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,9 @@ from ._blocks import Setup, values_of
 from ._cells import Doubles, text_of
 from ._frames import Originals, as_categories, read_columns, restored
 from ._library import BadInput, Rows
-from ._members import BOOSTERS, degrees_of, library_of
+from ._members import degrees_of
+from ._table import as_table
+from ._trained import BOOSTERS, library_of, trained_names
 
 _TO_NUMBERS = ["date_parts", "first_number", "words"]
 
@@ -59,6 +61,8 @@ def _openmp(_libraries: frozenset[str]) -> Any:
 class EstimatorMember(plugin.Classifier):
     """A scikit-learn estimator."""
 
+    _derived: Collection[str] = ()
+
     def __init__(self, estimator: Any, config: dict[str, Any]) -> None:
         """`config` is scikit-learn's, which is otherwise a matter of the thread."""
         self.estimator, self.config = estimator, config
@@ -69,6 +73,8 @@ class EstimatorMember(plugin.Classifier):
             all(type(part).__module__.startswith("sklearn.") for part in parts)
             and not any(isinstance(part, Pipeline) for part in parts)
             and not _reads_categories(estimator)
+            # It may wrap a frozen estimator, which has been fitted on a frame.
+            and trained_names(estimator) is None
         )
         self.typed = not self._needs_numbers or _takes_gaps(estimator)
         with sklearn.config_context(**config):
@@ -98,6 +104,12 @@ class EstimatorMember(plugin.Classifier):
             and column.name.endswith(":time")
             and column.name not in originals.dtypes
         ]
+        # The library derives these from columns that the estimator is given in full.
+        self._derived = {
+            column.name
+            for column in setup.inputs
+            if column.name.endswith((":rank", ":local")) and column.name not in originals.dtypes
+        }
         self._has_names = not self._needs_numbers and any(
             c.type != "number" or c.name in originals.dtypes or not re.fullmatch(r"x\d+", c.name)
             for c in setup.inputs
@@ -123,6 +135,8 @@ class EstimatorMember(plugin.Classifier):
         frame = {}
         every = zip(setup.inputs, read_columns(rows, setup.inputs), self._dtypes, strict=True)
         for column, cells, dtype in every:
+            if column.name in self._derived:
+                continue
             if not as_booster:
                 frame[column.name] = restored(cells, column, dtype)
             elif column.type == "category" and "catboost" in self._libraries:
@@ -133,7 +147,8 @@ class EstimatorMember(plugin.Classifier):
                 frame[column.name] = as_categories(cells, dtype)
             elif column.type != "text":
                 frame[column.name] = cells
-        return pandas.DataFrame(frame)
+        table = as_table(pandas.DataFrame(frame))
+        return table.select(trained_names(self.estimator) or table.names).data
 
     def fit(self, X: Any, y: NDArray[np.int32], weights: Doubles) -> None:
         if not weights.all():

@@ -1,4 +1,4 @@
-"""Judging fitted classifiers on labelled rows. The library does the scoring."""
+"""Judging fitted classifiers on new rows. The library does the scoring."""
 
 import ctypes
 from collections.abc import Mapping
@@ -17,6 +17,7 @@ from ._host import FilePath, pointers, whole_number
 from ._labels import as_classes
 from ._results import Results
 from ._sources import is_path
+from ._table import require_same_order
 from ._weights import as_row_weights
 
 
@@ -48,6 +49,7 @@ def evaluate(
     fitted = [_fitted(model) for model in given]
     for one in fitted if importances else ():
         one.refuse_python_members("importances")
+    require_same_order(X, y=y, sample_weight=sample_weight)
     blocks = [one.block(X) for one in fitted]
     rows = [
         ctypes.pointer(one.model.rows(block)) for one, block in zip(fitted, blocks, strict=True)
@@ -82,6 +84,7 @@ def importance(
     """
     fitted = _fitted(model)
     fitted.refuse_python_members("importances")
+    require_same_order(X, y=y, sample_weight=sample_weight)
     block = fitted.block(X)
     truth = _Truth(y, len(block.values), sample_weight, positive)
     out = c.Buffer()
@@ -98,6 +101,19 @@ def importance(
         whole_number("seed", seed, 0, 2**64 - 1),
         out,
     )
+    return Results._from_json(c.decode(c.take(out)))
+
+
+def drift(model: Any, X: Any) -> Results:
+    """How far each column of X has moved from the model's training rows, as ``moot drift`` finds.
+
+    The result has a row for each column, with its `distance` and whether it has `shifted`, the
+    farthest first.
+    """
+    fitted = _fitted(model)
+    block = fitted.block(X)
+    out = c.Buffer()
+    call_long(c.lib.moot_drift_json, fitted.model, fitted.model.rows(block), b"X", out)
     return Results._from_json(c.decode(c.take(out)))
 
 

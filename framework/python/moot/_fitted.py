@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from ._calls import warn
-from ._cells import LONG_CODE, Cells, as_numbers, as_text, per_level, text_of
-from ._dataset import Extras, MemoryDataset, columns_of
+from ._cells import LONG_CODE, Cells, as_categories_or_codes, as_numbers, as_text, text_of
+from ._dataset import Column, Extras, MemoryDataset, answer_columns, columns_of, described_table
 from ._definitions import Definition
 from ._description import Description, Settings, make_system
 from ._host import Adjustments, FilePath
 from ._labels import Labels, read_labels
 from ._library import BadInput, WrongCall, encode
-from ._members import Member, member_columns, refuse_model_file
+from ._members import Member, refuse_model_file
 from ._model import Block, Model
 from ._parts import Parts
 from ._table import Table, as_table, conform, has_default_names, is_frame
@@ -26,6 +26,8 @@ _DOUBLE = np.dtype(np.float64)
 class Fitted:
     # Those of the frame that it was fitted on, for its Python members in a stream.
     dtypes: Mapping[str, Any] = {}
+    # Of a loaded model, the columns of its training table, of which it may read only some.
+    header: Sequence[str] = ()
 
     def __init__(self, model: Model, features: list[str], named: bool, members: list[Member]):
         self.model = model
@@ -35,7 +37,7 @@ class Fitted:
         # In the model's order.
         self.labels = read_labels(model.classes, model.label_type())
         # A row of numbers is then what the model reads, as it stands.
-        self.direct = model.inputs == features and not model.text_inputs and not model.date_inputs
+        self.direct = model.inputs == features and not model.text_inputs and not model.read_inputs
 
     @staticmethod
     def fit(
@@ -77,9 +79,11 @@ class Fitted:
             if found:
                 raise BadInput(f"{needs}; pass it to load() in components=[...]") from None
             raise
-        inputs = set(model.inputs)
-        features = [name for name in model.header() if name in inputs]
-        return Fitted(model, features, not has_default_names(features), [])
+        inputs, header = set(model.inputs), model.header()
+        features = [name for name in header if name in inputs]
+        fitted = Fitted(model, features, not has_default_names(header), [])
+        fitted.header = header
+        return fitted
 
     def save(self, path: FilePath) -> None:
         refuse_model_file(self.members)
@@ -107,12 +111,18 @@ class Fitted:
             and X.flags.aligned
         ):
             return Block(X)
-        table = conform(as_table(X), self.features, self.named, self.model.inputs)
+        table = as_table(X)
+        if len(table.names) == len(self.header) > len(self.features):
+            table = conform(table, list(self.header), self.named, self.model.inputs)
+            table = table.select(self.features)
+        else:
+            table = conform(table, self.features, self.named, self.model.inputs)
         if self.direct and table.is_numeric_array:
             return Block(np.require(table.data, _DOUBLE, ["C", "A"]))
         if len(table) == 1 and not self.members and (row := self._plain_row(table)):
             return row
-        return self._gather(table.columns() | member_columns(self.members, table), len(table))
+        columns = self._columns(table) | answer_columns(self.members, table)
+        return self.model.bind(described_table("X", columns, len(table)))
 
     def _plain_row(self, table: Table) -> Block | None:
         """One row, taken cell by cell, since to open a column costs more than to predict. None if
@@ -127,13 +137,15 @@ class Fitted:
         values = [np.nan] * len(model.inputs)
         texts = (ctypes.c_char_p * len(values))()
         for i, name in enumerate(model.inputs):
+            if name in model.read_inputs:
+                return None
             cell = cells[name]
             if cell is None or (type(cell) is float and math.isnan(cell)):
                 continue
             is_whole = type(cell) is int and abs(cell) < LONG_CODE
             if name in model.text_inputs and (type(cell) is str or is_whole):
                 texts[i] = encode(str(cell)) or None
-            elif name in model.text_inputs or name in model.date_inputs:
+            elif name in model.text_inputs:
                 return None
             elif type(cell) is float or is_whole:
                 values[i] = cell
@@ -142,28 +154,25 @@ class Fitted:
         pointers = np.frombuffer(texts, np.uintp)[None] if model.text_inputs else None
         return Block(np.array([values], _DOUBLE), pointers, texts)
 
-    def _gather(self, columns: dict[str, Any], count: int) -> Block:
-        inputs = self.model.inputs
-        values = np.full((count, len(inputs)), np.nan)
-        texts = None
-        owners = []
-        for i, name in enumerate(inputs):
-            is_text = name in self.model.text_inputs
-            cells: Cells | None = None if is_text else as_numbers(name, columns[name])
-            # Numbers such as 20210403, given for dates, are read as they would be in a file.
-            if cells is not None and (cells.is_date or name not in self.model.date_inputs):
-                values[:, i] = cells.values
-                continue
-            cells = as_text(name, columns[name])
-            levels = cells.levels or []
-            if not is_text:
-                values[:, i] = per_level(cells, self.model.read_cells(i, levels), np.nan)
-                if name not in self.model.spelled_inputs:
-                    continue
-            texts = np.zeros(values.shape, np.uintp) if texts is None else texts
-            owners.append((ctypes.c_char_p * len(levels))(*map(encode, levels)))
-            texts[:, i] = per_level(cells, np.frombuffer(owners[-1], np.uintp), 0)
-        return Block(values, texts, owners)
+    def _columns(self, table: Table) -> dict[str, Column]:
+        """Those that the model reads, as numbers or as texts."""
+        model, given = self.model, table.columns()
+        # An input such as "paid:local" is derived from "paid", whose numbers would not hold it.
+        origins = {name.rpartition(":")[0] for name in model.read_inputs if name not in given}
+
+        def cells(name: str, column: Any) -> Cells:
+            if name in origins:
+                return as_text(name, column)
+            if name in model.text_inputs:
+                return as_categories_or_codes(name, column)
+            return as_numbers(name, column) or as_text(name, column)
+
+        read = origins.union(model.inputs)
+        return {
+            name: Column(cells(name, column), keep=True)
+            for name, column in given.items()
+            if name in read
+        }
 
 
 def check_classes(members: list[Member], labels: list[Any]) -> None:

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import json
+import math
 import operator
 import os
 import sys
@@ -11,7 +12,11 @@ from ctypes import c_void_p
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _library as c
+from ._arrow_files import lend_pyarrow
 from ._calls import call, call_long, call_with_components
 from ._library import encode, lib
 
@@ -43,6 +48,15 @@ class Handle:
 
     def __del__(self) -> None:
         self._free(self.pointer)
+
+    def array(self, address: int | None, shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
+        """A view of memory that this object owns, which keeps it alive."""
+        size = math.prod(shape) * np.dtype(dtype).itemsize
+        if not size:
+            return np.empty(shape, dtype)
+        memory = (ctypes.c_char * size).from_address(address or 0)
+        memory.owner = self  # type: ignore[attr-defined]
+        return np.frombuffer(memory, dtype).reshape(shape)
 
 
 _plugin_paths: list[str] = []
@@ -267,6 +281,7 @@ class FileDataset(Dataset):
     ) -> None:
         super().__init__()
         self._recipe = (os.path.abspath(path), source, roles, options, how)
+        lend_pyarrow()
         arguments = (encode(path), encode(source), options.described(roles), how.training)
         call_long(lib.moot_dataset_read_with, *arguments, self.pointer)
         self.adjust(how)

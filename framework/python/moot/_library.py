@@ -88,7 +88,7 @@ class Column(ctypes.Structure):
 
 
 # The kinds of a table's columns.
-DATES, UNTYPED = 1, 2
+DATES, UNTYPED, DURATIONS, ORDERED = range(1, 5)
 
 
 class Table(ctypes.Structure):
@@ -232,6 +232,7 @@ class Simulation(ctypes.Structure):
 
 
 OnWarning = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+ArrowFileReader = ctypes.CFUNCTYPE(c_void_p, c_char_p, c_void_p)
 SpellOption = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_char_p)
 
 
@@ -287,7 +288,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_find_class": [_HANDLE, c_char_p, POINTER(c_int32)],
     "model_figures": [_HANDLE, POINTER(Figures)],
     "model_predict": [_HANDLE, _ROWS, _ARRAY, POINTER(c_size_t)],
-    "model_read_cells": [_HANDLE, c_size_t, Texts, _ARRAY],
+    "model_bind": [_HANDLE, POINTER(Table), _NEW],
     "model_warn_of_inputs": [_HANDLE, _ROWS, c_char_p, c_size_t],
     "model_explain": [_HANDLE, _ROWS, _ARRAY, _ARRAY, _ARRAY, _ARRAY],
     "model_degrees": [_HANDLE, _ROWS, _ARRAY],
@@ -317,6 +318,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "simulation_json": [_HANDLES, Texts, POINTER(Simulation), _OUT],
     "evaluation_json": [_HANDLES, Texts, POINTER(_ROWS), *_JUDGED, _OUT],
     "importance_json": [_HANDLE, _ROWS, *_JUDGED, c_size_t, c_size_t, c_uint64, _OUT],
+    "drift_json": [_HANDLE, _ROWS, c_char_p, _OUT],
     "report_html": [c_char_p, _OUT],
     "report_latex": [c_char_p, _OUT],
     "report_figures": [c_char_p, c_char_p],
@@ -325,6 +327,7 @@ _FALLIBLE: dict[str, list[Any]] = {
 _OTHERS: dict[str, list[Any]] = {
     "version": [c_char_p],
     "set_threads": [None, c_size_t],
+    "set_arrow_file_reader": [None, ArrowFileReader],
     **{f"call_{verb}": [None, _HANDLE] for verb in ("enter", "leave", "stop")},
     "call_context": [c_void_p],
     "block_degrees": [None, c_void_p, _ARRAY],
@@ -342,6 +345,7 @@ _OTHERS: dict[str, list[Any]] = {
             "registry",
             "system",
             "table",
+            "rows",
             "dataset",
             "model",
             "stream",

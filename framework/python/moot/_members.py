@@ -6,7 +6,6 @@ code. The library gets the answers as columns, which a `columns` classifier read
 """
 
 import contextlib
-import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -16,11 +15,16 @@ import numpy as np
 from ._arrow import ArrowColumns
 from ._blocks import Refusal
 from ._cells import Doubles, is_missing, text_of
-from ._frames import as_categories
 from ._library import BadInput
 from ._table import Table, is_frame
-
-BOOSTERS = ("lightgbm", "xgboost", "catboost")
+from ._trained import (
+    in_trained_types,
+    is_booster,
+    library_of,
+    trained_names,
+    unwrapped,
+    with_categories,
+)
 
 
 def is_classifier(value: Any) -> bool:
@@ -39,12 +43,6 @@ def is_fitted(estimator: Any) -> bool:
     # An unfitted CatBoost has classes_ too, but none in it.
     classes = getattr(estimator, "classes_", None)
     return classes is not None and len(classes) > 0
-
-
-def library_of(estimator: Any) -> str:
-    """That of a gradient booster, also for a subclass of its estimator; else the class's own."""
-    libraries = [cls.__module__.partition(".")[0] for cls in type(estimator).__mro__]
-    return next((name for name in libraries if name in BOOSTERS), libraries[0])
 
 
 def degrees_of(estimator: Any, X: Any, classes: list[Any]) -> Doubles:
@@ -69,8 +67,11 @@ def degrees_of(estimator: Any, X: Any, classes: list[Any]) -> Doubles:
 
 def _scores_pairs(estimator: Any) -> bool:
     """True for a support vector machine with a score for each pair of classes."""
-    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
-    return getattr(last, "decision_function_shape", None) == "ovo" and len(last.classes_) > 2
+    *_, last = unwrapped(estimator, step=-1)
+    return (
+        getattr(last, "decision_function_shape", None) == "ovo"
+        and len(getattr(last, "classes_", ())) > 2
+    )
 
 
 @dataclass
@@ -107,17 +108,20 @@ class Member:
 
     def _input(self, table: Table) -> Any:
         """In the form that the estimator was fitted on."""
-        own = getattr(self.estimator, "feature_names_in_", None)
+        own = trained_names(self.estimator)
         if self.features is not None:
             table = table.select(self.features)
         elif own is not None and table.named:
             # LightGBM writes an underscore for each space in a name.
             spaced = {name.replace(" ", "_"): name for name in table.names}
             table = table.select([n if n in table.names else spaced.get(n, n) for n in own])
+        wants_array = own is None and hasattr(self.estimator, "n_features_in_")
         if isinstance(table.data, ArrowColumns):
+            given, names = table.data.original, table.data.names
+            if library_of(given) == "polars" and not wants_array and not is_booster(self.estimator):
+                return given.select(names).rename(dict(zip(names, table.names, strict=True)))
             table = Table(table.data.to_pandas(), table.names, table.named)
         if own is None:
-            wants_array = hasattr(self.estimator, "n_features_in_")
             return np.asarray(table.data) if wants_array else table.data
         if len(own) != len(table.names):
             raise BadInput(f"{self} reads {len(own)} columns, but is given {len(table.names)}")
@@ -126,14 +130,7 @@ class Member:
         frame = table.data
         if not is_frame(frame) or list(frame.columns) != list(own):
             frame = pandas.DataFrame(frame).set_axis(list(own), axis=1).infer_objects()
-        if any(dtype.name == "category" for dtype in frame.dtypes):
-            return frame
-        trained = {own[place]: dtype for place, dtype in self._categories.items()}
-        return _with_categories(frame, trained) if trained else frame
-
-    @functools.cached_property
-    def _categories(self) -> dict[int, Any]:
-        return _trained_categories(self.estimator)
+        return in_trained_types(self.estimator, frame)
 
 
 def row_table(names: list[str], cells: list[Any], dtypes: Mapping[str, Any]) -> Table:
@@ -144,42 +141,11 @@ def row_table(names: list[str], cells: list[Any], dtypes: Mapping[str, Any]) -> 
         import pandas
 
         frame = pandas.DataFrame(row, columns=names).infer_objects()
-        return Table(_with_categories(frame, declared), names, named=True)
+        return Table(with_categories(frame, declared), names, named=True)
     if not any(isinstance(cell, str | bytes) for cell in cells):
         with contextlib.suppress(TypeError, ValueError):
             row = row.astype(np.float64)
     return Table(row, names, named=True)
-
-
-def _with_categories(frame: Any, dtypes: Mapping[Any, Any]) -> Any:
-    frame = frame.copy()
-    for name, dtype in dtypes.items():
-        texts = (None if is_missing(cell) else text_of(cell) for cell in frame[name])
-        frame[name] = as_categories(texts, dtype)
-    return frame
-
-
-def _trained_categories(estimator: Any) -> dict[int, Any]:
-    """The dtypes of the columns that LightGBM or XGBoost was given as categories, by their places.
-    Both refuse these columns in any other type."""
-    import pandas
-
-    places, categories = [], []
-    if library_of(estimator) == "lightgbm" and estimator.booster_.pandas_categorical:
-        categories = estimator.booster_.pandas_categorical
-        places = estimator.booster_.params.get("categorical_column", [])
-    elif library_of(estimator) == "xgboost":
-        booster = estimator.get_booster()
-        places = [i for i, kind in enumerate(booster.feature_types or ()) if kind == "c"]
-        if places and hasattr(booster, "get_categories"):
-            listed = booster.get_categories(export_to_arrow=True).to_arrow()
-            categories = [levels.to_pylist() for _, levels in listed if levels is not None]
-    if categories and len(places) != len(categories):
-        raise BadInput(
-            f"{type(estimator).__name__} does not tell which categories it was trained on; give "
-            "it a frame that has them, or start the stream from a Classifier fitted on one"
-        )
-    return dict(zip(places, map(pandas.CategoricalDtype, categories), strict=False))
 
 
 def refuse_model_file(members: list[Member]) -> None:

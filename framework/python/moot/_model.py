@@ -18,7 +18,7 @@ from ._labels import Labels
 from ._library import encode, lib
 
 _CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
-_SPELLED_INPUTS, _DATE_INPUTS = 7, 8
+_READ_INPUTS, _TARGET = 9, 10
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
 # Fewer rows are done sooner than a thread could be started to watch for Ctrl-C. But nothing tells
 # how long a Python component takes.
@@ -51,8 +51,8 @@ class Model(Handle):
         call_long(make, source, *arguments, self.pointer, states=states)
         self.inputs = self._list(_INPUTS)
         self.text_inputs = set(self._list(_TEXT_INPUTS))
-        self.spelled_inputs = set(self._list(_SPELLED_INPUTS))
-        self.date_inputs = set(self._list(_DATE_INPUTS))
+        # Dates, percentages and the like, whose cells only the library can read.
+        self.read_inputs = set(self._list(_READ_INPUTS))
         self.classes = self._list(_CLASSES)
         # False if the answer is always the likeliest class.
         self.decides = bool(lib.moot_model_decides(self))
@@ -95,7 +95,9 @@ class Model(Handle):
         return c.take_list(out)
 
     def header(self) -> list[str]:
-        return self._list(_HEADER)
+        """The columns of its training table but the target, also those that it does not read."""
+        (target,) = self._list(_TARGET)
+        return [name for name in self._list(_HEADER) if name != target]
 
     def description(self) -> dict[str, Any]:
         description: dict[str, Any] = json.loads(self._list(_SYSTEM)[0])
@@ -109,10 +111,14 @@ class Model(Handle):
     def label_type(self) -> int:
         return int(lib.moot_model_label_type(self))
 
-    def read_cells(self, place: int, cells: list[str]) -> Doubles:
-        numbers = np.empty(len(cells))
-        call(lib.moot_model_read_cells, self, place, c.texts(cells), numbers.ctypes.data)
-        return numbers
+    def bind(self, table: c.Table) -> Block:
+        """Finds its inputs by name, and reads their cells as it would those of a file."""
+        owner = Handle(lib.moot_rows_free)
+        call(lib.moot_model_bind, self, table, owner.pointer)
+        rows = ctypes.cast(owner.pointer, ctypes.POINTER(c.Rows)).contents
+        shape = (rows.count, rows.columns)
+        texts = owner.array(rows.texts, shape, np.uintp) if rows.texts else None
+        return Block(owner.array(rows.values, shape, np.float64), texts)
 
     def rows(self, block: Block) -> c.Rows:
         """They borrow the block."""

@@ -24,7 +24,8 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
     @classmethod
     def _from_json(cls, text: str) -> "Results":
         whole = json.loads(text)
-        results = cls(pandas.json_normalize(whole.get("results") or whole["importances"]))
+        rows = whole.get("results") or whole.get("importances") or whole["columns"]
+        results = cls(pandas.json_normalize(rows))
         results._json = text
         return results
 

@@ -15,7 +15,7 @@ from ._library import BadInput, WrongCall
 from ._members import Member
 from ._parts import Parts
 from ._splits import splits_by_column, splits_by_splitter
-from ._table import Table, as_table, conform, is_arrow, is_frame
+from ._table import Table, as_table, conform, is_arrow, is_frame, require_same_order
 from ._times import as_times
 from ._weights import ClassWeight, as_row_weights, class_weight_texts
 
@@ -131,6 +131,16 @@ class Reading:
         roles = (self.group, self.sample_weight, self.fold_column)
         columns = [role for role in roles if isinstance(role, str)]
         dropped = [*self.ignore, *columns]
+        if not is_test:
+            require_same_order(
+                table.data,
+                group=self.group,
+                sample_weight=self.sample_weight,
+                fold_column=self.fold_column,
+                time=self.time,
+            )
+        if target is None and not isinstance(source, tuple):
+            _require_sure_target(name, labels.name, [c for c in table.names if c not in dropped])
         if is_frame(table.data):
             # Columns 0, 1 and so on have become x1, x2.
             renamed = dict(zip(map(str, table.data.columns), table.names, strict=True))
@@ -159,8 +169,18 @@ class Reading:
         )
 
 
+def _require_sure_target(name: str, last: str, others: list[str]) -> None:
+    named = [c for c in (*others, last) if c.lower() in ("class", "label", "target")]
+    if named and named[-1] != last:
+        raise BadInput(
+            f"{name}: the classes may be in column {named[0]!r} or in {last!r}; pass "
+            f"target={named[0]!r} or target={last!r}"
+        )
+
+
 def _features_and_labels(name: str, source: Any, target: str | None) -> tuple[Table, Labels]:
     if isinstance(source, tuple) and len(source) == 2:
+        require_same_order(source[0], y=source[1])
         table = as_table(source[0])
         return table, as_classes(source[1], len(table))
     if not is_frame(source) and not is_arrow(source):

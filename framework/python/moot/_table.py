@@ -2,7 +2,7 @@
 
 import numbers
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -94,6 +94,8 @@ def as_table(X: Any) -> Table:
     elif is_arrow(X):
         columns = read_arrow(X)
         return Table(columns, _distinct(columns.names), named=True, keyed=True)
+    elif isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
+        return _table_of_dicts(X)
     elif hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if isinstance(X, np.ndarray) and X.dtype.names:
@@ -113,6 +115,33 @@ def as_table(X: Any) -> Table:
         # These are the places that the columns had in an array.
         return Table(X, [f"x{place + 1}" for place in labels], named=False, keyed=True)
     return Table(X, _distinct([name_of(label) for label in labels]), named=False, keyed=True)
+
+
+def _table_of_dicts(rows: Sequence[Mapping[Any, Any]]) -> Table:
+    """A key that a row lacks is a missing cell."""
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    cells = (row.get(key) for row in rows for key in keys)
+    array = np.fromiter((np.nan if cell is None else cell for cell in cells), object)
+    names = _distinct([name_of(key) for key in keys])
+    return Table(array.reshape(len(rows), len(keys)), names, named=True, keyed=True)
+
+
+def require_same_order(X: Any, **per_row: Any) -> None:
+    """Rows are paired by position. An index with the rows of X in another order says otherwise."""
+    for what, values in per_row.items():
+        if not is_frame(X) or not hasattr(values, "iloc"):
+            continue
+        index = values.index
+        if (
+            len(index) == len(X)
+            and not index.equals(X.index)
+            and index.is_unique
+            and index.isin(X.index).all()
+        ):
+            raise BadInput(
+                f"X and {what} have the same index in different orders; pass {what}.loc[X.index] "
+                f"to pair their rows by index, or {what}.to_numpy() to pair them by position"
+            )
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -8,6 +8,7 @@
 #include "core/base/json.hpp"
 #include "core/base/text.hpp"
 #include "data/dates.hpp"
+#include "data/derived_columns.hpp"
 #include "moot/host/inspect.hpp"
 #include "study/inspection/column_features.hpp"
 #include "study/reports/text_table.hpp"
@@ -54,7 +55,13 @@ Json data_json(const Dataset& data, const std::map<std::string, std::string>& fe
   Json columns = Json::array();
   std::size_t missing = 0;
   for (std::size_t i = 0; i < data.columns.size(); ++i) {
-    columns.push_back(column_json(data.columns[i], i < data.target_position ? i + 1 : i + 2));
+    const auto origin =
+        !is_derived(data.columns[i])
+            ? data.columns.begin() + i
+            : std::ranges::find(data.columns, origin_of(data.columns[i]), &Column::name);
+    const std::size_t place = origin - data.columns.begin();
+    columns.push_back(
+        column_json(data.columns[i], place < data.target_position ? place + 1 : place + 2));
     if (const auto made = features.find(data.columns[i].name); made != features.end())
       columns.back()["becomes"] = made->second;
     missing += data.columns[i].missing;

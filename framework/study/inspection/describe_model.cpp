@@ -6,6 +6,7 @@
 #include "core/base/json.hpp"
 #include "core/base/text.hpp"
 #include "data/dates.hpp"
+#include "data/profile.hpp"
 #include "moot/host/inspect.hpp"
 #include "study/inspection/column_features.hpp"
 #include "study/inspection/describe_fit.hpp"
@@ -14,6 +15,20 @@
 
 namespace moot {
 namespace {
+
+Json profile_json(const Schema::Input& input) {
+  static constexpr const char* notations[] = {
+      "plain", "percentage", "duration", "first_of_pair", "second_of_pair", "local_time", "rank"};
+  const ColumnProfile& profile = *input.profile;
+  Json json = {{"notation", notations[static_cast<std::size_t>(input.form.notation)]},
+               {"missing", profile.training().gap_share()}};
+  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    if (profile.has_numbers()) json["quantiles"].push_back(profile.quantile(share));
+  }
+  if (profile.levels() != nullptr) json["categories"] = profile.levels()->names().size();
+  if (!input.form.order.empty()) json["order"] = input.form.order;
+  return json;
+}
 
 Json model_json(const Model& model) {
   Json json = {{"system", model.system().name()},
@@ -33,6 +48,7 @@ Json model_json(const Model& model) {
     if (input.is_date) column["is_date"] = true;
     if (input.form.date_order != DateOrder::unknown && input.is_date)
       column["date_order"] = name_of(input.form.date_order);
+    if (input.profile) column["profile"] = profile_json(input);
     json["columns"].push_back(std::move(column));
   }
   for (const Figure& figure : model.figures()) {
@@ -62,6 +78,8 @@ std::string model_text(const Model& model) {
   facts.add({"target", model.schema().target});
   facts.add({"classes", listed(model.classes(), 30)});
   facts.add({"columns", listed(columns, 30)});
+  if (!columns.empty() && !model.schema().inputs[0].profile)
+    facts.add({"profile", "none, since it was fitted before release 1.2 or on no rows"});
   if (model.steps() > 0) {
     facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
                                      model.steps(), model.open_tickets())});

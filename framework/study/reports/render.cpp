@@ -53,6 +53,7 @@ struct Renderers {
 constexpr Renderers renderers[] = {{"compare", comparison_page, comparison_summary},
                                    {"evaluate", comparison_page, comparison_summary},
                                    {"importance", importance_page, importance_summary},
+                                   {"drift", drift_page, drift_summary},
                                    {"assess", assessment_page, assessment_summary},
                                    {"simulate", simulation_page, simulation_summary},
                                    {"stream", stream_page, nullptr}};

@@ -85,7 +85,9 @@ void add_record(Page& page, const Json& json, const std::string& facts) {
 std::string results_csv(const Json& json) {
   std::string out;
   CsvWriter csv(out);
-  for (const Json& result : json.at(json.contains("results") ? "results" : "importances")) {
+  for (const Json& result : json.at(json.contains("results")   ? "results"
+                                    : json.contains("columns") ? "columns"
+                                                               : "importances")) {
     Json row = Json::object();
     for (const auto& [key, value] : result.items()) {
       if (value.is_primitive()) row[key] = value;
@@ -106,6 +108,10 @@ std::string results_csv(const Json& json) {
       csv.end_row();
     }
     for (const Json& cell : row) {
+      if (cell.is_boolean()) {
+        csv.text(cell.dump());
+        continue;
+      }
       cell.is_string() ? csv.text(cell.get<std::string>()) : csv.number(number(cell));
     }
     csv.end_row();

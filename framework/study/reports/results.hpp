@@ -48,8 +48,8 @@ std::string names_in_words(const std::vector<std::string>& names, const char* co
 /// The closing section: the version, the seed, `facts` and each config.
 void add_record(Page& page, const Json& json, const std::string& facts);
 
-/// One row for each of `results` or `importances`, with every figure that is a single number,
-/// exactly.
+/// One row for each of `results`, `importances` or `columns`, with every figure that is a single
+/// number, exactly.
 std::string results_csv(const Json& json);
 
 /// What a command shows in the terminal, and writes as Markdown and LaTeX.
@@ -62,6 +62,7 @@ Summary comparison_summary(const Json& json, ReportFormat format);
 Summary assessment_summary(const Json& json, ReportFormat format);
 Summary simulation_summary(const Json& json, ReportFormat format);
 Summary importance_summary(const Json& json, ReportFormat format);
+Summary drift_summary(const Json& json, ReportFormat format);
 
 Table stream_table(const Json& json);
 
@@ -70,5 +71,6 @@ Page assessment_page(const Json& json);
 Page stream_page(const Json& json);
 Page simulation_page(const Json& json);
 Page importance_page(const Json& json);
+Page drift_page(const Json& json);
 
 }  // namespace moot::reports

@@ -53,7 +53,7 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
       labels.push_back(
           find_class(fitted.team->classes, test_classes[split.test_data->labels[row]]));
     if (split.test_data != &training && &sharing == &by_team.front()) {
-      InputWatch watch(fitted.team->encoder.columns);
+      InputWatch watch(fitted.team->encoder.schema, fitted.team->encoder.columns);
       watch.add(test.rows());
       watch.warn_of_findings(split.test_data->source);
     }

@@ -29,7 +29,7 @@ std::string scenario_text(const std::string& name) {
   if (built_in.contains(name)) return built_in.at(name);
   std::error_code failure;
   if (name == "-" || std::filesystem::exists(name, failure))
-    return read_file(name, limits::json_bytes);
+    return read_text_file(name, limits::json_bytes);
   std::vector<std::string> names;
   names.reserve(built_in.size());
   for (const auto& [known, text] : built_in) names.push_back(known);

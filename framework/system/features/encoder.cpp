@@ -1,8 +1,30 @@
 #include "system/features/encoder.hpp"
 
+#include <map>
+
+#include "core/base/parallel.hpp"
+#include "data/derived_columns.hpp"
+#include "data/profile.hpp"
 #include "data/schema.hpp"
 
 namespace moot {
+namespace {
+
+/// Transfers what format 3 has added to an input.
+void transfer_profile(Archive& archive, Schema::Input& input,
+                      const std::shared_ptr<const Levels>& levels) {
+  ColumnForm& form = input.form;
+  bool has_profile = input.profile != nullptr;
+  archive(form.notation, form.date_digits, form.order, has_profile);
+  archive.require(form.notation <= Notation::rank && form.date_digits <= DateDigits::nanoseconds &&
+                  input.name.ends_with(derived_suffix(form.notation)));
+  if (!has_profile) return;
+  ColumnProfile profile = input.profile ? *input.profile : ColumnProfile();
+  profile.state(archive, input, levels);
+  if (archive.loading()) input.profile = std::make_shared<ColumnProfile>(std::move(profile));
+}
+
+}  // namespace
 
 Preparation& Encoder::add_preparation(SharedPreparation wanted, const InstanceSetup& setup) {
   wanted.fitted = std::make_shared<Preparation>(wanted.transforms.steps(), setup, wanted.seed,
@@ -29,7 +51,7 @@ FramedRows Encoder::encode(const Rows& rows, std::size_t classes, FrameBuffers& 
   }
   const RowRange all{0, rows.count};
   Frame& source = buffers.frames[columns_frame];
-  columns.encode(rows, source, buffers.codes, unseen);
+  columns.encode(rows, schema, source, buffers.codes, unseen);
   for (std::size_t p = 0; p < preparations.size(); ++p) {
     if (!preparations[p].is_read) continue;
     const Preparation& preparation = *preparations[p].fitted;
@@ -68,6 +90,28 @@ void Encoder::transfer_columns(Archive& archive, const std::vector<std::string>&
   }
   if (archive.loading()) schema.labels_like_missing = like_missing(classes);
   columns.state(archive, schema);
+  for (std::size_t c = 0; c < schema.inputs.size(); ++c) {
+    const std::shared_ptr<const Levels>& levels = columns.all()[c].levels;
+    if (archive.version() > 2) {
+      transfer_profile(archive, schema.inputs[c], levels);
+    } else if (levels) {
+      // To format 2, a spreadsheet's error was a category like any other.
+      schema.inputs[c].like_missing = like_missing(levels->names());
+    }
+  }
+}
+
+void Encoder::add_profiles(const Dataset& training) {
+  std::map<std::string_view, const Column*> column_named;
+  for (const Column& column : training.columns) column_named.emplace(column.name, &column);
+  constexpr std::size_t cells_per_task = 50'000;
+  parallel_chunks(schema.inputs.size(), 1 + cells_per_task / training.rows(),
+                  [&](std::size_t first, std::size_t count) {
+                    for (std::size_t c = first; c < first + count; ++c) {
+                      schema.inputs[c].profile = std::make_shared<ColumnProfile>(
+                          *column_named.at(schema.inputs[c].name), columns.all()[c].levels);
+                    }
+                  });
 }
 
 void Encoder::transfer_preparations(Archive& archive, const InstanceSetup& setup) {

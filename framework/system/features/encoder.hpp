@@ -64,6 +64,9 @@ struct Encoder {
                     std::size_t& unseen) const;
 
   // Saving and loading. `setup` has the system and its classes.
+  /// Gives each input its profile. The data must have rows.
+  void add_profiles(const Dataset& training);
+
   void transfer_columns(Archive& archive, const std::vector<std::string>& classes);
   void transfer_preparations(Archive& archive, const InstanceSetup& setup);
   /// Loads the state of the next frame's preparation.

@@ -39,7 +39,7 @@ std::vector<double> Model::predict(const Rows& rows) const {
 }
 
 void Model::warn_of_inputs(const Rows& rows, const std::string& source, std::size_t unseen) const {
-  InputWatch watch(state_->team->encoder.columns);
+  InputWatch watch(schema(), state_->team->encoder.columns);
   watch.add(rows, unseen > 0);
   watch.warn_of_findings(source);
 }

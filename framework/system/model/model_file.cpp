@@ -170,7 +170,10 @@ std::string Model::bytes() const {
   return file;
 }
 
-void Model::save(const std::string& path) const { write_file(path, bytes()); }
+void Model::save(const std::string& path) const {
+  require_format(path, "moot");
+  write_file(path, bytes());
+}
 
 Model Model::load(const std::string& path, const Registry& registry) {
   return read_model(read_file(path), registry, path);

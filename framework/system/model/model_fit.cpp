@@ -77,6 +77,7 @@ Model fit_whole_model(const System& system, const WeightedRows& rows, const FitS
     state.scores = held_out.scores();
   }
   state.scores.splitting = rows.rule.in_words();
+  if (data.rows() > 0) state.team->encoder.add_profiles(data);
   state.typical_cells = TypicalCells(data, model.schema());
   prepare_for_use(model, team.fitted, rows);
   return model;

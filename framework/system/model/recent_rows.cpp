@@ -76,7 +76,7 @@ Dataset RecentRows::dataset(std::size_t count, bool adapts) const {
     column.used = !is_late || (adapts && !column.levels.empty());
     const bool was_empty = infos[c].levels && infos[c].level_count() == 0;
     if (column.used && (is_late || was_empty) && !column.levels.empty())
-      type_column(column, {.source = data.source, .keeps_spellings = false});
+      (void)type_column(column, {.source = data.source, .keeps_spellings = false});
   }
   data.target_position = data.columns.size();
   return data;

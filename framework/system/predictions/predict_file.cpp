@@ -44,7 +44,7 @@ void predict_file(const Model& model, const std::string& path, const PredictOpti
   TableOutput out(options.output, OutputFile::Mode::atomic, options.verbatim);
   std::optional<PredictionTable> table;
   std::optional<RowBatch> batch;
-  InputWatch watch(team_of(model).encoder.columns);
+  InputWatch watch(model.schema(), team_of(model).encoder.columns);
   const auto drain = [&] {
     if (!batch) return;
     watch.add(batch->rows(), write_batch(model, *table, *batch, out) > 0);

@@ -67,7 +67,7 @@ void ClassifierLearner::create_classifier(const LearnerContext& context) {
   for (const std::uint32_t column : chosen) {
     // Raw columns are as they were read, so a text has no code there.
     if (entry.reads_raw_columns() && offered[column].levels) blanked.push_back(setup.inputs.size());
-    if (plan_.frame == columns_frame && !transforms_ &&
+    if (plan_.frame == columns_frame && !transforms_ && !offered[column].holds_text() &&
         context.encoder.schema.inputs[column].needs_spellings && !entry.needs_spellings()) {
       unspelled.push_back(setup.inputs.size());
     }

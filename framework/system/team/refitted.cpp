@@ -52,7 +52,8 @@ void Refitted::with_input(const FramedRows& outer, const Use& use) const {
       for (std::size_t i = input; i < cells; i += view.abi.columns) {
         double value = 0;
         const bool is_number = rows.texts[i] != nullptr &&
-                               read_cell(trimmed(rows.texts[i]), form, value) == Reading::number;
+                               read_cell(trimmed(rows.texts[i]), form, value) == Reading::number &&
+                               !std::isinf(value);
         (*numbers)[i] = is_number ? value : std::nan("");
       }
     }

@@ -3,6 +3,7 @@
 #include "core/base/fail.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "data/derived_columns.hpp"
 #include "data/labels.hpp"
 #include "data/schema.hpp"
 #include "data/text/read.hpp"
@@ -58,8 +59,7 @@ void TeamData::list_inputs(const Dataset& data, const FitSettings& settings) {
   for (std::size_t c = 0; c < data.columns.size(); ++c) {
     const Column& column = data.columns[c];
     if (column.used && !settings.hidden.contains(c) && !claims_.columns.contains(c)) {
-      schema.inputs.emplace_back(input_of(column)).needs_spellings =
-          column.type == ColumnType::number && needs_spellings;
+      schema.inputs.emplace_back(input_of(column)).needs_spellings = needs_spellings;
     }
   }
   feature_columns_ = schema.inputs.size();
@@ -126,9 +126,17 @@ const TrainingSet& TeamData::set_of(const TeamEntry& entry) {
 std::vector<std::uint32_t> TeamData::choices_of(const TeamEntry& entry) {
   if (entry.input() == MOOT_CLAIMED_INPUT) return {};
   const bool is_named = entry.features.kind == FeatureRule::Kind::named;
-  if (!is_named && entry.data.empty()) return first_rows(feature_columns_);
+  // A classifier that reads the user's own columns gets none that Moot has derived from them.
+  const bool takes_derived =
+      entry.system || entry.transforms || entry.input() == MOOT_PREPARED_INPUT;
+  const std::vector<Schema::Input>& inputs = encoder.schema.inputs;
+  if (!is_named && entry.data.empty()) {
+    RowNumbers all = first_rows(feature_columns_);
+    std::erase_if(all, [&](std::uint32_t c) { return !takes_derived && is_derived(inputs[c]); });
+    return all;
+  }
   std::vector<std::string> known;
-  for (std::size_t i = 0; i < feature_columns_; ++i) known.push_back(encoder.schema.inputs[i].name);
+  for (std::size_t i = 0; i < feature_columns_; ++i) known.push_back(inputs[i].name);
   std::vector<std::uint32_t> choices;
   const auto choose = [&](const std::string& name) {
     choices.push_back(std::ranges::find(known, name) - known.begin());
@@ -139,10 +147,15 @@ std::vector<std::uint32_t> TeamData::choices_of(const TeamEntry& entry) {
   };
   if (is_named) {
     std::ranges::for_each(entry.features.names, choose);
-    return choices;
+  } else {
+    for (const Column& column : own_data_of(entry).columns) {
+      if (column.used && !is_derived(column)) choose(column.name);
+    }
   }
-  for (const Column& column : own_data_of(entry).columns) {
-    if (column.used) choose(column.name);
+  for (std::uint32_t c = 0; c < feature_columns_ && takes_derived && is_named; ++c) {
+    if (is_derived(inputs[c]) && std::ranges::count(choices, c) == 0 &&
+        std::ranges::count(entry.features.names, origin_of(inputs[c])) > 0)
+      choices.push_back(c);
   }
   return choices;
 }

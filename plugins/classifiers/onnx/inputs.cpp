@@ -65,6 +65,14 @@ bool GraphInputs::match_by_name() {
     auto found = std::ranges::find(column_names_, feed.name);
     if (found == column_names_.end()) {
       found = std::ranges::find(column_names_, as_identifier(feed.name), as_identifier);
+      const auto other =
+          std::ranges::find(found + (found != column_names_.end() ? 1 : 0), column_names_.end(),
+                            as_identifier(feed.name), as_identifier);
+      if (other != column_names_.end()) {
+        throw std::runtime_error("the graph's input '" + feed.name + "' may be the column '" +
+                                 *found + "' or '" + *other +
+                                 "'; name the one that is meant in the entry's 'features'");
+      }
     }
     if (found == column_names_.end()) lacking.push_back(feed.name);
     feed.columns = {static_cast<std::size_t>(found - column_names_.begin())};

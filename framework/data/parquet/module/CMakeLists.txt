@@ -14,8 +14,10 @@ find_library(arrow_library arrow NO_CACHE REQUIRED HINTS ${MOOT_ARROW_ROOT} PATH
 find_library(parquet_library parquet NO_CACHE REQUIRED HINTS ${MOOT_ARROW_ROOT} PATH_SUFFIXES lib)
 
 add_library(moot-parquet MODULE module.cpp)
+# The folder is named outright, since INSTALL_RPATH_USE_LINK_PATH passes over one in the build tree.
+cmake_path(GET arrow_library PARENT_PATH arrow_folder)
 set_target_properties(moot-parquet PROPERTIES
-  PREFIX "" CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON
+  PREFIX "" CXX_VISIBILITY_PRESET hidden INSTALL_RPATH ${arrow_folder}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moot)
 target_include_directories(moot-parquet SYSTEM PRIVATE ${parquet_headers})
 target_link_libraries(moot-parquet PRIVATE ${parquet_library} ${arrow_library})

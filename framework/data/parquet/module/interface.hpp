@@ -28,7 +28,11 @@ class ParquetWriter {
 
 /// The functions of the module throw std::runtime_error.
 struct ParquetModule {
-  void (*read)(const std::string& path, ArrowArrayStream* out);
+  /// Runs body(0) to body(count - 1) on the library's threads.
+  using ParallelFor = void (*)(std::size_t count, const std::function<void(std::size_t)>& body);
+
+  /// Opens a Parquet or Feather file. The stream's metadata may have its rows under "moot:rows".
+  void (*read)(const std::string& path, ArrowArrayStream* out, ParallelFor parallel_for);
   std::unique_ptr<ParquetWriter> (*write)(const std::vector<OutputColumn>& columns,
                                           std::function<void(std::string_view)> sink);
 };

@@ -1,13 +1,16 @@
-// Parquet files, read and written by Apache Arrow's own library.
+// Parquet and Feather files, read and written by Apache Arrow's own library.
 #include <arrow/api.h>
 #include <arrow/c/bridge.h>
 #include <arrow/io/api.h>
+#include <arrow/ipc/reader.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/exception.h>
+#include <parquet/file_reader.h>
+#include <parquet/metadata.h>
 
+#include <algorithm>
 #include <charconv>
-#include <numeric>
 #include <stdexcept>
 
 #include "interface.hpp"
@@ -25,41 +28,132 @@ Value checked(arrow::Result<Value> result) {
   return std::move(result).ValueUnsafe();
 }
 
-/// Keeps the file open for as long as its batches are read.
-class FileBatches : public arrow::RecordBatchReader {
+/// The library reads the buffers as they are, so a damaged file must be caught here.
+class CheckedBatches : public arrow::RecordBatchReader {
  public:
-  explicit FileBatches(const std::string& path) {
-    constexpr std::int64_t batch_rows = 8192;
-    parquet::ArrowReaderProperties properties(/*use_threads=*/false);
-    properties.set_batch_size(batch_rows);
-    properties.set_pre_buffer(false);
-    parquet::arrow::FileReaderBuilder builder;
-    check(builder.OpenFile(path));
-    file_ = checked(builder.properties(properties)->Build());
-    std::vector<int> row_groups(file_->num_row_groups());
-    std::iota(row_groups.begin(), row_groups.end(), 0);
-#if ARROW_VERSION_MAJOR >= 19
-    batches_ = checked(file_->GetRecordBatchReader(row_groups));
-#else
-    check(file_->GetRecordBatchReader(row_groups, &batches_));
-#endif
-  }
-
-  [[nodiscard]] std::shared_ptr<arrow::Schema> schema() const override {
-    return batches_->schema();
-  }
-  /// The library reads the buffers as they are, so a damaged file must be caught here.
+  [[nodiscard]] std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
   arrow::Status ReadNext(std::shared_ptr<arrow::RecordBatch>* batch) override try {
-    ARROW_RETURN_NOT_OK(batches_->ReadNext(batch));
+    *batch = read();
     return *batch ? (*batch)->ValidateFull() : arrow::Status::OK();
   } catch (const std::exception& problem) {
     return arrow::Status::IOError(problem.what());
   }
 
- private:
-  std::unique_ptr<parquet::arrow::FileReader> file_;
-  std::unique_ptr<arrow::RecordBatchReader> batches_;
+ protected:
+  /// Null at the end.
+  virtual std::shared_ptr<arrow::RecordBatch> read() = 0;
+
+  std::shared_ptr<arrow::Schema> schema_;
 };
+
+class FeatherBatches : public CheckedBatches {
+ public:
+  explicit FeatherBatches(const std::shared_ptr<arrow::io::ReadableFile>& file) {
+    arrow::ipc::IpcReadOptions options;
+    options.use_threads = false;
+    file_ = checked(arrow::ipc::RecordBatchFileReader::Open(file, options));
+    schema_ = file_->schema();
+  }
+
+ private:
+  std::shared_ptr<arrow::RecordBatch> read() override {
+    return next_ < file_->num_record_batches() ? checked(file_->ReadRecordBatch(next_++)) : nullptr;
+  }
+
+  std::shared_ptr<arrow::ipc::RecordBatchFileReader> file_;
+  int next_ = 0;
+};
+
+/// Decodes the columns of each batch side by side, on the library's threads.
+class ParquetBatches : public CheckedBatches {
+ public:
+  ParquetBatches(const std::shared_ptr<arrow::io::ReadableFile>& file,
+                 ParquetModule::ParallelFor parallel_for)
+      : parallel_for_(parallel_for) {
+    parquet::ArrowReaderProperties properties(/*use_threads=*/false);
+    properties.set_pre_buffer(false);
+    // In nanoseconds, Spark's 9999-12-31 would overflow.
+    properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
+    const std::shared_ptr<parquet::FileMetaData> metadata = parquet::ReadMetaData(file);
+    const auto open = [&] {
+      parquet::arrow::FileReaderBuilder builder;
+      check(builder.Open(file, parquet::default_reader_properties(), metadata));
+      file_ = checked(builder.properties(properties)->Build());
+      check(file_->GetSchema(&schema_));
+    };
+    open();
+    const std::shared_ptr<arrow::Schema> declared = schema_;
+    for (int c = 0; c < metadata->num_columns(); ++c)
+      properties.set_read_dictionary(c, has_few_strings(*metadata, c));
+    open();
+    arrow::FieldVector fields = schema_->fields();
+    for (int f = 0; f < schema_->num_fields(); ++f) {
+      if (fields[f]->type()->id() != declared->field(f)->type()->id())
+        fields[f] = fields[f]->WithMetadata(arrow::key_value_metadata({"moot:strings"}, {"1"}));
+      check(file_->GetColumn(f, &columns_.emplace_back()));
+    }
+    const auto notes =
+        schema_->metadata() ? schema_->metadata()->Copy() : arrow::key_value_metadata({}, {});
+    notes->Append("moot:rows", std::to_string(rows_left_ = metadata->num_rows()));
+    schema_ = arrow::schema(fields, notes);
+  }
+
+ private:
+  /// True for strings that the file stores as codes into a dictionary. Handing those on as they are
+  /// saves making each string, only to look it up again.
+  static bool has_few_strings(const parquet::FileMetaData& metadata, int column) {
+    if (!metadata.schema()->Column(column)->logical_type()->is_string() ||
+        metadata.num_row_groups() == 0)
+      return false;
+    const auto chunk = metadata.RowGroup(0)->ColumnChunk(column);
+    const auto is_plain = [](const parquet::PageEncodingStats& pages) {
+      return pages.page_type != parquet::PageType::DICTIONARY_PAGE &&
+             pages.encoding != parquet::Encoding::RLE_DICTIONARY &&
+             pages.encoding != parquet::Encoding::PLAIN_DICTIONARY;
+    };
+    return chunk->has_dictionary_page() && std::ranges::none_of(chunk->encoding_stats(), is_plain);
+  }
+
+  void read_table() {
+    // A batch stays in the processor's cache until the library has taken it.
+    const std::int64_t batch_rows =
+        std::clamp<std::int64_t>((1 << 20) / columns_.size(), 16, 1 << 16);
+    const std::int64_t rows = std::min(batch_rows, rows_left_);
+    arrow::ChunkedArrayVector chunks(columns_.size());
+    parallel_for_(columns_.size(),
+                  [&](std::size_t c) { check(columns_[c]->NextBatch(rows, &chunks[c])); });
+    const auto table = arrow::Table::Make(schema_, chunks, rows);
+    check(table->Validate());
+    rows_left_ -= rows;
+    slices_ = std::make_unique<arrow::TableBatchReader>(table);
+  }
+
+  std::shared_ptr<arrow::RecordBatch> read() override {
+    std::shared_ptr<arrow::RecordBatch> batch = slices_ ? checked(slices_->Next()) : nullptr;
+    if (batch || rows_left_ <= 0 || columns_.empty()) return batch;
+    read_table();
+    return checked(slices_->Next());
+  }
+
+  ParquetModule::ParallelFor parallel_for_;
+  std::unique_ptr<parquet::arrow::FileReader> file_;
+  std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns_;
+  std::int64_t rows_left_ = 0;
+  /// Cuts the rows that have been read wherever a column changes its dictionary.
+  std::unique_ptr<arrow::TableBatchReader> slices_;
+};
+
+void read_batches(const std::string& path, ArrowArrayStream* out,
+                  ParquetModule::ParallelFor parallel_for) {
+  const auto file = checked(arrow::io::ReadableFile::Open(path));
+  std::shared_ptr<arrow::RecordBatchReader> batches;
+  if (checked(file->ReadAt(0, 6))->ToString() == "ARROW1") {
+    batches = std::make_shared<FeatherBatches>(file);
+  } else {
+    batches = std::make_shared<ParquetBatches>(file, parallel_for);
+  }
+  check(arrow::ExportRecordBatchReader(batches, out));
+}
 
 class Sink : public arrow::io::OutputStream {
  public:
@@ -152,9 +246,7 @@ class Writer : public ParquetWriter {
 }  // namespace moot
 
 const moot::ParquetModule moot_parquet_module{
-    [](const std::string& path, ArrowArrayStream* out) {
-      moot::check(arrow::ExportRecordBatchReader(std::make_shared<moot::FileBatches>(path), out));
-    },
+    moot::read_batches,
     [](const std::vector<moot::OutputColumn>& columns,
        std::function<void(std::string_view)> sink) -> std::unique_ptr<moot::ParquetWriter> {
       return std::make_unique<moot::Writer>(columns, std::move(sink));

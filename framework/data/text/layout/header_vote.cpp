@@ -7,6 +7,7 @@
 
 #include "data/cells.hpp"
 #include "data/numbers.hpp"
+#include "data/text/format.hpp"
 
 namespace moot {
 namespace {
@@ -34,8 +35,7 @@ struct HeaderEvidence {
     const bool recurs = distinct.contains(top);
     const bool novel =
         !recurs && column.size() >= telling_rows && distinct.size() * 4 <= column.size();
-    const std::string lower = lower_case(top);
-    names_target |= !recurs && (lower == "class" || lower == "label" || lower == "target");
+    names_target |= !recurs && is_target_name(top);
     double value = 0;
     if (read_number(top, Decimal::likely_point, value) != Reading::word) {
       numbers.push_back(value);
@@ -141,6 +141,27 @@ HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* 
   if (seen.names_target && seen.recurring == 0) return HeaderVote::header;
   if (std::ranges::all_of(row.cells, marks_missing)) return HeaderVote::data;
   return seen.numbers.empty() ? vote_on_words(seen, row, trained) : vote_on_numbers(seen);
+}
+
+bool is_second_header(const SampleRow& row, SampleRows below) {
+  if (row.broken || below.empty()) return false;
+  const auto has_brackets = [](std::string_view cell) {
+    return (cell.starts_with('[') || cell.starts_with('(')) && !looks_like_number(cell);
+  };
+  // A dash stands for "no unit" here, but among the data for a gap, so it tells nothing.
+  SampleRow words = row;
+  for (std::string& cell : words.cells) {
+    double value = 0;
+    if (read_cell(std::string_view(cell), {}, value) == Reading::number && !looks_like_number(cell))
+      cell.clear();
+  }
+  const HeaderEvidence seen = weigh_row(words, below);
+  if (!seen.numbers.empty() || seen.recurring > 0 || seen.words_above_numbers == 0) return false;
+  // A single word among numbers may be a stray one in the first row of the data.
+  return seen.words_above_numbers > 1 || seen.novel_words > 0 ||
+         std::ranges::any_of(words.cells, has_brackets) ||
+         (row.cells.size() > 1 && below.size() >= telling_rows &&
+          std::ranges::count(words.cells, "") + 1 == std::ssize(words.cells));
 }
 
 }  // namespace moot

@@ -18,4 +18,7 @@ enum class HeaderVote : std::uint8_t {
 /// Compares each cell of `row` with the column below it.
 HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* trained);
 
+/// True for a row of units or of further names, which lies under the header.
+bool is_second_header(const SampleRow& row, SampleRows below);
+
 }  // namespace moot

@@ -4,19 +4,19 @@
 #include <map>
 #include <unordered_set>
 
+#include "data/derived_columns.hpp"
 #include "data/numbers.hpp"
 #include "data/text/delimited.hpp"
 
 namespace moot {
 namespace {
 
-SampleRow sample_row(std::string_view record, char separator, std::size_t line) {
-  Cells cells;
-  SampleRow row{.line = line, .broken = !split_cells(record, separator, cells)};
-  if (row.broken) cells.views = {record};
+SampleRow sample_row(std::span<const Cell> cells, std::size_t line) {
+  SampleRow row{.line = line};
   double letters = 0;
-  for (const std::string_view cell : cells.views) {
-    row.cells.emplace_back(cell);
+  std::string store;
+  for (const Cell& given : cells) {
+    const std::string& cell = row.cells.emplace_back(spelled(given, store));
     if (cell.empty()) continue;
     row.extent = row.cells.size();
     ++row.filled;
@@ -27,6 +27,24 @@ SampleRow sample_row(std::string_view record, char separator, std::size_t line) 
   }
   row.numeric_share /= std::max(letters, 1.0);
   return row;
+}
+
+SampleRow sample_row(std::string_view record, char separator, std::size_t line) {
+  Cells cells;
+  const bool is_broken = !split_cells(record, separator, cells);
+  if (is_broken) cells.all = {record};
+  SampleRow row = sample_row(cells.all, line);
+  row.broken = is_broken;
+  return row;
+}
+
+/// True if a cell that is no number holds a mark that could part it, as "g,12" does.
+bool hides_separator(const SampleRow& row) {
+  return std::ranges::any_of(row.cells, [](const std::string& cell) {
+    const std::size_t mark = cell.find_first_of(",;");
+    return mark != cell.npos && mark + 1 < cell.size() && cell.find(' ') == cell.npos &&
+           !looks_like_number(cell);
+  });
 }
 
 /// Cells too can start with '#': a column of that name, a colour, "#N/A".
@@ -65,7 +83,8 @@ double table_score(const Sample& sample, const Schema* trained) {
   }
   score += (fitting + numbers) / static_cast<double>(sample.rows.size());
   if (fitting > 1 && sample.rows[0].cells.size() == sample.width) score += starts_at_once;
-  return sample.separator == blank_runs ? score - blanks_occur_in_text : score;
+  if (sample.separator != blank_runs) return score;
+  return score - blanks_occur_in_text - (std::ranges::all_of(sample.rows, hides_separator) ? 1 : 0);
 }
 
 }  // namespace
@@ -73,7 +92,6 @@ double table_score(const Sample& sample, const Schema* trained) {
 Sample::Sample(std::string_view text, char split_at, std::size_t most_rows) : separator(split_at) {
   constexpr std::size_t most_cells = 500'000;
   std::size_t cells = 0;
-  std::map<std::size_t, std::size_t> widths;
   for (std::size_t line = 0;
        !text.empty() && rows.size() < most_rows && (cells < most_cells || rows.size() < 5);) {
     const std::string_view record = text.substr(0, record_end(text, separator, true));
@@ -87,8 +105,24 @@ Sample::Sample(std::string_view text, char split_at, std::size_t most_rows) : se
       continue;
     }
     cells += row.cells.size();
-    if (!row.broken) ++widths[row.cells.size()];
     rows.push_back(std::move(row));
+  }
+  measure();
+}
+
+Sample::Sample(std::span<const Record> typed_rows, std::size_t first_line) : separator(',') {
+  Cells cells;
+  for (const Record& record : typed_rows) {
+    record.batch->cells_of(record.row, cells);
+    rows.push_back(sample_row(cells.all, record.line - first_line));
+  }
+  measure();
+}
+
+void Sample::measure() {
+  std::map<std::size_t, std::size_t> widths;
+  for (const SampleRow& row : rows) {
+    if (!row.broken) ++widths[row.cells.size()];
   }
   width = commonest(widths);
   std::map<std::size_t, std::size_t> extents;
@@ -115,7 +149,7 @@ char choose_separator(std::string_view text, const Schema* trained) {
 std::size_t names_matched(const SampleRow& row, const Schema& trained) {
   const std::unordered_set<std::string_view> cells(row.cells.begin(), row.cells.end());
   return std::ranges::count_if(
-      trained.inputs, [&](const Schema::Input& input) { return cells.contains(input.name); });
+      trained.inputs, [&](const Schema::Input& input) { return cells.contains(origin_of(input)); });
 }
 
 }  // namespace moot

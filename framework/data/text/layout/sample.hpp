@@ -1,4 +1,5 @@
-// The first rows of delimited text, split by one separator, from which its layout is inferred.
+// The first rows of a sheet, or of delimited text split by one separator. The layout is inferred
+// from these.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "moot/host/dataset.hpp"
+#include "data/text/records.hpp"
 
 namespace moot {
 
@@ -34,6 +35,8 @@ using SampleRows = std::span<const SampleRow>;
 
 struct Sample {
   Sample(std::string_view text, char split_at, std::size_t most_rows);
+  /// A row's `line` then counts from `first_line`.
+  Sample(std::span<const Record> typed_rows, std::size_t first_line);
 
   /// Whether the row has the table's cells, give or take empty ones at its end.
   [[nodiscard]] bool fits(const SampleRow& row) const {
@@ -48,6 +51,9 @@ struct Sample {
   /// The commonest number of cells, and the commonest extent among rows that have it.
   std::size_t width = 0;
   std::size_t extent = 0;
+
+ private:
+  void measure();
 };
 
 /// The separator that makes the most regular table of `text`, with the most numbers in it.

@@ -1,10 +1,12 @@
 #include "data/text/layout/table_top.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace moot {
+namespace {
 
-TableTop find_top(const Sample& sample, const ReadOptions& options, const Schema* trained) {
+TableTop find_header(const Sample& sample, const ReadOptions& options, const Schema* trained) {
   const SampleRows rows = sample.rows;
   const auto top_at = [&](SampleRows::iterator row) {
     const SampleRows below(row + 1, rows.end());
@@ -35,6 +37,38 @@ TableTop find_top(const Sample& sample, const ReadOptions& options, const Schema
       is_full(comment) && comment.numbers == 0) {
     return {&comment, HeaderVote::header, top.body};
   }
+  return top;
+}
+
+/// True for names that only number the columns, such as X1, V2 and Column3.
+bool has_made_up_names(const SampleRow& row) {
+  std::size_t numbered = 0;
+  for (const std::string& name : row.cells)
+    numbered += !name.empty() && is_digit(name.back()) ? 1 : 0;
+  return 4 * numbered >= 3 * row.filled;
+}
+
+}  // namespace
+
+TableTop find_top(const Sample& sample, const ReadOptions& options, const Schema* trained) {
+  constexpr std::size_t most_lower_headers = 3;
+  TableTop top = find_header(sample, options, trained);
+  const SampleRows rows = top.body;
+  std::size_t count = 0;
+  for (; top.has_header() && count < std::min(most_lower_headers, rows.size()); ++count) {
+    const SampleRow& row = rows[count];
+    if (!sample.fits(row) || row.cells == top.first->cells ||
+        !is_second_header(row, rows.subspan(count + 1)))
+      break;
+    const std::set<std::string_view> distinct(row.cells.begin(), row.cells.end());
+    const bool has_better_names =
+        trained != nullptr ? names_matched(row, *trained) > names_matched(*top.first, *trained)
+                           : has_made_up_names(*top.first) && distinct.size() == row.cells.size() &&
+                                 row.filled >= top.first->filled;
+    if (has_better_names) top.first = &row;
+  }
+  top.lower_headers = rows.first(count);
+  top.body = rows.subspan(count);
   return top;
 }
 

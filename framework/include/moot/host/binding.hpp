@@ -27,7 +27,8 @@ std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
 std::vector<double> read_cells(const Schema& schema, std::size_t input,
                                std::span<const std::string> cells);
 
-/// Rows of a Dataset, laid out as a model reads them. It borrows the data's texts.
+/// Rows of a Dataset, laid out as a model reads them. A column of another type or form than in
+/// training is read as it would be from a file. It borrows the data's texts.
 class BoundRows {
  public:
   BoundRows(const Dataset& data, const Schema& schema);
@@ -47,6 +48,8 @@ class BoundRows {
   std::size_t count_;
   /// The data's column for each input; null where it has none.
   std::vector<const Column*> columns_;
+  /// The columns among those that had to be read anew.
+  std::vector<std::shared_ptr<const Column>> converted_;
   /// A cell of a text column holds the index of its level.
   std::vector<double> values_;
   std::vector<const char*> texts_;

@@ -17,12 +17,47 @@ enum class DateOrder : std::uint8_t { unknown, dmy, mdy, ymd };
 /// What labels are to the program that gave them. Those of the type `text` stay just as written.
 enum class LabelType : std::uint8_t { unknown, text, integer, real, boolean };
 
-/// How the numbers or dates of a column were written. A model reads later cells the same way.
+/// What the numbers of a column stand for. The last three are for a column that Moot derives from
+/// another, whose cells hold two things. Its name is the other's, with the suffix that is shown.
+enum class Notation : std::uint8_t {
+  plain,
+  /// 45% is held as 0.45.
+  percentage,
+  /// A length of time is held as seconds.
+  duration,
+  /// Each cell has two numbers, as coordinates do.
+  first_of_pair,
+  /// ":second".
+  second_of_pair,
+  /// ":local", the time on the clock of the cell's own zone.
+  local_time,
+  /// ":rank", the place of an ordered category, from 0.
+  rank
+};
+
+/// What a date counts if it is written as a number.
+enum class DateDigits : std::uint8_t {
+  unknown,
+  /// Such as 20210325 or 202103251405.
+  calendar,
+  spreadsheet_days,
+  // These count from the start of 1970.
+  seconds,
+  milliseconds,
+  microseconds,
+  nanoseconds
+};
+
+/// How the cells of a column were written. A model reads later cells the same way.
 struct ColumnForm {
   DateOrder date_order = DateOrder::unknown;
   bool decimal_comma = false;
   /// A cell that is no number, or no date, is a missing one.
   bool words_are_missing = false;
+  Notation notation = Notation::plain;
+  DateDigits date_digits = DateDigits::unknown;
+  /// Of ordered categories, all of them from the lowest, also those that no row has.
+  std::vector<std::string> order;
 };
 
 struct Column {
@@ -128,6 +163,8 @@ void group_duplicates(Dataset& data);
 /// Fills Dataset::times from a column of dates or numbers, given by its name or its number from 1.
 void order_by_time(Dataset& data, const std::string& column);
 
+class ColumnProfile;
+
 /// What a model remembers of its training table, to find its columns in another.
 struct Schema {
   struct Input {
@@ -137,10 +174,12 @@ struct Schema {
     ColumnForm form;
     /// Its categories that a file would take for a missing cell, such as NA.
     std::vector<std::string> like_missing;
-    /// True if a member wants its numbers also as they are written, in Rows::texts.
+    /// True if a member wants its cells just as they are written, in Rows::texts.
     bool needs_spellings = false;
     /// A stream has added it, so other data may lack it. Its cells are texts, whatever they spell.
     bool is_late = false;
+    /// How its training cells were distributed. Null if the model was saved before release 1.2.
+    std::shared_ptr<const ColumnProfile> profile;
   };
   /// The columns that the model reads, in the order of Rows.
   std::vector<Input> inputs;

@@ -95,8 +95,8 @@ class Model {
   /// `decision.coverage`.
   [[nodiscard]] DecisionRule decision(const DecisionOptions& options) const;
 
-  /// Warns of categories that training lacked, and of columns that are empty here but were not in
-  /// training. `source` names the rows. With `unseen` 0, as predict() counts it, it is quick.
+  /// Warns of categories that training lacked, and of columns that are far out of range or newly
+  /// full of gaps. `source` names the rows. With `unseen` 0, as predict() counts it, it is quick.
   void warn_of_inputs(const Rows& rows, const std::string& source, std::size_t unseen = 1) const;
 
   /// Predicts one row and takes one step of the stream. `unseen` is as in Outputs.

@@ -12,4 +12,8 @@ void write_file(const std::string& path, std::string_view bytes);
 /// Throws now if write_file() could not create this file after a long run.
 void require_writable(const std::string& path);
 
+/// Throws if the file's name promises another format than `extension`, such as "json", stands for.
+/// A name with no well-known extension promises none.
+void require_format(const std::string& path, std::string_view extension);
+
 }  // namespace moot

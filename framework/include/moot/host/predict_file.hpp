@@ -9,7 +9,7 @@ namespace moot {
 struct PredictOptions {
   ReadOptions read;
   /// Replaced only once it is whole; "-" is standard output. It is CSV, unless its name ends
-  /// in .parquet or .jsonl.
+  /// in .tsv, .jsonl or .parquet.
   std::string output = "-";
   /// Columns to carry to the output, by name or number.
   std::vector<std::string> keep;

@@ -1,4 +1,4 @@
-// Reading data files: delimited text, ARFF, KEEL, LIBSVM, JSON Lines, .xlsx and Parquet.
+// Reading data files: delimited text, ARFF, KEEL, LIBSVM, JSON, .xlsx, Parquet and Feather.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ struct ArrowArrayStream;
 namespace moot {
 
 struct ReadOptions {
-  /// A name or a number from 1. Empty: the column that the file declares, else the last.
+  /// A name or a number from 1. If empty, docs/data.md says which column is taken.
   std::string target;
   /// Columns to leave out, by name or number.
   std::vector<std::string> ignore;
@@ -41,8 +41,7 @@ struct ReadOptions {
   /// Columns to read as dates, even from digits alone.
   std::vector<std::string> dates;
   DateOrder date_order = DateOrder::unknown;
-  /// The sheet of a workbook, by its name or its number from 1. If empty, the first that is not
-  /// hidden is read.
+  /// The sheet of a workbook, by its name or its number from 1. If empty, the table is looked for.
   std::string sheet;
   /// Labels that are classes just as written, even NA, or 4.10 beside 4.1.
   std::vector<std::string> classes;
@@ -91,5 +90,12 @@ Dataset read_folds(const std::vector<DataFiles>& folds, const ReadOptions& optio
 /// The columns of a stream of Apache Arrow's C interface, which it releases. With labels and
 /// settle() they make a Dataset.
 std::vector<Column> read_arrow(ArrowArrayStream& stream, const std::string& source);
+
+/// Fills `out` with the batches of a Parquet or Feather file. Returns null, or the cause of a
+/// failure, which must last until it is called again.
+using ArrowFileReader = const char* (*)(const char* path, ArrowArrayStream* out);
+/// Lets a process that has Apache Arrow's library already read such files with its own copy. Null
+/// goes back to Moot's optional module.
+void set_arrow_file_reader(ArrowFileReader reader);
 
 }  // namespace moot

@@ -19,7 +19,8 @@ enum class ReportFormat : std::uint8_t {
   latex
 };
 
-/// `results` is the JSON of a function of study.hpp or evaluate.hpp, or of stream_file().
+/// `results` is the JSON of a function of study.hpp, evaluate.hpp or drift.hpp, or of
+/// stream_file().
 std::string render_report(const std::string& results, ReportFormat format);
 
 /// Writes each chart of the page as an SVG file of its own, and makes the folder if need be.

@@ -52,6 +52,14 @@ class Service {
     bool gives_sets = false;
   };
 
+  /// One column of the latest rows against the model's profile, as in `moot drift`.
+  struct ColumnDrift {
+    std::string column;
+    double distance = 0;
+    bool is_shifted = false;
+    double missing_share = 0;
+  };
+
   /// With a checkpoint, the counts and scores go on across restarts.
   struct Status {
     std::uint64_t observed = 0;
@@ -66,6 +74,9 @@ class Service {
     double log_loss = 0;
     /// Cells whose category the model did not know, since this object was made.
     std::uint64_t unseen_categories = 0;
+    /// Over the latest 1,000 to 2,000 rows that it has answered. Empty before the first, and for a
+    /// model that has no profile.
+    std::vector<ColumnDrift> columns;
   };
 
   /// `model` is the path of a model file.

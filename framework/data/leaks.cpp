@@ -1,0 +1,117 @@
+#include "data/leaks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/base/fail.hpp"
+#include "data/cells.hpp"
+#include "data/rows.hpp"
+#include "moot/sdk/random.hpp"
+
+namespace moot {
+namespace {
+
+bool names_time(const std::string& column) {
+  static constexpr std::string_view units[] = {
+      "age", "date", "day", "days", "hour", "minute", "month", "time", "week", "year", "timestamp"};
+  const std::vector<std::string> words = words_of_name(column);
+  return std::ranges::find_first_of(words, units) != words.end();
+}
+
+/// Rows in a random order, so that neighbours in a sorted file are no evidence.
+RowNumbers drawn_rows(std::size_t rows, std::size_t most) {
+  const std::size_t run = 1 + rows / most;
+  Random random(0);
+  RowNumbers drawn;
+  for (std::size_t first = 0; first + run <= rows; first += run)
+    drawn.push_back(first + random.below(run));
+  random.shuffle(drawn);
+  return drawn;
+}
+
+struct ClassChanges {
+  double seen = 0;
+  /// As many as a column that says nothing would have.
+  double by_chance = 0;
+};
+
+/// Sorts some rows by a column, and counts how often the class changes from one to the next. In a
+/// column of a few values, only rows with the same value are compared.
+ClassChanges class_changes(const Column& column, const Dataset& data,
+                           std::span<const std::uint32_t> rows) {
+  std::vector<std::pair<double, std::int32_t>> cells;
+  std::vector<double> class_sizes(data.classes.size());
+  for (const std::uint32_t r : rows) {
+    cells.emplace_back(std::isnan(column.values[r]) ? HUGE_VAL : column.values[r], data.labels[r]);
+    ++class_sizes[data.labels[r]];
+  }
+  std::ranges::stable_sort(cells, {}, &std::pair<double, std::int32_t>::first);
+  double ties = 0;
+  double changes_in_ties = 0;
+  double changes = 0;
+  for (std::size_t i = 1; i < cells.size(); ++i) {
+    const bool is_tie = cells[i].first == cells[i - 1].first;
+    const bool differs = cells[i].second != cells[i - 1].second;
+    ties += is_tie ? 1 : 0;
+    changes += differs ? 1 : 0;
+    changes_in_ties += is_tie && differs ? 1 : 0;
+  }
+  double chance = 1;
+  for (const double size : class_sizes) chance -= std::pow(size / cells.size(), 2);
+  if (10 * ties >= 9 * cells.size()) return {changes_in_ties, chance * ties};
+  if (column.type == ColumnType::text) return {};
+  // Numbers that part the classes perfectly still change once between each two of them.
+  const double borders =
+      std::ranges::count_if(class_sizes, [](double size) { return size > 0; }) - 1;
+  return {changes - borders, chance * cells.size()};
+}
+
+bool gives_class_away(const Column& column, const Dataset& data, const RowNumbers& rows) {
+  constexpr double telling_changes = 20;
+  constexpr double few = 0.01;
+  const ClassChanges changes = class_changes(column, data, rows);
+  return changes.by_chance >= telling_changes && changes.seen <= few * changes.by_chance;
+}
+
+}  // namespace
+
+bool counts_rows(const Column& column) {
+  // Measurements that lie this close together would have as many pairs of equal values by chance.
+  constexpr double telling_ties = 15;
+  const std::vector<double>& values = column.values;
+  const auto is_whole = [](double value) { return value == std::floor(value); };
+  if (column.is_date || column.form.notation != Notation::plain || values.size() < 2 ||
+      !std::ranges::all_of(values, is_whole))
+    return false;
+  const auto [least, greatest] = std::ranges::minmax(values);
+  const double rows = values.size();
+  const double range = greatest - least + 1;
+  if (range < rows || rows * (rows - 1) / (2 * range) < telling_ties || names_time(column.name))
+    return false;
+  std::vector<double> sorted = values;
+  std::ranges::sort(sorted);
+  return std::ranges::adjacent_find(sorted) == sorted.end();
+}
+
+void warn_of_leaks(const Dataset& data, const std::vector<std::string>& kept) {
+  // A wide table is judged on fewer rows, so that this stays quick.
+  const std::size_t enough_rows =
+      std::clamp<std::size_t>(1'000'000 / (1 + data.columns.size()), 100, 2000);
+  const std::set<std::string_view> trusted(kept.begin(), kept.end());
+  const RowNumbers rows = drawn_rows(data.rows(), enough_rows);
+  std::vector<std::string> names;
+  for (const Column& column : data.columns) {
+    if (column.used && !trusted.contains(column.name) && !is_derived(column) && !rows.empty() &&
+        gives_class_away(column, data, rows))
+      names.push_back(shown(column.name));
+  }
+  if (names.empty()) return;
+  warn(fmt::format(
+      "{}: {} alone gives the class away; if that is not known before the class is, leave it out{}",
+      data.source,
+      names.size() == 1 ? "column " + names[0] : "each of the columns " + listed(names, 5),
+      data.format.empty() ? "" : " with " + option("ignore")));
+}
+
+}  // namespace moot

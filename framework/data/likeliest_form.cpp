@@ -1,0 +1,160 @@
+#include "data/likeliest_form.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "data/profile.hpp"
+
+namespace moot {
+namespace {
+
+constexpr double seconds_per_year = 365.2425 * 86'400;
+
+double median_value(std::vector<double> values) {
+  std::ranges::nth_element(values, values.begin() + values.size() / 2);
+  return values[values.size() / 2];
+}
+
+/// The cells that two forms read differently.
+struct Disagreement {
+  Disagreement(const std::array<CellForm, 2>& forms, std::span<const Cell> sample) {
+    for (const Cell& cell : sample) {
+      double values[2] = {};
+      bool is_read[2] = {};
+      for (const int f : {0, 1})
+        is_read[f] = read_cell(cell, forms[f], values[f]) == Reading::number;
+      for (const int f : {0, 1}) {
+        only_read_by[f] += is_read[f] && !is_read[1 - f] ? 1 : 0;
+        if (is_read[0] && is_read[1] && std::abs(values[0] - values[1]) > 0)
+          sizes[f].push_back(std::abs(values[f]));
+      }
+    }
+  }
+
+  /// Whether a form gives numbers of the sizes that training had, give or take a factor.
+  [[nodiscard]] bool fits(int form, const ColumnProfile& profile, double factor) const {
+    const double size = median_value(sizes[form]);
+    const double greatest = std::max(-profile.quantile(0), profile.quantile(1));
+    return size >= profile.least_size() / factor && size <= greatest * factor;
+  }
+
+  std::size_t only_read_by[2] = {};
+  /// For each form, the sizes of the numbers that both read.
+  std::vector<double> sizes[2];
+};
+
+Decimal likeliest_decimal(const CellForm& form, const Schema::Input& input,
+                          std::span<const Cell> sample) {
+  // Where points are usual, "2.375" is never taken for thousands.
+  const bool are_points_sure = !input.form.decimal_comma && form.decimal != Decimal::comma &&
+                               form.decimal != Decimal::unknown;
+  const auto is_in_doubt = [&](const Cell& cell) {
+    return !cell.has_value() &&
+           cell.text.find_first_of(are_points_sure ? "," : ".,") != cell.text.npos;
+  };
+  if (std::ranges::none_of(sample, is_in_doubt)) return form.decimal;
+  constexpr Decimal marks[] = {Decimal::point, Decimal::comma};
+  const Disagreement seen({CellForm{.decimal = marks[0]}, CellForm{.decimal = marks[1]}}, sample);
+  const auto [points, commas] = seen.only_read_by;
+  // A stray "1,5" must not turn a column of "1.234" into thousands.
+  if (points > commas + seen.sizes[0].size()) return Decimal::point;
+  if (commas > points + seen.sizes[0].size()) return Decimal::comma;
+  if (seen.sizes[0].empty() || !input.profile || !input.profile->has_numbers()) return form.decimal;
+  // The two readings differ a thousandfold, so only one that is wildly off is ruled out.
+  constexpr double factor = 10;
+  const bool fits_point = seen.fits(0, *input.profile, factor);
+  return fits_point != seen.fits(1, *input.profile, factor) ? marks[fits_point ? 0 : 1]
+                                                            : form.decimal;
+}
+
+CellForm::Percent likeliest_percent(const CellForm& form, const ColumnProfile& profile,
+                                    std::span<const Cell> sample) {
+  using enum CellForm::Percent;
+  const bool has_signs = form.notation == Notation::percentage;
+  const auto is_unlike = [&](const Cell& cell) { return is_percentage(cell) != has_signs; };
+  if (std::ranges::none_of(sample, is_unlike)) return ambiguous;
+  std::array forms = {form, form};
+  forms[0].percent = as_written;
+  forms[1].percent = swapped;
+  const Disagreement seen(forms, sample);
+  if (seen.sizes[0].empty()) return ambiguous;
+  constexpr double factor = 2;
+  const bool fits[] = {seen.fits(0, profile, factor), seen.fits(1, profile, factor)};
+  if (fits[0] != fits[1]) return fits[0] ? as_written : swapped;
+  // One cell may lie anywhere in the range, but the middle of several lies near that of training.
+  constexpr std::size_t telling_cells = 5;
+  constexpr double near = 5;
+  for (const int f : {0, 1}) {
+    const double ratio = median_value(seen.sizes[f]) / profile.typical_size();
+    if (seen.sizes[f].size() >= telling_cells && ratio > 1 / near && ratio < near)
+      return forms[f].percent;
+  }
+  return ambiguous;
+}
+
+DateDigits likeliest_digits(DateDigits trained, const ColumnProfile* profile,
+                            std::span<const Cell> sample) {
+  std::vector<double> numbers;
+  for (const Cell& cell : sample) {
+    const auto number = cell.type == Cell::Type::number ? cell.value : plain_number(cell.text);
+    if (number) numbers.push_back(*number);
+  }
+  if (numbers.empty()) return trained;
+  const DateDigits guessed = date_digits_of(numbers);
+  const bool is_day_count = guessed == DateDigits::spreadsheet_days;
+  if (profile == nullptr || !profile->has_numbers())
+    return trained != DateDigits::unknown || is_day_count ? trained : guessed;
+  const auto years_outside_training = [&, middle = median_value(numbers)](DateDigits digits) {
+    const std::optional<double> date = date_in_digits(middle, digits);
+    if (!date) return HUGE_VAL;
+    return std::abs(*date - std::clamp(*date, profile->quantile(0), profile->quantile(1))) /
+           seconds_per_year;
+  };
+  if (trained != DateDigits::unknown &&
+      years_outside_training(trained) <= years_outside_training(guessed))
+    return trained;
+  // Any number of five digits could count days, so those must come near the dates of training.
+  constexpr double most_years = 20;
+  return is_day_count && years_outside_training(guessed) > most_years ? DateDigits::unknown
+                                                                      : guessed;
+}
+
+}  // namespace
+
+CellForm likeliest_form(CellForm form, const Schema::Input& input, std::span<const Cell> sample,
+                        bool is_decimal_open) {
+  if (!form.is_date) {
+    if (is_decimal_open) form.decimal = likeliest_decimal(form, input, sample);
+    if (form.percent == CellForm::Percent::ambiguous)
+      form.percent = likeliest_percent(form, *input.profile, sample);
+    return form;
+  }
+  form.date_digits =
+      likeliest_digits(form.date_digits, input.is_date ? input.profile.get() : nullptr, sample);
+  if (form.date_order == DateOrder::unknown) {
+    DateOrderVote vote;
+    for (const Cell& cell : sample) vote.add(DateReadings(cell.text, form.first_year));
+    form.date_order = vote.outcome(form.date_order).value_or(form.date_order);
+  }
+  return form;
+}
+
+int first_short_year(const ColumnProfile& dates) {
+  // Years such as 9999 stand for "never", and say nothing of the others.
+  double earliest = HUGE_VAL;
+  double latest = -HUGE_VAL;
+  for (const double cut : dates.cuts()) {
+    const double year = 1970 + cut / seconds_per_year;
+    if (year < 1700 || year > 2200) continue;
+    earliest = std::min(earliest, year);
+    latest = std::max(latest, year);
+  }
+  if (earliest > latest) return usual_first_year;
+  const auto first = static_cast<int>(earliest);
+  const auto last = static_cast<int>(latest);
+  // Of a longer span, the latest years are the likeliest to be written short.
+  constexpr int years_ahead = 10;
+  return last - first < 100 ? first - (99 - (last - first)) / 2 : last + years_ahead - 99;
+}
+
+}  // namespace moot
