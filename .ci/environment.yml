@@ -13,6 +13,7 @@ dependencies:
   - distributed
   - pyarrow
   - polars
+  - openpyxl
   - skl2onnx
   - tritonclient
   - geventhttpclient

@@ -63,7 +63,7 @@ std::string why_left_out(const Dataset& data, const Column& column) {
     const bool identifier = !column.is_date && named_as_identifier(column.name) &&
                             distinct_whole_numbers(column.values);
     if (identifier) return "an identifier, by its name and its distinct whole numbers";
-    if (!counts_rows(column) || std::ranges::count(data.columns, true, &Column::used) == 1)
+    if (!counts_rows(column, data) || std::ranges::count(data.columns, true, &Column::used) == 1)
       return "";
     return "it counts the rows, with whole numbers that all differ" +
            (is_from_file(data) ? "; " + option("numbers", column.name) + " keeps it" : "");

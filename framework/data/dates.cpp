@@ -239,8 +239,13 @@ std::optional<double> date_in_digits(double number, DateDigits digits) {
     constexpr double start_of_1970 = 25569;
     return std::round((number - start_of_1970) * 86'400'000) / 1000;
   }
-  if (digits != calendar)
-    return number / std::pow(1000.0, static_cast<int>(digits) - static_cast<int>(seconds));
+  if (digits != calendar) {
+    // As a count, 20210325 would be an odd moment of 1970. No midnight of that year is such a day.
+    const auto day =
+        number >= 1e7 && number < 1e8 ? date_in_digits(number, calendar) : std::nullopt;
+    return day.value_or(number /
+                        std::pow(1000.0, static_cast<int>(digits) - static_cast<int>(seconds)));
+  }
   const std::string text = spell_number(number);
   const char* format = text.size() == 8    ? "%Y%m%d"
                        : text.size() == 12 ? "%Y%m%d%H%M"

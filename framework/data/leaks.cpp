@@ -74,9 +74,8 @@ bool gives_class_away(const Column& column, const Dataset& data, const RowNumber
   return changes.by_chance >= telling_changes && changes.seen <= few * changes.by_chance;
 }
 
-}  // namespace
-
-bool counts_rows(const Column& column) {
+/// True for whole numbers that all differ, and lie too close together for that to be chance.
+bool is_serial(const Column& column) {
   // Measurements that lie this close together would have as many pairs of equal values by chance.
   constexpr double telling_ties = 15;
   const std::vector<double>& values = column.values;
@@ -94,24 +93,46 @@ bool counts_rows(const Column& column) {
   return std::ranges::adjacent_find(sorted) == sorted.end();
 }
 
+}  // namespace
+
+bool counts_rows(const Column& column, const Dataset& data) {
+  if (!is_serial(column)) return false;
+  const std::vector<double>& values = column.values;
+  const auto [least, greatest] = std::ranges::minmax(values);
+  double rises = 0;
+  for (std::size_t r = 1; r < values.size(); ++r) rises += values[r] > values[r - 1] ? 1 : 0;
+  const bool is_shuffled = std::abs(rises / values.size() - 0.5) < 0.2;
+  if (!is_shuffled || greatest - least < values.size() || data.rows() != values.size()) return true;
+  const ClassChanges changes = class_changes(column, data, first_rows(data.rows()));
+  return 2 * changes.seen < changes.by_chance;
+}
+
 void warn_of_leaks(const Dataset& data, const std::vector<std::string>& kept) {
   // A wide table is judged on fewer rows, so that this stays quick.
   const std::size_t enough_rows =
       std::clamp<std::size_t>(1'000'000 / (1 + data.columns.size()), 100, 2000);
   const std::set<std::string_view> trusted(kept.begin(), kept.end());
   const RowNumbers rows = drawn_rows(data.rows(), enough_rows);
+  const std::string remedy = data.format.empty() ? "" : " with " + option("ignore");
   std::vector<std::string> names;
   for (const Column& column : data.columns) {
-    if (column.used && !trusted.contains(column.name) && !is_derived(column) && !rows.empty() &&
-        gives_class_away(column, data, rows))
+    if (!column.used || trusted.contains(column.name) || is_derived(column) || rows.empty())
+      continue;
+    if (gives_class_away(column, data, rows)) {
       names.push_back(shown(column.name));
+    } else if (column.type == ColumnType::number && is_serial(column)) {
+      warn(
+          fmt::format("{}: column {} holds the serial numbers of a shuffled sample; unless new "
+                      "rows come from the same series, leave it out{}",
+                      data.source, shown(column.name), remedy));
+    }
   }
   if (names.empty()) return;
   warn(fmt::format(
       "{}: {} alone gives the class away; if that is not known before the class is, leave it out{}",
       data.source,
       names.size() == 1 ? "column " + names[0] : "each of the columns " + listed(names, 5),
-      data.format.empty() ? "" : " with " + option("ignore")));
+      remedy));
 }
 
 }  // namespace moot

@@ -5,12 +5,16 @@
 
 namespace moot {
 
-/// True if the column numbers the rows, perhaps with some left out and in another order. It gives
-/// the class away wherever the rows were once sorted by it.
-bool counts_rows(const Column& column);
+/// True if the column numbers the rows, so that it means nothing in a new table: it is complete,
+/// follows the order of the file, or has the classes in runs since the rows were once sorted by
+/// them.
+///
+/// Other serial numbers are those of a random sample, whose gaps the rest of the rows will fill.
+bool counts_rows(const Column& column, const Dataset& data);
 
 /// Names each feature that alone gives the class away, as a copy of the target would. It may be a
-/// true cause, so it stays. Columns in `kept` are taken on trust.
+/// true cause, so it stays. So do the serial numbers of a sample, which are named too. Columns in
+/// `kept` are taken on trust.
 void warn_of_leaks(const Dataset& data, const std::vector<std::string>& kept = {});
 
 }  // namespace moot

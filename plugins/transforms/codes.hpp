@@ -76,7 +76,7 @@ class Codes {
   static double code_of(double value, const std::vector<double>& values) {
     std::size_t code = std::min(count_below(values, value), values.size() - 1);
     if (code > 0 && value - values[code - 1] < values[code] - value) --code;
-    const bool is_dense = getenv("NEAREST") || 2 * values.size() > values.back() - values.front();
+    const bool is_dense = 2 * values.size() > values.back() - values.front();
     return is_dense || std::abs(value - values[code]) < 0.5 ? code : unseen_code;
   }
 

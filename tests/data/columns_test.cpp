@@ -25,7 +25,7 @@ TEST_CASE("a stray word among numbers is reported with its line and its fixes") 
   CHECK(read_text(text, {.numbers = {"a"}}).columns[0].missing == 1);
   CHECK(read_text(text, {.text = {"a"}}).columns[0].levels.size() == 40);
   CHECK(read_text(text, {.ignore = {"a"}}).columns[0].used == false);
-  CHECK(said(refusal(with_word("unknown", 4))) == has("line 5: 'unknown'"));
+  CHECK(said(refusal(with_word("faint", 4))) == has("line 5: 'faint'"));
   CHECK(said(refusal("oops,2,p\n1,3,q\n2,4,p\n3,5,q\n")) == has("line 1: 'oops'"));
 }
 
@@ -37,10 +37,18 @@ TEST_CASE("what comes after a million rows is judged like the start") {
   CHECK(read_text(start + "1,red,p\n").columns[1].levels == Strings{"red"});
 }
 
-TEST_CASE("infinite values are refused, and extreme ones kept") {
-  for (const char* cell : {"inf", "-Infinity", "1e999"}) {
-    CHECK(said(refusal(with_word(cell, 100))) == has("is infinite"));
+TEST_CASE("placeholders and a spreadsheet's errors are gaps among numbers") {
+  for (const char* cell : {"unknown", "-", "#NAME?", "#VALUE!", "#REF!"}) {
+    const Column column = read_text(with_word(cell, 4)).columns[0];
+    CHECK(column.type == ColumnType::number);
+    CHECK(column.missing == 10);
   }
+}
+
+TEST_CASE("infinite values become the column's extremes, and finite ones are kept") {
+  for (const char* cell : {"inf", "1e999"})
+    CHECK(read_text(with_word(cell, 100)).columns[0].values[3] == 39.5);
+  CHECK(read_text(with_word("-Infinity", 100)).columns[0].values[3] == 0.5);
   CHECK(table_of("a,class\n1e150,p\n-1e-150,q\n") == "a|class / 1e+150|p / -1e-150|q");
 }
 
@@ -81,8 +89,24 @@ TEST_CASE("identifiers and empty columns are left out with a warning") {
     CHECK(said(warnings) == has("is left out"));
   }
   std::string warnings;
-  CHECK(read_text(with_column("n", [](int i) { return i; }), {}, &warnings).columns[0].used);
+  const std::string counted = with_column("n", [](int i) { return i; });
+  CHECK(!read_text(counted, {}, &warnings).columns[0].used);
   CHECK(said(warnings) == has("counts the rows"));
+  CHECK(read_text(counted, {.numbers = {"n"}}).columns[0].used);
+  CHECK(read_text(with_column("day", [](int i) { return i; })).columns[0].used);
+}
+
+TEST_CASE("the serial numbers of a shuffled sample stay, unless its rows were sorted by class") {
+  const auto sample = [](const auto& label) {
+    return lines("serial,b,class\n", 200, [&](int i) {
+      const int serial = i * 113 % 293;
+      return fmt::format("{},{},{}", serial, i % 7, label_of(label(serial)));
+    });
+  };
+  std::string warnings;
+  CHECK(read_text(sample([](int serial) { return serial; }), {}, &warnings).columns[0].used);
+  CHECK(said(warnings) == has("'serial' holds the serial numbers"));
+  CHECK(!read_text(sample([](int serial) { return serial / 60; })).columns[0].used);
 }
 
 TEST_CASE("a table built in memory gets the same decisions") {
@@ -101,7 +125,8 @@ TEST_CASE("a table built in memory gets the same decisions") {
   CHECK(data.columns[1].levels == Strings{"blue", "red"});
   CHECK(said(warnings.text) == has("'who' is left out"));
   data.columns.push_back({.name = "x", .values = std::vector<double>(30, INFINITY)});
-  CHECK(said(error_of([&] { choose_columns(data); })) == has("row 1: column 'x' is infinite"));
+  choose_columns(data);
+  CHECK(!data.columns.back().used);
 }
 
 TEST_CASE("a continuous target is refused with a hint") {

@@ -58,7 +58,6 @@ TEST_CASE("a damaged row is refused wherever it stands") {
   CHECK(said(refusal("a,b,class\n3,\"4,q\n5,\"6,p\n1,2,p\n7,8,q\n")) == has("line 2: a quote"));
   CHECK(said(refusal("a,\"b,class\n3,4,q\n5,6,p\n")) == has("line 1: a quote"));
   CHECK(said(refusal("a,class\n1,\"p\n2,\"q\n", {.separator = ','})) == has("line 2: a quote"));
-  CHECK(said(refusal("a,class\n1,p\na,class\n2,q\n")) == has("line 3: the header is repeated"));
   CHECK(said(refusal("a,b,c,class\n3,4,q\n5,6,p\n")) == has("header on line 1 has 4"));
   CHECK(said(refusal("a,class\n3,4,q\n3,6,p\n3,7,p\n")) == has("header on line 1 has 2"));
 }
@@ -122,12 +121,16 @@ TEST_CASE("repeated and absent names are made distinct") {
         "a|a_2_|column3|a_2|class / 1|2|3|4|p / 5|6|7|8|q");
 }
 
+TEST_CASE("a header that comes again is passed over") {
+  CHECK(table_of("a,class\n1,p\na,class\n2,q\n") == "a|class / 1|p / 2|q");
+}
+
 TEST_CASE("a file with no rows says so") {
   for (const char* text : {"", "\n \n", "a,b,class\n", "# notes\n", ",,\n,,\n"}) {
     CHECK(said(refusal(text)) == has("no rows"));
   }
   CHECK(said(error_of([] { read_dataset("absent.csv"); })) == has("cannot read absent.csv"));
-  CHECK(said(error_of([] { read_dataset("."); })) == has("directory"));
+  CHECK(said(error_of([] { read_dataset("."); })) == has("folder"));
 }
 
 }  // namespace moot::test

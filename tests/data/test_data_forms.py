@@ -87,7 +87,7 @@ FORMS = {
     "thousands spaces": saved(grouped("\u00a0", ","), separator="\t"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": saved(separator="\t", end="\r\n").encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
+    "UTF-16, big-endian": f"\ufeff{CLEAN}".encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "CRLF": saved(end="\r\n"),
     "CR": saved(end="\r"),

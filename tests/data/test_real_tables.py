@@ -83,7 +83,7 @@ def test_a_model_keeps_its_order_of_day_and_month(moot):
     settled = moot.write("c.csv", "x1\n02/11/2021\n02/25/2021\n")
     assert Table(moot("predict", "iso", settled))["prediction"] == ["early", "early"]
     assert "line 3" in moot.fails("predict", "dmy", settled)
-    assert "is not a date" in moot.fails("predict", "dmy", moot.write("d.csv", "x1\n44500\n"))
+    assert "is not a date" in moot.fails("predict", "dmy", moot.write("d.csv", "x1\n94500\n"))
 
 
 def test_categories_have_no_cap(moot, random):

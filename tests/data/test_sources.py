@@ -82,7 +82,7 @@ def test_json_lines_may_nest_and_gain_keys(moot):
         ('{"a": 1, "y": "p"}\n{"a": 2, "a": 3, "y": "q"}\n', "line 2: the key 'a' comes twice"),
         ('{"a": 1, "y": "p"}\n{"y": "q", "a": 2}\n', "--target"),
         ('{\n"a": 1\n}\n', "line 1: this is not valid JSON"),
-        ('[{"a": 1, "y": "p"}]', "one object on each line"),
+        ('[[1, "p"], [2, "q"]]', "each row must be an object"),
     ],
 )
 def test_bad_json_lines_are_refused(moot, text, message):
@@ -162,3 +162,32 @@ def test_a_workbook_holds_durations_and_early_dates(moot):
     described = moot("inspect", book)
     assert "3600 to 216000" in described
     assert "1850-01-01 to 1909-01-01" in described
+
+
+def test_a_json_list_of_rows(moot, clean):
+    rows = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+    assert_reads_as(moot, moot.write("a.json", json.dumps(rows, default=str, indent=2)), clean)
+
+
+def test_the_table_is_found_on_its_sheet_under_its_title_and_units(moot, clean):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Survey")
+    for row in (["Survey of 2020"], [], HEADER, ["(UTC)", "(cm)", None, None, None], *ROWS):
+        sheet.append(row)
+    for r, row in enumerate(ROWS, 5):
+        if row[1] is None:
+            sheet.cell(r, 2, "#NUM!")
+    book.save(moot.folder / "a.xlsx")
+    assert_reads_as(moot, moot.folder / "a.xlsx", clean)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(moot):
+    rows = sorted(ROWS, key=lambda row: row[2])
+    clean = moot.write_csv("clean.csv", [r[:-1] for r in rows], [r[-1] for r in rows], HEADER)
+    book = openpyxl.load_workbook(workbook(moot.folder / "a.xlsx", [HEADER, *rows]))
+    for colour in {row[2] for row in rows}:
+        places = [r for r, row in enumerate(rows, 2) if row[2] == colour]
+        book.active.merge_cells(f"C{places[0]}:C{places[-1]}")
+    book.save(moot.folder / "a.xlsx")
+    assert_reads_as(moot, moot.folder / "a.xlsx", clean)

@@ -101,11 +101,13 @@ def seed_workbook(path):
         [None, True, "q"],
     ):
         book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.create_sheet("notes", 0).append(["about _x0041_", "#N/A"])
     packed = io.BytesIO()
     book.save(packed)
     with zipfile.ZipFile(packed) as parts, zipfile.ZipFile(path, "w") as stored:
         for name in parts.namelist():
-            if name.startswith("xl/") and "theme" not in name:
+            if name.startswith(("xl/", "_rels/")) and "theme" not in name:
                 stored.writestr(name, parts.read(name))
 
 

@@ -56,7 +56,7 @@ ReadOptions options_for(std::size_t size) {
 Schema schema_of(const Dataset& data) {
   Schema schema = empty_schema_of(data);
   for (const Column& column : data.columns) {
-    if (column.used) schema.inputs.push_back(input_of(column));
+    if (column.used) schema.inputs.push_back(profiled_input_of(column));
   }
   return schema;
 }

@@ -36,6 +36,7 @@ def test_each_change_is_one_event_near_its_row(moot):
     events, warnings = events_of(moot, "data.csv", "--report", "report.html")
     changes = [e for e in events if e["event"] != "scores"]
     expected = [
+        ("column_shift", "level", "range", 1000),
         ("column_shift", "level", "level", 1000),
         ("new_category", "shop", None, 1499),
         ("column_shift", "spread", "spread", 2000),
@@ -49,7 +50,7 @@ def test_each_change_is_one_event_near_its_row(moot):
     ]
     for event, (*_, after) in zip(changes, expected, strict=True):
         assert after < event["row"] <= after + (500 if "change" in event else 100)
-    assert (changes[1]["row"], changes[1]["value"], changes[-1]["row"]) == (1500, HOSTILE, 4800)
+    assert (changes[2]["row"], changes[2]["value"], changes[-1]["row"]) == (1500, HOSTILE, 4800)
     assert "line 1501: column 'shop' has the new category" in warnings
     assert "has gone empty" in warnings
     assert "drift in stream-auto" in (moot.folder / "report.html").read_text()

@@ -29,6 +29,16 @@ def test_nothing_installed_points_back(prefix, tmp_path):
         assert not any(str(place) in file.read_text() for place in (ROOT, BUILD, prefix.parent))
 
 
+def test_an_installed_copy_writes_and_reads_parquet(prefix, tmp_path):
+    if not (BUILD / "lib/moot/moot-parquet.so").exists():
+        pytest.skip("needs the optional Parquet module")
+    moot = Program(tmp_path, [prefix / "bin/moot"])
+    moot("generate", "clouds", "--rows", 100, "-o", "data.csv")
+    moot("fit", "qda-mean", "data.csv", "-o", "m.moot")
+    moot("predict", "m.moot", "data.csv", "-o", "answers.parquet")
+    assert moot.json("inspect", "answers.parquet", "--target", "prediction")["rows"] == 100
+
+
 def test_the_runtime_component_stands_alone(tmp_path):
     call("cmake", "--install", BUILD, "--prefix", tmp_path, "--component", "runtime")
     assert not (tmp_path / "include").exists()

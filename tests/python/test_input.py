@@ -150,7 +150,6 @@ def test_classes_are_in_numpys_order_where_the_library_has_another(data):
         (np.zeros((2, 5)), "X has 5 features"),
         (np.zeros((2, 7)), "X has 7 features"),
         (np.zeros((2, 6), complex), "Complex data"),
-        (np.full((2, 6), np.inf), "'x1' holds an infinite value"),
         ([[1, 2, 3, 4, "five", 6]], "'x5' must hold numbers"),
         (None, "Reshape your data"),
     ],

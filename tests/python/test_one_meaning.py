@@ -271,8 +271,9 @@ def test_numbers_given_for_dates_are_read_as_in_a_file():
     for digits in ([20210214, 20210614, 20211014], seconds, seconds * 1000):
         assert model.predict(pandas.DataFrame({"v": digits})).tolist() == list("abc")
         assert [moot.Stream(model).predict_one({"v": cell}) for cell in digits] == list("abc")
-    with pytest.raises(ValueError, match="44241.* is not a date"):
-        model.predict(pandas.DataFrame({"v": [44241]}))
+    assert model.predict(pandas.DataFrame({"v": [44241, 44361, 44483]})).tolist() == list("abc")
+    with pytest.raises(ValueError, match="94241.* is not a date"):
+        model.predict(pandas.DataFrame({"v": [94241]}))
 
 
 def test_shuffled_default_names_are_a_header(cli):

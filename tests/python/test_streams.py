@@ -86,9 +86,7 @@ def test_the_warm_up_answers_with_frequencies_and_keeps_its_tickets():
     for a, label in [(0, 0), (1, 0), (10, 1)]:
         stream.learn_one({"a": a}, label)
     assert stream.predict_proba_one({"a": 10}) == {0: 2 / 3, 1: 1 / 3}
-    with pytest.raises(moot.Error, match="column 'a' holds inf"):
-        stream.learn_one({"a": float("inf")}, 1)
-    stream.learn_one({"a": 11}, 1)
+    stream.learn_one({"a": float("inf")}, 1)
     assert stream.predict_one({"a": 10}) == 1
     assert [stream.learn(early, 1), stream.learn(early, 1)] == [True, False]
 
@@ -115,7 +113,6 @@ def test_bad_rows_and_labels_change_nothing(data):
     x, before = rows[0][0], pickle.dumps(stream)
     for row, label, message in [
         (x | {"x2": "tall"}, "ash", "'x2' must hold numbers"),
-        (x | {"x2": float("inf")}, "ash", "'x2' holds an infinite value"),
         ({"height": 2}, "ash", "none of the features"),
         (x, None, "label cannot be None"),
     ]:

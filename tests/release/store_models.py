@@ -32,7 +32,18 @@ from releases import (  # noqa: E402
 from serving import Server, as_rows  # noqa: E402
 from synthetic import blobs  # noqa: E402
 
-WIDE_COLUMNS = ["day", "note", "age", "rooms", "gappy"]
+WIDE_COLUMNS = [
+    "day",
+    "note",
+    "age",
+    "rooms",
+    "gappy",
+    "sent_at",
+    "paid",
+    "place",
+    "used",
+    "waited",
+]
 #: The rows of the drifting stream before its checkpoints.
 STREAM_ROWS = 250
 #: Its labels are swapped in these. The second drift starts just before the checkpoints, so that
@@ -90,6 +101,11 @@ def table(rows, seed, classes=("no", "yes")):
             "age": f"{random.integers(1, 4) + y[r]} years",
             "rooms": random.integers(1, 4) + y[r],
             "gappy": -999 if r % 5 == 0 else round(y[r] + random.normal(), 4),
+            "sent_at": 1_600_000_000 + 40_000 * r + 20_000 * y[r],
+            "paid": f"2021-03-{1 + r % 28:02}T{8 + 9 * min(y[r], 1):02}:30+0{r % 3 * 4}:00",
+            "place": f"({48 + r % 7 / 9:.4f}, {16 + x[r, 0] / 9:.4f})",
+            "used": f"{20 + r % 9 + 30 * y[r]}%",
+            "waited": f"{r % 3 + y[r]} days 02:{r % 60:02}:00",
             "weight": 1 + r % 3,
             "class": classes[y[r]],
         }

@@ -65,7 +65,7 @@ TEST_CASE("one model serves several threads at once") {
   for (const auto& answer : answers) CHECK(answer == model.predict(queries.rows()));
 }
 
-TEST_CASE("a missing cell changes its own row only, and an infinite one is refused") {
+TEST_CASE("a missing cell changes its own row only, and an infinite one is the greatest") {
   Sample queries(20, 2, 2);
   const moot::Model model = fixture::fitted("auto", Sample(100, 2, 1));
   const std::vector<double> clean = model.predict(queries.rows());
@@ -74,7 +74,9 @@ TEST_CASE("a missing cell changes its own row only, and an infinite one is refus
   CHECK(answers[0] + answers[1] == doctest::Approx(1));
   CHECK(std::equal(answers.begin() + 2, answers.end(), clean.begin() + 2));
   queries.values[1] = HUGE_VAL;
-  CHECK_THROWS_WITH_AS((void)model.predict(queries.rows()), doctest::Contains("'x2'"), moot::Error);
+  const std::vector<double> at_infinity = model.predict(queries.rows());
+  queries.values[1] = std::ranges::max(Sample(100, 2, 1).data.columns[1].values);
+  CHECK(at_infinity == model.predict(queries.rows()));
 }
 
 TEST_CASE("a model with any byte changed, or cut anywhere, is refused") {

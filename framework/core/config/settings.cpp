@@ -74,7 +74,7 @@ std::string apply_setting(Json& description, const std::string& setting, const s
       if (!index) {
         throw KeyError(
             fmt::format("{}: {}: {}", source, option("set", path), why_not_in(*node, parent, key)),
-            path);
+            fmt::format("{}", fmt::join(keys.data(), &key + 1, ".")));
       }
       node = &(*node)[*index];
       numbered_path += std::to_string(*index);

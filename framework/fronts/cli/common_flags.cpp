@@ -45,7 +45,6 @@ void check_outputs(const Arguments& arguments, const std::vector<std::string>& f
   for (const std::string& flag : flags) {
     if (!arguments.has(flag)) continue;
     const std::string path = arguments.text(flag);
-    if (formats.contains(flag)) require_format(path, formats.at(flag));
     const auto [first, is_new] =
         writers.emplace(std::filesystem::path(path).lexically_normal(), flag);
     if (!is_new && path != "/dev/null") {
@@ -58,6 +57,7 @@ void check_outputs(const Arguments& arguments, const std::vector<std::string>& f
         throw BadInput(fmt::format("{}: is an input, and --{} would overwrite it", path, flag));
       }
     }
+    if (formats.contains(flag)) require_format(path, formats.at(flag));
     require_writable(path);
   }
 }

@@ -35,7 +35,6 @@ def _table_in(path: bytes) -> Any:
         return parquet.ParquetFile(file, coerce_int96_timestamp_unit="us").read()
 
 
-@c.ArrowFileReader
 def _read(path: bytes, out: int) -> int | None:
     try:
         capsule = _table_in(path).__arrow_c_stream__()
@@ -50,6 +49,9 @@ def _read(path: bytes, out: int) -> int | None:
     return None
 
 
+_reader = c.ArrowFileReader(_read)
+
+
 def lend_pyarrow() -> None:
     if importlib.util.find_spec("pyarrow") is not None:
-        c.lib.moot_set_arrow_file_reader(_read)
+        c.lib.moot_set_arrow_file_reader(_reader)

@@ -55,7 +55,7 @@ class Handle:
         if not size:
             return np.empty(shape, dtype)
         memory = (ctypes.c_char * size).from_address(address or 0)
-        memory.owner = self  # type: ignore[attr-defined]
+        memory.owner = self
         return np.frombuffer(memory, dtype).reshape(shape)
 
 

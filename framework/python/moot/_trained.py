@@ -86,7 +86,7 @@ def in_trained_types(estimator: Any, frame: Any) -> Any:
 
 
 def with_categories(frame: Any, dtypes: Mapping[Any, Any]) -> Any:
-    """Cells are matched by their texts. One that names none of its column's categories is missing."""
+    """Cells are matched by their texts. One that names no category is missing."""
     import pandas
 
     frame = frame.copy() if dtypes else frame
@@ -103,7 +103,7 @@ def _booster_of(estimator: Any) -> Any:
 
 
 def _trained_categories(booster: Any) -> tuple[list[int], list[Any]]:
-    """The places of the categorical columns, and the categories of each, as far as it knows them."""
+    """The places of the categorical columns, and the categories of each, if it knows them."""
     if library_of(booster) == "lightgbm":
         categories = booster.pandas_categorical or []
         return list(booster.params.get("categorical_column", [])) if categories else [], categories

@@ -39,12 +39,23 @@ SampleRow sample_row(std::string_view record, char separator, std::size_t line) 
 }
 
 /// True if a cell that is no number holds a mark that could part it, as "g,12" does.
-bool hides_separator(const SampleRow& row) {
-  return std::ranges::any_of(row.cells, [](const std::string& cell) {
-    const std::size_t mark = cell.find_first_of(",;");
-    return mark != cell.npos && mark + 1 < cell.size() && cell.find(' ') == cell.npos &&
-           !looks_like_number(cell);
-  });
+bool hides_separator(const std::string& cell) {
+  const std::size_t mark = cell.find_first_of(",;");
+  return mark != cell.npos && mark + 1 < cell.size() && cell.find(' ') == cell.npos &&
+         !looks_like_number(cell);
+}
+
+/// True if parting at blanks has left such marks in every row, and also where no text would have
+/// them: among the names, or in the labels at the end.
+bool is_parted_elsewhere(const Sample& sample) {
+  const auto has_mark = [](const SampleRow& row) {
+    return std::ranges::any_of(row.cells, hides_separator);
+  };
+  const auto ends_with_mark = [](const SampleRow& row) {
+    return hides_separator(row.cells.back());
+  };
+  return std::ranges::all_of(sample.rows, has_mark) &&
+         (sample.rows[0].numbers == 0 || std::ranges::any_of(sample.rows, ends_with_mark));
 }
 
 /// Cells too can start with '#': a column of that name, a colour, "#N/A".
@@ -84,7 +95,7 @@ double table_score(const Sample& sample, const Schema* trained) {
   score += (fitting + numbers) / static_cast<double>(sample.rows.size());
   if (fitting > 1 && sample.rows[0].cells.size() == sample.width) score += starts_at_once;
   if (sample.separator != blank_runs) return score;
-  return score - blanks_occur_in_text - (std::ranges::all_of(sample.rows, hides_separator) ? 1 : 0);
+  return score - blanks_occur_in_text - (is_parted_elsewhere(sample) ? 1 : 0);
 }
 
 }  // namespace
