@@ -7,6 +7,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "data/cells.hpp"
 #include "data/derived_columns.hpp"
@@ -143,9 +144,14 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
       ranks.push_back(ranks_of(column));
   }
   add_derived(data, std::move(ranks));
+  parallel_chunks(data.columns.size(), 1 + 100'000 / (1 + data.rows()),
+                  [&](std::size_t first, std::size_t count) {
+                    for (Column& column : std::span(data.columns).subspan(first, count)) {
+                      if (column.used) count_missing(column);
+                    }
+                  });
   for (Column& column : data.columns) {
     if (!column.used) continue;
-    count_missing(column);
     const bool text = column.type == ColumnType::text;
     const bool is_kept = kept.contains(column.name);
     if (text && !is_kept && has_distinct_texts(column) && is_free_text(column)) {

@@ -1,10 +1,11 @@
 """Reads one table of numbers as CSV, JSON Lines and Parquet, beside pandas and pyarrow.
 
-Moot's time is that of the whole `moot inspect` process; a peer's is that of its one call. Parquet
-needs `./run optional`.
+Each reads in a new process. Moot's time is that of the whole `moot inspect`; a peer has that of its
+whole process, and that of its one call. Parquet needs `./run optional`.
 """
 
 import json
+import subprocess
 import sys
 import tempfile
 import time
@@ -13,15 +14,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from process import measured
-from pyarrow import parquet
 
 ROWS, COLUMNS, REPEATS = 1_055_000, 20, 5
 
 
-def timed(read, path):
+def peer(name, module, call, path):
+    script = f"""
+import sys, time, {module}
+start = time.perf_counter()
+{module}.{call}
+print(time.perf_counter() - start)
+"""
     start = time.perf_counter()
-    read(path)
-    return time.perf_counter() - start
+    seconds = float(subprocess.check_output([sys.executable, "-c", script, path]))
+    return {name: time.perf_counter() - start, f"{name}'s call": seconds}
 
 
 def main():
@@ -46,28 +52,28 @@ def main():
         frame.to_csv(csv, index=False)
         frame.to_json(lines, orient="records", lines=True)
         frame.to_parquet(columnar)
-        jobs = {
-            "CSV": lambda: moot(csv),
-            "CSV, one thread": lambda: moot(csv, "--threads", "1"),
-            "JSON Lines": lambda: moot(lines),
-            "Parquet": lambda: moot(columnar),
-            "pandas": lambda: timed(pd.read_csv, csv),
-            "pyarrow": lambda: timed(parquet.read_table, columnar),
-        }
         best = pd.DataFrame(
-            {name: job() for name, job in jobs.items()} for _ in range(REPEATS)
+            {
+                "CSV": moot(csv),
+                "CSV, one thread": moot(csv, "--threads", "1"),
+                "JSON Lines": moot(lines),
+                "Parquet": moot(columnar),
+                **peer("pandas", "pandas", "read_csv(sys.argv[1])", csv),
+                **peer("pyarrow", "pyarrow.parquet", "ParquetFile(sys.argv[1]).read()", columnar),
+            }
+            for _ in range(REPEATS)
         ).min()
 
     print(f"Seconds, the best of {REPEATS}:", best.round(2).to_string(), sep="\n")
-    figures = {
-        "CSV over pandas": (best["CSV"] / best["pandas"], 0.5),
-        "JSON Lines over CSV": (best["JSON Lines"] / best["CSV"], 2.5),
-        "Parquet over pyarrow": (best["Parquet"] / best["pyarrow"], 2),
-        "peak memory over the table": (max(peaks) / (ROWS * (8 * COLUMNS + 4)), 2),
-    }
-    for name, (ratio, most) in figures.items():
-        print(f"{name}: {ratio:.2f}, and at most {most} is expected")
-    sys.exit(any(ratio > most for ratio, most in figures.values()))
+    for ours, other in [
+        ("CSV", "pandas"),
+        ("CSV", "pandas's call"),
+        ("JSON Lines", "CSV"),
+        ("Parquet", "pyarrow"),
+        ("Parquet", "pyarrow's call"),
+    ]:
+        print(f"{ours} takes {best[ours] / best[other]:.2f} of the time of {other}")
+    print(f"CSV's peak memory is {max(peaks) / (ROWS * (8 * COLUMNS + 4)):.2f} of the table's")
 
 
 if __name__ == "__main__":

@@ -136,7 +136,7 @@ const ParquetModule& parquet_module(const std::string& path) {
         path);
   }
   // It stays loaded for good, as plugins do.
-  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
   const void* found = library != nullptr ? dlsym(library, "moot_parquet_module") : nullptr;
   if (found == nullptr) fail<Failure>("{}: cannot load the Parquet module: {}", path, dlerror());
   return *static_cast<const ParquetModule*>(found);

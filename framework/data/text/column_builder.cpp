@@ -1,9 +1,13 @@
 #include "data/text/column_builder.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "data/column_typing.hpp"
+#include "data/frame.hpp"
 
 namespace moot {
 
@@ -14,7 +18,13 @@ ColumnBuilder::ColumnBuilder(Parsing mode, std::size_t earlier_rows, double unli
 }
 
 void ColumnBuilder::reserve(std::size_t rows) {
-  if (mode_ != Parsing::skipped) column_.values.reserve(rows);
+  if (mode_ == Parsing::skipped) return;
+  column_.values.reserve(rows);
+  // To get a long column's memory from the system in small pages takes longer than to fill it.
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* start = column_.values.data();
+  if (std::size_t bytes = rows * sizeof(double); std::align(huge_page, huge_page, start, bytes))
+    madvise(start, bytes, MADV_HUGEPAGE);
 }
 
 double ColumnBuilder::level_of(const std::string& text, std::size_t line) {
@@ -80,8 +90,8 @@ void ColumnBuilder::append(const TableReader& table, const TypedBatch& batch, st
       column_.values.push_back(read);
     }
   }
-  column_.missing += std::count_if(column_.values.begin() + before, column_.values.end(),
-                                   [](double value) { return std::isnan(value); });
+  if (const auto added = std::span(column_.values).subspan(before); !are_finite(added))
+    column_.missing += std::ranges::count_if(added, [](double value) { return std::isnan(value); });
   if (mode_ == Parsing::skipped) column_.values.resize(before);
 }
 

@@ -19,6 +19,24 @@ std::string kind_of_feature(const ColumnInfo& feature, const std::string& column
   return rest.substr(1, rest.find_first_of(":=", 1) - 1);
 }
 
+/// Every `step`-th row of the columns that hold numbers with no gap, or of all the others.
+Dataset columns_like(const Dataset& data, bool are_plain, std::size_t step) {
+  Dataset part{.source = data.source, .target = data.target, .classes = data.classes};
+  part.missing_markers = data.missing_markers;
+  for (std::size_t r = 0; r < data.rows(); r += step) part.labels.push_back(data.labels[r]);
+  for (const Column& column : data.columns) {
+    const bool is_plain =
+        column.type == ColumnType::number && !column.is_date && column.missing == 0;
+    if (!column.used || is_plain != are_plain) continue;
+    Column& taken = part.columns.emplace_back(
+        is_plain ? Column{.name = column.name, .form = column.form} : column);
+    for (std::size_t r = 0; is_plain && r < data.rows(); r += step)
+      taken.values.push_back(column.values[r]);
+  }
+  part.target_position = part.columns.size();
+  return part;
+}
+
 }  // namespace
 
 std::vector<std::string> features_by_input(const Encoder& encoder) {
@@ -62,15 +80,21 @@ std::map<std::string, std::string> default_features(const Dataset& data, const R
   // Any classifier of prepared features would do: none is trained.
   const System system =
       System::parse(R"({"team": [{"classifier": "tree"}], "aggregator": "mean"})", registry);
-  TeamData table(system.spec(), WeightedRows::of(data, {}), {});
-  Planner planner(table, 0);
-  planner.default_frame();
-  planner.plan(system.spec().team[0]);
-  const Encoder& encoder = table.encoder;
   std::map<std::string, std::string> by_name;
-  const std::vector<std::string> described = features_by_input(encoder);
-  for (std::size_t c = 0; c < described.size(); ++c)
-    by_name[encoder.schema.inputs[c].name] = described[c];
+  for (const bool are_plain : {true, false}) {
+    // Some rows show what becomes of plain numbers. A rare category or gap may be in any row.
+    constexpr std::size_t enough_rows = 5000;
+    const Dataset part =
+        columns_like(data, are_plain, are_plain ? 1 + data.rows() / enough_rows : 1);
+    if (part.columns.empty()) continue;
+    TeamData table(system.spec(), WeightedRows::of(part, {}), {});
+    Planner planner(table, 0);
+    planner.default_frame();
+    planner.plan(system.spec().team[0]);
+    const std::vector<std::string> described = features_by_input(table.encoder);
+    for (std::size_t c = 0; c < described.size(); ++c)
+      by_name[table.encoder.schema.inputs[c].name] = described[c];
+  }
   return by_name;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/json.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "data/dates.hpp"
 #include "data/derived_columns.hpp"
@@ -52,20 +53,19 @@ Json column_json(const Column& column, std::size_t position) {
 }
 
 Json data_json(const Dataset& data, const std::map<std::string, std::string>& features) {
-  Json columns = Json::array();
-  std::size_t missing = 0;
-  for (std::size_t i = 0; i < data.columns.size(); ++i) {
+  std::vector<Json> columns(data.columns.size());
+  parallel_for(columns.size(), [&](std::size_t i) {
     const auto origin =
         !is_derived(data.columns[i])
             ? data.columns.begin() + i
             : std::ranges::find(data.columns, origin_of(data.columns[i]), &Column::name);
     const std::size_t place = origin - data.columns.begin();
-    columns.push_back(
-        column_json(data.columns[i], place < data.target_position ? place + 1 : place + 2));
+    columns[i] = column_json(data.columns[i], place < data.target_position ? place + 1 : place + 2);
     if (const auto made = features.find(data.columns[i].name); made != features.end())
-      columns.back()["becomes"] = made->second;
-    missing += data.columns[i].missing;
-  }
+      columns[i]["becomes"] = made->second;
+  });
+  std::size_t missing = 0;
+  for (const Column& column : data.columns) missing += column.missing;
   return {{"format", data.format},
           {"rows", data.rows()},
           {"unlabelled", data.unlabelled},

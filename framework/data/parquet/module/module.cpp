@@ -75,9 +75,12 @@ class ParquetBatches : public CheckedBatches {
     // In nanoseconds, Spark's 9999-12-31 would overflow.
     properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
     const std::shared_ptr<parquet::FileMetaData> metadata = parquet::ReadMetaData(file);
+    // Without this, all of a row group's bytes would be held at once.
+    parquet::ReaderProperties pages;
+    pages.enable_buffered_stream();
     const auto open = [&] {
       parquet::arrow::FileReaderBuilder builder;
-      check(builder.Open(file, parquet::default_reader_properties(), metadata));
+      check(builder.Open(file, pages, metadata));
       file_ = checked(builder.properties(properties)->Build());
       check(file_->GetSchema(&schema_));
     };
@@ -117,7 +120,7 @@ class ParquetBatches : public CheckedBatches {
   void read_table() {
     // A batch stays in the processor's cache until the library has taken it.
     const std::int64_t batch_rows =
-        std::clamp<std::int64_t>((1 << 20) / columns_.size(), 16, 1 << 16);
+        std::clamp<std::int64_t>((1 << 18) / columns_.size(), 16, 1 << 13);
     const std::int64_t rows = std::min(batch_rows, rows_left_);
     arrow::ChunkedArrayVector chunks(columns_.size());
     parallel_for_(columns_.size(),
