@@ -32,7 +32,14 @@ std::vector<const Column*> matching_columns(const Dataset& data, const Schema& s
   }
   std::vector<const Column*> columns;
   for (const auto& place : match_columns(schema, names, data.source, absent)) {
-    columns.push_back(place ? offered[*place] : nullptr);
+    const Schema::Input& input = schema.inputs[columns.size()];
+    // The data may have a derived column already, and then its origin no longer holds that part.
+    const auto is_made = [&](const Column* column) {
+      return column->name == input.name && is_derived(*column) &&
+             column->form.order == input.form.order;
+    };
+    const auto made = is_derived(input) ? std::ranges::find_if(offered, is_made) : offered.end();
+    columns.push_back(made != offered.end() ? *made : place ? offered[*place] : nullptr);
   }
   return columns;
 }
@@ -66,9 +73,9 @@ std::vector<std::optional<std::size_t>> match_columns(const Schema& schema,
   std::vector<std::string> lacking;
   for (const Schema::Input& input : schema.inputs) {
     if (is_derived(input)) {
-      // A Dataset may have the derived column already. If its origin is lacking, that is reported.
-      const auto made = std::ranges::find(names, input.name);
-      places.push_back(made != names.end() ? made - names.begin() : offered.find(origin_of(input)));
+      // If its origin is lacking too, that is reported.
+      const auto origin = offered.find(origin_of(input));
+      places.push_back(origin ? origin : offered.find(input.name));
       continue;
     }
     std::optional<std::size_t>& place = places.emplace_back(offered.find(input.name));
@@ -125,7 +132,7 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
         }
         double cell = column->values[rows[r]];
         if (std::isinf(cell) && !text) cell = bounded(cell, schema.inputs[c].profile.get());
-        if (std::isnan(cell) || (std::isinf(cell) && !text)) continue;
+        if (std::isnan(cell)) continue;
         if (text && !(cell >= 0 && cell < column->levels.size())) {
           fail("{}: row {} of column '{}' is none of its levels", data.source, rows[r] + 1,
                column->name);

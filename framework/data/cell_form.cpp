@@ -41,6 +41,8 @@ Reading reading_of(std::optional<double> read, double& value) {
 }
 
 Reading read_date_cell(const Cell& cell, const CellForm& form, double& value) {
+  // A stored moment no longer tells what the clock showed.
+  if (cell.has_value() && form.notation == Notation::local_time) return Reading::word;
   if (cell.type == Cell::Type::date) return reading_of(cell.value, value);
   if (cell.has_value()) return reading_of(date_in_digits(cell.value, form.date_digits), value);
   if (!form.date_pattern.empty()) {
@@ -64,13 +66,16 @@ Reading read_number_cell(const Cell& cell, const CellForm& form, double& value) 
     return pair ? Reading::number : Reading::word;
   }
   if (cell.has_value()) {
-    value = cell.value;
+    value = cell.value * (cell.type == Cell::Type::number ? form.duration_unit : 1);
     // A spreadsheet stores a duration of under a day as a time of day.
     const bool is_read = cell.type != Cell::Type::date || (is_duration && value < 86'400);
     return is_read ? Reading::number : Reading::word;
   }
-  if (const Reading reading = read_number(cell.text, form.decimal, value); reading != Reading::word)
+  if (const Reading reading = read_number(cell.text, form.decimal, value);
+      reading != Reading::word) {
+    value *= form.duration_unit;
     return reading == Reading::infinite ? Reading::number : reading;
+  }
   if (const auto duration = is_duration ? read_duration(cell.text) : std::nullopt)
     return reading_of(duration->seconds, value);
   const bool is_read =
@@ -176,6 +181,11 @@ std::string why_unread(const Cell& cell, const std::string& column, const CellFo
       is_file ? fmt::format("correct it, or pass {} to read it as missing", option("missing", text))
               : "correct it, or make it a missing cell";
   if (text == column && is_file) return "another header starts here, unlike the first; remove it";
+  if (cell.has_value() && form.notation == Notation::local_time) {
+    return subject +
+           " is stored without its local time, which the model uses; give it as text with its "
+           "offset, such as 2021-03-25T14:05+01:00";
+  }
   if (form.is_date) {
     std::string cause = why_no_date(text, subject, form, remedy);
     if (reading != Reading::ambiguous) return cause;

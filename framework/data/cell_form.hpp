@@ -30,6 +30,8 @@ struct CellForm {
   Notation notation = Notation::plain;
   DateDigits date_digits = DateDigits::unknown;
   Percent percent = Percent::as_written;
+  /// What a bare number counts in a column of durations, in seconds.
+  double duration_unit = 1;
   /// The earliest year that two digits stand for.
   int first_year = usual_first_year;
 

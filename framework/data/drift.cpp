@@ -16,8 +16,9 @@ struct Answers {
   double all;
 
   /// Anscombe's (1948) form keeps the standard error steady near a share of 0 or 1, too.
+  [[nodiscard]] double steady_angle() const { return Answers{yes + 0.375, all + 0.75}.angle(); }
   [[nodiscard]] double angle() const {
-    return 2 * std::asin(std::sqrt(std::min(1.0, (yes + 0.375) / (all + 0.75))));
+    return 2 * std::asin(std::sqrt(std::clamp(yes / all, 0.0, 1.0)));
   }
 };
 
@@ -33,7 +34,9 @@ class LargestShift {
     if (!(before.all > 0 && now.all > 0)) return;
     const double h = std::abs(before.angle() - now.angle());
     const double noise = standard_errors * std::sqrt(1 / before.all + 1 / now.all);
-    const std::pair found(h > std::max(least_effect, noise), h / std::numbers::pi);
+    const std::pair found(
+        h > least_effect && std::abs(before.steady_angle() - now.steady_angle()) > noise,
+        h / std::numbers::pi);
     if (!(found > std::pair(shift.is_shifted, shift.distance))) return;
     shift = {found.second, found.first,
              fmt::format("{:.1f}% {}, against {:.1f}% in training", 100 * now.yes / now.all,

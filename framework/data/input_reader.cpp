@@ -5,7 +5,6 @@
 #include "core/base/fail.hpp"
 #include "data/derived_columns.hpp"
 #include "data/labels.hpp"
-#include "data/likeliest_form.hpp"
 #include "data/profile.hpp"
 
 namespace moot {
@@ -62,13 +61,22 @@ InputReader::InputReader(const Schema::Input& input, MissingMarkers markers,
 }
 
 CellForm InputReader::form_for(std::span<const Cell> sample) const {
-  return likeliest_form(form_, input_, sample, !stated_.is_decimal_given);
+  CellForm form = form_;
+  // Those who put the month first write no points, so 01.12.2023 need not follow their order.
+  const auto has_points = [](const Cell& cell) { return cell.text.find('.') <= 2; };
+  if (form.date_order == DateOrder::mdy && stated_.form.date_order == DateOrder::unknown &&
+      input_.profile && std::ranges::any_of(sample, has_points))
+    form.date_order = DateOrder::unknown;
+  return likeliest_form(form, input_, sample, !stated_.is_decimal_given);
 }
 
 void InputReader::settle(std::span<const Cell> sample) {
   if (input_.type == ColumnType::text || form_.notation == Notation::rank) return;
+  is_settled_ = form_.is_date || stated_.is_decimal_given ||
+                !std::ranges::all_of(sample, [&](const Cell& cell) { return is_sure_of(cell); });
   form_ = form_for(sample);
-  is_settled_ = true;
+  if (form_.notation == Notation::duration && input_.profile)
+    form_.duration_unit = likeliest_duration_unit(*input_.profile, sample);
 }
 
 BoundCell InputReader::read_text(const Cell& cell) {
@@ -96,8 +104,7 @@ BoundCell InputReader::read_number_or_date(const Cell& cell) {
   double value = NAN;
   Reading reading = read_cell(cell, form_, value);
   // The column's first rows may have had no cell like this one.
-  const bool is_sure =
-      reading == Reading::number && (is_settled_ || (cell.has_value() && !form_.is_date));
+  const bool is_sure = reading == Reading::number && is_sure_of(cell);
   if (!is_sure && (!is_settled_ || reading == Reading::ambiguous || form_.is_date))
     reading = read_cell(cell, form_for({&cell, 1}), value);
   if (reading == Reading::word && form_.words_are_missing) {
@@ -107,8 +114,7 @@ BoundCell InputReader::read_number_or_date(const Cell& cell) {
   if (reading != Reading::number)
     throw BadInput(why_unread(cell, origin_of(input_), form_, reading, source_));
   value = bounded(value, input_.profile.get());
-  // A model with no profile has no number to put in the place of an infinite one.
-  if (std::isnan(value) || std::isinf(value)) return {};
+  if (std::isnan(value)) return {};
   const bool has_text =
       input_.needs_spellings && (!cell.text.empty() || source_ != CellSource::memory);
   return {value, has_text ? text_.assign(spelled(cell, store)).c_str() : nullptr};

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <span>
 
+#include "data/likeliest_form.hpp"
 #include "data/missing_markers.hpp"
 
 namespace moot {
@@ -37,14 +38,15 @@ class InputReader {
   InputReader(const Schema::Input& input, MissingMarkers markers, const StatedForm& stated,
               CellSource source);
 
-  /// Chooses one reading for the whole column, from some of its cells.
+  /// Chooses one reading for the whole column, from some of its cells. If those leave it open, each
+  /// later cell is settled by itself.
   void settle(std::span<const Cell> sample);
 
   /// The text lasts until the next call. Throws BadInput with the cause alone.
   BoundCell read(const Cell& cell) {
     double value = 0;
-    if (is_plain_ && (is_settled_ || cell.has_value()) &&
-        read_cell(cell, form_, value) == Reading::number && !std::isinf(value))
+    if (is_plain_ && is_sure_of(cell) && read_cell(cell, form_, value) == Reading::number &&
+        !std::isinf(value))
       return {value};
     return input_.type == ColumnType::text ? read_text(cell) : read_number_or_date(cell);
   }
@@ -54,6 +56,9 @@ class InputReader {
   [[nodiscard]] std::size_t stray_words() const { return stray_words_; }
 
  private:
+  [[nodiscard]] bool is_sure_of(const Cell& cell) const {
+    return is_settled_ || (!form_.is_date && !has_doubtful_mark(cell, form_, input_));
+  }
   BoundCell read_text(const Cell& cell);
   BoundCell read_number_or_date(const Cell& cell);
   [[nodiscard]] CellForm form_for(std::span<const Cell> sample) const;

@@ -39,7 +39,8 @@ void InputWatch::add(const Rows& rows, bool has_unseen) {
   unseen_.resize(width);
   for (std::size_t c = 0; c < gaps_.size(); ++c) {
     if (!columns[c].holds_text()) continue;
-    // The loop over the values below must not count for a column of texts.
+    // The loop below runs over every column, so that it can be vectorised. It would count a NaN in
+    // a column of texts as a gap, so that is taken off here.
     for (std::size_t r = 0; r < rows.count; ++r) {
       const char* text = rows.texts != nullptr ? rows.texts[r * width + c] : nullptr;
       const bool is_missing = text == nullptr || *text == '\0';
@@ -92,7 +93,7 @@ void InputWatch::warn_of_far_numbers(const std::string& source) const {
 void InputWatch::warn_of_gaps(const std::string& source) const {
   // A column that was often missing in training may well be empty in a few rows.
   constexpr double least_chance = 1e-3;
-  constexpr double least_share_lost = 0.25;
+  constexpr double least_share_lost = 0.1;
   std::vector<std::string> empty;
   std::vector<std::string> thinned;
   for (std::size_t c = 0; c < gaps_.size() && rows_ > 1; ++c) {

@@ -45,13 +45,7 @@ struct Disagreement {
 
 Decimal likeliest_decimal(const CellForm& form, const Schema::Input& input,
                           std::span<const Cell> sample) {
-  // Where points are usual, "2.375" is never taken for thousands.
-  const bool are_points_sure = !input.form.decimal_comma && form.decimal != Decimal::comma &&
-                               form.decimal != Decimal::unknown;
-  const auto is_in_doubt = [&](const Cell& cell) {
-    return !cell.has_value() &&
-           cell.text.find_first_of(are_points_sure ? "," : ".,") != cell.text.npos;
-  };
+  const auto is_in_doubt = [&](const Cell& cell) { return has_doubtful_mark(cell, form, input); };
   if (std::ranges::none_of(sample, is_in_doubt)) return form.decimal;
   constexpr Decimal marks[] = {Decimal::point, Decimal::comma};
   const Disagreement seen({CellForm{.decimal = marks[0]}, CellForm{.decimal = marks[1]}}, sample);
@@ -92,13 +86,18 @@ CellForm::Percent likeliest_percent(const CellForm& form, const ColumnProfile& p
   return ambiguous;
 }
 
-DateDigits likeliest_digits(DateDigits trained, const ColumnProfile* profile,
-                            std::span<const Cell> sample) {
+std::vector<double> bare_numbers(std::span<const Cell> sample) {
   std::vector<double> numbers;
   for (const Cell& cell : sample) {
     const auto number = cell.type == Cell::Type::number ? cell.value : plain_number(cell.text);
     if (number) numbers.push_back(*number);
   }
+  return numbers;
+}
+
+DateDigits likeliest_digits(DateDigits trained, const ColumnProfile* profile,
+                            std::span<const Cell> sample) {
+  const std::vector<double> numbers = bare_numbers(sample);
   if (numbers.empty()) return trained;
   const DateDigits guessed = date_digits_of(numbers);
   const bool is_day_count = guessed == DateDigits::spreadsheet_days;
@@ -137,6 +136,24 @@ CellForm likeliest_form(CellForm form, const Schema::Input& input, std::span<con
     form.date_order = vote.outcome(form.date_order).value_or(form.date_order);
   }
   return form;
+}
+
+double likeliest_duration_unit(const ColumnProfile& profile, std::span<const Cell> sample) {
+  std::vector<double> sizes = bare_numbers(sample);
+  std::erase(sizes, 0);
+  if (sizes.empty() || !profile.has_numbers()) return 1;
+  for (double& size : sizes) size = std::abs(size);
+  const double size = median_value(sizes);
+  // A few cells may lie anywhere in the range. The units are a thousand times apart or more.
+  constexpr std::size_t telling_cells = 5;
+  constexpr double near = 20;
+  if (sizes.size() < telling_cells && size >= profile.least_size() && size <= profile.quantile(1))
+    return 1;
+  for (const double unit : {86'400.0, 1e-3, 1e-6, 1e-9}) {
+    const double ratio = size * unit / profile.typical_size();
+    if (ratio > 1 / near && ratio < near) return unit;
+  }
+  return 1;
 }
 
 int first_short_year(const ColumnProfile& dates) {

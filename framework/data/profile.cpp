@@ -131,7 +131,9 @@ std::pair<double, double> ColumnProfile::reach() const {
   constexpr double ten_years = 3652.5 * 86'400;
   const double margin =
       std::max(quantiles_.back() / 2 - quantiles_.front() / 2, is_date_ ? ten_years : 0);
-  return {cuts_.front() - margin, cuts_.back() + margin};
+  // Amounts in a larger unit stay above 0, so they can only be far by their ratio.
+  const double tenth = is_date_ || quantiles_.front() <= 0 ? -HUGE_VAL : quantiles_.front() / 10;
+  return {std::max(cuts_.front() - margin, tenth), cuts_.back() + margin};
 }
 
 void ColumnProfile::state(Archive& archive, const Schema::Input& input,
@@ -152,8 +154,8 @@ void ColumnProfile::state(Archive& archive, const Schema::Input& input,
 }
 
 double bounded(double value, const ColumnProfile* profile) {
-  if (!std::isinf(value) || profile == nullptr || !profile->has_numbers()) return value;
-  return profile->quantile(value > 0 ? 1 : 0);
+  if (!std::isinf(value)) return value;
+  return profile != nullptr && profile->has_numbers() ? profile->quantile(value > 0 ? 1 : 0) : NAN;
 }
 
 }  // namespace moot

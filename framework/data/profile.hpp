@@ -38,8 +38,8 @@ class ColumnProfile {
   void count(double value, const char* text, ColumnTally& tally) const;
 
   [[nodiscard]] const ColumnTally& training() const { return training_; }
-  /// The bins are these, and last any category that training lacked. Training's count in that one
-  /// is Good and Turing's estimate: the number of categories that it saw just once.
+  /// Each of these categories has a bin, and a last bin holds all that training lacked. Training's
+  /// count there is Good and Turing's estimate: the number of categories that it saw just once.
   [[nodiscard]] const Levels* levels() const { return levels_.get(); }
   /// Bin i holds the numbers up to cuts()[i], and the last those above all. The first cut lies just
   /// below the least number of training. Empty if it had none.
@@ -75,7 +75,7 @@ class ColumnProfile {
 };
 
 /// An infinite number becomes the greatest or the least that training had. Without a profile that
-/// knows those, it stays infinite.
+/// knows those, it is missing.
 double bounded(double value, const ColumnProfile* profile);
 
 }  // namespace moot

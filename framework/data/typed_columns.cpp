@@ -118,7 +118,6 @@ void TypedColumns::bound_infinities(const Schema& schema, std::size_t rows, Fram
         memory.assign(frame.values, frame.values + rows * frame.width);
       frame.values = memory.data();
       memory[i] = bounded(memory[i], schema.inputs[c].profile.get());
-      if (std::isinf(memory[i])) memory[i] = NAN;
     }
   }
 }

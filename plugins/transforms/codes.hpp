@@ -15,6 +15,7 @@ class Codes {
   static constexpr const char* help = "adds a category for a column of whole numbers that recur";
   static constexpr InputType takes[] = {InputType::number};
   static constexpr bool takes_gaps = true;
+  static constexpr std::uint32_t state_version = 2;
   static Parameters parameters() {
     return {Parameter::integer("least", 3, "distinct values that a column needs").at_least(1)};
   }
@@ -67,20 +68,25 @@ class Codes {
 
   void state(Archive& archive) {
     archive(values_);
+    if (archive.version() > 1) archive(takes_nearest_);
+    takes_nearest_ = takes_nearest_ && archive.version() > 1;
     archive.require(values_.size() == names_.size());
   }
 
  private:
   /// A number that training lacked takes the code of the nearest known one, so that 40.001 is
   /// answered as 40 is. Among codes that lie far apart, a new whole number is a new category.
-  static double code_of(double value, const std::vector<double>& values) {
+  [[nodiscard]] double code_of(double value, const std::vector<double>& values) const {
     std::size_t code = std::min(count_below(values, value), values.size() - 1);
     if (code > 0 && value - values[code - 1] < values[code] - value) --code;
+    if (!takes_nearest_) return value == values[code] ? code : unseen_code;
     const bool is_dense = 2 * values.size() > values.back() - values.front();
     return is_dense || std::abs(value - values[code]) < 0.5 ? code : unseen_code;
   }
 
   std::size_t least_;
+  /// False in a model of release 1.1, which keeps its answers.
+  bool takes_nearest_ = true;
   Host host_;
   std::vector<std::string> names_;
   /// For each input, its values in order; empty if it holds no codes.

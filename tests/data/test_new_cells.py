@@ -36,6 +36,9 @@ FORMS = {
     "a spreadsheet's days": (RECENT, [(d - datetime.date(1899, 12, 30)).days for d in RECENT]),
     "seconds since 1970": (RECENT, [86400 * (d - datetime.date(1970, 1, 1)).days for d in RECENT]),
     "a short offset": (each("{} 10:00:00+02:00", RECENT), each("{} 11:00:00 GMT+3", RECENT)),
+    "durations as a spreadsheet's days": (each("{} days 12:00:00"), LEVEL + 0.5),
+    "durations as seconds": (each("{} days 00:00:00"), LEVEL * 86400),
+    "the day first, with points": (each("{:%m/%d/%Y}", RECENT), each("{:%d.%m.%Y}", RECENT)),
     "another form of duration": (each("{} days 00:00:00"), each("P{}D")),
 }
 
@@ -116,3 +119,25 @@ def test_an_output_has_the_format_of_its_name_or_is_refused(moot):
     ):
         assert words[-1] in moot.fails(*words, status=2)
         assert not (moot.folder / words[-1]).exists()
+
+
+def test_a_doubtful_cell_means_the_same_after_many_plain_ones(moot):
+    moot("fit", "qda-mean", table(moot, "a.csv", LEVEL / 8), "-o", "m.moot")
+    late, clean = (
+        moot("predict", "m.moot", moot.write("b.csv", "level,noise\n" + "2,0\n" * 1500 + last))
+        for last in ('"1,375",0\n', "1.375,0\n")
+    )
+    assert late == clean
+
+
+def test_a_booster_without_transforms_gets_both_coordinates(moot):
+    path = table(moot, "a.csv", learnt_cells()["place"], "place")
+    system = moot.write("s.json", {"team": [{"classifier": "gbdt"}], "aggregator": "mean"})
+    (result,) = moot.json("compare", system, "--folds", 3, "--data", path)["results"]
+    assert result["error"] < 0.06
+
+
+def test_a_first_row_of_gaps_is_answered_and_not_taken_for_units(moot):
+    moot("fit", "qda-mean", table(moot, "a.csv", LEVEL), "-o", "m", "--numbers", "level", "noise")
+    later = moot.write("b.csv", "level,noise\nrefused,refused\n" + "70,0.5\n" * 30)
+    assert len(Table(moot("predict", "m", later)).rows) == 31

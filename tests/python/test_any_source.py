@@ -90,6 +90,8 @@ def test_a_folder_of_parts_is_one_table_with_its_partitions(cli, frame):
     assert cli("predict", "m.moot", "parts") == cli("predict", "m.moot", "a.csv")
     found = cli.json("inspect", "parts")
     assert (found["target"], found["rows"]) == ("paid", len(frame))
+    (cli.folder / "parts/_delta_log").mkdir()
+    assert "deleted rows" in cli.fails("inspect", "parts")
 
 
 def test_python_reads_parquet_with_its_own_pyarrow(cli, frame):

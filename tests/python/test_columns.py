@@ -128,6 +128,29 @@ def test_a_booster_gets_its_columns_by_name_and_as_categories_whatever_wraps_it(
             np.testing.assert_allclose(model.predict_proba(rows), expected, atol=1e-6)
 
 
+def test_xgboost_with_categories_beyond_ascii_answers_rightly_or_is_refused(table):
+    X, y = table
+    X = X.assign(town=X.town.cat.rename_categories(["Köln", "Zürich"]))
+    member = need("xgboost").XGBClassifier(n_estimators=5, enable_categorical=True).fit(X, y)
+    model = alone(member).fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), member.predict_proba(X), atol=1e-6)
+    try:
+        answers = model.predict_proba(X.astype({"town": str}))
+    except moot.BadInput as refusal:
+        assert "categories of column 'town'" in str(refusal)
+    else:
+        np.testing.assert_allclose(answers, member.predict_proba(X), atol=1e-6)
+
+
+def test_a_step_that_passes_the_columns_through_does_not_hide_their_names(table):
+    X, y = table[0][["u", "v"]], table[1]
+    member = make_pipeline("passthrough", LogisticRegression()).fit(X, y)
+    turned = X[["v", "u"]]
+    np.testing.assert_allclose(
+        alone(member).fit(turned, y).predict_proba(turned), member.predict_proba(X)
+    )
+
+
 def test_a_frozen_estimator_gets_its_columns_by_name(table):
     X, y = table[0][["u", "v", "w"]], table[0].u > 0
     frozen = need("sklearn.frozen").FrozenEstimator(LogisticRegression().fit(X, y))
@@ -154,3 +177,20 @@ def test_a_fitted_member_gets_a_polars_frame_or_the_rows_of_a_stream(table):
     member, rows = LogisticRegression().fit(X, y), need("pyarrow").table(X)
     model = alone(member).fit(rows.to_reader(), y)
     np.testing.assert_allclose(model.predict_proba(rows.to_reader()), member.predict_proba(X))
+
+
+def test_local_time_comes_from_a_zone_and_is_never_guessed():
+    pandas, hours = need("pandas"), np.arange(240) % 24
+    zones = np.array(["-09:00", "+00:00", "+09:00"])[np.arange(240) // 80]
+    X = pandas.DataFrame(
+        {"at": [f"2021-03-04T{h:02}:00{z}" for h, z in zip(hours, zones, strict=True)]}
+    )
+    model = moot.Classifier("forest-mean").fit(X, hours < 12)
+    tokyo = X[160:].assign(at=pandas.to_datetime(X["at"][160:]).dt.tz_convert("Asia/Tokyo"))
+    expected = model.predict_proba(X[160:])
+    for rows in (tokyo, tokyo.to_dict("records")):
+        np.testing.assert_array_equal(model.predict_proba(rows), expected)
+    one = moot.Stream(model).predict_proba_one(tokyo.iloc[0].to_dict())
+    np.testing.assert_array_equal(list(one.values()), expected[0])
+    with pytest.raises(moot.BadInput, match="column 'at' is stored without its local time"):
+        model.predict(need("pyarrow").table(tokyo))

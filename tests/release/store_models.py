@@ -372,7 +372,8 @@ def require_no_ties(store, answers):
         for name in ("queries.csv", "late.csv", "rest.csv"):
             header, *rows = csv.reader((nudged / name).read_text().splitlines())
             rows = [[*(c and repr(float(c) * factor) for c in row[:2]), *row[2:]] for row in rows]
-            (nudged / name).write_text("".join(",".join(row) + "\n" for row in [header, *rows]))
+            with (nudged / name).open("w") as file:
+                csv.writer(file, lineterminator="\n").writerows([header, *rows])
         for path in nudged.glob("*.moot"):
             changed = differences(answer(store.program(), path), answers[path.stem])
             assert not changed, (path.stem, changed)

@@ -4,6 +4,7 @@ import gzip
 import json
 
 import pytest
+import store_models
 from program import Table
 from releases import (
     OPTIONAL,
@@ -46,8 +47,14 @@ def test_they_use_every_component_of_their_release(moot, release):
     assert {name for _, name in released - registered(moot)} <= set(OPTIONAL)
 
 
-def test_every_component_of_the_registry_is_in_a_stored_file(moot):
-    assert registered(moot) - used_by(STORED) == set()
+def test_every_component_is_in_a_stored_file_or_in_one_that_the_next_release_will_store(moot):
+    store = store_models.Store(moot.folder / "next", moot.folder)
+    store.folder.mkdir()
+    store_models.write_rows(store)
+    store_models.store_components(store)
+    coming = list(store.folder.glob("*.moot"))
+    assert registered(moot) - used_by([*STORED, *coming]) == set()
+    assert all(Table(answer(store.program(), path)).rows for path in coming)
 
 
 @pytest.mark.parametrize("name", OPTIONAL)

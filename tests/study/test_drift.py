@@ -34,6 +34,8 @@ def model(moot):
 
 CHANGES = {
     "grams": ("mass", lambda cells: 1000 * cells),
+    "tonnes": ("mass", lambda cells: cells / 1000),
+    "thousands": ("income", lambda cells: cells / 1000),
     "a third of a deviation": ("mass", lambda cells: cells + 3.3),
     "half as wide": ("mass", lambda cells: 35 + cells / 2),
     "gaps": ("income", lambda cells: np.where(np.arange(len(cells)) % 2, "", cells)),
@@ -75,7 +77,7 @@ def test_the_report_keeps_a_name_as_text(moot, model):
     assert sorted(Table((moot.folder / "r.csv").read_text())["column"]) == sorted(HEADER[:-1])
 
 
-@pytest.mark.parametrize("change", ["grams", "gaps"])
+@pytest.mark.parametrize("change", ["grams", "thousands", "gaps"])
 def test_predict_names_a_column_that_is_far_off_or_full_of_gaps(moot, model, change):
     name, changed = CHANGES[change]
     cells = columns(100, 1)

@@ -16,6 +16,7 @@ Json plugins_record(std::span<const System> systems) {
     });
   }
   std::vector<Json> plugins;
+  plugins.reserve(version_by_path.size());
   for (const auto& [path, plugin_version] : version_by_path) {
     plugins.push_back({{"name", std::filesystem::path(path).filename().string()},
                        {"version", plugin_version},

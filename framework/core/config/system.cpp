@@ -22,6 +22,7 @@ System resolved_system(Json description, const std::string& source,
     return read_config(path, path);
   };
   std::vector<std::string> numbered_paths;
+  numbered_paths.reserve(settings.size());
   for (const std::string& setting : settings)
     numbered_paths.push_back(apply_setting(description, setting, source, open_nested));
   try {

@@ -33,6 +33,12 @@ void add_parts(const TablePart& folder, std::vector<TablePart>& parts) {
   if (failure) fail("cannot read {}: {}", folder.path, failure.message());
   std::ranges::sort(names, [](auto& a, auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
   for (const std::string& name : names) {
+    if (name == "_delta_log" || name == ".hoodie") {
+      fail(
+          "{}: has the log {}, so some of its parts may hold deleted rows; export the table as "
+          "plain Parquet",
+          folder.path, name);
+    }
     // These are the writers' own notes, such as _SUCCESS and checksums.
     const std::size_t equals = name.find('=');
     if (name.starts_with('.') || (name.starts_with('_') && equals == name.npos)) continue;

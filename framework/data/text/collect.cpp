@@ -16,6 +16,7 @@
 #include "data/rows.hpp"
 #include "data/splitting/entities.hpp"
 #include "data/text/column_builder.hpp"
+#include "data/text/table_size.hpp"
 #include "data/text_columns.hpp"
 
 namespace moot {
@@ -61,7 +62,7 @@ class Collector {
     while (target_levels() <= 10 * limits::classes) {
       const std::shared_ptr<const TypedBatch> batch = records.next_batch();
       if (!batch) break;
-      refuse_large_table(rows_ + batch->rows);
+      refuse_large_table(table_, rows_ + batch->rows);
       const RowNumbers rows = labelled_rows(*batch);
       parallel_chunks(columns_.size(), 1 + typing_cells / batch->rows,
                       [&](std::size_t first, std::size_t count) {
@@ -145,6 +146,7 @@ class Collector {
   RowNumbers labelled_rows(const TypedBatch& batch) {
     const Column& labels = batch.columns[target_];
     std::vector<bool> is_missing;
+    is_missing.reserve(labels.levels.size());
     for (const std::string_view level : labels.levels)
       is_missing.push_back(table_.missing(Cell(Cell::Type::string, level), target_));
     RowNumbers rows;
@@ -191,31 +193,6 @@ class Collector {
            !(table_.options().spellings && rows_wanted_ > 0);
   }
 
-  void refuse_large_table(std::size_t rows, const char* about = "") const {
-    if (rows * table_.fields().size() <= limits::cells) return;
-    fail("{}: {}{} rows of {} columns pass the limit of {} cells", table_.records().source(), about,
-         rows, table_.fields().size(), limits::cells);
-  }
-
-  /// Members read dense rows. A file of very many columns, nearly all left out of each row, would
-  /// take thousands of times its size.
-  void refuse_vast_sparse_table(std::span<const Record> batch, std::size_t rows) const {
-    // An entry takes some ten bytes, so this is about one cell in a hundred.
-    constexpr std::size_t columns_per_byte = 10;
-    const std::size_t columns = table_.fields().size();
-    if (columns <= limits::sparse_columns || batch.empty() || batch[0].batch) return;
-    std::size_t bytes = 0;
-    for (const Record& record : batch) bytes += record.text.size() + 1;
-    if (bytes / batch.size() * columns_per_byte >= columns ||
-        rows * columns <= limits::sparse_cells)
-      return;
-    fail(
-        "{}: about {} sparse rows of {} columns would take {} MB, since tables are held dense; "
-        "bring it under the limit of {} columns, by selecting or hashing them",
-        table_.records().source(), rows, columns, rows * columns * sizeof(double) / 1'000'000,
-        limits::sparse_columns);
-  }
-
   /// The first batch decides which columns are parsed as numbers straight away. A table that will
   /// pass a limit is refused as soon as its width and its expected length show that.
   void add_columns(std::span<const Record> batch) {
@@ -223,11 +200,11 @@ class Collector {
     const std::vector<Field>& fields = table_.fields();
     const bool is_wider = columns_.size() < fields.size();
     if (is_wider) expected_rows_ = std::min(rows_wanted_, table_.records().expected_count());
-    refuse_vast_sparse_table(batch, std::max(expected_rows_, rows_ + batch.size()));
-    refuse_large_table(rows_ + batch.size());
+    refuse_vast_sparse_table(table_, batch, std::max(expected_rows_, rows_ + batch.size()));
+    refuse_large_table(table_, rows_ + batch.size());
     // The estimate may be a little high, and the count above will tell in the end.
     if (expected_rows_ * fields.size() > limits::cells + limits::cells / 20)
-      refuse_large_table(expected_rows_, "about ");
+      refuse_large_table(table_, expected_rows_, "about ");
     if (!is_wider) return;
     const std::vector<CellCounts> counts = count_cells(columns_.empty() ? batch : batch.first(0));
     for (std::size_t i = columns_.size(); i < fields.size(); ++i) {

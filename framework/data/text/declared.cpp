@@ -26,11 +26,11 @@ Field field_of(const TypedTable::DeclaredColumn& column) {
     field.markers = false;
     field.reason = "declared as categories";
   }
-  field.ignored = column.holds == row_labels;
-  field.used = !field.ignored && column.holds != nothing_readable;
+  field.used = column.holds != row_labels && column.holds != nothing_readable;
   if (!field.used) {
-    field.reason = field.ignored ? "the index of a data frame"
-                                 : "it holds lists, records or another type that is not read";
+    field.reason = column.holds == row_labels
+                       ? "it is the index of a data frame"
+                       : "it holds lists, records or another type that is not read";
   }
   return field;
 }

@@ -146,7 +146,8 @@ class EstimatorMember(plugin.Classifier):
                 dtype = dtype if is_declared else pandas.CategoricalDtype(column.levels)
                 frame[column.name] = as_categories(cells, dtype)
             elif column.type != "text":
-                frame[column.name] = cells
+                # LightGBM allows no colon in a name.
+                frame[column.name.replace(":second", "_second")] = cells
         table = as_table(pandas.DataFrame(frame))
         return table.select(trained_names(self.estimator) or table.names).data
 

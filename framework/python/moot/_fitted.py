@@ -161,7 +161,7 @@ class Fitted:
         origins = {name.rpartition(":")[0] for name in model.read_inputs if name not in given}
 
         def cells(name: str, column: Any) -> Cells:
-            if name in origins:
+            if name in origins and not isinstance(column, Cells):
                 return as_text(name, column)
             if name in model.text_inputs:
                 return as_categories_or_codes(name, column)

@@ -1,5 +1,6 @@
 """What a fitted estimator knows of the table that it was trained on, whatever wraps it."""
 
+import functools
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -36,9 +37,9 @@ def unwrapped(estimator: Any, step: int = 0) -> Iterator[Any]:
         own = vars(estimator) if library_of(estimator) == "sklearn" else {}
         estimator = next((own[name] for name in _WRAPPED if own.get(name) is not None), None)
         if isinstance(estimator, list):
-            estimator = (
-                estimator[step][1] if isinstance(estimator[step], tuple) else estimator[step]
-            )
+            parts = (part[1] if isinstance(part, tuple) else part for part in estimator)
+            working = [part for part in parts if not isinstance(part, str | None)]
+            estimator = working[step] if working else None
 
 
 def is_booster(estimator: Any) -> bool:
@@ -81,19 +82,30 @@ def in_trained_types(estimator: Any, frame: Any) -> Any:
             f"{type(first).__name__} does not tell which categories it was trained on; give it a "
             "frame that has them, or start the stream from a Classifier fitted on one"
         )
-    dtypes = map(pandas.CategoricalDtype, categories)
-    return with_categories(frame, dict(zip(frame.columns[places], dtypes, strict=False)))
+    dtypes = {}
+    for name, levels in zip(frame.columns[places], categories, strict=False):
+        if levels is not None:
+            dtypes[name] = pandas.CategoricalDtype(levels)
+        elif frame[name].dtype.name != "category":
+            raise BadInput(
+                f"{type(first).__name__} cannot tell the categories of column {name!r}; give that "
+                "column the category dtype that it was trained on"
+            )
+    return with_categories(frame, dtypes)
 
 
 def with_categories(frame: Any, dtypes: Mapping[Any, Any]) -> Any:
-    """Cells are matched by their texts. One that names no category is missing."""
+    """Cells are matched by their texts, in any case. One that names no category is missing."""
     import pandas
 
     frame = frame.copy() if dtypes else frame
     for name, dtype in dtypes.items():
         cells = as_text(name, frame[name])
         code_of = {text_of(category): code for code, category in enumerate(dtype.categories)}
-        codes = np.array([code_of.get(level, -1) for level in cells.levels or ()], np.intp)
+        folded = {text.casefold(): code for text, code in code_of.items()}
+        folded = folded if len(folded) == len(code_of) else {}
+        found = [code_of.get(text, folded.get(text.casefold(), -1)) for text in cells.levels or ()]
+        codes = np.array(found, np.intp)
         frame[name] = pandas.Categorical.from_codes(per_level(cells, codes, -1), dtype=dtype)
     return frame
 
@@ -111,7 +123,26 @@ def _trained_categories(booster: Any) -> tuple[list[int], list[Any]]:
     if not places or not hasattr(booster, "get_categories"):
         return [], []
     listed = booster.get_categories(export_to_arrow=True).to_arrow()
-    return places, [levels.to_pylist() for _, levels in listed if levels is not None]
+    return places, [_if_intact(levels) for _, levels in listed if levels is not None]
+
+
+def _if_intact(levels: Any) -> list[Any] | None:
+    """Some versions of XGBoost cut its stored texts at the wrong bytes if any is beyond ASCII."""
+    texts = levels.cast("binary").to_pylist() if "string" in str(levels.type) else []
+    is_intact = all(text.isascii() for text in texts) or _xgboost_keeps_unicode()
+    return list(levels.to_pylist()) if is_intact else None
+
+
+@functools.cache
+def _xgboost_keeps_unicode() -> bool:
+    import pandas
+    import xgboost
+
+    matrix = xgboost.DMatrix(
+        pandas.DataFrame({"c": ["é"]}, dtype="category"), enable_categorical=True
+    )
+    ((_, levels),) = matrix.get_categories(export_to_arrow=True).to_arrow()
+    return bool(levels.cast("binary").to_pylist() == ["é".encode()])
 
 
 class NativeBooster:

@@ -43,9 +43,9 @@ std::vector<std::string> features_by_input(const Encoder& encoder) {
   const std::vector<ColumnInfo>& inputs = encoder.columns.all();
   // The kinds of each input in the order of their first feature, with the most that a frame has.
   std::vector<std::vector<std::pair<std::string, std::size_t>>> kinds(inputs.size());
-  for (std::size_t p = 0; p < encoder.preparations.size(); ++p) {
-    const Preparation& preparation = *encoder.preparations[p].fitted;
-    const TransformList* list = encoder.preparations[p].transforms.list;
+  for (const auto& shared : encoder.preparations) {
+    const Preparation& preparation = *shared.fitted;
+    const TransformList* list = shared.transforms.list;
     const bool is_wide = list != nullptr && list->name == default_lists::wide;
     std::map<std::pair<std::size_t, std::string>, std::size_t> counts;
     for (std::size_t f = 0; f < preparation.width(); ++f) {

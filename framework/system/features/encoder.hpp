@@ -63,10 +63,10 @@ struct Encoder {
   FramedRows encode(const Rows& rows, std::size_t classes, FrameBuffers& buffers,
                     std::size_t& unseen) const;
 
-  // Saving and loading. `setup` has the system and its classes.
   /// Gives each input its profile. The data must have rows.
   void add_profiles(const Dataset& training);
 
+  // Saving and loading. `setup` has the system and its classes.
   void transfer_columns(Archive& archive, const std::vector<std::string>& classes);
   void transfer_preparations(Archive& archive, const InstanceSetup& setup);
   /// Loads the state of the next frame's preparation.

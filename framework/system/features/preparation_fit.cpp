@@ -11,7 +11,7 @@ namespace moot {
 namespace {
 
 /// Few enough rows that a stage's outputs are still in the cache when they are gathered.
-constexpr std::size_t rows_per_task = 512;
+constexpr std::size_t rows_per_block = 512;
 
 bool takes(const TransformStep& step, const ColumnInfo& column) {
   return (step.transform.component->transform.types >> column.type & 1) != 0 &&
@@ -176,7 +176,7 @@ std::vector<double> Preparation::fit(const Frame& frame, RowRange rows,
   };
   const auto keep = [&](std::size_t s) {
     kept[s].resize(rows.count * stages_[s].outputs.size());
-    parallel_chunks(rows.count, rows_per_task, [&](std::size_t first, std::size_t count) {
+    parallel_chunks(rows.count, rows_per_block, [&](std::size_t first, std::size_t count) {
       apply_stage(stages_[s], {frame, rows.part(first, count), kept_from(first).data()}, classes,
                   kept[s].data() + first * stages_[s].outputs.size());
     });
@@ -215,7 +215,7 @@ std::vector<double> Preparation::fit(const Frame& frame, RowRange rows,
   build(fit_stage, cross_fit);
 
   std::vector<double> result(rows.count * width());
-  parallel_chunks(result.empty() ? 0 : rows.count, rows_per_task,
+  parallel_chunks(result.empty() ? 0 : rows.count, rows_per_block,
                   [&](std::size_t first, std::size_t count) {
                     run(frame, rows.part(first, count), classes, kept_from(first),
                         result.data() + first * width());

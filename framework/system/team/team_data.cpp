@@ -126,9 +126,8 @@ const TrainingSet& TeamData::set_of(const TeamEntry& entry) {
 std::vector<std::uint32_t> TeamData::choices_of(const TeamEntry& entry) {
   if (entry.input() == MOOT_CLAIMED_INPUT) return {};
   const bool is_named = entry.features.kind == FeatureRule::Kind::named;
-  // A classifier that reads the user's own columns gets none that Moot has derived from them.
-  const bool takes_derived =
-      entry.system || entry.transforms || entry.input() == MOOT_PREPARED_INPUT;
+  // A classifier that reads the user's columns raw gets none that Moot has derived from them.
+  const bool takes_derived = entry.system || entry.transforms || entry.input() != MOOT_RAW_INPUT;
   const std::vector<Schema::Input>& inputs = encoder.schema.inputs;
   if (!is_named && entry.data.empty()) {
     RowNumbers all = first_rows(feature_columns_);

@@ -27,6 +27,7 @@ TrainingSet::TrainingSet(const LearnerContext& context, WeightedRows rows, Bound
   if (std::ranges::all_of(row_weights_, [](double weight) { return weight == 1; }))
     row_weights_.clear();
   std::vector<std::int32_t> class_of;
+  class_of.reserve(source_.data->classes.size());
   for (const std::string& label : source_.data->classes)
     class_of.push_back(find_class(context.classes, label));
   for (std::int32_t& label : labels_) label = class_of[label];

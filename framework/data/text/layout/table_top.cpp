@@ -48,6 +48,18 @@ bool has_made_up_names(const SampleRow& row) {
   return 4 * numbered >= 3 * row.filled;
 }
 
+/// Empties the cells of the columns in which a model takes any word for a gap.
+SampleRow without_gaps(SampleRow row, const SampleRow& header, const Schema* trained) {
+  if (trained == nullptr) return row;
+  for (const Schema::Input& input : trained->inputs) {
+    if (!input.form.words_are_missing) continue;
+    const std::size_t c = std::ranges::find(header.cells, input.name) - header.cells.begin();
+    if (c < std::min(row.cells.size(), header.cells.size()) && !looks_like_number(row.cells[c]))
+      row.cells[c].clear();
+  }
+  return row;
+}
+
 }  // namespace
 
 TableTop find_top(const Sample& sample, const ReadOptions& options, const Schema* trained) {
@@ -58,7 +70,7 @@ TableTop find_top(const Sample& sample, const ReadOptions& options, const Schema
   for (; top.has_header() && count < std::min(most_lower_headers, rows.size()); ++count) {
     const SampleRow& row = rows[count];
     if (!sample.fits(row) || row.cells == top.first->cells ||
-        !is_second_header(row, rows.subspan(count + 1)))
+        !is_second_header(without_gaps(row, *top.first, trained), rows.subspan(count + 1)))
       break;
     const std::set<std::string_view> distinct(row.cells.begin(), row.cells.end());
     const bool has_better_names =
