@@ -94,6 +94,13 @@ def test_a_folder_of_parts_is_one_table_with_its_partitions(cli, frame):
     assert "deleted rows" in cli.fails("inspect", "parts")
 
 
+def test_a_named_index_is_neither_the_target_nor_a_feature(cli, frame):
+    frame.set_index("plan").to_parquet(cli.folder / "a.parquet")
+    done = cli.run("inspect", "a.parquet", "--json", "-")
+    assert json.loads(done.stdout)["target"] == "paid"
+    assert "'plan' is left out: it is the index" in done.stderr
+
+
 def test_python_reads_parquet_with_its_own_pyarrow(cli, frame):
     frame.set_index(np.arange(len(frame)) * 3).to_parquet(cli.folder / "a.parquet")
     errors = [

@@ -45,8 +45,9 @@ std::unique_ptr<Format> open_declared(const TypedRecords& records) {
   format->description = table.description;
   format->keeps_padded_codes = true;
   for (const TypedTable::DeclaredColumn& column : table.columns) {
-    if (!format->fields.emplace_back(field_of(column)).ignored)
-      format->target = format->fields.size() - 1;
+    if (column.holds != TypedTable::DeclaredColumn::Holds::row_labels)
+      format->target = format->fields.size();
+    format->fields.push_back(field_of(column));
   }
   return format;
 }
