@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/current_call.hpp"
+#include "core/base/text.hpp"
 #include "moot/host/runtime.hpp"
 
 namespace moot {
@@ -26,7 +27,9 @@ void set_warning_handler(std::function<void(const std::string&)> handler) {
   warning_handler = std::move(handler);
 }
 
-void warn(const std::string& message) {
+void warn(const std::string& text) {
+  // A label or a cell in it must not start a new line, or command the terminal.
+  const std::string message = printable(text);
   if (CurrentCall::warn(message)) return;
   constexpr std::size_t most_remembered = 1000;
   static std::set<std::string> seen;

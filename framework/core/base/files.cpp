@@ -11,13 +11,25 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <utility>
 
 #include "core/base/decoder.hpp"
 #include "core/base/fail.hpp"
 
 namespace moot {
 namespace {
+
 constexpr std::size_t file_buffer_bytes = 1 << 16;
+
+std::filesystem::path folder_of(const std::string& file) {
+  return std::filesystem::path(file).parent_path() / ".";
+}
+
+std::string temporary_name(const std::string& file) {
+  static std::atomic<unsigned> serial{0};
+  return fmt::format("{}.{}-{}.tmp", file, getpid(), serial++);
+}
+
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t most) {
@@ -70,14 +82,18 @@ OutputFile::OutputFile(std::string path, Mode mode, std::uint64_t kept)
     return;
   }
   // A symbolic link stays a link, and the file keeps its permissions.
-  static std::atomic<unsigned> serial{0};
   destination_ = exists ? std::filesystem::canonical(path_).string() : path_;
-  do {
-    temporary_ = fmt::format("{}.{}-{}.tmp", destination_, getpid(), serial++);
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (descriptor_ < 0 && errno == EEXIST);
-  if (descriptor_ < 0) refuse();
-  if (exists) fchmod(descriptor_, status.st_mode & 0777);
+  const mode_t permissions = exists ? status.st_mode & 0777 : 0666;
+  // A file with no name vanishes with its process. Not every file system can make one.
+  if (access("/proc/self/fd", F_OK) == 0)
+    descriptor_ =
+        open(folder_of(destination_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, permissions);
+  while (descriptor_ < 0) {
+    temporary_ = temporary_name(destination_);
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+    if (descriptor_ < 0 && errno != EEXIST) refuse();
+  }
+  if (exists) fchmod(descriptor_, permissions);
 }
 
 OutputFile::~OutputFile() {
@@ -123,11 +139,22 @@ void OutputFile::sync() const { fdatasync(descriptor_); }
 
 void OutputFile::commit() {
   flush();
-  if (temporary_.empty()) return;
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), destination_.c_str()) != 0) refuse();
+  if (destination_.empty()) return;
+  if (fsync(descriptor_) != 0) refuse();
+  // Only a file that has a name can take the place of another.
+  while (temporary_.empty()) {
+    const std::string name = temporary_name(destination_);
+    const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);
+    if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+      temporary_ = name;
+    } else if (errno != EEXIST) {
+      refuse();
+    }
+  }
+  if (rename(temporary_.c_str(), destination_.c_str()) != 0) refuse();
   temporary_.clear();
   // The new name is on the disk only once its directory is. Not every file system can do that.
-  const std::filesystem::path folder = std::filesystem::path(destination_).parent_path() / ".";
+  const std::filesystem::path folder = folder_of(std::exchange(destination_, {}));
   if (const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); opened >= 0) {
     fsync(opened);
     close(opened);

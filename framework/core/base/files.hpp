@@ -58,7 +58,7 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
-/// Removes the files "<path>.<process>-<serial>.tmp" that OutputFile leaves if its process is
+/// Removes the files "<path>.<process>-<serial>.tmp" that OutputFile may leave if its process is
 /// killed. The caller must be the only writer of `path`.
 void remove_unfinished(const std::string& path);
 

@@ -53,7 +53,7 @@ void check_outputs(const Arguments& arguments, const std::vector<std::string>& f
     std::error_code failure;
     if (path == "-" || std::filesystem::is_other(path, failure)) continue;
     for (const std::string& input : inputs) {
-      if (std::filesystem::equivalent(path, input, failure)) {
+      if (std::filesystem::equivalent(path, input == "-" ? "/dev/stdin" : input, failure)) {
         throw BadInput(fmt::format("{}: is an input, and --{} would overwrite it", path, flag));
       }
     }

@@ -36,7 +36,7 @@ JournalledStream::JournalledStream(const std::string& model, const Registry& reg
     : registry_(registry),
       options_(options),
       lock_(regular_checkpoint(options.checkpoint)),
-      journal_(journal_path(options.checkpoint)) {
+      journal_(journal_path(options.checkpoint), options.checkpoint) {
   restore(model);
   // The journal is replayed under the settings that it was written under, and these come after.
   if (options.max_pending || !options.classes.empty()) {

@@ -1,6 +1,7 @@
 #include "live/service/write_ahead_log.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -22,15 +23,20 @@ std::string crc_text(std::string_view bytes) {
                      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-WriteAheadLog::WriteAheadLog(std::string path) : path_(std::move(path)) {}
+WriteAheadLog::WriteAheadLog(std::string path, std::string checkpoint)
+    : path_(std::move(path)), checkpoint_(std::move(checkpoint)) {}
 
 WriteAheadLog::~WriteAheadLog() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
 void WriteAheadLog::open_file() {
-  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  struct stat status {};
+  const bool exists = stat(checkpoint_.c_str(), &status) == 0;
+  const mode_t permissions = exists ? (status.st_mode & 0666) | S_IRUSR | S_IWUSR : 0666;
+  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, permissions);
   if (descriptor_ < 0) break_off();
+  if (exists) fchmod(descriptor_, permissions);
 }
 
 void WriteAheadLog::break_off() {

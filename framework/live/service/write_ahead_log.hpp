@@ -18,7 +18,8 @@ namespace moot {
 /// one flush of the disk. Failures are Unavailable.
 class WriteAheadLog {
  public:
-  explicit WriteAheadLog(std::string path);
+  /// Its file gets the permissions of the `checkpoint`, if that exists, since both hold rows.
+  WriteAheadLog(std::string path, std::string checkpoint);
   WriteAheadLog(const WriteAheadLog&) = delete;
   WriteAheadLog& operator=(const WriteAheadLog&) = delete;
   ~WriteAheadLog();
@@ -47,6 +48,7 @@ class WriteAheadLog {
   [[noreturn]] void break_off();
 
   std::string path_;
+  std::string checkpoint_;
   int descriptor_ = -1;
   /// The offset at which the committed records end.
   std::uint64_t end_ = 0;
