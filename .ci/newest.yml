@@ -6,7 +6,6 @@ dependencies:
   - gcc_linux-64
   - gxx_linux-64
   - cmake
-  - cpp-httplib
   - doctest
   - eigen
   - expat

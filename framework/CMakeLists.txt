@@ -69,11 +69,7 @@ set_target_properties(moot_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot_server PRIVATE . include)
 target_compile_options(moot_server PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(moot_server PRIVATE
-  moot::sdk httplib::httplib Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
-add_library(moot-server MODULE)
-set_target_properties(moot-server PROPERTIES
-  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/moot)
-target_link_libraries(moot-server PRIVATE moot_server moot_host)
+  moot::sdk Boost::headers ZLIB::ZLIB Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS fronts/cli/*.cpp)
 add_executable(moot ${sources})
@@ -82,7 +78,6 @@ set_target_properties(moot PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot PRIVATE .)
 target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-Og>)
 target_link_libraries(moot PRIVATE
-  moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-add_dependencies(moot moot-server)
+  moot_server moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(data/parquet/module)

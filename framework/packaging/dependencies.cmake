@@ -25,11 +25,3 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(MOOT_HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(MOOT_HOST_LIBRARIES REQUIRED IMPORTED_TARGET
   libutf8proc>=2.6 libxxhash>=0.8 libzstd>=1.5.4 minizip>=1.1 nanoflann>=1.4.2)
-
-# The layout of its classes depends on the flags that it was built with. Debian 12 tells them to
-# pkg-config, and others to CMake.
-find_package(httplib QUIET)
-if(NOT httplib_FOUND)
-  pkg_check_modules(MOOT_HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib>=0.11.4)
-  add_library(httplib::httplib ALIAS PkgConfig::MOOT_HTTPLIB)
-endif()

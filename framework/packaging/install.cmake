@@ -7,8 +7,6 @@ set_property(TARGET moot APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS moot moot_host EXPORT moot-targets
   RUNTIME DESTINATION bin COMPONENT runtime
   LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development)
-set_property(TARGET moot-server APPEND PROPERTY INSTALL_RPATH "$ORIGIN/..")
-install(TARGETS moot-server LIBRARY DESTINATION lib/moot COMPONENT runtime)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION share/moot COMPONENT runtime)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/framework/include/ DESTINATION include COMPONENT development)
 

@@ -1,7 +1,6 @@
 # What a wheel adds to the installation: the licences of the shared libraries that auditwheel copies
 # into it. Those of the C and C++ runtimes, zlib and Expat are on every system that runs Python.
 get_target_property(plugins moot_plugins MANUALLY_ADDED_DEPENDENCIES)
-list(APPEND plugins moot-server)
 list(TRANSFORM plugins REPLACE "(.+)" "$<TARGET_FILE:\\1>")
 string(CONFIGURE [[
   file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries

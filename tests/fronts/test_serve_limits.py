@@ -81,13 +81,17 @@ def test_a_gzip_body_is_limited_as_it_unpacks(server):
     assert server("/predict", gzip.compress(BODY), headers=packed) == server("/predict", BODY)
     for path in ["/predict", "/no%0Aroute"]:
         server.refuses(413, path, gzip.compress(b" " * 1_000_000), headers=packed)
+    server.refuses(400, "/predict", gzip.compress(BODY)[:-9], headers=packed)
     server.refuses(413, "/predict", b" " * 3_000_000)
 
 
 @pytest.mark.parametrize(
     ("head", "status"),
     [
-        (b"POST /predict HTTP/1.1\r\nContent-Length: 99999999999999999999999", 413),
+        (b"POST /predict HTTP/1.1\r\nContent-Length: 999999999999999999", 413),
+        (b"POST /predict HTTP/1.1\r\nContent-Length: 99999999999999999999999", 400),
+        (b"POST /predict HTTP/1.1\r\nTransfer-Encoding: gzip", 400),
+        (b"POST /predict HTTP/1.1\r\nContent-Length: 32\r\nContent-Encoding: br", 415),
         (b"POST /predict HTTP/1.1\r\nContent-Length: 2001\r\nExpect: 100-continue", 413),
         (b"POST /predict HTTP/1.1\r\nContent-Length: -1", 400),
         (b"POST /predict HTTP/1.1\r\nContent-Length: 5\r\nTransfer-Encoding: chunked", 400),
@@ -114,6 +118,49 @@ def test_a_connection_takes_many_requests_even_without_waiting(server):
     with server.connect() as client:
         client.sendall((post + LIVENESS) * 100 + b"GET /v2 HTTP/1.1\r\nConnection: close\r\n\r\n")
         assert client.makefile("rb").read().count(b"HTTP/1.1 200 OK") == 201
+
+
+CHUNKS = b"%x;note=1\r\n%s\r\n0\r\nDigest: none\r\n\r\n" % (len(BODY), BODY)
+
+
+@pytest.mark.parametrize(
+    ("start", "body"),
+    [
+        (b"/predict HTTP/1.1\r\nCookie: " + b"c" * 15_000, BODY),
+        (b"http://localhost/pre%64ict?trace=1 HTTP/1.1", BODY),
+        (b"/predict HTTP/1.1\r\nTransfer-Encoding: Chunked", CHUNKS),
+        (b"/predict HTTP/1.0\r\nConnection: Keep-Alive", BODY),
+    ],
+    ids=["long header", "whole URL", "trailers", "HTTP 1.0"],
+)
+def test_every_form_that_http_allows_is_answered_and_another_may_follow(server, start, body):
+    length = b"" if body is CHUNKS else b"\r\nContent-Length: %d" % len(body)
+    with server.connect() as client:
+        client.sendall(b"POST " + start + length + b"\r\n\r\n" + body)
+        assert read_reply(client) == (200, server("/predict", BODY))
+        client.sendall(b"GET /v2/health/live HTTP/1.1\r\nConnection: CLOSE\r\n\r\n")
+        assert client.makefile("rb").read().endswith(b'{"live":true}')
+
+
+def test_a_client_that_waits_for_leave_to_send_gets_it(server):
+    with server.connect() as client:
+        client.sendall(
+            b"POST /predict HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+            % len(BODY)
+        )
+        assert client.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        client.sendall(BODY)
+        assert read_reply(client)[0] == 200
+
+
+def test_stalled_connections_do_not_keep_the_health_checks_out(moot):
+    with Server(moot.folder, "model.moot", "--max-connections", 2, "--timeout", 600) as server:
+        with contextlib.ExitStack() as stack:
+            for _ in range(150):
+                stack.enter_context(server.connect()).sendall(b"POST /pre")
+            assert server("/v2/health/ready")["ready"]
+            server.refuses(503, "/predict", BODY)
+        server.terminate()
 
 
 def test_other_paths_and_methods(server):

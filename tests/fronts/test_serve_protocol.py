@@ -1,5 +1,6 @@
 """The Open Inference Protocol's REST routes. tests/python tries them with another's client."""
 
+import base64
 import os
 from pathlib import Path
 
@@ -21,10 +22,12 @@ def tensor(name, values, **changes):
 
 
 COLUMNS = [tensor("x1", X[:, 0]), tensor("x2", X[:, 1])]
+BASE64 = np.array([base64.b64encode(text.encode()).decode() for text in X[:, 1].astype(str)])
 LAYOUTS = [
     COLUMNS,
     [tensor("x2", X[:, 1:]), tensor("x1", X[:, :1], data=X[:, :1].tolist())],
     [COLUMNS[0], tensor("x2", X[:, 1].astype(str), datatype="BYTES")],
+    [COLUMNS[0], tensor("x2", BASE64, datatype="BYTES", parameters={"content_type": "base64"})],
     [tensor("input-0", X)],
     [tensor("input-0", X, data=X.tolist(), parameters={"content_type": "np"})],
 ]

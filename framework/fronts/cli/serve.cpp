@@ -1,6 +1,5 @@
 #include "fronts/server/serve.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +9,6 @@
 
 #include "fronts/cli/commands.hpp"
 #include "fronts/cli/common_flags.hpp"
-#include "moot/host/runtime.hpp"
 
 namespace moot::cli {
 namespace {
@@ -29,28 +27,12 @@ std::string token_of(const Arguments& arguments) {
     token.resize(file.read(token.data(), std::ssize(token)).gcount());
   }
   token.erase(token.find_last_not_of(" \t\r\n") + 1);
-  // cpp-httplib would decode a % in the header, so that such a token could never match.
-  const auto is_allowed = [](char letter) {
-    return letter > ' ' && letter <= '~' && letter != '%';
-  };
+  const auto is_allowed = [](char letter) { return letter > ' ' && letter <= '~'; };
   if (token.empty() || token.size() > longest || !std::ranges::all_of(token, is_allowed)) {
-    throw BadInput(fmt::format(
-        "{}: a token must be one word of 1 to {} ASCII characters, without %", source, longest));
+    throw BadInput(
+        fmt::format("{}: a token must be one word of 1 to {} ASCII characters", source, longest));
   }
   return token;
-}
-
-/// The server is a module beside the library. Debian's cpp-httplib brings OpenSSL with it, which
-/// would slow the start of every command, and clash with the newer one that the Parquet module may
-/// need.
-auto load_server() {
-  Dl_info library{};
-  dladdr(version(), &library);
-  const auto path = std::filesystem::path(library.dli_fname).parent_path() / "moot/moot-server.so";
-  void* module = dlopen(path.c_str(), RTLD_NOW);
-  void* serve = module != nullptr ? dlsym(module, "moot_serve") : nullptr;
-  if (serve == nullptr) throw Failure(fmt::format("cannot load the server: {}", dlerror()));
-  return reinterpret_cast<decltype(&server::moot_serve)>(serve);
 }
 
 int run_serve(const Arguments& arguments) {
@@ -72,11 +54,11 @@ int run_serve(const Arguments& arguments) {
   server::Limits& limits = options.limits;
   limits.body_bytes = arguments.integer("max-body", limits.body_bytes, 1);
   limits.rows = arguments.integer("max-rows", limits.rows, 1);
-  // cpp-httplib 0.11 refuses a socket whose descriptor is 1,024 or more.
+  // A process may usually have 1,024 descriptors open.
   limits.connections = arguments.integer("max-connections", limits.connections, 1, 900);
   limits.timeout = std::chrono::duration<double>(
       arguments.number("timeout", limits.timeout.count(), 0.01, 3600));
-  load_server()(options, registry_of(arguments));
+  server::serve(options, registry_of(arguments));
   return 0;
 }
 

@@ -1,80 +1,63 @@
 #include "fronts/server/connection.hpp"
 
 #include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
+#include <array>
+#include <boost/asio/error.hpp>
+#include <boost/beast/http/error.hpp>
 #include <utility>
 
 namespace moot::server {
 
-Connection::Connection(int socket, int stopping, const Limits& limits)
-    : socket_(socket), stopping_(stopping), limits_(limits) {}
+using Clock = std::chrono::steady_clock;
 
 Connection::~Connection() { close(socket_); }
 
-Connection::Clock::time_point Connection::next_deadline() const {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(limits_.timeout);
+void Connection::allow_time(Seconds time) {
+  deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
 }
 
-bool Connection::wait(short event, Clock::time_point deadline, int other) const {
+bool Connection::wait(short event, int other) const {
   pollfd watched[] = {{socket_, event, 0}, {other, POLLIN, 0}};
   for (;;) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - Clock::now());
     if (left.count() <= 0) return false;
     if (poll(watched, 2, static_cast<int>(left.count())) >= 0 || errno != EINTR)
       return watched[0].revents != 0;
   }
 }
 
-bool Connection::receive() {
-  const ssize_t count = recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
-  input_ = {buffer_.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
-  return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
-}
+bool Connection::await_input(int stopping) const { return wait(POLLIN, stopping); }
 
-bool Connection::await_request() {
-  if (input_.empty() && !(wait(POLLIN, next_deadline(), stopping_) && receive())) return false;
-  deadline_ = next_deadline();
-  allowance_ = limits::head_bytes;
-  is_in_body_ = false;
-  return true;
-}
-
-void Connection::start_body() {
-  // The body's own size is checked as it is decoded. This leaves room for the framing of chunks.
-  allowance_ = 2 * limits_.body_bytes + limits::head_bytes;
-  is_in_body_ = true;
-}
-
-ssize_t Connection::read(char* bytes, std::size_t size) {
-  if (!is_reading_) return -1;
-  if (allowance_ == 0) overrun_ = is_in_body_ ? 413 : 431;
-  while (overrun_ == 0 && input_.empty()) {
-    // The client may be waiting for "100 Continue".
-    if (!flush()) return -1;
-    if (!wait(POLLIN, deadline_)) {
-      overrun_ = 408;
-    } else if (!receive()) {
-      return 0;
+std::size_t Connection::receive(boost::asio::mutable_buffer bytes, Error& error) {
+  error = boost::beast::http::error::buffer_overflow;
+  if (allowance_ == 0) return 0;
+  error = boost::beast::error::timeout;
+  while (Clock::now() < deadline_) {
+    const ssize_t count =
+        recv(socket_, bytes.data(), std::min(bytes.size(), allowance_), MSG_DONTWAIT);
+    if (count > 0) {
+      error = {};
+      allowance_ -= count;
+      return count;
     }
+    if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+      error = boost::asio::error::eof;
+      break;
+    }
+    if (!wait(POLLIN)) break;
   }
-  if (overrun_ != 0) return -1;
-  const std::size_t count = input_.copy(bytes, std::min(size, allowance_));
-  input_.remove_prefix(count);
-  allowance_ -= count;
-  return static_cast<ssize_t>(count);
+  return 0;
 }
 
-ssize_t Connection::write(const char* bytes, std::size_t size) {
-  output_.append(bytes, size);
-  return static_cast<ssize_t>(size);
-}
-
-bool Connection::flush() {
+bool Connection::flush(Seconds time) {
   const std::string whole = std::exchange(output_, {});
-  const Clock::time_point deadline = next_deadline();
+  allow_time(time);
   for (std::string_view rest = whole; !rest.empty();) {
     const ssize_t sent = send(socket_, rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (sent < 0 && ((errno != EAGAIN && errno != EINTR) || !wait(POLLOUT, deadline))) return false;
+    if (sent < 0 && ((errno != EAGAIN && errno != EINTR) || !wait(POLLOUT))) return false;
     rest.remove_prefix(std::max<ssize_t>(sent, 0));
   }
   return true;
@@ -82,9 +65,12 @@ bool Connection::flush() {
 
 void Connection::linger() {
   shutdown(socket_, SHUT_WR);
-  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
-  while (wait(POLLIN, deadline) && receive()) {
-  }
+  allow_time(Seconds(1));
+  allow_bytes(SIZE_MAX);
+  std::array<char, 16384> unwanted{};
+  for (Error error; !error;) receive(boost::asio::buffer(unwanted), error);
 }
+
+void Connection::hang_up() const { shutdown(socket_, SHUT_RDWR); }
 
 }  // namespace moot::server

@@ -1,81 +1,64 @@
-// A client's socket, as cpp-httplib reads and writes it, with the limits that the library lacks.
+// A client's socket, as a stream that Boost.Beast reads requests from and writes replies to.
 #pragma once
 
-#include <httplib.h>
-
-#include <array>
-
-#include "fronts/server/limits.hpp"
+#include <boost/asio/buffer.hpp>
+#include <boost/beast/core/error.hpp>
+#include <chrono>
+#include <string>
 
 namespace moot::server {
 
-/// cpp-httplib's own stream times each read apart, so a client that sends a byte now and then holds
-/// its thread for ever, and it takes headers of any size. This one gives a whole request a deadline
-/// and an allowance of bytes. A reply is gathered, and goes out in one piece.
-class Connection final : public httplib::Stream {
+/// Asio's blocking sockets have no time limit. Here a whole request has a deadline and an allowance
+/// of bytes, so a client that sends a byte now and then cannot hold its thread for ever.
+class Connection {
  public:
-  /// Owns the socket. `stopping` is a descriptor that becomes readable when the server is to end.
-  Connection(int socket, int stopping, const Limits& limits);
+  using Error = boost::beast::error_code;
+  using Seconds = std::chrono::duration<double>;
+
+  /// Owns the socket.
+  explicit Connection(int socket) : socket_(socket) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
-  ~Connection() override;
+  ~Connection();
 
-  /// Waits for a request to start. False if none does in time, or before the server ends.
-  bool await_request();
-  /// Call this once the headers are read, so that more bytes may come.
-  void start_body();
-  /// After this every read fails at once.
-  void stop_reading() { is_reading_ = false; }
-  /// Sends what has been written. False if the client does not take it in time.
-  bool flush();
+  /// Reading fails with Beast's `timeout` after this long.
+  void allow_time(Seconds time);
+  /// Reading fails with Beast's `buffer_overflow` after this many more bytes.
+  void allow_bytes(std::size_t bytes) { allowance_ = bytes; }
+  /// False if nothing comes in the time allowed, or before the descriptor `stopping` can be read.
+  [[nodiscard]] bool await_input(int stopping) const;
+  /// Sends what has been written, in one piece. False if the client does not take it in that time.
+  bool flush(Seconds time);
   /// Lets the client finish sending, since closing on unread bytes could destroy the last reply.
   void linger();
+  /// Makes every wait end at once. Any thread may call this.
+  void hang_up() const;
 
-  /// The HTTP status for a request that ran past its deadline or its allowance; otherwise 0.
-  [[nodiscard]] int overrun() const { return overrun_; }
-  /// Forgets what has been written but not sent.
-  void discard_reply() { output_.clear(); }
-
-  ssize_t read(char* bytes, std::size_t size) override;
-  ssize_t write(const char* bytes, std::size_t size) override;
-  using httplib::Stream::write;
-  [[nodiscard]] socket_t socket() const override { return socket_; }
-  [[nodiscard]] bool is_readable() const override { return true; }
-  // No route asks who the client is.
-  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  // Each release of cpp-httplib declares some of these.
-  // NOLINTBEGIN(modernize-use-override)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpragmas"
-#pragma GCC diagnostic ignored "-Winconsistent-missing-override"
-  [[nodiscard]] bool is_writable() const { return true; }
-  [[nodiscard]] bool wait_readable() const { return true; }
-  [[nodiscard]] bool wait_writable() const { return true; }
-  [[nodiscard]] time_t duration() const { return 0; }
-#pragma GCC diagnostic pop
-  // NOLINTEND(modernize-use-override)
+  template <class Buffers>
+  std::size_t read_some(const Buffers& buffers, Error& error) {
+    return receive(*boost::asio::buffer_sequence_begin(buffers), error);
+  }
+  template <class Buffers>
+  std::size_t write_some(const Buffers& buffers, Error& error) {
+    error = {};
+    const std::size_t before = output_.size();
+    output_.resize(before + boost::asio::buffer_size(buffers));
+    return boost::asio::buffer_copy(boost::asio::buffer(output_) + before, buffers);
+  }
+  // Beast asks that a stream declares these forms too, which would throw. It calls neither.
+  template <class Buffers>
+  std::size_t read_some(const Buffers& buffers);
+  template <class Buffers>
+  std::size_t write_some(const Buffers& buffers);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  [[nodiscard]] Clock::time_point next_deadline() const;
   /// False if the socket is not ready by the deadline, or before `other` can be read.
-  [[nodiscard]] bool wait(short event, Clock::time_point deadline, int other = -1) const;
-  /// Fills the buffer. False at the end of the input.
-  bool receive();
+  [[nodiscard]] bool wait(short event, int other = -1) const;
+  std::size_t receive(boost::asio::mutable_buffer bytes, Error& error);
 
   int socket_;
-  int stopping_;
-  const Limits& limits_;
-  Clock::time_point deadline_;
+  std::chrono::steady_clock::time_point deadline_;
   std::size_t allowance_ = 0;
-  bool is_in_body_ = false;
-  bool is_reading_ = true;
-  int overrun_ = 0;
-  std::array<char, 16384> buffer_{};
-  /// The part of the buffer that is still unread. It may hold the next request.
-  std::string_view input_;
   std::string output_;
 };
 

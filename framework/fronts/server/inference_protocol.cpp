@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <charconv>
+#include <deque>
 #include <set>
 
 #include "fronts/server/limits.hpp"
@@ -37,6 +40,27 @@ struct InputTensor {
     if (cells.size() != rows * columns)
       data.refuse(
           fmt::format("has {} values, and its shape needs {}", cells.size(), rows * columns));
+    if (is_base64(input)) decode_cells(data);
+  }
+
+  /// MLServer's content types say how a tensor's texts are written. Its others need no decoding.
+  static bool is_base64(const Field& input) {
+    return input.has("parameters") && input.at("parameters").has("content_type") &&
+           input.at("parameters").at("content_type").string() == "base64";
+  }
+
+  void decode_cells(const Field& data) try {
+    namespace iterators = boost::archive::iterators;
+    using Bytes = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+    for (const JsonValue*& cell : cells) {
+      if (cell->kind != JsonValue::Kind::string) continue;
+      const std::size_t digits = cell->text.find_last_not_of('=') + 1;
+      JsonValue& plain = decoded.emplace_back(JsonValue{.kind = cell->kind});
+      std::copy_n(Bytes(cell->text.c_str()), digits * 6 / 8, std::back_inserter(plain.text));
+      cell = &plain;
+    }
+  } catch (const boost::archive::iterators::dataflow_exception&) {
+    data.refuse("is not base64, as its content_type says");
   }
 
   static std::uint32_t size_of(const Field& size) {
@@ -63,6 +87,7 @@ struct InputTensor {
   std::size_t rows = 0;
   std::size_t columns = 0;
   std::vector<const JsonValue*> cells;
+  std::deque<JsonValue> decoded;
 };
 
 /// The start of a tensor's object, which is left open for its data.

@@ -1,6 +1,8 @@
 #include "fronts/server/serve.hpp"
 
+#include <arpa/inet.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
@@ -50,7 +52,7 @@ bool is_loopback(const std::string& host) {
 
 }  // namespace
 
-void moot_serve(const ServeOptions& options, const Registry& registry) {
+void serve(const ServeOptions& options, const Registry& registry) {
   if (options.token.empty() && !is_loopback(options.host)) {
     throw WrongCall(
         fmt::format("--host {} is no loopback address, so it needs a token: give --token-file, or "

@@ -19,6 +19,6 @@ struct ServeOptions {
 };
 
 /// Returns after SIGTERM or SIGINT. Call it before any other thread has started.
-extern "C" void moot_serve(const ServeOptions& options, const Registry& registry);
+void serve(const ServeOptions& options, const Registry& registry);
 
 }  // namespace moot::server
