@@ -1,5 +1,7 @@
 #include "core/config/settings.hpp"
 
+#include <fmt/ranges.h>
+
 #include <charconv>
 
 #include "core/base/fail.hpp"
