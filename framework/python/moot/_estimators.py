@@ -148,8 +148,8 @@ class EstimatorMember(plugin.Classifier):
             elif column.type != "text":
                 # LightGBM allows no colon in a name.
                 frame[column.name.replace(":second", "_second")] = cells
-        table = as_table(pandas.DataFrame(frame))
-        return table.select(trained_names(self.estimator) or table.names).data
+        whole, names = pandas.DataFrame(frame), trained_names(self.estimator)
+        return as_table(whole).select(names).data if names else whole
 
     def fit(self, X: Any, y: NDArray[np.int32], weights: Doubles) -> None:
         if not weights.all():
