@@ -23,3 +23,7 @@ dependencies:
   - pytest-xdist
   - ruff=0.16
   - mypy=1.20
+  # On conda-forge, these two lag far behind their own releases.
+  - pip:
+      - catboost
+      - river

@@ -34,7 +34,9 @@ moot_layer(system/predictions ${core} ${data} system/model)
 set(system system/model system/predictions)
 
 moot_layer(live/stream ${core} ${data} ${system})
-moot_layer(live/service ${core} ${data} ${system} live/stream)
+moot_layer(live/journal ${core} ${data} ${system} live/stream)
+moot_layer(live/files ${core} ${data} ${system} live/stream live/journal)
+moot_layer(live/service ${core} ${data} ${system} live/stream live/journal)
 
 moot_layer(study/synthetic ${core} ${data})
 moot_layer(study/studies ${core} ${data} ${system} live/stream study/synthetic)

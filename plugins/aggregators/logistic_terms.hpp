@@ -20,8 +20,9 @@ class LogisticTerms {
                           "how a member's probabilities for a class and the first class compare"),
         Parameter::number("smoothing", 0.01, "added to probabilities in a log ratio").between(0, 1),
         Parameter::boolean("intercept", true, "a bias per class"),
-        Parameter::choice("prior.mean", {"equal", "zero", "accuracy"},
-                          "of the members' weights: 1 / members, 0, shares of accuracy, or a list")
+        Parameter::choice(
+            "prior.mean", {"equal", "zero", "accuracy", "fitted"},
+            "of the weights: 1 / members, 0, shares of accuracy, as fitted, or a list")
             .or_types(MOOT_NUMBER_LIST)
             .between(-1e6, 1e6),
         Parameter::number("prior.variance", prior_variance, "of every weight").between(0, 1e6),
@@ -42,6 +43,7 @@ class LogisticTerms {
         own_slopes_(confident_ && setup.is("slopes", "each")),
         nonnegative_(setup.is("constraint", "nonnegative")),
         by_accuracy_(setup.is("prior.mean", "accuracy")),
+        as_fitted_(setup.is("prior.mean", "fitted")),
         prior_mean_(setup.numbers("prior.mean")),
         prior_variance_(setup.number("prior.variance")) {
     if (!setup.text("prior.mean").empty()) {
@@ -100,6 +102,10 @@ class LogisticTerms {
       }
       normalise(accuracy);
       if (sum(accuracy) > 0) mean = accuracy;
+    }
+    if (as_fitted_) {
+      for (std::size_t m = 0; m < members_; ++m) mean[m] = validation.member_weight(m);
+      normalise(mean);
     }
     mean.resize(size());
     if (own_slopes_) std::copy_n(mean.begin(), members_, mean.begin() + first_slope());
@@ -252,6 +258,7 @@ class LogisticTerms {
   bool own_slopes_;
   bool nonnegative_;
   bool by_accuracy_;
+  bool as_fitted_;
   std::vector<double> prior_mean_;
   double prior_variance_;
   /// Of each member's confidence, under `own_slopes_`.

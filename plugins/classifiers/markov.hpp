@@ -2,6 +2,7 @@
 // learns which label follows the latest one known, so it stays honest when labels come late.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "common/probability.hpp"
@@ -48,10 +49,7 @@ class Markov {
   }
 
   void learn(const Input& row, std::int32_t label, Time time) {
-    // In training each label followed the one just before, which says nothing of a late one.
-    if (labels_.empty() && time.now > time.step) {
-      for (std::vector<double>& followers : counts_) std::ranges::fill(followers, 0.0);
-    }
+    if (labels_.empty() && time.now > time.step) look_ahead(time.now - time.step + 1);
     // The latest label when that row was predicted is the last to have arrived before its step.
     const auto later = std::ranges::lower_bound(arrivals_, time.step) - arrivals_.begin();
     if (later > 0) count(labels_[later - 1], label, row.row_weight(0));
@@ -77,6 +75,23 @@ class Markov {
  private:
   /// A label later than this many others teaches it nothing.
   static constexpr std::size_t longest_delay = 2048;
+
+  /// In training each label followed the one just before. If labels come late, a run lasts that
+  /// many rows with a lower chance, and after it any class may come. The rows within one delay are
+  /// much alike, so this guess counts for two delays' worth of them.
+  void look_ahead(double rows) {
+    std::vector<double> shares(counts_.size());
+    for (const std::vector<double>& followers : counts_) {
+      for (std::size_t k = 0; k < shares.size(); ++k) shares[k] += followers[k];
+    }
+    normalise(shares);
+    for (std::size_t latest = 0; latest < counts_.size(); ++latest) {
+      std::vector<double>& followers = counts_[latest];
+      const double stays = std::pow(ratio(followers[latest], sum(followers)), rows);
+      for (std::size_t k = 0; k < shares.size(); ++k)
+        followers[k] = 2 * rows * ((1 - stays) * shares[k] + (k == latest ? stays : 0));
+    }
+  }
 
   void count(std::size_t latest, std::size_t label, double weight) {
     std::vector<double>& followers = counts_[latest];

@@ -46,7 +46,7 @@ class Adaptive {
     forecast(eta, {each.data(), filters_.size(), eta.rows()}, probabilities);
     std::uint32_t classes = eta.rows();
     payload(classes);
-    payload.fixed(each);
+    transfer_forecasts(payload, each, classes > many_classes);
     for (std::size_t i = 0; i < filters_.size(); ++i) {
       if (is_in_use(i)) filters_[i].belief.walk(filters_[i].variance);
     }
@@ -59,7 +59,7 @@ class Adaptive {
     payload(classes);
     payload.require(classes <= eta.rows());
     const Scratch<double> issued(filters_.size() * classes);
-    payload.fixed(issued);
+    transfer_forecasts(payload, issued, payload.rest().count < issued.size() * sizeof(double));
     reweigh({issued.data(), filters_.size(), classes}, label);
     // A likelihood to the power t moves a belief as the whole of it moves one t times as wide.
     const double power = cautious_ ? 1 / std::cbrt(mean_age_ + 1) : 1;
@@ -105,6 +105,17 @@ class Adaptive {
     double variance;
     GaussianBelief belief{};
   };
+
+  /// With more classes than this, a waiting row keeps its forecasts in single precision.
+  static constexpr std::size_t many_classes = 32;
+
+  static void transfer_forecasts(Archive& payload, std::span<double> forecasts, bool as_floats) {
+    if (!as_floats) return payload.fixed(forecasts);
+    std::vector<float> rounded(forecasts.begin(), forecasts.end());
+    payload(rounded);
+    payload.require(rounded.size() == forecasts.size());
+    std::ranges::copy(rounded, forecasts.begin());
+  }
 
   /// The first always is.
   [[nodiscard]] bool is_in_use(std::size_t i) const {

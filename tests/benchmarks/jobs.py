@@ -230,22 +230,42 @@ def compare_qda():
 
 
 def against_river(system, target):
-    from river.ensemble import AdaptiveRandomForestClassifier
+    from river.forest import ARFClassifier
 
-    data, rows = Split("streams/elec2.csv", 0.1, shuffle=False), 6000
+    data = Split("streams/elec2.csv", 0.1, shuffle=False)
 
     def peer():
-        forest, answers = AdaptiveRandomForestClassifier(10, seed=0), []
-        for x, y in zip(data.query_x[:rows], data.query_y[:rows], strict=True):
+        forest, answers = ARFClassifier(10, seed=0), []
+        for x, y in zip([*data.x, *data.query_x], [*data.y, *data.query_y], strict=True):
             row = dict(enumerate(x.tolist()))
-            answers.append(forest.predict_one(row) or 0)
+            answers.append(forest.predict_one(row) if len(answers) >= len(data.y) else 0)
             forest.learn_one(row, int(y))
-        return np.array(answers)
+        return np.array(answers[len(data.y) :])
 
-    scale = len(data.query_y) / rows
-    return Job(
-        ["stream", system, *data.files], "River", peer, data.same_accuracy, target, scale, False
-    )
+    words = ["stream", system, *data.files]
+    return Job(words, "River", peer, data.same_accuracy, target, batch=False)
+
+
+def against_capymoa(system, target):
+    """By CapyMOA's own loop, which runs in Java."""
+    from capymoa.classifier import AdaptiveRandomForestClassifier
+    from capymoa.evaluation import prequential_evaluation
+    from capymoa.stream import ARFFStream
+
+    data = Split("streams/elec2.csv", 0.1, shuffle=False)
+    header = [f"@attribute x{c} numeric" for c in range(data.x.shape[1])]
+    rows = [line for name in data.files for line in Path(name).read_text().splitlines()[1:]]
+    lines = ["@relation elec2", *header, "@attribute class {0,1}", "@data", *rows]
+    Path("all.arff").write_text("\n".join(lines))
+
+    def peer():
+        stream = ARFFStream(str(Path("all.arff").absolute()))
+        forest = AdaptiveRandomForestClassifier(stream.get_schema(), ensemble_size=10)
+        run = prequential_evaluation(stream, forest, store_predictions=True)
+        return np.array(run.predictions()[len(data.y) :], int)
+
+    words = ["stream", system, *data.files]
+    return Job(words, "CapyMOA", peer, data.same_accuracy, target, batch=False)
 
 
 def logistic_stream(members, rows, updater):
@@ -299,8 +319,9 @@ JOBS = {
     "forest": lambda: score_forest(singly=False),
     "forest-one-row": lambda: score_forest(singly=True),
     "compare-qda": compare_qda,
-    "stream-auto": lambda: against_river("stream-auto", 50),
-    "arf": lambda: against_river("arf", 100),
+    "stream-auto": lambda: against_river("stream-auto", 30),
+    "stream-auto-capymoa": lambda: against_capymoa("stream-auto", 4),
+    "arf": lambda: against_river("arf", None),
     "particle": particle,
     "gaussian": gaussian,
     "qda-elm-satimage": lambda: predict_elm("qda", "satimage"),

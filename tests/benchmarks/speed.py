@@ -1,7 +1,7 @@
 """Runs Moot and its peers in turn on the same data with two threads, and prints medians and ratios.
 
 Usage: speed.py [JOB...]. Fails if answers disagree; a missed target is only marked. The jobs
-`serve`, `streams` and `tables` have files of those names, come last, and print tables of their own.
+among REPORTS come last, and print tables of their own.
 """
 
 import os
@@ -15,6 +15,7 @@ from statistics import median
 import numpy as np
 import python_jobs
 import serve
+import serve_learning
 import streams
 import tables
 from jobs import JOBS
@@ -23,7 +24,16 @@ from process import BUILD
 from threadpoolctl import threadpool_limits
 
 JOBS |= python_jobs.JOBS
-REPORTS = {"serve": serve.report, "streams": streams.report, "tables": tables.report}
+REPORTS = {
+    "serve": serve.report,
+    "serve-learning": serve_learning.report,
+    "streams": streams.report,
+    "live": streams.report_live,
+    "tables": tables.report,
+    "stream-peers": streams.report_peers,
+}
+#: These take hours, so they run only when they are named.
+SLOW = {"stream-peers"}
 ROUNDS, MOST_SECONDS = 15, 25
 
 
@@ -73,7 +83,7 @@ def main():
         + "|---" * 7
         + "|"
     )
-    wanted = sys.argv[1:] or [*JOBS, *REPORTS]
+    wanted = sys.argv[1:] or [name for name in [*JOBS, *REPORTS] if name not in SLOW]
     for name in (name for name in wanted if name in JOBS):
         with tempfile.TemporaryDirectory() as folder, threadpool_limits(THREADS):
             os.chdir(folder)
@@ -88,7 +98,7 @@ def main():
             print("| " + " | ".join([name, *row]) + " |", flush=True)
             os.chdir(BUILD)
     for name in (name for name in REPORTS if name in wanted):
-        if name == "serve" or "MOOT_DATA_DIR" in os.environ:
+        if name.startswith("serve") or "MOOT_DATA_DIR" in os.environ:
             REPORTS[name]()
         else:
             print(f"{name}: skipped: needs the public data sets in MOOT_DATA_DIR")

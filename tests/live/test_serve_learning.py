@@ -68,11 +68,16 @@ def test_it_learns_as_a_stream_does_across_kills(moot):
     )
 
 
-def test_a_drift_is_counted(moot):
+def test_a_frozen_model_scores_its_labels_and_counts_a_drift(moot):
     fit(moot, {"team": [{"classifier": "lda"}], "aggregator": "mean", "drift": "adwin"})
     with Server(moot.folder, *LIVE) as server:
-        teach(server, range(1000))
-        assert server.metric("drifts_total") == 0
+        server.observe(ROWS[:1000], range(1000))
+        reply = server.learn(enumerate(LABELS[:1000]))
+        assert (
+            reply == {"learnt": 0, "scored": 1000, "unknown": 0} and "only scored" in server.log()
+        )
+        assert server.metric("learnt_labels_total") == server.metric("drifts_total") == 0
+        assert server.metric("scored_labels_total") == 1000
         server.observe(ROWS, range(len(ROWS)))
         server.learn(enumerate("ba"[k] for k in Y))
         assert server.metric("drifts_total") > 0
@@ -250,7 +255,7 @@ def test_a_journal_is_for_its_own_checkpoint_and_one_writer(moot):
         assert "is writing this checkpoint" in moot.fails("serve", *LIVE, "--port", 0)
         assert "is writing" in moot.fails("stream", "model.moot", "train.csv", *LIVE[1:])
     shutil.copy(moot.folder / "model.moot", moot.folder / "live.moot")
-    moot("stream", "live.moot", "train.csv", *LIVE[1:])
+    assert "put that one back" in moot.fails("stream", "live.moot", "train.csv", *LIVE[1:])
     assert "put that one back" in moot.fails("serve", *LIVE, "--port", 0)
     (moot.folder / "live.moot").unlink()
     assert "put that one back" in moot.fails("serve", *LIVE, "--port", 0)
@@ -290,3 +295,35 @@ def test_a_column_that_comes_late_is_taken_up_and_survives_a_kill(moot):
         assert server("/v2/models/model")["inputs"][-1]["name"] == "hint"
         inputs = [{"name": x, "datatype": "FP64", "shape": [1], "data": [1]} for x in ROWS[0]]
         assert server("/v2/models/model/infer", {"inputs": inputs})["outputs"]
+        whole = {"name": "x", "datatype": "FP64", "shape": [1, 2], "data": [1, 1]}
+        assert server("/v2/models/model/infer", {"inputs": [whole]})["outputs"]
+
+
+def test_stray_keys_change_neither_the_inputs_nor_the_size_of_other_rows(moot):
+    fit(moot)
+    sizes = []
+    for strays in {}, {f"key {k}": "text" for k in range(2000)}:
+        with Server(moot.folder, "model.moot", "--checkpoint", f"{len(strays)}.moot") as server:
+            server.observe([row | strays for row in ROWS[:3]], "pqr")
+            server.learn([("p", "a")])
+            server.observe(ROWS[:500], range(500))
+            assert len(server("/v2/models/model")["inputs"]) == 2
+            server.terminate()
+        sizes.append((moot.folder / f"{len(strays)}.moot").stat().st_size)
+    assert sizes[1] < sizes[0] + 20_000
+
+
+def test_it_starts_on_a_full_disk_and_learns_once_there_is_room(moot):
+    fit(moot)
+    with Server(moot.folder, *LIVE) as server:
+        teach(server, range(5))
+        before = state(server)
+    room = resource.getrlimit(resource.RLIMIT_FSIZE)
+    full = (4096, room[1])
+    with Server(
+        moot.folder, *LIVE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, full)
+    ) as server:
+        assert state(server) == before
+        server.refuses(503, "/observe", {"rows": ROWS[:1], "ids": [9]})
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
+        teach(server, range(5, 8))

@@ -94,3 +94,13 @@ def test_a_repeated_id_is_reported(moot):
     moot.write_csv("data.csv", rows, [*y[:57], "", "", ""], ["key", *"abcd", "y"])
     done = moot.run("stream", "stream-auto", "data.csv", "--warmup", 50, "--id", "key")
     assert "'twice' has come again" in done.stderr and "2 repeated ids" in done.stdout
+
+
+def test_an_inversion_is_reported_though_the_system_follows_it_at_once(moot):
+    x, y = blobs(3000, classes=2, gap=2)
+    data = moot.write_csv("data.csv", x, np.where(np.arange(3000) < 2000, y, 1 - y))
+    answers = Table(moot("stream", "stream-auto", data, "--events", "e.jsonl", "-o", "-"))
+    assert np.mean(answers.numbers("p_")[1820:1920].argmax(1) == 1 - y[2020:2120]) > 0.8
+    events = map(json.loads, (moot.folder / "e.jsonl").read_text().splitlines())
+    drifts = [event["row"] for event in events if event["event"] == "drift"]
+    assert drifts and 2000 < drifts[0] < 2200

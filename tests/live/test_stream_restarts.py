@@ -205,3 +205,115 @@ def test_a_bad_row_stops_every_restart_until_it_is_mended(moot):
     moot.write("data.csv", "".join(lines))
     moot(*words)
     assert outputs_of(moot)[:2] == expected[:2]
+
+
+DAILY = [
+    "stream",
+    "stream-auto",
+    "rows.csv",
+    "--id",
+    "key",
+    "--labels",
+    "labels.csv",
+    "--target",
+    "y",
+]
+DAILY += ["-o", "p.csv", "--checkpoint", "c.moot", "--resume"]
+
+
+def apart(lines):
+    """The rows without their last cell, and the labels."""
+    rows, _, labels = zip(*(line.rpartition(",") for line in lines), strict=True)
+    return [row + "\n" for row in rows], [
+        f"{row.split(',')[0]},{label}" for row, label in zip(rows, labels, strict=True)
+    ]
+
+
+def test_a_daily_job_loses_no_label_however_early_or_late(moot):
+    """Day one ends within the warm-up. Its other labels come a day after the warm-up has ended, and
+    day two brings some for rows of day three."""
+    rows, labels = apart(lines_of(900))
+    days = [
+        (1, 151, labels[1:121]),
+        (151, 501, labels[151:600]),
+        (501, 901, labels[121:151] + labels[600:]),
+    ]
+    for first, end, given in days:
+        moot.write("rows.csv", "".join([rows[0], *rows[first:end]]))
+        moot.write("labels.csv", "".join(given))
+        done = moot.run(*DAILY)
+    assert "no row was waiting" not in done.stderr
+    state = moot.json("inspect", "c.moot")
+    assert (state["steps"], state["open_tickets"]) == (700 + 30, 0)
+
+
+@pytest.mark.parametrize("ids", ["recur", "start again"])
+def test_rows_with_ids_that_came_before_are_new_if_their_cells_are(moot, ids):
+    rows, labels = apart(lines_of(900))
+
+    def renamed(lines):
+        every = 50 if ids == "recur" else 450
+        return [f"m{i % every},{line.partition(',')[2]}" for i, line in enumerate(lines)]
+
+    for day in slice(1, 451), slice(451, 901):
+        moot.write("rows.csv", "".join([rows[0], *renamed(rows[day])]))
+        moot.write("labels.csv", "".join(renamed(labels[day])))
+        scored = moot.json(*DAILY)["labelled_rows"]
+    assert scored == 450 and (moot.folder / "p.csv").read_text().count("\n") == 1 + 700
+
+
+def test_files_that_never_end_their_last_lines_lose_none(moot):
+    rows, labels = apart(lines_of(900))
+    rows = [row.rpartition(",")[0] + "\n" for row in rows]
+    for first in 1, 301, 601:
+        moot.write("rows.csv", "".join([rows[0], *rows[first : first + 300]]).rstrip())
+        moot.write("labels.csv", "".join(labels[first : first + 300]).rstrip())
+        assert "line 301: has no line end" in moot.run(*DAILY).stderr
+    moot.write("rows.csv", rows[0])
+    moot(*DAILY)
+    keys = [line.split(",")[0] for line in (moot.folder / "p.csv").read_text().splitlines()[1:]]
+    assert keys == [f"r{i}" for i in range(200, 900)]
+    assert moot.json("inspect", "c.moot")["open_tickets"] == 0
+
+
+def test_a_file_is_known_again_after_others(moot):
+    lines = lines_of(900)
+    words = ["--ignore", "key", "--checkpoint", "c.moot", "--resume"]
+    counts = []
+    for name, rows in [
+        ("a", lines[1:400]),
+        ("b", lines[600:]),
+        ("a", lines[1:600]),
+        ("b", lines[600:]),
+    ]:
+        data = moot.write(f"{name}.csv", "".join([lines[0], *rows]))
+        counts.append(moot.json("stream", "stream-auto", data, *words)["rows"])
+    assert counts == [199, 301, 200, 0]
+
+
+def test_answers_are_kept_when_resume_is_forgotten_or_an_old_checkpoint_is_put_back(moot):
+    lines = lines_of(900)
+    words = [
+        "stream",
+        "stream-auto",
+        "data.csv",
+        "--ignore",
+        "key",
+        "-o",
+        "p.csv",
+        "--checkpoint",
+        "c.moot",
+    ]
+    answers, checkpoint = moot.folder / "p.csv", moot.folder / "c.moot"
+    moot.write("data.csv", "".join(lines[:500]))
+    moot(*words)
+    old = checkpoint.read_bytes()
+    moot.write("data.csv", "".join(lines))
+    moot(*words, "--resume")
+    whole = answers.read_bytes()
+    checkpoint.write_bytes(old)
+    assert "is kept as p.csv.1" in moot.run(*words, "--resume").stderr
+    assert answers.read_bytes() == (moot.folder / "p.csv.1").read_bytes() == whole
+    moot.write("data.csv", "".join([lines[0], *lines[600:]]))
+    assert "is kept as p.csv.2" in moot.run(*words).stderr
+    assert (moot.folder / "p.csv.2").read_bytes() == whole != answers.read_bytes()

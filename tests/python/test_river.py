@@ -10,7 +10,16 @@ import moot
 
 need("river")
 
-from river import compose, evaluate, metrics, naive_bayes, preprocessing, tree  # noqa: E402
+from river import (
+    compose,
+    ensemble,
+    evaluate,
+    linear_model,
+    metrics,
+    naive_bayes,
+    preprocessing,
+    tree,
+)  # noqa: E402
 
 
 @pytest.fixture
@@ -45,7 +54,13 @@ def test_a_stream_ends_a_pipeline_which_can_be_cloned(pairs):
     assert "Stream" in repr(pipeline)
 
 
-@pytest.mark.parametrize("model", [naive_bayes.GaussianNB(), tree.HoeffdingTreeClassifier(20)])
+@pytest.mark.parametrize(
+    "model",
+    [
+        naive_bayes.GaussianNB(),
+        tree.HoeffdingTreeClassifier(grace_period=20, nominal_attributes=["town"]),
+    ],
+)
 def test_a_member_learns_as_it_would_alone(pairs, model):
     alone, stream = model.clone(), moot.Stream(model, warmup=50)
     for i, (x, y) in enumerate(pairs):
@@ -80,3 +95,34 @@ def test_a_pipeline_as_a_member_learns_only_from_labelled_rows(data):
     model.predict(X * 100)
     np.testing.assert_array_equal(model.predict_proba(X), first)
     assert moot.Classifier(member).fit(X, y).score(X, y) > 0.7
+
+
+def test_rivers_weights_reach_a_stream(pairs):
+    weighted = [(x, y, {"w": 5 if y == "ash" else 0.5}) for x, y in pairs]
+    through_river, direct, unweighted = (moot.Stream(warmup=50) for _ in range(3))
+    for x, y, keys in weighted:
+        direct.learn_one(x, y, sample_weight=keys["w"])
+        unweighted.learn_one(x, y)
+    evaluate.progressive_val_score(
+        weighted, compose.Discard("none") | through_river, metrics.Accuracy()
+    )
+    rows = [x for x, _ in pairs[:50]]
+    answers = [[stream.predict_proba_one(x) for x in rows] for stream in (through_river, direct)]
+    assert answers[0] == answers[1] != [unweighted.predict_proba_one(x) for x in rows]
+
+
+def test_weights_reach_a_member_that_takes_them(pairs):
+    """Moot scales weights to a mean of 1, which these have already."""
+    member = preprocessing.StandardScaler() | linear_model.LogisticRegression()
+    alone, stream = member.clone(), moot.Stream(member, warmup=50)
+    for i, (x, y) in enumerate(pairs[:150]):
+        weight = [0.25, 1.75][i % 2] if i < 50 else 1
+        stream.learn_one(x, y == "ash", w=weight)
+        alone.learn_one(x, y == "ash", w=weight)
+    for x, _ in pairs[150:170]:
+        assert stream.predict_proba_one(x) == pytest.approx(alone.predict_proba_one(x), abs=1e-9)
+
+
+def test_a_stream_is_a_member_of_rivers_ensembles(pairs):
+    team = ensemble.VotingClassifier([moot.Stream(warmup=50), naive_bayes.GaussianNB()])
+    assert evaluate.progressive_val_score(pairs, team, metrics.Accuracy()).get() > 0.6

@@ -122,8 +122,6 @@ void OutputFile::write(std::string_view bytes) {
   buffer_ += bytes;
 }
 
-bool OutputFile::is_full() const { return buffer_.size() >= file_buffer_bytes; }
-
 void OutputFile::flush() {
   const std::uint64_t before = written_;
   try {
@@ -159,6 +157,18 @@ void OutputFile::commit() {
     fsync(opened);
     close(opened);
   }
+}
+
+std::string keep_copy(const std::string& path) {
+  std::error_code failure;
+  std::string kept;
+  for (std::size_t n = 1; kept.empty() || std::filesystem::exists(kept, failure); ++n)
+    kept = fmt::format("{}.{}", path, n);
+  std::filesystem::copy_file(path, kept, failure);
+  if (!failure) return kept;
+  const std::string cause = failure.message();
+  std::filesystem::remove(kept, failure);
+  fail<Failure>("{}: cannot write: {}", kept, cause);
 }
 
 void remove_unfinished(const std::string& path) {

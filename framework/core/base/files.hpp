@@ -36,7 +36,6 @@ class OutputFile {
   void write(std::string_view bytes);
   /// Appending only buffers the bytes, so it cannot fail.
   void append(std::string_view bytes) { buffer_ += bytes; }
-  [[nodiscard]] bool is_full() const;
   /// What it fails to write stays in the buffer.
   void flush();
   /// Waits until the disk has what was flushed.
@@ -57,6 +56,9 @@ class OutputFile {
   std::uint64_t written_ = 0;
   int descriptor_ = -1;
 };
+
+/// Copies a file to the first of "<path>.1", "<path>.2" and so on that is free, and returns that.
+std::string keep_copy(const std::string& path);
 
 /// Removes the files "<path>.<process>-<serial>.tmp" that OutputFile may leave if its process is
 /// killed. The caller must be the only writer of `path`.

@@ -132,6 +132,43 @@ void Resolver::describe_team(const Json& resolved) {
   });
 }
 
+System Resolver::live_system(const JsonPlace& place, Json& resolved) {
+  Resolver live{registry, defaults, directories, embedded, depth + 1, spec};
+  live.scale = scale;
+  live.adapts = true;
+  SystemSpec& made = live.spec;
+  // The fitted system looks after its own members.
+  for (TeamEntry& entry : made.team) {
+    entry.renew.reset();
+    entry.adapts = false;
+    entry.data.clear();
+  }
+  made.fitted_members = made.members++;
+  made.team.push_back({.path = place.path,
+                       .name = "fitted system",
+                       .system = System(std::make_shared<SystemSpec>(spec)),
+                       .first_member = made.fitted_members});
+  made.validation = {};
+  made.sample = SIZE_MAX;
+  made.measures.clear();
+  if (place.has("team")) live.resolve_team(place.at("team"), resolved["team"] = Json::array());
+  for (const TeamEntry& entry : std::span(made.team).subspan(spec.team.size() + 1)) {
+    if (!entry.trains_on_main_data() || entry.input() == MOOT_CLAIMED_INPUT)
+      place.at("team").refuse(entry.title() + " cannot be fitted on the rows of a stream");
+  }
+  live.add_default_list(place, default_lists::running);
+  const JsonPlace aggregator = place.at("aggregator");
+  made.aggregator = live.component(aggregator, MOOT_AGGREGATOR, resolved["aggregator"]);
+  if (made.aggregator.component->online_aggregator.size == 0)
+    aggregator.refuse(made.aggregator.component->title() + " does not learn online");
+  live.check_fit_together(place);
+  made.normalise = true;
+  made.keeps_given_degrees = asks_for_given_degrees(made.aggregator);
+  spec.files = made.files;
+  used_defaults.merge_patch(live.used_defaults);
+  return System(std::make_shared<SystemSpec>(std::move(made)));
+}
+
 System Resolver::resolve(const JsonPlace& root, const std::string& default_name) && {
   check_keys(root, system_keys());
   Json resolved = Json::object();
@@ -161,6 +198,8 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   spec.keeps_given_degrees = !spec.normalise || asks_for_given_degrees(spec.aggregator) ||
                              std::ranges::any_of(spec.measures, asks_for_given_degrees);
   spec.team_key += spec.keeps_given_degrees ? "given" : "";
+  // As a member of another, it leaves the learning to that one.
+  if (root.has("live") && depth == 0) spec.live = live_system(root.at("live"), resolved["live"]);
   spec.json = dump_json(resolved);
   spec.default_transforms = dump_json(used_defaults);
   return System(std::make_shared<SystemSpec>(std::move(spec)));

@@ -43,6 +43,8 @@ class Resolver {
   void resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved);
   void resolve_measures(const JsonPlace& root, Json& resolved);
   void resolve_decision(const JsonPlace& place, Json& resolved);
+  /// Call this once the rest of `spec` is complete.
+  System live_system(const JsonPlace& place, Json& resolved);
   ComponentSpec component(const JsonPlace& place, std::uint32_t kind, Json& resolved,
                           const std::string& default_type = "", std::size_t nesting = 0);
 

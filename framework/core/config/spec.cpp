@@ -85,6 +85,7 @@ void each_component(const SystemSpec& system,
   for (const ComponentSpec& measure : system.measures) visit_with_children(measure, visit);
   visit_with_children(system.aggregator, visit);
   visit_with_children(system.drift, visit);
+  if (system.live) each_component(system.live->spec(), visit);
 }
 
 }  // namespace moot

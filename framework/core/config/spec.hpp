@@ -58,6 +58,11 @@ struct SkipRule {
   /// Rows x features, and features x classes.
   std::size_t cells = SIZE_MAX;
   std::size_t features_by_classes = SIZE_MAX;
+
+  [[nodiscard]] bool applies(std::size_t row_count, std::size_t width, std::size_t labels) const {
+    return always || row_count > rows || width > features || labels > classes ||
+           row_count * width > cells || width * labels > features_by_classes;
+  }
 };
 
 /// Says when a stream refits an entry's members. All rows here are labelled ones.
@@ -208,6 +213,11 @@ struct SystemSpec {
   DecisionSpec decision;
   /// The detector's component is null if the system has none.
   ComponentSpec drift;
+  /// The system that a fitted one becomes when it meets a stream, if it has the key `live`. Its
+  /// members are the fitted ones, then the fitted system as a whole, then those of `live.team`.
+  std::optional<System> live;
+  /// In that system, how many fitted members come first. In any other, 0.
+  std::size_t fitted_members = 0;
 
   std::string json;
   /// The default transforms that it and its nested systems use, with every parameter filled in. A

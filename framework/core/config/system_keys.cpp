@@ -127,6 +127,12 @@ constexpr const char* declared_keys = R"json({
     "adapt": {"description": "members that learn or are renewed take a stream's new categories, columns and scales",
               "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "drift": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/detector"}]},
+    "live": {"description": "what the fitted system takes on when labels start to arrive",
+             "title": "an object with an \"aggregator\"", "anyOf": [{"type": "null"},
+      {"type": "object", "additionalProperties": false, "required": ["aggregator"], "properties": {
+        "aggregator": {"$ref": "#/definitions/aggregator"},
+        "team": {"description": "further members, which are fitted on the stream's labelled rows",
+                 "title": "a list of entries", "type": "array"}}}]},
     "decision": {"description": "how probabilities become an answer",
                  "title": "an object", "anyOf": [{"type": "null"},
       {"type": "object", "additionalProperties": false, "properties": {
@@ -211,6 +217,10 @@ const Json& system_keys() {
     Json& entry = parsed["properties"]["team"]["items"]["properties"];
     entry["count"]["maximum"] = limits::members;
     entry["renew"]["anyOf"][1]["properties"]["window"]["default"] = default_window;
+    Json& live_entry = parsed["properties"]["live"]["anyOf"][1]["properties"]["team"]["items"];
+    live_entry = parsed["properties"]["team"]["items"];
+    for (const char* key : {"data", "keep", "priority", "confidence"})
+      live_entry["properties"].erase(key);
     Json& decision = parsed["properties"]["decision"]["anyOf"][1]["properties"];
     for (const MetricInfo& info : all_metrics()) {
       if (info.judges == MetricInfo::Judges::answers)

@@ -1,5 +1,6 @@
 #include "data/text/joined_rows.hpp"
 
+#include <cmath>
 #include <map>
 
 #include "core/base/fail.hpp"
@@ -17,6 +18,19 @@ bool holds_only(const TableReader& table, const Cells& cells, std::size_t id_col
 }
 
 }  // namespace
+
+std::vector<NamedCell> named_cells(const TableReader& table, const Cells& cells) {
+  std::vector<NamedCell> named;
+  std::string store;
+  for (std::size_t c = 0; c < cells.all.size(); ++c) {
+    const Cell& cell = cells.all[c];
+    if (c == table.target() || table.missing(cell, c)) continue;
+    const Field& field = table.fields()[c];
+    named.push_back({field.name, std::string(spelled(cell, store)),
+                     cell.has_value() ? cell.value : std::nan(""), field.used});
+  }
+  return named;
+}
 
 JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& start) {
   std::map<std::string, std::size_t, std::less<>> waiting;
@@ -48,11 +62,17 @@ JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& 
   if (start.find_labels) start.find_labels(ids, labels);
   for (std::size_t r = 0; r < labels.size(); ++r)
     records_[r].late_label = texts_.emplace_back(labels[r]);
+  for (std::size_t r = 0; start.on_row && r < ids.size(); ++r) {
+    if (ids[r].empty()) continue;
+    table.split(records_[r], cells);
+    const bool waits = labels[r].empty() && waiting.contains(ids[r]) && waiting[ids[r]] == r;
+    start.on_row(ids[r], named_cells(table, cells),
+                 waits ? table.row_weight(cells, records_[r].line) : 1, waits);
+  }
   std::erase_if(waiting, [&](const auto& row) { return !labels[row.second].empty(); });
-  if (!waiting.empty()) {
-    warn(
-        fmt::format("{}: the warm-up ended before the labels of {} of its rows; those are left out",
-                    table.records().source(), waiting.size()));
+  if (!waiting.empty() && !start.on_row) {
+    warn(fmt::format("{}: the labels of {} of its first rows have yet to come; those are left out",
+                     table.records().source(), waiting.size()));
   }
 }
 

@@ -9,6 +9,19 @@
 
 namespace moot {
 
+/// A cell that has a value, with the name of its column.
+struct NamedCell {
+  std::string column;
+  std::string text;
+  /// NaN unless the source stores it as a number or a date.
+  double value = 0;
+  /// False in a column that the user or the file leaves out.
+  bool is_used = true;
+};
+
+/// The cells of a row that have a value, but for the label.
+std::vector<NamedCell> named_cells(const TableReader& table, const Cells& cells);
+
 /// What is special about the first rows of a stream. Any of it may be absent.
 struct StreamStart {
   std::optional<std::size_t> id_column;
@@ -16,6 +29,10 @@ struct StreamStart {
   std::function<bool(Record&)> next_record;
   /// Is told each row's id and its own label or none, and fills in labels from elsewhere.
   std::function<void(std::span<const std::string> ids, std::span<std::string> labels)> find_labels;
+  /// Is told of each row that has an id, and of whether its label has yet to come.
+  std::function<void(const std::string& id, std::vector<NamedCell> cells, double weight,
+                     bool waits)>
+      on_row;
   /// True keeps the growing_columns().
   bool adapts = false;
 };

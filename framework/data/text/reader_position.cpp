@@ -13,6 +13,8 @@ void PositionKeeper::look_at_first_row() {
   }
 }
 
+std::uint64_t PositionKeeper::first_record() const { return reader_.state_->read.first_record; }
+
 bool PositionKeeper::starts_as(const ReaderPosition& earlier) {
   if (earlier.first_record == 0) return false;
   look_at_first_row();
@@ -30,6 +32,11 @@ bool PositionKeeper::skip_to(const ReaderPosition& earlier) {
   while (state.read.line < earlier.line && state.next_record()) check_interrupt();
   mark();
   return marked_.line == earlier.line && marked_.digest == earlier.digest;
+}
+
+void PositionKeeper::skip_row() {
+  reader_.state_->next_record();
+  mark();
 }
 
 void PositionKeeper::mark() { marked_ = reader_.state_->read; }

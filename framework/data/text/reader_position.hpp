@@ -22,12 +22,16 @@ class PositionKeeper {
 
   /// Waits for it, and leaves it unread. Needed before RowReader::take(), which keeps no account.
   void look_at_first_row();
+  /// The checksum of the first row; 0 until that has been read or looked at.
+  [[nodiscard]] std::uint64_t first_record() const;
   /// Unless the earlier reader had no row, this waits for one too.
   bool starts_as(const ReaderPosition& earlier);
   /// The checksum covers the rows from here on.
   void start_digest();
   /// Passes over the rows that an earlier reader had read. False if they are not the same.
   bool skip_to(const ReaderPosition& earlier);
+
+  void skip_row();
 
   /// Once a row has been dealt with. One that stops the stream is so read again after a restart.
   void mark();

@@ -21,6 +21,8 @@ struct Record {
   /// Null unless the record is this `row` of a batch, and has no text.
   std::shared_ptr<const TypedBatch> batch;
   std::size_t row = 0;
+  /// True for a last line that has no line end.
+  bool is_unended = false;
 };
 
 /// Views last until the next call that can read. Blank lines are passed over.

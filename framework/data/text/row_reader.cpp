@@ -54,9 +54,7 @@ bool RowReader::next() {
         !text.starts_with('%'))
       state.empty_rows.add(state.record.line);
   }
-  state.spelled_cells.clear();
-  state.label = table.label(state.cells, state.respelled_label);
-  state.read_inputs();
+  state.read_row();
   return true;
 }
 

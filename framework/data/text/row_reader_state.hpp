@@ -66,6 +66,13 @@ struct RowReader::State {
     row_weight = no_inputs ? 1 : table.row_weight(cells, record.line);
   }
 
+  /// Reads the record that has just been split.
+  void read_row() {
+    spelled_cells.clear();
+    label = table.label(cells, respelled_label);
+    read_inputs();
+  }
+
   void warn_of_what_was_passed_over() {
     const Records& records = table.records();
     if (const Occurrences rows = std::exchange(empty_rows, {}); rows.count > 0 && !inputs.empty()) {

@@ -22,6 +22,34 @@ std::string StreamReading::text_of(const Record& record) const {
 
 std::vector<std::string> StreamReading::names() const { return state_.table.names(); }
 
+bool StreamReading::next_starts_with(std::string_view text) const {
+  const std::vector<Record> next = state_.table.records().ahead(1);
+  return !next.empty() && next[0].text.starts_with(text);
+}
+
+const Record& StreamReading::record() const { return state_.record; }
+
+bool StreamReading::read_text(std::string_view text) {
+  state_.record = {text};
+  if (!state_.table.split(state_.record, state_.cells)) return false;
+  state_.read_row();
+  return true;
+}
+
+std::vector<NamedCell> StreamReading::cells() const {
+  return named_cells(state_.table, state_.cells);
+}
+
+bool StreamReading::ends_with_label() const {
+  return state_.table.target() == state_.cells.all.size() - 1 &&
+         !trimmed(state_.record.text).starts_with('{');
+}
+
+std::string StreamReading::label_in(std::string_view text) const {
+  std::string store;
+  return std::string(state_.table.label_in(text, store));
+}
+
 std::vector<std::string> StreamReading::new_columns(std::size_t selection, const Schema& schema) {
   TableReader& table = state_.table;
   if (state_.cells.has_unlisted) {

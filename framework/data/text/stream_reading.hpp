@@ -20,6 +20,20 @@ class StreamReading {
   [[nodiscard]] std::string text_of(const Record& record) const;
   [[nodiscard]] std::vector<std::string> names() const;
 
+  /// Looks at the next record, if it is at hand, and leaves it unread.
+  [[nodiscard]] bool next_starts_with(std::string_view text) const;
+  /// The record of the current row, also if that could not be read.
+  [[nodiscard]] const Record& record() const;
+  /// Makes a row of this text, which must outlive it, the current one. False if it is no row.
+  bool read_text(std::string_view text);
+  /// The current row's cells that have a value, but for the label.
+  [[nodiscard]] std::vector<NamedCell> cells() const;
+  /// True if the current row's last cell is the label.
+  [[nodiscard]] bool ends_with_label() const;
+  /// What this text would mean as a row's label; empty if it would be missing. The reader must have
+  /// been told of separate labels.
+  [[nodiscard]] std::string label_in(std::string_view text) const;
+
   /// The columns that have a value in the current row, and that the model of this selection has
   /// never had, by name.
   std::vector<std::string> new_columns(std::size_t selection, const Schema& schema);

@@ -76,11 +76,13 @@ TableOutput::TableOutput(const std::string& path, OutputFile::Mode mode, bool ve
     : format_(format_for(path, mode)),
       separator_(format_of_name(path) == "tsv" ? '\t' : ','),
       verbatim_(verbatim),
+      is_live_(mode == OutputFile::Mode::live),
       path_(path),
       file_(path, mode, kept) {}
 
 void TableOutput::start(std::vector<OutputColumn> columns) {
   columns_ = std::move(columns);
+  keys_.clear();
   std::string header;
   CsvWriter csv(header, verbatim_, separator_);
   for (const OutputColumn& column : columns_) {
@@ -88,7 +90,8 @@ void TableOutput::start(std::vector<OutputColumn> columns) {
     keys_.push_back((keys_.empty() ? "{" : ",") + dump_json(column.name) + ':');
   }
   csv.end_row();
-  if (format_ == Format::csv && !has_header_) file_.append(header);
+  if (format_ == Format::csv) header_ = std::move(header);
+  if (!is_live_) file_.append(header_);
   if (format_ != Format::parquet) return;
   writing_parquet(path_, [&] {
     parquet_ = parquet_module(path_).write(columns_, [this](auto bytes) { file_.write(bytes); });

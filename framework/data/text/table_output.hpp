@@ -34,9 +34,10 @@ class TableOutput {
   TableOutput(const std::string& path, OutputFile::Mode mode, bool verbatim = false,
               std::uint64_t kept = 0);
 
-  /// Call this before start() if the file has its header already.
-  void omit_header() { has_header_ = true; }
+  /// A live table may go on from an earlier run, so its header is left for the caller to write.
   void start(std::vector<OutputColumn> columns);
+  /// Empty if the format has none.
+  [[nodiscard]] const std::string& header() const { return header_; }
   void write(std::string_view bytes);
   void flush() { file_.flush(); }
   void commit();
@@ -46,7 +47,8 @@ class TableOutput {
   Format format_;
   char separator_;
   bool verbatim_;
-  bool has_header_ = false;
+  bool is_live_;
+  std::string header_;
   std::string path_;
   OutputFile file_;
   std::vector<OutputColumn> columns_;

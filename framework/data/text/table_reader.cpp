@@ -50,13 +50,15 @@ TableReader::TableReader(const std::string& path, const ReadOptions& options, co
   const FirstRows first = sample();
   find_decimal_marks(first);
   if (!target_ && !trained && options.target.empty()) find_usual_target(first);
-  if (!target_ && !trained && options.has_separate_labels && lacks_target(options.target, first)) {
-    std::string name = options.target.empty() ? "class" : options.target;
+  const auto add_empty_target = [&](std::string name) {
     while (find_name(name)) name += '_';
     format_ = with_empty_target(std::move(format_), name);
     set_target(format_->target);
-  }
+  };
+  if (!target_ && !trained && options.has_separate_labels && lacks_target(options.target, first))
+    add_empty_target(options.target.empty() ? "class" : options.target);
   if (!target_) find_target(options.target, trained);
+  if (!target_ && trained && options.has_separate_labels) add_empty_target(trained->target);
   apply(options);
   if (!trained) return;
   std::vector<std::string> markers = options.missing;

@@ -32,7 +32,8 @@ void TextRecords::take(std::string_view bytes) {
          place(line_ + std::count(text_.begin() + at_, text_.end(), '\n')), decoder_.encoding(),
          option("encoding"));
   }
-  if (ended_ && text_.size() > at_ && text_.back() != '\n') text_ += '\n';
+  lacks_last_end_ = ended_ && text_.size() > at_ && text_.back() != '\n';
+  if (lacks_last_end_) text_ += '\n';
 }
 
 void TextRecords::unify_line_ends(std::size_t from) {
@@ -56,6 +57,7 @@ void TextRecords::unpack_json_list() {
   while (!ended_) take(bytes_->read());
   text_ = json_list_as_lines(text_, source_);
   unit_ = "row";
+  lacks_last_end_ = false;
 }
 
 bool TextRecords::read_more() {
@@ -84,6 +86,7 @@ bool TextRecords::pop(Record& record) {
     record = {rest.substr(0, end), line_};
     for (std::size_t i = 0; i <= end; i = rest.find('\n', i) + 1) ++line_;
     at_ += end + 1;
+    record.is_unended = lacks_last_end_ && at_ == text_.size();
     if (!trimmed(record.text).empty()) return true;
   }
 }

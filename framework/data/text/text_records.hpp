@@ -54,6 +54,7 @@ class TextRecords : public Records {
   std::size_t at_ = 0;
   char separator_ = plain_lines;
   bool ended_ = false;
+  bool lacks_last_end_ = false;
   bool after_return_ = false;
 };
 

@@ -181,7 +181,13 @@ void InferenceRequest::read_inputs(const Field& inputs, const Service::Signature
       field.at("shape").refuse(
           fmt::format("has {} rows, and the first input has {}", tensor.rows, rows_.size()));
     }
-    const bool is_matrix = fields.size() == 1 && tensor.columns == signature.inputs.size();
+    // The inputs that a stream has added come last, and a client need not know of them.
+    const bool is_matrix =
+        fields.size() == 1 && tensor.columns > 0 &&
+        (tensor.columns == signature.inputs.size() ||
+         (tensor.columns < signature.inputs.size() && signature.inputs[tensor.columns].is_late &&
+          (tensor.columns > 1 ||
+           std::ranges::count(signature.inputs, tensor.name, &Schema::Input::name) == 0)));
     if (!is_matrix && tensor.columns != 1) {
       field.at("shape").refuse(
           fmt::format("has {} columns; send a tensor for each column, or one alone with all {}",

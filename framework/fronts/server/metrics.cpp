@@ -74,6 +74,8 @@ std::string Metrics::text(const Service::Status& status) const {
   Exposition out;
   out.metric("observed_rows_total", "counter", "Rows observed.").sample(status.observed);
   out.metric("learnt_labels_total", "counter", "Labels learnt.").sample(status.learnt);
+  out.metric("scored_labels_total", "counter", "Labels that found their rows.")
+      .sample(status.labelled);
   out.metric("pending_rows", "gauge", "Rows that await a label.").sample(status.pending);
   out.metric("expired_rows_total", "counter", "Rows given up for newer ones.")
       .sample(status.expired);

@@ -15,7 +15,10 @@ Reply Reply::error(int status, std::string_view message) {
 }
 
 Routes::Routes(Service& service, std::string name, std::size_t most_rows)
-    : service_(service), name_(std::move(name)), most_rows_(most_rows) {
+    : service_(service),
+      name_(std::move(name)),
+      most_rows_(most_rows),
+      learns_(service.signature().learns) {
   const std::string model = "/v2/models/" + name_;
   routes_ = {
       {"/predict", "POST", "predict", std::bind_front(&Routes::predict, this)},
@@ -111,9 +114,10 @@ Reply Routes::observe(const Field& body) {
 
 Reply Routes::learn(const Field& body) {
   const std::vector<Service::Label> labels = read_labels(body, most_rows_);
-  const std::size_t learnt = service_.learn(labels);
-  metrics_.count_unknown_labels(labels.size() - learnt);
-  return {200, fmt::format(R"({{"learnt":{},"unknown":{}}})", learnt, labels.size() - learnt)};
+  const std::size_t found = service_.learn(labels);
+  metrics_.count_unknown_labels(labels.size() - found);
+  return {200, fmt::format(R"({{"learnt":{}{},"unknown":{}}})", learns_ ? "" : R"(0,"scored":)",
+                           found, labels.size() - found)};
 }
 
 Reply Routes::infer(const Field& body) {

@@ -53,6 +53,7 @@ class Routes {
   Service& service_;
   std::string name_;
   std::size_t most_rows_;
+  bool learns_;
   std::vector<Route> routes_;
   Metrics metrics_;
   /// A parsed body takes many times its size, so only a few large ones are worked on at once.

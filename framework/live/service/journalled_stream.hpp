@@ -1,21 +1,12 @@
-// A stream whose state is always on the disk: as a checkpoint, and a journal of all since.
+// A server's stream, whose every change is on the disk.
 #pragma once
 
-#include "core/base/file_lock.hpp"
-#include "live/service/json_rows.hpp"
-#include "live/service/tally.hpp"
-#include "live/service/write_ahead_log.hpp"
-#include "moot/host/service.hpp"
+#include "live/journal/journal.hpp"
+#include "live/journal/requests.hpp"
 
 namespace moot {
 
-/// The journal has a record for each request that changed the stream, and marks. A mark names a
-/// checkpoint by its size and checksum, and says that this checkpoint holds all records before it.
-/// The mark is written first, then the checkpoint, and then the journal is cut down to the mark.
-/// Wherever a crash falls, the checkpoint on the disk has its mark, so replaying the records after
-/// that mark applies each exactly once.
-///
-/// For one thread at a time, but for sync() and is_broken().
+/// For one thread at a time, but for sync(), is_broken() and is_lost().
 class JournalledStream {
  public:
   /// Goes on from the checkpoint and its journal, or else starts them from the model.
@@ -23,8 +14,10 @@ class JournalledStream {
                    const ServiceOptions& options);
 
   [[nodiscard]] const Stream& stream() const { return *stream_; }
-  [[nodiscard]] const ServiceTally& tally() const { return tally_; }
+  [[nodiscard]] const ServiceTally& tally() const { return requests_->tally(); }
 
+  /// Throws unless a change can be recorded. Others may predict with the model meanwhile.
+  void prepare_for_change();
   /// `rows` are the `objects`, bound. Returns their probabilities.
   std::vector<double> observe(std::span<const std::string> objects, const JsonRows& rows,
                               std::span<const std::string> ids);
@@ -43,24 +36,20 @@ class JournalledStream {
   [[nodiscard]] bool is_lost() const { return is_lost_; }
 
  private:
-  /// Sets the stream to what the disk holds. Without a checkpoint, that is the model `first`.
-  void restore(const std::string& first);
-  void replay(const Json& record);
+  void go_on_from(Model model, const StreamOptions& options);
   /// Makes a change and its record together. `apply` returns false if it changed nothing.
-  void transact(const Json& record, const std::function<bool()>& apply);
-  std::vector<double> apply_rows(const JsonRows& rows, std::span<const std::string> ids);
-  std::size_t apply_labels(std::span<const Service::Label> labels);
+  void transact(const std::string& record, const std::function<bool()>& apply);
 
   Registry registry_;
   ServiceOptions options_;
-  FileLock lock_;
-  WriteAheadLog journal_;
+  Journal journal_;
   std::optional<Stream> stream_;
-  ServiceTally tally_;
+  std::optional<Requests> requests_;
   std::atomic<bool> is_lost_{false};
-  // The count of changes at the latest attempt to save.
+  /// False until the checkpoint has the settings of this run, under which its records are replayed.
+  bool has_saved_ = false;
+  /// The count of changes at the latest attempt to save.
   std::uint64_t saved_changes_ = 0;
-  std::uint64_t saved_journal_bytes_ = 0;
 };
 
 }  // namespace moot

@@ -22,14 +22,52 @@ void require_short_text(std::string_view text, const char* what) {
   if (text.find('\0') != text.npos) fail("the {} holds a zero byte", what);
 }
 
+/// A change of more rows or labels than this could keep predictions waiting.
+constexpr std::size_t few_items = 16;
+
+/// The counts and scores of a Status.
+Service::Status status_of(const Model& model, const ServiceTally& tally) {
+  double weight = 0;
+  double errors = 0;
+  double log_loss = 0;
+  for (const auto& [row_weight, error, loss] : tally.latest) {
+    weight += row_weight;
+    errors += error;
+    log_loss += loss;
+  }
+  return {.observed = tally.observed,
+          .learnt = model.learns() ? tally.labelled : 0,
+          .pending = model.open_tickets(),
+          .expired = model.expired_tickets(),
+          .drifts = model.drifts(),
+          .scored = tally.latest.size(),
+          .accuracy = weight > 0 ? 1 - errors / weight : NAN,
+          .log_loss = weight > 0 ? log_loss / weight : NAN,
+          .labelled = tally.labelled};
+}
+
+bool may_refit(const Model& model) {
+  bool may = false;
+  each_entry(team_of(model).spec(),
+             [&](const TeamEntry& entry) { may = may || entry.renew || entry.adapts; });
+  return may;
+}
+
 }  // namespace
 
 struct Service::State {
+  /// The last whole state, which answers while a change is under way.
+  struct Snapshot {
+    Model model;
+    Service::Status status;
+  };
+
   State(std::string model_path, const Registry& plugins)
       : path(std::move(model_path)), registry(plugins) {}
 
   [[nodiscard]] const Model& model() const {
     if (!live) return *frozen;
+    if (snapshot) return snapshot->model;
     if (live->is_lost()) fail<Unavailable>("a failed change could not be undone; restart");
     return *live->stream().model();
   }
@@ -74,14 +112,49 @@ struct Service::State {
     }
   }
 
-  /// Runs `check` beside the predictions and `apply` without them, and waits for the disk.
+  /// What a change may do, as far as that can be told beforehand.
+  struct Extent {
+    bool is_long = false;
+    bool may_add_class = false;
+  };
+
+  /// Has predictions go on from a snapshot while it lives.
+  class Interim {
+   public:
+    Interim(State& state, bool may_add_class)
+        : state_(state),
+          other_(std::make_unique<Snapshot>(
+              Snapshot{snapshot_of(state.model(), may_add_class),
+                       status_of(state.model(), state.learner().tally())})) {
+      swap();
+    }
+    Interim(const Interim&) = delete;
+    Interim& operator=(const Interim&) = delete;
+    ~Interim() { swap(); }
+
+   private:
+    void swap() {
+      const auto alone = state_.access.write();
+      state_.snapshot.swap(other_);
+    }
+
+    State& state_;
+    std::unique_ptr<Snapshot> other_;
+  };
+
+  /// Runs `check`, which returns an Extent, and then `apply`, and waits for the disk. No prediction
+  /// sees a part of the change: it waits for a short one, and is answered beside a long one.
   template <class Check, class Apply>
   void change(const Check& check, const Apply& apply) {
     JournalledStream& stream = learner();
     {
       const std::scoped_lock turn(writer);
-      check();
-      {
+      const Extent extent = check();
+      stream.prepare_for_change();
+      if (extent.is_long) {
+        const Interim interim(*this, extent.may_add_class);
+        apply(stream);
+      } else {
         const auto alone = access.write();
         apply(stream);
       }
@@ -97,6 +170,7 @@ struct Service::State {
   // One of the two.
   std::optional<Model> frozen;
   std::optional<JournalledStream> live;
+  std::unique_ptr<Snapshot> snapshot;
   /// Held for the whole of a change or a save. Its holder may read the model without `access`.
   std::mutex writer;
   FairLock access;
@@ -138,13 +212,19 @@ Service::Answers Service::observe(std::span<const std::string> rows,
   JsonRows parsed(rows);
   Answers answers;
   state_->change(
-      [&] { answers = state_->answer(parsed, Absent::missing); },
+      [&] {
+        answers = state_->answer(parsed, Absent::missing);
+        // A row can also end the delay of a label that `moot stream` has left held back.
+        const bool holds_labels = state_->learner().stream().state().running->holds_labels();
+        return State::Extent{rows.size() > few_items, holds_labels};
+      },
       [&](JournalledStream& stream) { answers.probabilities = stream.observe(rows, parsed, ids); });
   return answers;
 }
 
 std::size_t Service::learn(std::span<const Label> labels) {
   std::vector<Label> cleaned(labels.begin(), labels.end());
+  State::Extent extent;
   const auto check = [&](Label& item) {
     item.label = std::string(trimmed(item.label));
     require_short_text(item.id, "id");
@@ -156,12 +236,15 @@ std::size_t Service::learn(std::span<const Label> labels) {
       fail("the label {} marks a missing cell, and is no class", shown(item.label));
     }
     state_->live->stream().state().running->check_label(item.label);
+    extent.may_add_class = extent.may_add_class || model.find_class(item.label) < 0;
   };
   std::size_t learnt = 0;
   state_->change(
       [&] {
         for (std::size_t i = 0; i < cleaned.size(); ++i)
           at_item("labels", i, [&] { check(cleaned[i]); });
+        extent.is_long = cleaned.size() > few_items || may_refit(state_->model());
+        return extent;
       },
       [&](JournalledStream& stream) { learnt = stream.learn(cleaned); });
   return learnt;
@@ -175,7 +258,7 @@ void Service::save() {
 void Service::reload() {
   if (learns()) fail<WrongCall>("a server that learns goes on from its checkpoint alone");
   const std::scoped_lock turn(state_->writer);
-  std::optional<Model> model = Model::load(state_->path, state_->registry);
+  std::optional<Model> model = load_with_journal(state_->path, state_->registry);
   const auto alone = state_->access.write();
   state_->frozen.swap(model);
   state_->drift.clear();
@@ -190,32 +273,18 @@ Service::Signature Service::signature() const {
   const Model& model = state_->model();
   std::vector<Schema::Input> inputs = model.schema().inputs;
   std::erase_if(inputs, is_derived<Schema::Input>);
-  return {std::move(inputs), model.classes(), model.decision().gives_sets()};
+  return {std::move(inputs), model.classes(), model.decision().gives_sets(), model.learns()};
 }
 
 Service::Status Service::status() const {
   const auto shared = state_->access.read();
   const Model& model = state_->model();
-  const ServiceTally none;
-  const ServiceTally& tally = learns() ? state_->live->tally() : none;
-  double weight = 0;
-  double errors = 0;
-  double log_loss = 0;
-  for (const auto& [row_weight, error, loss] : tally.latest) {
-    weight += row_weight;
-    errors += error;
-    log_loss += loss;
-  }
-  return {tally.observed,
-          tally.learnt,
-          model.open_tickets(),
-          model.expired_tickets(),
-          model.drifts(),
-          tally.latest.size(),
-          weight > 0 ? 1 - errors / weight : NAN,
-          weight > 0 ? log_loss / weight : NAN,
-          state_->unseen,
-          state_->drift.columns(model.schema())};
+  Status status = state_->snapshot
+                      ? state_->snapshot->status
+                      : status_of(model, learns() ? state_->live->tally() : ServiceTally());
+  status.unseen_categories = state_->unseen;
+  status.columns = state_->drift.columns(model.schema());
+  return status;
 }
 
 }  // namespace moot

@@ -4,6 +4,7 @@
 
 #include "core/base/fail.hpp"
 #include "data/labels.hpp"
+#include "live/stream/saved_bytes.hpp"
 #include "live/stream/stream_state.hpp"
 #include "system/model/model_fit.hpp"
 #include "system/model/model_parts.hpp"
@@ -14,6 +15,7 @@ namespace {
 /// These start the bytes of a stream that has rows of its warm-up. The digit is the layout's
 /// version.
 constexpr std::string_view warm_up_magics[] = {"moot warm-up 1\n", "moot warm-up 2\n"};
+constexpr std::uint32_t warm_up_version = std::size(warm_up_magics);
 
 void require_label(std::string_view label) {
   if (label.empty()) fail("a label cannot be empty");
@@ -44,6 +46,8 @@ Stream::Stream(System system, const StreamOptions& options)
 
 Stream::Stream(Model model, const StreamOptions& options)
     : state_(std::make_unique<State>(options)) {
+  if (const std::string& waiting = notes_of(model).warm_up; !waiting.empty())
+    load_bytes(state_->warm_up, waiting, model.system().source(), warm_up_version);
   state_->running.emplace(std::move(model), options);
 }
 
@@ -87,6 +91,12 @@ Rows Stream::State::take_in(const NamedRow& row) {
     if (has_value && running->add_late_column(row.names[cell])) has_grown = true;
   }
   return has_grown ? bind(row) : bound;
+}
+
+Model& Stream::State::annotated_model() {
+  Model& model = running->annotated_model();
+  notes_of(model).warm_up = warm_up.open_tickets() > 0 ? saved_bytes(warm_up, warm_up_version) : "";
+  return model;
 }
 
 const Model* Stream::model() const { return state_->running ? &state_->running->model() : nullptr; }
@@ -151,7 +161,7 @@ bool Stream::learn(std::int64_t ticket, std::string_view label) {
   const double weight = state_->warm_up.weight_of(ticket);
   KeptRow(*early).lend([&](const NamedRow& row) {
     if (state_->is_running(row)) {
-      state_->running->learn_unscored(state_->take_in(row), label, weight);
+      state_->running->learn_unscored(state_->bind(row), label, weight);
     } else {
       state_->warm_up.add(*early, label, weight);
     }
@@ -187,18 +197,15 @@ void Stream::discard(std::int64_t ticket) {
 
 void Stream::save(const std::string& path) {
   if (!state_->running) fail<WrongCall>("there is no model until the warm-up is over");
-  if (const std::size_t open = state_->warm_up.open_tickets()) {
-    warn(fmt::format("a model file lacks the {} open tickets of the warm-up", open));
-  }
-  state_->running->annotated_model().save(path);
+  state_->annotated_model().save(path);
 }
 
 std::string Stream::bytes() {
-  std::string model_bytes = state_->running ? state_->running->annotated_model().bytes() : "";
-  if (state_->running && state_->warm_up.open_tickets() == 0) return model_bytes;
-  std::string all(warm_up_magics[1]);
+  if (state_->running) return state_->annotated_model().bytes();
+  std::string all(warm_up_magics[warm_up_version - 1]);
+  std::string no_model;
   const moot_writer writer = Archive::appender(all);
-  Archive{&writer, 2}(state_->warm_up, model_bytes);
+  Archive{&writer, warm_up_version}(state_->warm_up, no_model);
   return all;
 }
 

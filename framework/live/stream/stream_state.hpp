@@ -15,6 +15,9 @@ struct Stream::State {
   /// The same, but a model that adapts first gains the columns that it lacks.
   Rows take_in(const NamedRow& row);
 
+  /// The model, with notes of all that the stream is waiting for.
+  Model& annotated_model();
+
   StreamOptions options;
   /// What the warm-up is for; absent once it is over.
   std::optional<System> system;

@@ -8,6 +8,7 @@ namespace moot {
 
 StreamWatch::StreamWatch(const StreamingModel& stream, bool has_events, std::uint64_t warm_up)
     : stream_(stream),
+      has_events_(has_events),
       warm_up_(warm_up),
       columns_(stream.model().schema(), team_of(stream.model()).encoder.columns, has_events),
       classes_(team_of(stream.model()).named_classes()),
@@ -18,33 +19,34 @@ StreamWatch::StreamWatch(const StreamingModel& stream, bool has_events, std::uin
 }
 
 void StreamWatch::write(const char* event, const Json& details) {
-  if (events_ == nullptr) return;
+  if (!has_events_) return;
   Json line = {{"event", event}, {"row", warm_up_ + stream_.model().steps()}};
   line.update(details);
-  events_->append(dump_json(line) + '\n');
+  lines += dump_json(line) + '\n';
 }
 
-void StreamWatch::add_row(const Rows& row, bool has_unseen, const RowReader& reader) {
+void StreamWatch::add_row(const Rows& row, bool has_unseen) {
+  for (const std::string& name : std::exchange(new_columns_, {})) write_column(name);
   for (const auto& [column, kind, value, is_first] : columns_.add(row, has_unseen)) {
     const std::string& name = stream_.model().schema().inputs[column].name;
     if (kind == "new_category") {
       write("new_category", {{"column", name}, {"value", value}});
       if (is_first)
-        warn(fmt::format("{}: column {} has the new category {}", reader.place(), shown(name),
+        warn(fmt::format("{}: column {} has the new category {}", place(), shown(name),
                          shown(value)));
       continue;
     }
     write("column_shift", {{"column", name}, {"change", kind}});
     if (kind == "emptied" || kind == "range") {
       warn(
-          fmt::format("{}: column {} {}", reader.place(), shown(name),
+          fmt::format("{}: column {} {}", place(), shown(name),
                       kind == "range" ? "is far outside its range in training" : "has gone empty"));
     }
   }
 }
 
 void StreamWatch::line_done() {
-  if (events_ == nullptr) return;
+  if (!has_events_) return;
   const Model& model = stream_.model();
   for (; classes_ < team_of(model).named_classes(); ++classes_)
     write("new_class", {{"label", model.classes()[classes_]}});
@@ -66,12 +68,12 @@ void StreamWatch::write_renewals() {
   }
 }
 
-void StreamWatch::add_column(const std::string& name, const RowReader& reader) {
+void StreamWatch::write_column(const std::string& name) {
   write("column_shift", {{"column", name}, {"change", "new"}});
   // A stream of words would warn of nothing else.
   if (std::ranges::count(stream_.model().schema().inputs, true, &Schema::Input::is_late) == 1) {
-    warn(fmt::format("{}: column {} is new; it is learnt, as are any others that come",
-                     reader.place(), shown(name)));
+    warn(fmt::format("{}: column {} is new; it is learnt, as are any others that come", place(),
+                     shown(name)));
   }
 }
 

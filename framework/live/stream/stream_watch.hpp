@@ -1,10 +1,8 @@
 // What happens on a stream that someone should hear of: as events, and the worst as warnings.
 #pragma once
 
-#include "core/base/files.hpp"
 #include "live/stream/column_watch.hpp"
 #include "live/stream/streaming_model.hpp"
-#include "moot/host/row_reader.hpp"
 
 namespace moot {
 
@@ -13,12 +11,15 @@ class StreamWatch {
   /// The stream must outlive it. `warm_up` is the number of rows before its first step.
   StreamWatch(const StreamingModel& stream, bool has_events, std::uint64_t warm_up);
 
-  /// Events are appended to it, as JSON Lines.
-  void write_to(OutputFile& events) { events_ = &events; }
+  /// Names the current row in warnings.
+  std::function<std::string()> place = [] { return std::string(); };
+  /// The events so far, as JSON Lines, for the caller to take.
+  std::string lines;
 
-  /// Once the stream has observed it.
-  void add_row(const Rows& row, bool has_unseen, const RowReader& reader);
-  void add_column(const std::string& name, const RowReader& reader);
+  /// Call this once the stream has observed the row.
+  void add_row(const Rows& row, bool has_unseen);
+  /// Call this before the stream observes the first row that has the column.
+  void add_column(const std::string& name) { new_columns_.push_back(name); }
   /// Call this after all that a line of the input has caused.
   void line_done();
   void checkpoint_saved() { write("checkpoint"); }
@@ -30,11 +31,13 @@ class StreamWatch {
 
  private:
   void write(const char* event, const Json& details = Json::object());
+  void write_column(const std::string& name);
   void write_renewals();
   void write_scores();
 
   const StreamingModel& stream_;
-  OutputFile* events_ = nullptr;
+  bool has_events_;
+  std::vector<std::string> new_columns_;
   std::uint64_t warm_up_;
   ColumnWatch columns_;
   // These counts are as they were after the last line.

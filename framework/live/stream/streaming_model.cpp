@@ -4,7 +4,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
-#include "system/model/model_parts.hpp"
+#include "live/stream/saved_bytes.hpp"
 
 namespace moot {
 namespace {
@@ -27,13 +27,21 @@ struct AwaitedLabels {
   std::vector<double> row_weights;
   std::string weight_column;
   ClassWeights class_weights;
+  std::vector<Ticket> with_strays;
+  std::vector<StrayCells> strays;
+  std::vector<std::string> stray_keys;
+  std::vector<std::uint64_t> stray_counts;
 
   void state(Archive& archive) {
     archive(delay, id_column, latest, held, waiting);
     // Format 1 ends here.
     if (!archive.loading() || archive.rest().count > 0)
       archive(weighted, row_weights, weight_column, class_weights);
-    archive.require(weighted.size() == row_weights.size());
+    // Format 2 ends here.
+    if (!archive.loading() || archive.rest().count > 0)
+      archive(with_strays, strays, stray_keys, stray_counts);
+    archive.require(weighted.size() == row_weights.size() && with_strays.size() == strays.size() &&
+                    stray_keys.size() == stray_counts.size());
   }
 };
 
@@ -43,6 +51,7 @@ constexpr auto ticket_of_held = &std::pair<Ticket, std::string>::first;
 
 StreamingModel::StreamingModel(Model model, const StreamOptions& options)
     : model_(std::move(model)), score_(model_.drifts()) {
+  go_live(model_);
   for (const std::string& label : options.classes) model_.add_class(label);
   if (options.max_pending) model_.set_ticket_limit(*options.max_pending);
   if (!notes_of(model_).labels.empty()) restore();
@@ -153,7 +162,30 @@ ScoredAnswer StreamingModel::judge(Ticket ticket, std::string_view label) {
           judged_votes_};
 }
 
+void StreamingModel::keep_strays(Ticket ticket, StrayCells cells) {
+  if (!cells.empty() && renewal_of(model_) != nullptr && renewal_of(model_)->takes_columns())
+    strays_[ticket] = std::move(cells);
+}
+
+void StreamingModel::adopt_strays(Ticket ticket) {
+  constexpr std::uint64_t telling_rows = 20;
+  auto row = strays_.extract(ticket);
+  if (row.empty()) return;
+  if (stray_counts_.size() > limits::late_columns) stray_counts_.clear();
+  const std::vector<Schema::Input>& inputs = model_.schema().inputs;
+  for (auto& [key, text] : row.mapped()) {
+    const std::size_t input = std::ranges::find(inputs, key, &Schema::Input::name) - inputs.begin();
+    if (input == inputs.size()) {
+      if (++stray_counts_[key] < telling_rows || !add_late_column(key)) continue;
+      stray_counts_.erase(key);
+      warn(fmt::format("the key {} is new, and becomes an input", shown(key)));
+    }
+    set_late_cell(model_, ticket, input, std::move(text));
+  }
+}
+
 void StreamingModel::teach(Ticket ticket, std::string_view label) {
+  if (!strays_.empty()) adopt_strays(ticket);
   const std::size_t known = team_of(model_).named_classes();
   if (model_.learn_weighted(ticket, label, weight_of(ticket) * class_weights_.of(label)))
     latest_ = model_.classes()[model_.find_class(label)];
@@ -173,6 +205,8 @@ void StreamingModel::teach_what_is_due() {
   }
   while (!row_weights_.empty() && model_.issued(row_weights_.begin()->first).empty())
     row_weights_.erase(row_weights_.begin());
+  while (!strays_.empty() && model_.issued(strays_.begin()->first).empty())
+    strays_.erase(strays_.begin());
 }
 
 void StreamingModel::file_newest() {
@@ -188,6 +222,7 @@ void StreamingModel::wait_for(Ticket ticket, Waiting waiting) {
           shown(waiting.id)));
     }
     model_.discard(earlier->second);
+    strays_.erase(earlier->second);
     stop_waiting(earlier->second);
   }
   if (waiting_.emplace(ticket, waiting).second && !waiting.id.empty())
@@ -199,11 +234,7 @@ void StreamingModel::stop_waiting(Ticket ticket) {
   if (const auto row = waiting_.extract(ticket)) ticket_of_id_.erase(row.mapped().id);
 }
 
-void StreamingModel::set_file_progress(std::string bytes) {
-  notes_of(model_).file_progress = std::move(bytes);
-}
-
-const Model& StreamingModel::annotated_model() {
+Model& StreamingModel::annotated_model() {
   AwaitedLabels notes{delay_, id_column_, latest_};
   for (const auto& [ticket, label] : held_) notes.held.push_back({ticket, label});
   for (const auto& [ticket, row] : waiting_)
@@ -215,21 +246,25 @@ const Model& StreamingModel::annotated_model() {
   }
   notes.weight_column = weight_column_;
   notes.class_weights = class_weights_;
-  std::string& bytes = notes_of(model_).labels;
-  bytes.clear();
-  const moot_writer writer = Archive::appender(bytes);
-  Archive{&writer}(notes);
+  for (const auto& [ticket, cells] : strays_) {
+    notes.with_strays.push_back(ticket);
+    notes.strays.push_back(cells);
+  }
+  for (const auto& [key, count] : stray_counts_) {
+    notes.stray_keys.push_back(key);
+    notes.stray_counts.push_back(count);
+  }
+  notes_of(model_).labels = saved_bytes(notes);
   return model_;
 }
 
 void StreamingModel::restore() {
-  const std::string& bytes = notes_of(model_).labels;
   AwaitedLabels notes;
-  try {
-    Archive{moot_bytes{bytes.data(), bytes.size()}}(notes);
-  } catch (const std::runtime_error& problem) {
-    fail("{}: {}", model_.system().spec().source, problem.what());
-  }
+  load_bytes(notes, notes_of(model_).labels, model_.system().source());
+  for (std::size_t i = 0; i < notes.strays.size(); ++i)
+    strays_[notes.with_strays[i]] = notes.strays[i];
+  for (std::size_t i = 0; i < notes.stray_keys.size(); ++i)
+    stray_counts_[notes.stray_keys[i]] = notes.stray_counts[i];
   delay_ = notes.delay;
   id_column_ = notes.id_column;
   latest_ = notes.latest;

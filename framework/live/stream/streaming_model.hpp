@@ -9,8 +9,16 @@
 #include "data/row_weights.hpp"
 #include "live/stream/stream_score.hpp"
 #include "moot/host/stream.hpp"
+#include "system/model/model_parts.hpp"
 
 namespace moot {
+
+struct StrayCell {
+  std::string key;
+  std::string text;
+  void state(Archive& archive) { archive(key, text); }
+};
+using StrayCells = std::vector<StrayCell>;
 
 class StreamingModel {
  public:
@@ -19,6 +27,7 @@ class StreamingModel {
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const StreamScore& score() const { return score_; }
   [[nodiscard]] std::uint64_t delay() const { return delay_; }
+  [[nodiscard]] bool holds_labels() const { return !held_.empty(); }
   /// The cells so far whose category training did not have.
   [[nodiscard]] std::size_t unseen() const { return unseen_; }
   /// The rows that were given up for a later one with the same id.
@@ -49,10 +58,14 @@ class StreamingModel {
   /// Learns a row that was answered before the model existed, so it is not scored.
   void learn_unscored(const Rows& row, std::string_view label, double row_weight);
 
-  /// Sets the progress through a file, which is saved with the model.
-  void set_file_progress(std::string bytes);
+  /// Keeps cells of a waiting row that the model has no input for. Once 20 labelled rows have had
+  /// such a key, a model that adapts takes it as a new input.
+  void keep_strays(Ticket ticket, StrayCells cells);
+
+  /// What others save with the model.
+  StreamNotes& notes() { return notes_of(model_); }
   /// The model, with notes of what it is waiting for.
-  const Model& annotated_model();
+  Model& annotated_model();
 
  private:
   struct Waiting {
@@ -68,6 +81,7 @@ class StreamingModel {
   /// The row's own weight, by which it is scored. Its class's weight counts only in learning.
   [[nodiscard]] double weight_of(Ticket ticket) const;
   void teach(Ticket ticket, std::string_view label);
+  void adopt_strays(Ticket ticket);
   void teach_what_is_due();
   void file_newest();
   void wait_for(Ticket ticket, Waiting waiting);
@@ -91,6 +105,9 @@ class StreamingModel {
   /// The weights of the open tickets whose rows do not count once.
   std::map<Ticket, double> row_weights_;
   ClassWeights class_weights_;
+  std::map<Ticket, StrayCells> strays_;
+  /// How many labelled rows have had each key that is no input.
+  std::map<std::string, std::uint64_t> stray_counts_;
   /// The latest row, or 0. Most labels come before anything else happens, so it enters `waiting_`
   /// only when one does not.
   Ticket newest_ = 0;

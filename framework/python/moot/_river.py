@@ -1,11 +1,8 @@
 """River's classifiers as members that learn."""
 
-import contextlib
 import copy
 import datetime
-import os
-import threading
-from collections.abc import Iterator
+import inspect
 from typing import Any
 
 import numpy as np
@@ -18,29 +15,10 @@ from ._frames import Originals, read_columns
 from ._library import BadInput, Rows
 
 _START = datetime.datetime(1970, 1, 1)
-_turn = threading.RLock()
-
-
-def _renew_lock() -> None:
-    global _turn
-    _turn = threading.RLock()
-
-
-os.register_at_fork(after_in_child=_renew_lock)
-
-
-@contextlib.contextmanager
-def _mode(name: str) -> Iterator[None]:
-    """In older releases of River a pipeline's scalers learn as it predicts, and not as it learns,
-    unless these modes say otherwise. They hold for the whole process, so threads take turns."""
-    from river import compose
-
-    with _turn, getattr(compose, name, contextlib.nullcontext)():
-        yield
 
 
 class RiverMember(plugin.Classifier):
-    """A classifier of River."""
+    """A classifier of River. The host repeats a row in place of its weight."""
 
     typed = True
 
@@ -49,7 +27,10 @@ class RiverMember(plugin.Classifier):
 
     @classmethod
     def of(cls, model: Any, changes: dict[str, Any]) -> "RiverMember":
-        return cls(model.clone(changes) if changes else copy.deepcopy(model))
+        own = model.clone(changes) if changes else copy.deepcopy(model)
+        *_, last_step = getattr(own, "steps", {"": own}).values()
+        takes_weights = "w" in inspect.signature(last_step.learn_one).parameters
+        return WeighingRiverMember(own) if takes_weights else cls(own)
 
     def _recall(self, setup: Setup, originals: Originals) -> None:
         self._labels = originals.labels_for(setup.classes)
@@ -74,21 +55,19 @@ class RiverMember(plugin.Classifier):
             self.learn(x, label)
 
     def learn(self, x: dict[str, Any], y: int) -> None:
-        with _mode("warm_up_mode"):
-            self.model.learn_one(x, self._labels[y])
+        self.model.learn_one(x, self._labels[y])
 
     def predict(self, X: Any) -> Doubles:
         degrees = np.zeros((len(X), len(self._labels)))
         places = {text_of(label): k for k, label in enumerate(self._labels)}
-        with _mode("pure_inference_mode"):
-            for row, x in zip(degrees, X, strict=True):
-                try:
-                    answer = self.model.predict_proba_one(x)
-                except NotImplementedError:
-                    answer = {self.model.predict_one(x): 1}
-                for label, degree in answer.items():
-                    if (k := places.get(text_of(label))) is not None:
-                        row[k] = degree
+        for row, x in zip(degrees, X, strict=True):
+            try:
+                answer = self.model.predict_proba_one(x)
+            except NotImplementedError:
+                answer = {self.model.predict_one(x): 1}
+            for label, degree in answer.items():
+                if (k := places.get(text_of(label))) is not None:
+                    row[k] = degree
         return degrees
 
     def add_class(self, label: str) -> None:
@@ -100,3 +79,16 @@ class RiverMember(plugin.Classifier):
         except ValueError:
             value = label
         self._labels.append(value if text_of(value) == label else label)
+
+
+class WeighingRiverMember(RiverMember):
+    """One that takes the weight of a row."""
+
+    def fit(self, X: Any, y: NDArray[np.int32], weights: Doubles | None = None) -> None:
+        each = np.ones(len(y)) if weights is None else weights
+        for x, label, weight in zip(X, y.tolist(), each.tolist(), strict=True):
+            self.learn(x, label, weight)
+
+    def learn(self, x: dict[str, Any], y: int, weight: float = 1) -> None:
+        if weight > 0:
+            self.model.learn_one(x, self._labels[y], w=weight)

@@ -59,6 +59,8 @@ class Stream:
     # What River asks of a classifier.
     _supervised = True
     _multiclass = True
+    _tags: frozenset[str] = frozenset()
+    _mutable_attributes: frozenset[str] = frozenset()
     # Of the frame that its model was fitted on.
     _dtypes: Mapping[str, Any] = {}
     # Those of the constructor, for `clone`.
@@ -126,12 +128,13 @@ class Stream:
         return [*probabilities, None][answer]
 
     @_in_turn
-    def learn_one(self, x: Row, y: Hashable, *, sample_weight: float = 1) -> None:
-        if sample_weight == 1:
+    def learn_one(self, x: Row, y: Hashable, *, sample_weight: float = 1, w: float = 1) -> None:
+        """`w` is River's name for the weight of a row."""
+        if sample_weight * w == 1:
             self._native.learn_row(self._with_members(x), self._text(y))
         else:
             self._text(y)
-            self.learn(self.observe(x)[0], y, sample_weight=sample_weight)
+            self.learn(self.observe(x)[0], y, sample_weight=sample_weight * w)
 
     @_in_turn
     def observe(self, x: Row, id: Hashable = None) -> tuple[int, Probabilities]:

@@ -12,11 +12,13 @@ namespace moot {
 namespace {
 
 std::vector<std::string> member_states(const Model& model) {
-  static constexpr const char* names[] = {"fitted", "skipped", "dropped"};
+  static constexpr const char* names[] = {"fitted", "skipped", "dropped", "awaited"};
   std::vector<std::string> states;
   for (const auto& learner : team_of(model).learners())
     states.insert(states.end(), learner->members(),
                   names[static_cast<std::size_t>(learner->absence())]);
+  if (const Model* fitted = fitted_part_of(model))
+    std::ranges::copy(member_states(*fitted), states.begin());
   return states;
 }
 

@@ -30,6 +30,11 @@ Json profile_json(const Schema::Input& input) {
   return json;
 }
 
+std::vector<std::string> features_of(const Model& model) {
+  const Model* fitted = fitted_part_of(model);
+  return features_by_input(team_of(fitted != nullptr ? *fitted : model).encoder);
+}
+
 Json model_json(const Model& model) {
   Json json = {{"system", model.system().name()},
                {"target", model.schema().target},
@@ -40,7 +45,7 @@ Json model_json(const Model& model) {
                {"columns", Json::array()},
                {"figures", Json::array()},
                {"config", Json::parse(model.system().json())}};
-  const std::vector<std::string> features = features_by_input(team_of(model).encoder);
+  const std::vector<std::string> features = features_of(model);
   for (const Schema::Input& input : model.schema().inputs) {
     Json column = {{"name", input.name},
                    {"type", input.type == ColumnType::text ? "text" : "number"},
@@ -61,7 +66,7 @@ Json model_json(const Model& model) {
 
 /// Describes the columns that become more than a number.
 std::string features_text(const Model& model) {
-  const std::vector<std::string> features = features_by_input(team_of(model).encoder);
+  const std::vector<std::string> features = features_of(model);
   if (std::ranges::count(features, "number") == std::ssize(features)) return "";
   TextTable table({"column", "becomes"}, "ll");
   for (std::size_t c = 0; c < features.size(); ++c) {

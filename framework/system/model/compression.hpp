@@ -1,15 +1,14 @@
-// Trees and stored rows make a model large and repeat themselves, so a large body is packed with
-// Zstandard.
+// Packs a large model with Zstandard.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace moot {
 
-/// Empty where it would gain little, as for a checkpoint of a small model.
-std::optional<std::string> packed(std::string_view bytes);
+/// Gives `use` the packed bytes, unless there are too few to be worth it.
+void pack(std::string_view bytes, const std::function<void(std::string_view)>& use);
 std::string unpacked(std::string_view bytes);
 
 }  // namespace moot

@@ -10,7 +10,7 @@ namespace {
 const TeamEntry& entry_of_member(const Model& model, std::size_t member) {
   if (member >= model.members())
     fail<WrongCall>("the model has {} members, and none has the index {}", model.members(), member);
-  return model.system().spec().entry_of(member);
+  return team_of(model).spec().entry_of(member);
 }
 
 bool is_swapped(const TeamEntry& entry, std::size_t member) {

@@ -14,7 +14,7 @@ Model::Model(Model&& other) noexcept = default;
 Model& Model::operator=(Model&& other) noexcept = default;
 Model::~Model() = default;
 
-const System& Model::system() const { return state_->system; }
+const System& Model::system() const { return state_->described; }
 const Schema& Model::schema() const { return state_->team->encoder.schema; }
 const std::vector<std::string>& Model::classes() const { return state_->team->classes; }
 std::size_t Model::members() const { return state_->team->members(); }
@@ -29,6 +29,8 @@ void Model::predict(const Rows& rows, const Outputs& outputs) const {
                     work[0].open(state_->combiner);
                     combine_block(state_->combiner, work[0].block, outputs, first);
                   });
+  if (state_->awaits_first_label && outputs.probabilities != nullptr)
+    fitted_part_of(*this)->predict(rows, {.probabilities = outputs.probabilities});
   if (outputs.unseen != nullptr) *outputs.unseen += unseen;
 }
 

@@ -123,6 +123,8 @@ std::pair<std::uint32_t, std::string_view> checked_body(std::string_view bytes,
   return {std::uint32_t{header.version}, body};
 }
 
+}  // namespace
+
 Model read_model(std::string_view bytes, const Registry& registry, const std::string& source) {
   const auto [format, body] = checked_body(bytes, source);
   try {
@@ -150,18 +152,16 @@ Model read_model(std::string_view bytes, const Registry& registry, const std::st
   }
 }
 
-}  // namespace
-
 std::string Model::bytes() const {
   std::string file(sizeof(FileHeader), '\0');
   SectionWriter sections(file, model_format);
   Preamble preamble = preamble_of(system().spec());
   sections.add("DESC", [&](Archive& archive) { archive(preamble); });
   save_sections(*state_, sections);
-  if (const auto content = packed(std::string_view(file).substr(sizeof(FileHeader)))) {
+  pack(std::string_view(file).substr(sizeof(FileHeader)), [&](std::string_view content) {
     file.resize(sizeof(FileHeader));
-    sections.add_bytes("ZSTD", *content);
-  }
+    sections.add_bytes("ZSTD", content);
+  });
 
   const std::string_view body = std::string_view(file).substr(sizeof(FileHeader));
   FileHeader header{{}, model_format, checksum_of(body), body.size()};

@@ -27,8 +27,11 @@ std::shared_ptr<Team> assemble_team(const Archive& archive, Team team, Learners 
   std::size_t member = 0;
   for (const auto& learner : learners) {
     const std::size_t first = std::exchange(member, member + learner->members());
-    archive.require(member <= team.members() &&
-                    &team.spec().entry_of(first) == &team.spec().entry_of(member - 1));
+    archive.require(
+        member <= team.members() &&
+        (first < team.spec().fitted_members
+             ? member == team.spec().fitted_members + 1 && learner->kind() == LearnerKind::single
+             : &team.spec().entry_of(first) == &team.spec().entry_of(member - 1)));
   }
   archive.require(member == team.members());
   team.set_learners(std::move(learners));
@@ -37,6 +40,8 @@ std::shared_ptr<Team> assemble_team(const Archive& archive, Team team, Learners 
 
 void save_sections(ModelState& model, SectionWriter& sections) {
   Team& team = *model.team;
+  if (team.spec().fitted_members > 0)
+    sections.add_bytes("LIVE", model.awaits_first_label ? "0" : "1");
   sections.add("COLS", [&](Archive& archive) {
     archive(team.seed, team.classes);
     team.encoder.transfer_columns(archive, team.classes);
@@ -55,7 +60,11 @@ void save_sections(ModelState& model, SectionWriter& sections) {
   sections.add("STRM", [&](Archive& archive) { archive(model.notes.labels); });
   if (model.drift) sections.add("DRFT", [&](Archive& archive) { archive(*model.drift); });
   if (model.renewal) sections.add("RENW", [&](Archive& archive) { archive(*model.renewal); });
+  if (model.drift)
+    sections.add("lead", [&](Archive& archive) { model.drift->leader_state(archive); });
+  if (!model.notes.warm_up.empty()) sections.add_bytes("WARM", model.notes.warm_up);
   if (!model.notes.file_progress.empty()) sections.add_bytes("file", model.notes.file_progress);
+  if (!model.notes.tally.empty()) sections.add_bytes("serv", model.notes.tally);
   if (!model.typical_cells.of_input.empty())
     sections.add("typi", [&](Archive& archive) { archive(model.typical_cells); });
   if (!model.scores.members.empty())
@@ -65,6 +74,12 @@ void save_sections(ModelState& model, SectionWriter& sections) {
 }
 
 Model load_sections(const System& system, SectionReader& sections) {
+  if (const auto has_learnt = system.spec().live ? sections.take("LIVE") : std::nullopt) {
+    Model model = load_sections(*system.spec().live, sections);
+    ModelAccess::state(model).described = system;
+    ModelAccess::state(model).awaits_first_label = has_learnt == "0";
+    return model;
+  }
   Team team(system, 0, {}, {});
   sections.read("COLS", [&](Archive& archive) {
     archive(team.seed, team.classes);
@@ -92,7 +107,11 @@ Model load_model_around(const std::shared_ptr<Team>& team, SectionReader& sectio
   sections.read("STRM", [&](Archive& archive) { archive(model->notes.labels); });
   if (model->drift) sections.read("DRFT", [&](Archive& archive) { archive(*model->drift); });
   if (model->renewal) sections.read("RENW", [&](Archive& archive) { archive(*model->renewal); });
+  if (model->drift)
+    sections.read("lead", [&](Archive& archive) { model->drift->leader_state(archive); });
+  model->notes.warm_up = sections.take("WARM").value_or("");
   model->notes.file_progress = sections.take("file").value_or("");
+  model->notes.tally = sections.take("serv").value_or("");
   sections.read("scor", [&](Archive& archive) {
     archive(model->scores.members, model->scores.system);
     archive.require(model->scores.members.size() == team->members());

@@ -17,23 +17,40 @@ const Tickets& tickets_of(const Model& model);
 /// Null unless a stream may refit its members.
 const Renewal* renewal_of(const Model& model);
 
+/// Loads a model from the bytes of its file, which `source` names in errors.
+Model read_model(std::string_view bytes, const Registry& registry, const std::string& source);
+
+/// Takes on what the system's key `live` says, unless it has none or has done so.
+void go_live(Model& model);
+/// The model as it was before that; null if it has not gone live.
+const Model* fitted_part_of(const Model& model);
+/// A copy that can only predict, and that the model's learning leaves as it is. It is quick, since
+/// it shares the members that do not learn, unless a new class may change those too.
+Model snapshot_of(const Model& model, bool may_gain_class);
+
 /// The class that its user named as the positive one; empty if none was.
 const std::string& named_positive_of(const Model& model);
 /// That class, or else the rarer of its two in training; empty if it has neither.
 std::string positive_of(const Model& model);
 
-/// Bytes that are saved with a model for whatever drives it along a stream.
+/// Bytes that are saved with a model for whatever drives it along a stream. Any may be empty.
 struct StreamNotes {
   /// The labels that a Stream holds back or awaits.
   std::string labels;
-  /// How far stream_file() has come; empty if that has not saved it.
+  /// The rows of its warm-up that still await theirs.
+  std::string warm_up;
+  /// How far stream_file() has come.
   std::string file_progress;
+  /// What a Service has counted.
+  std::string tally;
 };
 const StreamNotes& notes_of(const Model& model);
 StreamNotes& notes_of(Model& model);
 
 /// Adds an input, unless the system does not adapt or has had its limit. True if it did.
 bool add_late_column(Model& model, const std::string& name);
+/// Gives a waiting row its cell of an input that was added after the row was observed.
+void set_late_cell(Model& model, Ticket ticket, std::size_t input, std::string text);
 /// Throws unless the model can take this label as a new class.
 void require_room_for_class(const Model& model, std::string_view label);
 

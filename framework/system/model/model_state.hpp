@@ -4,16 +4,19 @@
 
 #include "data/row_weights.hpp"
 #include "system/model/decision_state.hpp"
+#include "system/model/drift_watch.hpp"
 #include "system/model/model_parts.hpp"
 
 namespace moot {
 
 struct Model::State {
-  State(System described, std::shared_ptr<Team> fitted)
-      : system(std::move(described)), team(std::move(fitted)), combiner(system.spec(), *team) {
+  State(System running, std::shared_ptr<Team> fitted)
+      : system(std::move(running)),
+        described(system),
+        team(std::move(fitted)),
+        combiner(system.spec(), *team) {
     const SystemSpec& spec = system.spec();
-    if (spec.drift.component)
-      drift.emplace(spec.drift, spec, Random(team->seed, Draw::detector).next());
+    if (spec.drift.component) drift.emplace(spec, Random(team->seed, Draw::detector).next());
     if (spec.may_refit()) renewal.emplace(*team, combiner);
   }
 
@@ -21,11 +24,15 @@ struct Model::State {
   void require_room_for_class(const std::string& advice) const;
 
   System system;
+  /// The same, but for a model that has gone live: its `system` is then this one's `live`.
+  System described;
+  /// True while a live model still answers as its fitted part does.
+  bool awaits_first_label = false;
   /// Shared only between the models of a comparison, which never learn.
   std::shared_ptr<Team> team;
   Combiner combiner;
   DecisionState decision;
-  std::optional<DriftDetector> drift;
+  std::optional<DriftWatch> drift;
   std::optional<Renewal> renewal;
   FoldScores scores;
   TypicalCells typical_cells;

@@ -10,34 +10,6 @@
 namespace moot {
 namespace {
 
-/// Copies the members' degrees to the ticket. Where they already lie together, they are moved.
-void remember_degrees(TeamOutputs& outputs, std::size_t width, Pending& pending) {
-  if (outputs.storage.size() == outputs.degrees.size() * width)
-    return pending.degrees.swap(outputs.storage);
-  pending.degrees.clear();
-  for (const double* degrees : outputs.degrees)
-    pending.degrees.insert(pending.degrees.end(), degrees, degrees + width);
-}
-
-/// Points `outputs` at a ticket's degrees, padded for any classes added since.
-void recall_degrees(const Pending& row, const Team& team, TeamOutputs& outputs) {
-  const std::size_t classes = team.classes.size();
-  const std::size_t width = team.degree_shape().width;
-  const std::size_t known = row.probabilities.size();
-  const double* degrees = row.degrees.data();
-  if (known < classes && !row.degrees.empty()) {
-    const std::size_t lists = row.degrees.size() / known;
-    outputs.storage.assign(lists * classes, 0.0);
-    for (std::size_t i = 0; i < lists; ++i)
-      std::copy_n(degrees + i * known, known, &outputs.storage[i * classes]);
-    degrees = outputs.storage.data();
-  }
-  outputs.degrees.resize(row.votes.size());
-  for (std::size_t m = 0; m < row.votes.size(); ++m) {
-    outputs.degrees[m] = row.degrees.empty() ? zero_degrees() : degrees + m * width;
-  }
-}
-
 void remember_columns(const Frame& row, const TypedColumns& columns, Pending& pending) {
   pending.values.assign(row.values, row.values + row.width);
   pending.texts.resize(row.width);
@@ -101,6 +73,13 @@ bool add_late_column(Model& model, const std::string& name) {
   return true;
 }
 
+void set_late_cell(Model& model, Ticket ticket, std::size_t input, std::string text) {
+  Pending* pending = ModelAccess::state(model).tickets.find(ticket);
+  if (pending == nullptr) return;
+  pending->widen(model.schema().inputs.size());
+  pending->texts[input] = std::move(text);
+}
+
 void require_room_for_class(const Model& whole, std::string_view label) {
   const ModelState& model = ModelAccess::state(whole);
   if (model.team->has_unnamed_class()) return;
@@ -120,6 +99,7 @@ void require_room_for_class(const Model& whole, std::string_view label) {
 
 Observation Model::observe(const Rows& row, std::size_t* unseen) {
   if (row.count != 1) fail<WrongCall>("observe takes one row, not {}", row.count);
+  if (steps() == 0) go_live(*this);
   const Team& team = *state_->team;
   Combiner& combiner = state_->combiner;
   auto& [buffers, outputs, block] = state_->stream;
@@ -129,7 +109,7 @@ Observation Model::observe(const Rows& row, std::size_t* unseen) {
   team.answer(row, buffers, outputs, unseen != nullptr ? *unseen : uncounted);
   if (team.learns_from_columns())
     remember_columns(buffers.frames[columns_frame], team.encoder.columns, pending);
-  if (combiner.learns_from_degrees()) remember_degrees(outputs, team.degree_shape().width, pending);
+  if (combiner.learns_from_degrees()) pending.degrees.keep(outputs, team.degree_shape());
   block.open(combiner,
              {1, buffers.features[0].data(), outputs.votes.data(), outputs.degrees.data()});
   // The cells stay where they are, and now belong to the ticket.
@@ -137,6 +117,8 @@ Observation Model::observe(const Rows& row, std::size_t* unseen) {
   pending.votes.swap(outputs.votes);
   pending.probabilities.resize(team.classes.size());
   combiner.observe(block, steps() + 1, pending.probabilities.data(), pending.payload);
+  if (state_->awaits_first_label)
+    fitted_part_of(*this)->predict(row, {.probabilities = pending.probabilities.data()});
   return {state_->tickets.issue(), pending.probabilities};
 }
 
@@ -150,11 +132,13 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
   if (pending == nullptr) return false;
   const std::int32_t truth = class_to_learn(*this, label);
   if (row_weight > 0) {
+    state_->awaits_first_label = false;
     row_weight = state_->stream_weights.scaled(row_weight);
     const double* weight = row_weight != 1 ? &row_weight : nullptr;
     const moot_time time{ticket, steps()};
     auto& [buffers, outputs, block] = state_->stream;
-    recall_degrees(*pending, *state_->team, outputs);
+    pending->degrees.recall(pending->votes, pending->probabilities.size(),
+                            state_->team->degree_shape(), outputs);
     const BlockRows row{1,
                         pending->features.data(),
                         pending->votes.data(),
@@ -169,7 +153,11 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
     const bool was_wrong =
         (state_->drift || state_->renewal) &&
         decision().decide(pending->probabilities) != static_cast<std::size_t>(truth);
-    if (state_->drift) state_->drift->add(was_wrong ? 1 : 0);
+    if (state_->drift) {
+      const std::span<const std::int32_t> votes = pending->votes;
+      state_->drift->add(was_wrong ? 1 : 0, state_->combiner.learns() ? votes : votes.first(0),
+                         truth);
+    }
     if (state_->renewal) state_->renewal->learn(*pending, truth, row_weight, time, was_wrong);
   }
   state_->tickets.close(ticket);
@@ -177,7 +165,8 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
 }
 
 bool Model::learns() const {
-  return state_->combiner.learns() || !state_->team->online_learners().empty() ||
+  return system().spec().live || state_->combiner.learns() ||
+         !state_->team->online_learners().empty() ||
          (state_->renewal && !state_->renewal->slots().empty());
 }
 

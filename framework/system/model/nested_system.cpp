@@ -16,11 +16,15 @@ std::vector<std::string> input_names(const MemberPlan& plan, const Schema& schem
 }
 
 /// It reads the member's columns as they came, and prepares and validates them for itself, within
-/// the rows that the member trains on.
+/// the rows that the member trains on. The fitted part of a live system is one of these, and
+/// answers for each of its own members before it answers as a whole.
 class NestedSystem final : public Learner {
  public:
   NestedSystem(MemberPlan plan, const LearnerContext& context, Model model)
-      : plan_(std::move(plan)), model_(std::move(model)), learns_(model_.learns()) {
+      : plan_(std::move(plan)),
+        model_(std::move(model)),
+        shown_members_(plan_.member == context.system.fitted_members ? plan_.member : 0),
+        learns_(model_.learns()) {
     const Schema& outer = context.encoder.schema;
     const Schema& inner = model_.schema();
     const std::string place =
@@ -39,17 +43,19 @@ class NestedSystem final : public Learner {
   }
 
   [[nodiscard]] LearnerKind kind() const override { return LearnerKind::single; }
-  [[nodiscard]] std::size_t members() const override { return 1; }
+  [[nodiscard]] std::size_t members() const override { return shown_members_ + 1; }
+  [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const MemberPlan& plan() const override { return plan_; }
   void mark_frames(std::vector<bool>& is_read) const override { is_read[columns_frame] = true; }
 
   void answer(const FramedRows& input, AnswerSink& sink) const override {
     const RowsView view(input.frames[columns_frame], columns_, input.rows, sink.shape.classes);
-    model_.predict({view.abi.count, view.abi.values, view.abi.texts},
-                   {.probabilities = sink.storage});
-    sink.take_storage(input.rows.count, nullptr);
+    const Rows rows{view.abi.count, view.abi.values, view.abi.texts};
+    if (shown_members_ > 0) return answer_with_members(rows, sink);
+    model_.predict(rows, {.probabilities = sink.storage});
+    sink.take_storage(rows.count, nullptr);
   }
-  [[nodiscard]] std::size_t stored_members() const override { return 1; }
+  [[nodiscard]] std::size_t stored_members() const override { return members(); }
 
   [[nodiscard]] bool learns() const override { return learns_; }
   /// It takes the row as a step of its own stream when the label comes, so it keeps no tickets.
@@ -77,8 +83,24 @@ class NestedSystem final : public Learner {
   }
 
  private:
+  void answer_with_members(const Rows& rows, AnswerSink& sink) const {
+    const std::size_t classes = sink.shape.classes;
+    const Scratch<double> degrees(rows.count * shown_members_ * classes);
+    model_.predict(rows,
+                   {.probabilities = sink.storage + shown_members_ * rows.count * sink.shape.width,
+                    .degrees = degrees.data()});
+    for (std::size_t m = 0; m < shown_members_; ++m) {
+      for (std::size_t r = 0; r < rows.count; ++r)
+        std::copy_n(&degrees[(r * shown_members_ + m) * classes], classes,
+                    sink.storage + r * classes);
+      sink.take_storage(rows.count, nullptr);
+    }
+    sink.take_storage(rows.count, nullptr);
+  }
+
   MemberPlan plan_;
   Model model_;
+  std::size_t shown_members_;
   /// The team's columns, in the order of the system's inputs.
   ColumnSelection columns_;
   bool learns_;
@@ -98,6 +120,12 @@ std::set<std::size_t> columns_besides(const std::vector<std::string>& names, con
 std::unique_ptr<Learner> nested_system(MemberPlan plan, const LearnerContext& context,
                                        Model model) {
   return std::make_unique<NestedSystem>(std::move(plan), context, std::move(model));
+}
+
+const Model* fitted_part_of(const Model& model) {
+  const Team& team = team_of(model);
+  if (team.spec().fitted_members == 0) return nullptr;
+  return &dynamic_cast<const NestedSystem&>(*team.learners()[0]).model();
 }
 
 std::unique_ptr<Learner> fit_nested_system(MemberPlan plan, const TrainingSet& set,

@@ -13,6 +13,9 @@
 namespace moot {
 namespace {
 
+/// A member of `live.team` is first fitted when the stream has brought this many labels.
+constexpr std::uint64_t first_fit_rows = 20;
+
 std::size_t window_of(const TeamEntry& entry) {
   return entry.renew ? entry.renew->window : default_window;
 }
@@ -60,8 +63,14 @@ std::vector<Renewal::Slot> Renewal::slots_of(const Team& team) {
        member += team.learners()[i++]->members()) {
     const Learner& learner = *team.learners()[i];
     const TeamEntry& entry = team.spec().entry_of(member);
-    if (learner.absence() == Absence::none && (entry.renew || (entry.adapts && learner.learns())))
+    const bool is_live = team.spec().fitted_members > 0 && i > 0;
+    if (is_live && learner.absence() != Absence::skipped) {
+      slots.push_back(
+          {.learner = i, .member = member, .entry = &entry, .refit_row = first_fit_rows});
+    } else if (learner.absence() == Absence::none &&
+               (entry.renew || (entry.adapts && learner.learns()))) {
       slots.push_back({i, member, &entry});
+    }
   }
   return slots;
 }
@@ -73,6 +82,8 @@ std::size_t Renewal::longest_window() const {
 }
 
 bool Renewal::takes_columns() const {
+  // A live system keeps the columns that it was fitted on.
+  if (team_.spec().fitted_members > 0) return false;
   // The late ones come last, so one look tells whether there are that many.
   const std::vector<Schema::Input>& inputs = team_.encoder.schema.inputs;
   return adapts_ && (inputs.size() < limits::late_columns ||
@@ -133,6 +144,7 @@ void Renewal::learn(const Pending& row, std::int32_t label, double weight, moot_
   for (Slot& slot : slots_) {
     // A late label may be about the answer of the member before.
     if (time.step > slot.born_step && record_answer(slot, row.votes[slot.member] != label)) {
+      ++slot.drifts;
       slot.first_row = rows_ - std::min<std::uint64_t>(rows_, rows_since_change(slot));
       orders.push_back({&slot, Cause::drift});
     } else if (rows_ == slot.refit_row) {
@@ -148,6 +160,7 @@ void Renewal::order_for_new_inputs(NewInputs::News news, std::vector<Order>& ord
   if (news == NewInputs::News::none) return;
   for (Slot& slot : slots_) {
     const TeamEntry& entry = *slot.entry;
+    if (team_.learners()[slot.learner]->absence() != Absence::none) continue;
     const bool keeps_up = (entry.renew && entry.renew->every > 0) ||
                           team_.learners()[slot.learner]->plan().has_online_label_transform();
     if (entry.adapts && (news == NewInputs::News::much || !keeps_up) &&
@@ -217,12 +230,12 @@ void Renewal::start_record(Slot& slot, Cause cause, std::uint64_t step) {
   const Learner& learner = *team_.learners()[slot.learner];
   ++slot.refits;
   slot.cause = cause;
-  // Soon after a drift there are few rows to fit on. A member that cannot learn from the next ones
-  // is refitted each time that they have doubled.
+  // Soon after a drift, or after going live, there are few rows to fit on. A member that cannot
+  // learn from the next ones is refitted each time that they have doubled.
+  const bool is_young = slot.first_row > 0 || team_.spec().fitted_members > 0;
   const std::uint64_t had = rows_ - slot.first_row;
   const std::uint64_t wanted = std::min<std::uint64_t>(2 * had, window_of(*slot.entry));
-  slot.refit_row =
-      slot.first_row > 0 && wanted > had && !learner.learns() ? slot.first_row + wanted : 0;
+  slot.refit_row = is_young && wanted > had && !learner.learns() ? slot.first_row + wanted : 0;
   // For those, and for new inputs, it is the same member with more to go on.
   if (cause == Cause::more_rows || cause == Cause::new_inputs) return;
 
@@ -242,7 +255,7 @@ void Renewal::state(Archive& archive) {
     archive(slot.refits, slot.cause, slot.born_step, slot.born_row, slot.answers, slot.errors,
             slot.recent_errors, slot.first_row, slot.refit_row);
     archive.require(slot.cause <= Cause::new_inputs && slot.first_row <= rows_);
-    if (slot.detector) archive(*slot.detector);
+    if (slot.detector) archive(*slot.detector, slot.drifts);
   }
 }
 

@@ -33,6 +33,8 @@ class Renewal {
     /// The member's latest answers, the oldest first: 1 for a wrong one.
     std::string recent_errors{};
     std::unique_ptr<DriftDetector> detector{};
+    /// How often the detectors of this slot have signalled.
+    std::uint64_t drifts = 0;
     /// The rows before this one are from before its last drift, and of no more use to it.
     std::uint64_t first_row = 0;
     /// The count of rows at which it has enough more of them for another refit; 0 for never.

@@ -78,12 +78,11 @@ void Tickets::state(Archive& archive, const Team& team) {
         row.features.size() == team.features() && row.values.size() == columns &&
         row.texts.size() == columns && row.votes.size() == members && known >= 2 &&
         known <= classes &&
-        (row.degrees.empty() ||
-         row.degrees.size() == members * known * team.degree_shape().width / classes) &&
         std::ranges::all_of(row.features, [](double value) { return std::isfinite(value); }) &&
         std::ranges::all_of(row.votes, [&](std::int32_t vote) {
           return vote >= -1 && vote < static_cast<std::int32_t>(known);
         }));
+    row.degrees.settle(archive, row.votes, known * team.degree_shape().width / classes);
     previous = entry.ticket;
   }
 }

@@ -8,6 +8,7 @@
 
 #include "core/base/limits.hpp"
 #include "moot/host/model.hpp"
+#include "system/model/kept_degrees.hpp"
 #include "system/team/team.hpp"
 
 namespace moot {
@@ -16,8 +17,8 @@ namespace moot {
 struct Pending {
   std::vector<double> features;
   std::vector<std::int32_t> votes;
-  /// members x the degree width of its time; empty if nothing learns from them.
-  std::vector<double> degrees;
+  /// None are kept if nothing learns from them.
+  KeptDegrees degrees;
   std::vector<double> probabilities;
   std::string payload;
   /// The row as it came, if a member learns from more than the features. An empty text is missing.

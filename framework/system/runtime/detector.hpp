@@ -18,16 +18,13 @@ class DriftDetector {
     instance_.call(instance_.component().detector.add, loss, &signal);
     if (signal != MOOT_STABLE && signal != MOOT_DRIFT)
       instance_.blame(fmt::format("gave the unknown signal {}", signal));
-    drifts_ += signal == MOOT_DRIFT ? 1 : 0;
     return signal == MOOT_DRIFT;
   }
-  [[nodiscard]] std::uint64_t drifts() const { return drifts_; }
 
-  void state(Archive& archive) { archive(instance_, drifts_); }
+  void state(Archive& archive) { archive(instance_); }
 
  private:
   Instance instance_;
-  std::uint64_t drifts_ = 0;
 };
 
 }  // namespace moot

@@ -12,8 +12,8 @@ class AbsentMembers final : public Learner {
   /// Loads no more than `most` of them.
   AbsentMembers(Archive& archive, std::size_t most) {
     archive(count_, cause_);
-    archive.require(count_ > 0 && count_ <= most &&
-                    (cause_ == Absence::skipped || cause_ == Absence::dropped));
+    archive.require(count_ > 0 && count_ <= most && cause_ > Absence::none &&
+                    cause_ <= Absence::awaited);
   }
 
   [[nodiscard]] LearnerKind kind() const override { return LearnerKind::absent; }

@@ -84,11 +84,13 @@ struct LearnerContext {
 /// Model files number the kinds in this order. A wrapper holds only kinds with lower numbers.
 enum class LearnerKind : std::uint8_t { single, twin, boosted_series, bag, absent, refitted };
 
-/// Why a model lacks a member: it was never fitted, or it got no weight.
-enum class Absence : std::uint8_t { none, skipped, dropped };
+/// Why a model lacks a member: it was never fitted, it got no weight, or a stream has yet to bring
+/// the rows to fit it on.
+enum class Absence : std::uint8_t { none, skipped, dropped, awaited };
 
 class Learner;
-using Learners = std::vector<std::unique_ptr<Learner>>;
+/// A snapshot of a model shares the learners that never change.
+using Learners = std::vector<std::shared_ptr<Learner>>;
 
 /// The default methods pass the call on to the learners that it wraps.
 class Learner {
@@ -134,7 +136,7 @@ class Learner {
 
  protected:
   explicit Learner(Learners parts = {}) : parts_(std::move(parts)) {}
-  explicit Learner(std::unique_ptr<Learner> part) { parts_.push_back(std::move(part)); }
+  explicit Learner(std::shared_ptr<Learner> part) { parts_.push_back(std::move(part)); }
 
   Learners parts_;
 };

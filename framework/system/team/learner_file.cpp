@@ -22,7 +22,8 @@ std::unique_ptr<Learner> load_learner(Archive& archive, const LearnerContext& co
   if (kind == refitted) return Refitted::load(archive, context, member);
   if (kind != single)
     return wrap_loaded(archive, context, kind, load_learners(archive, context, member, kind));
-  MemberPlan plan(context.system, member);
+  // The first learner of a live system is the fitted one, which answers for its own members too.
+  MemberPlan plan(context.system, std::max(member, context.system.fitted_members));
   archive(plan);
   plan.check(archive, context.encoder);
   if (plan.entry->system) return load_nested_system(std::move(plan), context, archive);

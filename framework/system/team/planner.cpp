@@ -52,12 +52,8 @@ std::size_t Planner::default_frame() {
 }
 
 bool Planner::skips(const TeamEntry& entry) {
-  const SkipRule& rule = entry.skip;
-  const std::size_t rows = data_.main_set().rows();
-  const std::size_t features = data_.encoder.columns_of(default_frame()).size();
-  const std::size_t classes = data_.classes.size();
-  return rule.always || rows > rule.rows || features > rule.features || classes > rule.classes ||
-         rows * features > rule.cells || features * classes > rule.features_by_classes;
+  return entry.skip.applies(data_.main_set().rows(),
+                            data_.encoder.columns_of(default_frame()).size(), data_.classes.size());
 }
 
 /// Only an instance can tell, since it depends on the parameters.

@@ -8,7 +8,7 @@
 
 namespace moot {
 
-Refitted::Refitted(Encoder own, std::unique_ptr<Learner> learner, std::size_t classes)
+Refitted::Refitted(Encoder own, std::shared_ptr<Learner> learner, std::size_t classes)
     : Learner(std::move(learner)), own_(std::move(own)), classes_(classes) {
   std::vector<bool> is_read(own_.frames());
   Learner::mark_frames(is_read);
@@ -17,7 +17,7 @@ Refitted::Refitted(Encoder own, std::unique_ptr<Learner> learner, std::size_t cl
 }
 
 std::unique_ptr<Learner> Refitted::make(const LearnerContext& team, Encoder own,
-                                        std::unique_ptr<Learner> learner) {
+                                        std::shared_ptr<Learner> learner) {
   std::unique_ptr<Refitted> made(
       new Refitted(std::move(own), std::move(learner), team.classes.size()));
   return made->find_columns(team.encoder.schema.inputs) ? std::move(made) : nullptr;

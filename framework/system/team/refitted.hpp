@@ -11,7 +11,7 @@ class Refitted final : public Learner {
  public:
   /// `learner` reads the frames of `own`. Null if that has an input which the team cannot give.
   static std::unique_ptr<Learner> make(const LearnerContext& team, Encoder own,
-                                       std::unique_ptr<Learner> learner);
+                                       std::shared_ptr<Learner> learner);
   static std::unique_ptr<Learner> load(Archive& archive, const LearnerContext& team,
                                        std::size_t member);
 
@@ -31,7 +31,7 @@ class Refitted final : public Learner {
     CellForm form;
   };
 
-  Refitted(Encoder own, std::unique_ptr<Learner> learner, std::size_t classes);
+  Refitted(Encoder own, std::shared_ptr<Learner> learner, std::size_t classes);
   /// False if one of its inputs is not among these.
   bool find_columns(const std::vector<Schema::Input>& offered);
   /// Calls use(input) with the rows in its own frames.

@@ -10,7 +10,7 @@ void Team::set_learners(Learners learners) {
   index_learners();
 }
 
-void Team::replace_learner(std::size_t index, std::unique_ptr<Learner> learner) {
+void Team::replace_learner(std::size_t index, std::shared_ptr<Learner> learner) {
   learners_[index] = std::move(learner);
   index_learners();
 }

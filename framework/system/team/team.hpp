@@ -29,7 +29,7 @@ class Team {
   /// Between them they stand for every member, in order.
   [[nodiscard]] const Learners& learners() const { return learners_; }
   void set_learners(Learners learners);
-  void replace_learner(std::size_t index, std::unique_ptr<Learner> learner);
+  void replace_learner(std::size_t index, std::shared_ptr<Learner> learner);
 
   [[nodiscard]] const SystemSpec& spec() const { return system.spec(); }
   [[nodiscard]] LearnerContext context() const { return {spec(), classes, encoder}; }

@@ -9,7 +9,7 @@ namespace moot {
 
 class Twin final : public Learner {
  public:
-  explicit Twin(std::unique_ptr<Learner> original) : Learner(std::move(original)) {}
+  explicit Twin(std::shared_ptr<Learner> original) : Learner(std::move(original)) {}
 
   [[nodiscard]] LearnerKind kind() const override { return LearnerKind::twin; }
   [[nodiscard]] std::size_t members() const override { return 2; }

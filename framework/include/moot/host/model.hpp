@@ -99,7 +99,8 @@ class Model {
   /// full of gaps. `source` names the rows. With `unseen` 0, as predict() counts it, it is quick.
   void warn_of_inputs(const Rows& rows, const std::string& source, std::size_t unseen = 1) const;
 
-  /// Predicts one row and takes one step of the stream. `unseen` is as in Outputs.
+  /// Predicts one row and takes one step of the stream. `unseen` is as in Outputs. A system with
+  /// the key `live` gains its further members at the first step.
   Observation observe(const Rows& row, std::size_t* unseen = nullptr);
   /// Learns the label of an observed row, at any later time. False if the ticket is not open. A new
   /// class is appended; if a component cannot do that, it throws and nothing has changed.

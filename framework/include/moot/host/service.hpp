@@ -25,7 +25,8 @@ class Unavailable : public Failure {
 };
 
 /// Any thread may call it at any time. Predictions run side by side; what changes the model takes
-/// its turn. A call that throws BadInput has changed nothing.
+/// its turn, and meanwhile they go on from the last whole state. A call that throws BadInput has
+/// changed nothing.
 ///
 /// A row is a JSON object, and means what it would as a line of a JSON Lines file.
 class Service {
@@ -50,6 +51,8 @@ class Service {
     std::vector<Schema::Input> inputs;
     std::vector<std::string> classes;
     bool gives_sets = false;
+    /// False if no label can change its answers, so that labels are only scored.
+    bool learns = false;
   };
 
   /// One column of the latest rows against the model's profile, as in `moot drift`.
@@ -77,6 +80,8 @@ class Service {
     /// Over the latest 1,000 to 2,000 rows that it has answered. Empty before the first, and for a
     /// model that has no profile.
     std::vector<ColumnDrift> columns;
+    /// The labels that have found their rows. They are also `learnt` if the model learns.
+    std::uint64_t labelled = 0;
   };
 
   /// `model` is the path of a model file.

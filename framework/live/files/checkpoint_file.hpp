@@ -1,8 +1,7 @@
 // The file that a stream saves to, and what becomes of one that is there already.
 #pragma once
 
-#include "core/base/file_lock.hpp"
-#include "moot/host/stream.hpp"
+#include "live/journal/journal.hpp"
 
 namespace moot {
 
@@ -15,15 +14,25 @@ class CheckpointFile {
   [[nodiscard]] bool is_resumed() const { return exists_ && options_.resume && !holds_rows_; }
   /// True if it is to go on from the rows of an unfinished warm-up.
   [[nodiscard]] bool holds_rows() const { return options_.resume && holds_rows_; }
-  /// Warns if it holds another system.
-  [[nodiscard]] Model load(const Registry& registry) const;
-  /// Copies an existing checkpoint aside before the first save, unless the stream goes on from it.
-  void keep_if_displaced() const;
+  [[nodiscard]] bool existed() const { return exists_; }
+  /// True if this names it.
+  [[nodiscard]] bool is(const std::string& path) const;
+  /// Loads a MODEL, or the checkpoint itself, with the changes in its journal.
+  [[nodiscard]] Model load(const std::string& path, const Registry& registry);
+  /// The same for a stream that resumes. It warns if the checkpoint holds another system.
+  [[nodiscard]] Model resume(const Registry& registry);
+  /// Call this before the first save. It keeps a checkpoint that was not loaded under another name.
+  void keep_if_displaced();
+
+  /// Null if there is no checkpoint, or if it is a device.
+  [[nodiscard]] Journal* journal() { return journal_ ? &*journal_ : nullptr; }
+  void save(Stream& stream);
 
  private:
   const StreamFileOptions& options_;
   const std::string& system_;
-  std::optional<FileLock> lock_;
+  std::optional<Journal> journal_;
+  bool was_loaded_ = false;
   bool exists_ = false;
   bool holds_rows_ = false;
 };

@@ -1,4 +1,4 @@
-#include "live/service/write_ahead_log.hpp"
+#include "live/journal/write_ahead_log.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -34,8 +34,11 @@ void WriteAheadLog::open_file() {
   struct stat status {};
   const bool exists = stat(checkpoint_.c_str(), &status) == 0;
   const mode_t permissions = exists ? (status.st_mode & 0666) | S_IRUSR | S_IWUSR : 0666;
-  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, permissions);
-  if (descriptor_ < 0) break_off();
+  const int opened = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, permissions);
+  if (opened < 0) break_off();
+  const std::scoped_lock lock(sync_mutex_);
+  if (descriptor_ >= 0) close(descriptor_);
+  descriptor_ = opened;
   if (exists) fchmod(descriptor_, permissions);
 }
 
@@ -48,23 +51,29 @@ void WriteAheadLog::require_whole() const {
   if (broken_) fail<Unavailable>("{}: the disk has failed; restart to go on from it", path_);
 }
 
-std::vector<std::string> WriteAheadLog::recover() {
-  if (descriptor_ < 0) open_file();
-  const std::string file = read_file(path_);
+std::vector<std::string> read_records(std::string_view file, const std::string& path) {
   std::vector<std::string> records;
-  end_ = 0;
-  for (std::size_t start = 0, stop = 0; (stop = file.find('\n', start)) != file.npos;
+  for (std::size_t start = 0, stop = 0, end = 0; (stop = file.find('\n', start)) != file.npos;
        start = stop + 1) {
-    const std::string_view line = std::string_view(file).substr(start, stop - start);
+    const std::string_view line = file.substr(start, stop - start);
     const std::string_view text = line.substr(std::min(line.size(), uncommitted.size()));
     if (!line.starts_with(crc_text(text) + ' ')) continue;
-    if (start != end_) {
-      fail("{}, line {}: the record is damaged; remove that line to go on without it", path_,
+    if (start != end) {
+      fail("{}, line {}: the record is damaged; remove that line to go on without it", path,
            records.size() + 1);
     }
     records.emplace_back(text);
-    end_ = stop + 1;
+    end = stop + 1;
   }
+  return records;
+}
+
+std::vector<std::string> WriteAheadLog::recover() {
+  open_file();
+  const std::string file = read_file(path_);
+  std::vector<std::string> records = read_records(file, path_);
+  end_ = 0;
+  for (const std::string& record : records) end_ += uncommitted.size() + record.size() + 1;
   if (end_ < file.size() && staged_bytes_ == 0)
     warn(fmt::format("{}: ends in an unfinished record, which is dropped", path_));
   if (ftruncate(descriptor_, static_cast<off_t>(end_)) != 0) break_off();
@@ -110,9 +119,7 @@ void WriteAheadLog::sync() {
 
 void WriteAheadLog::restart(const std::string& text) {
   const std::string line = fmt::format("{} {}\n", crc_text(text), text);
-  const std::scoped_lock lock(sync_mutex_);
   write_file(path_, line);
-  close(descriptor_);
   open_file();
   end_ = line.size();
   staged_bytes_ = 0;

@@ -21,6 +21,9 @@ class WarmUpLog {
   /// Supplies the records for StreamStart::next_record. Throws WarmUpUnfinished at the end of the
   /// input.
   bool next(Record& record);
+  /// The bytes of a StreamProgress, with the labels that have come for these rows.
+  [[nodiscard]] const std::string& progress() const { return progress_; }
+  void set_progress(std::string bytes);
   /// Saves the rows so far, unless the checkpoint already has them all.
   void save();
   [[nodiscard]] std::size_t rows() const { return texts_.size(); }
@@ -33,9 +36,10 @@ class WarmUpLog {
   std::vector<std::string> names_;
   std::vector<std::string> texts_;
   std::vector<std::uint64_t> lines_;
-  /// How many of them it has given, how many the checkpoint has, and how many it had at the start.
+  std::string progress_;
+  bool is_saved_ = true;
+  /// How many of the rows it has given, and how many the checkpoint had at the start.
   std::size_t given_ = 0;
-  std::size_t saved_ = 0;
   std::size_t earlier_ = 0;
   /// The rows of this input so far, while they are all the same as the earlier ones.
   std::optional<std::size_t> repeated_ = 0;

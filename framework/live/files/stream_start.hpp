@@ -3,9 +3,10 @@
 #pragma once
 
 #include "data/row_weights.hpp"
-#include "live/stream/checkpoint_file.hpp"
-#include "live/stream/label_source.hpp"
-#include "live/stream/warm_up_log.hpp"
+#include "live/files/checkpoint_file.hpp"
+#include "live/files/label_source.hpp"
+#include "live/files/warm_up_log.hpp"
+#include "live/stream/named_rows.hpp"
 
 namespace moot {
 
@@ -18,12 +19,19 @@ struct StartedStreams {
   [[nodiscard]] bool should_finish() const { return options.finish != nullptr && *options.finish; }
   [[nodiscard]] bool is_regular_file() const;
   void on_bad_row(const RowError& problem);
+  /// Tells a row from others. Its id must not be empty.
+  [[nodiscard]] RowIdentity identity_of(std::string_view id,
+                                        std::span<const NamedCell> cells) const;
+  /// Opens the input once more, from its start.
+  [[nodiscard]] RowReader another_reader() const;
   /// The label that the source holds for a row, unless the row has its `own`.
   std::string label_for(std::string_view id, std::string_view own);
 
   const std::string& path;
   const StreamFileOptions& options;
   CheckpointFile checkpoint;
+  /// As the checkpoint or the MODEL has it, and kept up to date.
+  StreamProgress progress;
   std::optional<RowReader> reader;
   std::optional<StreamReading> reading;
   std::optional<PositionKeeper> position;
@@ -40,13 +48,27 @@ struct StartedStreams {
   std::uint64_t skipped_rows = 0;
 
  private:
-  void open(ReadOptions read, const Schema* trained, std::span<const System> systems,
-            const std::string& saved_id);
-  [[nodiscard]] std::size_t share_of_rows(const ReadOptions& read, double share) const;
+  /// A row of the warm-up whose label has yet to come.
+  struct WaitingRow {
+    std::string id;
+    KeptRow row;
+    double weight;
+  };
+
+  void open(std::span<const System> systems, const std::string& saved_id);
+  void open_labels();
+  void hold_labels();
+  void note_warm_up_row(const std::string& id, std::vector<NamedCell> cells, double weight,
+                        bool waits);
+  [[nodiscard]] std::size_t share_of_rows(double share) const;
   void read_warm_up(std::span<const System> systems);
   void find_labels(std::span<const std::string> ids, std::span<std::string> found);
   void wait();
 
+  ReadOptions read_;
+  /// The schema of a model that was given, if any was.
+  const Schema* trained_ = nullptr;
+  std::vector<WaitingRow> waiting_;
   std::optional<WarmUpLog> log_;
   std::optional<ClassWeights> class_weights_;
 };

@@ -24,8 +24,8 @@ class WriteAheadLog {
   WriteAheadLog& operator=(const WriteAheadLog&) = delete;
   ~WriteAheadLog();
 
-  /// The committed records. It cuts off a torn end, and refuses damage that whole records follow.
-  /// It comes before any other call, and makes the file if there is none.
+  /// Returns read_records(), and cuts off a torn end. It comes before any other call, and makes the
+  /// file if there is none.
   std::vector<std::string> recover();
 
   /// The text must have no line end. It takes the place of any that was staged and not committed.
@@ -56,10 +56,14 @@ class WriteAheadLog {
   std::string staged_checksum_;
   std::atomic<std::uint64_t> committed_{0};
   std::atomic<bool> broken_{false};
-  /// Guards `synced_`, and the descriptor against restart().
+  /// Guards `synced_`, and the descriptor against being replaced.
   std::mutex sync_mutex_;
   std::uint64_t synced_ = 0;
 };
+
+/// The committed records among the bytes of such a file. It refuses damage that whole records
+/// follow.
+std::vector<std::string> read_records(std::string_view file, const std::string& path);
 
 /// Eight hexadecimal digits.
 std::string crc_text(std::string_view bytes);

@@ -1,11 +1,11 @@
-#include "live/stream/warm_up_log.hpp"
+#include "live/files/warm_up_log.hpp"
 
 #include <fstream>
 
 #include "core/base/fail.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
-#include "live/stream/progress.hpp"
+#include "live/stream/saved_bytes.hpp"
 
 namespace moot {
 namespace {
@@ -17,9 +17,11 @@ struct LoggedRows {
   std::vector<std::string>& names;
   std::vector<std::string>& texts;
   std::vector<std::uint64_t>& lines;
+  std::string& progress;
 
   void state(Archive& archive) const {
     archive(names, texts, lines);
+    if (!archive.loading() || archive.rest().count > 0) archive(progress);
     archive.require(texts.size() == lines.size());
   }
 };
@@ -41,9 +43,9 @@ WarmUpLog::WarmUpLog(std::string checkpoint, bool goes_on, StreamReading& readin
       names_(reading.names()) {
   if (!goes_on) return;
   std::vector<std::string> names;
-  LoggedRows logged{names, texts_, lines_};
+  LoggedRows logged{names, texts_, lines_, progress_};
   load_bytes(logged, read_file(checkpoint_).substr(log_magic.size()), checkpoint_);
-  saved_ = earlier_ = texts_.size();
+  earlier_ = texts_.size();
   // The cells of JSON Lines carry their names.
   if (names != names_ && earlier_ > 0 && !trimmed(texts_[0]).starts_with('{')) {
     fail("{}: holds the start of a warm-up with the columns {}, but the input has {}", checkpoint_,
@@ -54,6 +56,8 @@ WarmUpLog::WarmUpLog(std::string checkpoint, bool goes_on, StreamReading& readin
 bool WarmUpLog::next(Record& record) {
   while (given_ == texts_.size()) {
     if (!reading_.next_record(record)) throw WarmUpUnfinished{};
+    // The file may be growing, and this line cut short.
+    if (record.is_unended && is_regular_file_) throw WarmUpUnfinished{};
     std::string text = reading_.text_of(record);
     const std::span<const std::string> earlier(texts_.data(), earlier_);
     const bool repeats = repeated_ && *repeated_ < earlier_ && earlier[*repeated_] == text;
@@ -63,6 +67,7 @@ bool WarmUpLog::next(Record& record) {
       continue;
     texts_.push_back(std::move(text));
     lines_.push_back(record.line);
+    is_saved_ = false;
     // A row that has just been read keeps its types.
     if (!record.batch) continue;
     ++given_;
@@ -73,13 +78,18 @@ bool WarmUpLog::next(Record& record) {
   return true;
 }
 
+void WarmUpLog::set_progress(std::string bytes) {
+  is_saved_ = is_saved_ && bytes == progress_;
+  progress_ = std::move(bytes);
+}
+
 void WarmUpLog::save() {
-  if (saved_ == texts_.size()) return;
-  LoggedRows logged{names_, texts_, lines_};
+  if (is_saved_) return;
+  LoggedRows logged{names_, texts_, lines_, progress_};
   OutputFile file(checkpoint_);
   file.write(std::string(log_magic) + saved_bytes(logged));
   file.commit();
-  saved_ = texts_.size();
+  is_saved_ = true;
 }
 
 }  // namespace moot

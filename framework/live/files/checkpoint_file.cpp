@@ -1,10 +1,10 @@
-#include "live/stream/checkpoint_file.hpp"
+#include "live/files/checkpoint_file.hpp"
 
 #include <filesystem>
 
 #include "core/base/fail.hpp"
 #include "core/base/files.hpp"
-#include "live/stream/warm_up_log.hpp"
+#include "live/files/warm_up_log.hpp"
 
 namespace moot {
 namespace {
@@ -28,7 +28,8 @@ void check_stream_files(const StreamFileOptions& options, std::size_t systems) {
                                    {"weights", options.weights},
                                    {"events", options.events}}) {
     if (systems > 1 && !file.empty()) fail<WrongCall>("{} takes one system", option(name));
-    if (name_one_file(file, options.checkpoint))
+    if (name_one_file(file, options.checkpoint) ||
+        (!options.checkpoint.empty() && name_one_file(file, journal_path(options.checkpoint))))
       fail<WrongCall>("{} and {} both write to {}", option(name), option("checkpoint"), file);
   }
   require_format(options.events, "jsonl");
@@ -40,7 +41,7 @@ CheckpointFile::CheckpointFile(const StreamFileOptions& options, const std::stri
     : options_(options), system_(system) {
   std::error_code failure;
   if (options.checkpoint.empty() || std::filesystem::is_other(options.checkpoint, failure)) return;
-  lock_.emplace(options.checkpoint);
+  journal_.emplace(options.checkpoint);
   // The last run may have been killed while it tried whether its outputs could be written.
   for (const std::string& output : {options.output, options.weights, options.events}) {
     if (!output.empty()) remove_unfinished(output);
@@ -50,8 +51,19 @@ CheckpointFile::CheckpointFile(const StreamFileOptions& options, const std::stri
   holds_rows_ = exists_ && WarmUpLog::is_one(options.checkpoint);
 }
 
-Model CheckpointFile::load(const Registry& registry) const {
-  Model model = Model::load(options_.checkpoint, registry);
+bool CheckpointFile::is(const std::string& path) const {
+  std::error_code failure;
+  return exists_ && std::filesystem::equivalent(options_.checkpoint, path, failure);
+}
+
+Model CheckpointFile::load(const std::string& path, const Registry& registry) {
+  std::optional<Model> own = journal_ && is(path) ? journal_->recover(registry) : std::nullopt;
+  was_loaded_ = own.has_value();
+  return own ? std::move(*own) : load_with_journal(path, registry);
+}
+
+Model CheckpointFile::resume(const Registry& registry) {
+  Model model = load(options_.checkpoint, registry);
   if (!is_model_file(system_) &&
       System::load(system_, registry, options_.settings).json() != model.system().json()) {
     warn(fmt::format("{}: holds another system than {} now is, and goes on with its own",
@@ -60,17 +72,17 @@ Model CheckpointFile::load(const Registry& registry) const {
   return model;
 }
 
-void CheckpointFile::keep_if_displaced() const {
-  std::error_code failure;
-  const std::string& path = options_.checkpoint;
-  if (!exists_ || options_.resume || std::filesystem::equivalent(path, system_, failure)) return;
-  std::string kept;
-  for (std::size_t n = 1; kept.empty() || std::filesystem::exists(kept, failure); ++n)
-    kept = fmt::format("{}.{}", path, n);
-  std::filesystem::copy_file(path, kept, failure);
-  if (failure) fail<Failure>("{}: cannot write: {}", kept, failure.message());
-  warn(fmt::format("{}: exists already, and is kept as {}; {} would go on from it", path, kept,
-                   option("resume")));
+void CheckpointFile::keep_if_displaced() {
+  if (!journal_ || was_loaded_) return;
+  // Under `resume`, any file that is there holds the rows of the warm-up, which the model now has.
+  const std::string kept = journal_->start_afresh(!options_.resume);
+  if (kept.empty()) return;
+  warn(fmt::format("{}: exists already, and is kept as {}; {} would go on from it",
+                   options_.checkpoint, kept, option("resume")));
+}
+
+void CheckpointFile::save(Stream& stream) {
+  journal_ ? journal_->save(stream) : write_file(options_.checkpoint, stream.bytes());
 }
 
 }  // namespace moot

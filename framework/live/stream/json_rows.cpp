@@ -1,4 +1,4 @@
-#include "live/service/json_rows.hpp"
+#include "live/stream/json_rows.hpp"
 
 #include <algorithm>
 #include <cmath>
