@@ -115,6 +115,7 @@ class DynamicLogistic {
   }
 
   void reset_member(std::size_t member) {
+    fallback_.reset_member(member);
     for (const std::size_t weight : terms_.weights_of(member)) {
       const double mean[] = {terms_.fresh_mean(weight)};
       updater_.reset_weights(weight, {mean, terms_.prior_variance()});

@@ -73,6 +73,12 @@ class Fallback {
     for (std::size_t m = 0; m < logs.size(); ++m) shares_[m] += blend * (prior_[m] - shares_[m]);
   }
 
+  void reset_member(std::size_t member) {
+    if (!is_used()) return;
+    shares_[member] = prior_[member];
+    normalise(shares_);
+  }
+
   void state(Archive& archive) {
     if (!is_used()) return;
     shares_.resize(prior_.size());

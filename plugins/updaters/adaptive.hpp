@@ -44,9 +44,9 @@ class Adaptive {
   void observe(Terms eta, std::span<double> probabilities, Archive& payload) {
     const Scratch<double> each(filters_.size() * eta.rows());
     forecast(eta, {each.data(), filters_.size(), eta.rows()}, probabilities);
-    std::uint32_t classes = eta.rows();
+    std::uint32_t classes = eta.rows() | (eta.rows() > many_classes ? in_floats : 0);
     payload(classes);
-    transfer_forecasts(payload, each, classes > many_classes);
+    transfer_forecasts(payload, each, (classes & in_floats) != 0);
     for (std::size_t i = 0; i < filters_.size(); ++i) {
       if (is_in_use(i)) filters_[i].belief.walk(filters_[i].variance);
     }
@@ -57,9 +57,11 @@ class Adaptive {
     mean_age_ += (static_cast<double>(time.now - time.step) - mean_age_) / labels_;
     std::uint32_t classes = 0;
     payload(classes);
+    const bool has_floats = (classes & in_floats) != 0;
+    classes &= ~in_floats;
     payload.require(classes <= eta.rows());
     const Scratch<double> issued(filters_.size() * classes);
-    transfer_forecasts(payload, issued, payload.rest().count < issued.size() * sizeof(double));
+    transfer_forecasts(payload, issued, has_floats);
     reweigh({issued.data(), filters_.size(), classes}, label);
     // A likelihood to the power t moves a belief as the whole of it moves one t times as wide.
     const double power = cautious_ ? 1 / std::cbrt(mean_age_ + 1) : 1;
@@ -108,6 +110,8 @@ class Adaptive {
 
   /// With more classes than this, a waiting row keeps its forecasts in single precision.
   static constexpr std::size_t many_classes = 32;
+  /// This bit of the count of classes then says so.
+  static constexpr std::uint32_t in_floats = 1U << 31;
 
   static void transfer_forecasts(Archive& payload, std::span<double> forecasts, bool as_floats) {
     if (!as_floats) return payload.fixed(forecasts);

@@ -327,3 +327,13 @@ def test_it_starts_on_a_full_disk_and_learns_once_there_is_room(moot):
         server.refuses(503, "/observe", {"rows": ROWS[:1], "ids": [9]})
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
         teach(server, range(5, 8))
+
+
+def test_a_held_back_label_may_add_its_class_within_a_request(moot):
+    fit(moot)
+    data = moot.write_csv("data.csv", X[:10], [*LABELS[:9], "new"])
+    moot("stream", "model.moot", data, "--delay", 3, *LIVE[1:])
+    with Server(moot.folder, *LIVE) as server:
+        answers = [answer["probabilities"] for answer in server.observe([ROWS[0]] * 7, range(7))]
+    assert [sum(answer.values()) for answer in answers] == pytest.approx([1] * 7)
+    assert answers[0]["new"] == 0 < answers[-1]["new"]

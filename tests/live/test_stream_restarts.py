@@ -276,6 +276,36 @@ def test_files_that_never_end_their_last_lines_lose_none(moot):
     assert moot.json("inspect", "c.moot")["open_tickets"] == 0
 
 
+def test_files_of_a_warm_up_count_once_too(moot):
+    lines = lines_of(600)
+    words = ["--ignore", "key", "--checkpoint", "c.moot", "--resume"]
+    for name, rows in {"a": lines[1:61], "b": lines[61:121], "c": lines[121:]}.items():
+        moot.write(f"{name}.csv", "".join([lines[0], *rows]))
+    for name in "abba":
+        done = moot.run("stream", "stream-auto", f"{name}.csv", *words)
+    assert "keeps the 120 so far" in done.stderr
+    assert "no model yet" in moot.fails("predict", "c.moot", "a.csv")
+    for name in "cab":
+        moot("stream", "stream-auto", f"{name}.csv", *words, "--warmup", 50)
+    assert moot.json("inspect", "c.moot")["steps"] == 600 - 120
+    moot.write("a.csv", "".join([*lines[:30], *lines[31:62]]))
+    assert "differs before line" in moot.fails("stream", "stream-auto", "a.csv", *words)
+
+
+def test_a_cut_number_waits_if_its_file_has_grown(moot):
+    rows, labels = apart(lines_of(600))
+    rows = [row.rpartition(",")[0] + "\n" for row in rows]
+    moot.write("labels.csv", "".join(labels))
+    moot.write("rows.csv", "".join(rows[:301])[:-3])
+    moot(*DAILY)
+    moot.write("rows.csv", "".join(rows[:401]))
+    other = moot.write("other.csv", "".join([rows[0], *rows[401:]]))
+    assert "has grown" in moot.run(*DAILY[:2], other, *DAILY[3:]).stderr
+    moot(*DAILY)
+    keys = [line.split(",")[0] for line in (moot.folder / "p.csv").read_text().splitlines()[1:]]
+    assert keys == [f"r{i}" for i in [*range(200, 299), *range(400, 600), *range(299, 400)]]
+
+
 def test_a_file_is_known_again_after_others(moot):
     lines = lines_of(900)
     words = ["--ignore", "key", "--checkpoint", "c.moot", "--resume"]

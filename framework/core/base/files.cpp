@@ -25,6 +25,13 @@ std::filesystem::path folder_of(const std::string& file) {
   return std::filesystem::path(file).parent_path() / ".";
 }
 
+void sync_path(const std::filesystem::path& path) {
+  if (const int opened = open(path.c_str(), O_RDONLY | O_CLOEXEC); opened >= 0) {
+    fsync(opened);
+    close(opened);
+  }
+}
+
 std::string temporary_name(const std::string& file) {
   static std::atomic<unsigned> serial{0};
   return fmt::format("{}.{}-{}.tmp", file, getpid(), serial++);
@@ -133,7 +140,10 @@ void OutputFile::flush() {
   buffer_.clear();
 }
 
-void OutputFile::sync() const { fdatasync(descriptor_); }
+void OutputFile::sync() const {
+  // A pipe or a terminal has no disk.
+  if (fdatasync(descriptor_) != 0 && errno != EINVAL && errno != EROFS) refuse();
+}
 
 void OutputFile::commit() {
   flush();
@@ -152,11 +162,7 @@ void OutputFile::commit() {
   if (rename(temporary_.c_str(), destination_.c_str()) != 0) refuse();
   temporary_.clear();
   // The new name is on the disk only once its directory is. Not every file system can do that.
-  const std::filesystem::path folder = folder_of(std::exchange(destination_, {}));
-  if (const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); opened >= 0) {
-    fsync(opened);
-    close(opened);
-  }
+  sync_path(folder_of(std::exchange(destination_, {})));
 }
 
 std::string keep_copy(const std::string& path) {
@@ -165,10 +171,15 @@ std::string keep_copy(const std::string& path) {
   for (std::size_t n = 1; kept.empty() || std::filesystem::exists(kept, failure); ++n)
     kept = fmt::format("{}.{}", path, n);
   std::filesystem::copy_file(path, kept, failure);
-  if (!failure) return kept;
-  const std::string cause = failure.message();
-  std::filesystem::remove(kept, failure);
-  fail<Failure>("{}: cannot write: {}", kept, cause);
+  if (failure) {
+    const std::string cause = failure.message();
+    std::filesystem::remove(kept, failure);
+    fail<Failure>("{}: cannot write: {}", kept, cause);
+  }
+  // The original may be overwritten at once.
+  sync_path(kept);
+  sync_path(folder_of(kept));
+  return kept;
 }
 
 void remove_unfinished(const std::string& path) {

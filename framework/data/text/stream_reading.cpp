@@ -13,7 +13,11 @@ Dataset StreamReading::take(std::size_t rows,
   return data;
 }
 
-bool StreamReading::next_record(Record& record) { return state_.table.records().next(record); }
+bool StreamReading::next_record(Record& record) {
+  const bool has_record = state_.next_record();
+  record = state_.record;
+  return has_record;
+}
 
 std::string StreamReading::text_of(const Record& record) const {
   std::string store;

@@ -72,13 +72,23 @@ Model CheckpointFile::resume(const Registry& registry) {
   return model;
 }
 
-void CheckpointFile::keep_if_displaced() {
+void CheckpointFile::keep_if_displaced(bool has_fitted_its_rows) {
   if (!journal_ || was_loaded_) return;
-  // Under `resume`, any file that is there holds the rows of the warm-up, which the model now has.
-  const std::string kept = journal_->start_afresh(!options_.resume);
+  const std::string kept = journal_->start_afresh(!has_fitted_its_rows);
   if (kept.empty()) return;
-  warn(fmt::format("{}: exists already, and is kept as {}; {} would go on from it",
-                   options_.checkpoint, kept, option("resume")));
+  warn(fmt::format("{}: exists already, and is kept as {}{}", options_.checkpoint, kept,
+                   options_.resume ? "" : "; " + option("resume") + " would go on from it"));
+}
+
+std::filesystem::path CheckpointFile::folder() const {
+  return std::filesystem::absolute(options_.checkpoint.empty() ? "none" : options_.checkpoint)
+      .lexically_normal()
+      .parent_path();
+}
+
+std::string CheckpointFile::name_of(const std::string& path) const {
+  if (path == "-") return path;
+  return std::filesystem::absolute(path).lexically_normal().lexically_relative(folder());
 }
 
 void CheckpointFile::save(Stream& stream) {

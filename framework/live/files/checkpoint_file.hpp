@@ -1,6 +1,8 @@
 // The file that a stream saves to, and what becomes of one that is there already.
 #pragma once
 
+#include <filesystem>
+
 #include "live/journal/journal.hpp"
 
 namespace moot {
@@ -21,8 +23,13 @@ class CheckpointFile {
   [[nodiscard]] Model load(const std::string& path, const Registry& registry);
   /// The same for a stream that resumes. It warns if the checkpoint holds another system.
   [[nodiscard]] Model resume(const Registry& registry);
-  /// Call this before the first save. It keeps a checkpoint that was not loaded under another name.
-  void keep_if_displaced();
+  /// Call this before the first save. It keeps a checkpoint that was not loaded under another name,
+  /// unless that holds a warm-up on whose rows the stream has been fitted.
+  void keep_if_displaced(bool has_fitted_its_rows);
+  /// The folder that the paths in its progress start from.
+  [[nodiscard]] std::filesystem::path folder() const;
+  /// What its progress calls a file.
+  [[nodiscard]] std::string name_of(const std::string& path) const;
 
   /// Null if there is no checkpoint, or if it is a device.
   [[nodiscard]] Journal* journal() { return journal_ ? &*journal_ : nullptr; }

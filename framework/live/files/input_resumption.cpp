@@ -15,16 +15,30 @@ bool continues(StartedStreams& started, const InputProgress& earlier) {
   return PositionKeeper(reader).skip_to(earlier.position);
 }
 
-/// Empty if the line cannot be read by the present columns, or is the start of the first row.
+[[noreturn]] void refuse_changed(const StartedStreams& started, const InputProgress& earlier) {
+  fail(
+      "{}: starts as an input of {} did, but differs before line {}, where that stopped; to "
+      "learn all its rows, give the checkpoint as the MODEL, without {}",
+      started.path, started.options.checkpoint, earlier.position.line, option("resume"));
+}
+
+/// Empty if the line is not to be read now.
 std::string line_to_finish(StartedStreams& started, const InputProgress& last) {
   if (last.unfinished.empty()) return "";
   if (last.position.first_record == 0 && started.reading->next_starts_with(last.unfinished))
     return "";
+  std::error_code failure;
+  const std::uint64_t size =
+      std::filesystem::file_size(started.checkpoint.folder() / last.path, failure);
+  if (!failure && size > last.size && last.path != started.checkpoint.name_of(started.path)) {
+    warn(fmt::format("{}: has grown since its last line was left; give it again for the rest",
+                     last.path));
+    return "";
+  }
   if (last.columns == started.reading->names() || trimmed(last.unfinished).starts_with('{'))
     return last.unfinished;
-  warn(fmt::format(
-      "{}: has other columns than the last input, whose unfinished line is given up: {}",
-      started.path, shown(last.unfinished)));
+  warn(fmt::format("{}: has other columns than {}, whose unfinished line is given up: {}",
+                   started.path, last.path, shown(last.unfinished)));
   return "";
 }
 
@@ -35,18 +49,14 @@ ResumedInput resume_input(StartedStreams& started) {
   PositionKeeper& position = *started.position;
   InputProgress& present = started.progress.place.input;
   std::vector<InputProgress>& earlier = started.progress.earlier_inputs;
-  const bool resumes = started.checkpoint.is_resumed();
+  const bool resumes = started.checkpoint.is_resumed() || started.checkpoint.holds_rows();
+  const std::string name = started.checkpoint.name_of(started.path);
   // A row that came before may well come again, so only a file, or rows with ids, can be told for
   // the input that the checkpoint had.
   const bool can_tell = resumes && (started.id_column || started.is_regular_file());
   if (can_tell && position.starts_as(present.position)) {
-    if (!position.skip_to(present.position)) {
-      fail(
-          "{}: starts as the input of {} did, but differs before line {}, where that stopped; to "
-          "learn all its rows, give the checkpoint as the MODEL, without {}",
-          started.path, started.options.checkpoint, present.position.line, option("resume"));
-    }
-    present = {position.position()};
+    if (!position.skip_to(present.position)) refuse_changed(started, present);
+    present = {position.position(), name};
     return {.is_same = true};
   }
 
@@ -58,13 +68,20 @@ ResumedInput resume_input(StartedStreams& started) {
     if (known->is_one_ahead) position.skip_row();
     earlier.erase(known);
   } else {
+    // A job that writes each day's rows under one name may well repeat a first row.
+    const auto namesake = std::ranges::find(earlier, name, &InputProgress::path);
+    if (resumes && started.is_regular_file() && present.path != name &&
+        std::ranges::count(earlier, name, &InputProgress::path) == 1 &&
+        position.starts_as(namesake->position))
+      refuse_changed(started, *namesake);
     position.start_digest();
   }
   if (present.position.first_record != 0)
-    earlier.push_back(
-        {.position = present.position, .is_one_ahead = !resumed.earlier_line.empty()});
+    earlier.push_back({.position = present.position,
+                       .path = present.path,
+                       .is_one_ahead = !resumed.earlier_line.empty()});
   if (earlier.size() > most_inputs) earlier.erase(earlier.begin());
-  present = {position.position()};
+  present = {position.position(), name};
   return resumed;
 }
 

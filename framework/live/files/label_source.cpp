@@ -26,14 +26,13 @@ LabelSource::LabelSource(std::string path, std::string id_column)
 
 LabelSource::~LabelSource() { ::close(descriptor_); }
 
-bool LabelSource::go_on_from(const LabelPosition& earlier) {
+bool LabelSource::go_on_from(const LabelPosition& earlier, const std::string& own_name) {
   if (!is_regular_ || earlier.offset == 0) return false;
   while (position_.offset < earlier.offset && fill_buffer())
     pass(std::min<std::uint64_t>(buffer_.size(), earlier.offset - position_.offset));
   const bool is_same =
       position_.offset == earlier.offset &&
-      (earlier.path.empty() ? position_.digest == earlier.digest
-                            : earlier.path == std::filesystem::absolute(path_).lexically_normal());
+      (earlier.path.empty() ? position_.digest == earlier.digest : earlier.path == own_name);
   position_.line = earlier.line;
   if (is_same) return true;
   ::lseek(descriptor_, 0, SEEK_SET);
@@ -80,18 +79,11 @@ std::optional<LabelSource::Line> LabelSource::next() {
   }
 }
 
-std::optional<LabelSource::Line> LabelSource::last(
-    const std::function<bool(std::string_view label)>& is_whole) {
-  const std::string_view text = std::string_view(buffer_).substr(consumed_);
-  std::optional<Line> line;
-  try {
-    line = parse(text);
-  } catch (const BadInput&) {
-    if (is_whole("")) throw;
-  }
-  if (!line || !is_whole(line->label)) return {};
-  pass(text.size());
-  return line;
+std::optional<LabelSource::Line> LabelSource::unended(bool must_be_whole) try {
+  return parse(std::string_view(buffer_).substr(consumed_));
+} catch (const BadInput&) {
+  if (must_be_whole) throw;
+  return {};
 }
 
 std::optional<LabelSource::Line> LabelSource::parse(std::string_view text) {

@@ -23,17 +23,19 @@ class LabelSource {
   ~LabelSource();
 
   /// If this is a file that starts with all that an earlier run had taken, it passes over that and
-  /// returns true. Call it before reading.
-  bool go_on_from(const LabelPosition& earlier);
+  /// returns true. `own_name` is its path from the checkpoint's folder. Call it before reading.
+  bool go_on_from(const LabelPosition& earlier, const std::string& own_name);
   [[nodiscard]] const LabelPosition& position() const { return position_; }
 
   /// The next label, if one has come. It lasts until the next call.
   std::optional<Line> next();
   /// Waits a moment for more. False once no more can come.
   bool wait();
-  /// Call this once no more can come. It takes a last line that has no line end, if `is_whole` says
-  /// so of its label.
-  std::optional<Line> last(const std::function<bool(std::string_view label)>& is_whole);
+  /// Once no more can come: a last line that has no line end, which stays unread. If the line
+  /// `must_be_whole` and is no label, that is an error.
+  std::optional<Line> unended(bool must_be_whole);
+  void pass_unended() { pass(buffer_.size() - consumed_); }
+  [[nodiscard]] bool is_regular() const { return is_regular_; }
 
  private:
   /// False if nothing more has come.

@@ -41,6 +41,17 @@ OutputStart after_earlier_bytes(const std::string& path, std::uint64_t size,
   return {size};
 }
 
+void keep_completed_copy(const std::string& path, std::uint64_t size, const OutputProgress* known) {
+  const std::string kept = keep_copy(path);
+  warn(fmt::format("{}: exists already, and is kept as {}", path, kept));
+  if (known == nullptr || size < known->length || size - known->length >= known->unwritten.size())
+    return;
+  OutputFile copy(kept, OutputFile::Mode::live, size);
+  copy.append(std::string_view(known->unwritten).substr(size - known->length));
+  copy.flush();
+  copy.sync();
+}
+
 }  // namespace
 
 bool can_be_reread(const std::string& output) {
@@ -54,8 +65,7 @@ OutputStart start_of_output(const std::string& path, const OutputProgress* known
   std::error_code failure;
   const bool exists = can_be_reread(path) && std::filesystem::is_regular_file(path, failure);
   const std::uint64_t size = exists ? std::filesystem::file_size(path, failure) : 0;
-  if (earlier == EarlierRun::displaced && size > 0)
-    warn(fmt::format("{}: exists already, and is kept as {}", path, keep_copy(path)));
+  if (earlier == EarlierRun::displaced && size > 0) keep_completed_copy(path, size, known);
   if (earlier <= EarlierRun::displaced) return {};
   OutputStart start =
       after_earlier_bytes(path, size, known, earlier == EarlierRun::resumed_with_same_input);

@@ -1,11 +1,9 @@
 // Streams side by side over one data file.
-#include <cstring>
-
 #include "core/base/current_call.hpp"
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
 #include "data/input_watch.hpp"
-#include "live/files/input_resumption.hpp"
+#include "live/files/last_line.hpp"
 #include "live/files/stream_outputs.hpp"
 #include "live/files/stream_results.hpp"
 #include "live/stream/stream_state.hpp"
@@ -24,22 +22,22 @@ class FilePass : private StartedStreams {
         results_(*this),
         watch_(streams[0].model()->schema(), team_of(*streams[0].model()).encoder.columns),
         feed_(streams[0], with_events(), warm_up_rows, checkpoint.journal() != nullptr),
-        resumed_(position ? resume_input(*this) : ResumedInput()),
-        outputs_(*this, feed_, resumed_.is_same) {
+        outputs_(*this, feed_, resumed.is_same) {
     warm_up = {};
     feed_.watch().place = [this] { return reader->place(); };
     on_wait = [this] {
       take_labels();
       idle();
     };
-    checkpoint.keep_if_displaced();
+    checkpoint.keep_if_displaced(checkpoint.holds_rows() && warm_up_rows > 0);
     if (position && !streams[0].model()->learns())
       warn(fmt::format("{}: no part of it learns online, so its labels are only scored", names[0]));
   }
 
   Json run() {
     // The first checkpoint counts this line as taken, so it must have it.
-    if (!resumed_.earlier_line.empty()) take_earlier_line();
+    if (!resumed.earlier_line.empty()) take_earlier_line();
+    take_earlier_label();
     outputs_.start();
     if (options.on_start) options.on_start();
     try {
@@ -84,15 +82,6 @@ class FilePass : private StartedStreams {
     for (std::size_t s = 0; s < streams.size(); ++s) running(s).check_label(label);
   }
 
-  /// True if it is a class, and cannot be the start of another.
-  [[nodiscard]] bool is_whole_label(std::string_view label) const {
-    const std::vector<std::string>& classes = streams[0].classes();
-    return streams[0].find_class(label) >= 0 &&
-           std::ranges::none_of(classes, [&](const std::string& name) {
-             return name.size() > label.size() && name.starts_with(label);
-           });
-  }
-
   void take_label(const LabelSource::Line& line) {
     const std::string label = reading->label_in(line.label);
     check_label(label);
@@ -115,12 +104,32 @@ class FilePass : private StartedStreams {
       take_labels();
       may_come = !progress.held.has_room() || labels->wait();
     }
-    const auto is_whole = [&](std::string_view label) {
-      return !options.resume || is_whole_label(label);
-    };
-    if (const auto line = labels->last(is_whole)) take_label(*line);
+    if (const auto line = labels->unended(!options.resume)) take_unended_label(*line);
     outputs_.line_done(false);
     report_unmatched_labels();
+  }
+
+  void take_unended_label(const LabelSource::Line& line) {
+    const Wholeness wholeness = wholeness_of_label(line.label, streams[0]);
+    if (!options.resume || is_taken_now(wholeness, labels->is_regular())) {
+      labels->pass_unended();
+      return take_label(line);
+    }
+    progress.place.labels.unfinished_id = line.id;
+    progress.place.labels.unfinished_label = line.label;
+    warn(fmt::format("{}: its last line has no line end, and is left for the next run",
+                     options.labels));
+  }
+
+  void take_earlier_label() {
+    const auto& [id, label] = unfinished_label;
+    if (id.empty()) return;
+    if (wholeness_of_label(label, streams[0]) == Wholeness::cut_short) {
+      return warn(fmt::format("the label of the id {} was cut short, and is given up", shown(id)));
+    }
+    const std::string meant = reading->label_in(label);
+    check_label(meant);
+    if (!meant.empty()) feed_.offer(id, meant);
   }
 
   /// A checkpoint keeps the labels that are still held, since their rows may yet come.
@@ -145,11 +154,17 @@ class FilePass : private StartedStreams {
     for (;;) {
       check_interrupt();
       try {
-        return reader->next() && !(may_be_cut_short() && leaves_line());
+        if (!reader->next()) return false;
+        if (!may_be_cut_short() || is_taken_now(wholeness_of_row(*this), is_regular_file()))
+          return true;
       } catch (const RowError& problem) {
-        if (may_be_cut_short()) return warn_of_unfinished_line(), false;
-        on_bad_row(problem);
+        if (!may_be_cut_short()) {
+          on_bad_row(problem);
+          continue;
+        }
       }
+      leave_line();
+      return false;
     }
   }
 
@@ -157,35 +172,31 @@ class FilePass : private StartedStreams {
     return options.resume && reading->record().is_unended;
   }
 
-  void warn_of_unfinished_line() const {
+  /// The checkpoint keeps the line, in case no more of the file is ever read.
+  void leave_line() {
+    std::error_code failure;
+    InputProgress& input = progress.place.input;
+    input.unfinished = reading->record().text;
+    input.columns = reading->names();
+    input.size = std::filesystem::file_size(path, failure);
+    outputs_.line_done(false);
     warn(fmt::format("{}: has no line end, and is left for the next run", reader->place()));
   }
 
-  /// A last line with no line end is taken if it is evidently whole. If it could be whole, the
-  /// checkpoint keeps it, in case no more of the file is ever read. A pipe has no more to bring.
-  bool leaves_line() {
-    const std::string_view text = trimmed(reading->record().text);
-    const std::string_view label = reader->label();
-    if (text.ends_with('}') || (reading->ends_with_label() && is_whole_label(label))) return false;
-    const bool could_be_whole = label.empty() || streams[0].find_class(label) >= 0;
-    if (could_be_whole && !is_regular_file()) return false;
-    // One that stops right after a separator would be a row that has lost its last cell.
-    if (could_be_whole && std::strchr(",;|\t", reading->record().text.back()) == nullptr) {
-      progress.place.input.unfinished = reading->record().text;
-      progress.place.input.columns = reading->names();
-      outputs_.line_done(false);
-    }
-    warn_of_unfinished_line();
-    return true;
-  }
-
   void take_earlier_line() {
+    bool is_taken = false;
     try {
-      if (reading->read_text(resumed_.earlier_line)) feed_current_row();
-    } catch (const RowError&) {
-      warn(fmt::format("the last input's unfinished line is given up: {}",
-                       shown(resumed_.earlier_line)));
+      if (reading->read_text(resumed.earlier_line) &&
+          wholeness_of_row(*this) != Wholeness::cut_short) {
+        results_.rows += feed_current_row() ? 1 : 0;
+        is_taken = true;
+      }
+    } catch (const RowError&) {  // NOLINT(bugprone-empty-catch): the warning tells of it
     }
+    if (!is_taken && !progress.earlier_inputs.empty())
+      progress.earlier_inputs.back().is_one_ahead = false;
+    warn(fmt::format("the unfinished line of the last input is {}: {}",
+                     is_taken ? "taken as it is" : "given up", shown(resumed.earlier_line)));
   }
 
   void take_new_columns() {
@@ -273,7 +284,6 @@ class FilePass : private StartedStreams {
   StreamResults results_;
   InputWatch watch_;
   Feed feed_;
-  ResumedInput resumed_;
   StreamOutputs outputs_;
   std::uint64_t passed_over_ = 0;
 };

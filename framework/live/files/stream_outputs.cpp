@@ -7,15 +7,6 @@
 #include "moot/host/service.hpp"
 
 namespace moot {
-namespace {
-
-std::filesystem::path folder_of_checkpoint(const StreamFileOptions& options) {
-  return std::filesystem::absolute(options.checkpoint.empty() ? "none" : options.checkpoint)
-      .lexically_normal()
-      .parent_path();
-}
-
-}  // namespace
 
 StreamOutputs::StreamOutputs(StartedStreams& started, Feed& feed, bool is_same_input)
     : started_(started),
@@ -44,18 +35,12 @@ StreamOutputs::StreamOutputs(StartedStreams& started, Feed& feed, bool is_same_i
     begin(of_events_, path, events_file_.emplace(path, OutputFile::Mode::live, start.kept), start,
           "");
   }
-  if (started.checkpoint.is_resumed()) keep_debts();
-}
-
-std::string StreamOutputs::name_in_progress(const std::string& path) const {
-  if (path == "-") return path;
-  return std::filesystem::absolute(path).lexically_normal().lexically_relative(
-      folder_of_checkpoint(options_));
+  if (started.checkpoint.existed()) keep_debts();
 }
 
 const OutputProgress* StreamOutputs::known(const std::string& path) const {
   const auto found =
-      std::ranges::find(place_.outputs, name_in_progress(path), &OutputProgress::path);
+      std::ranges::find(place_.outputs, started_.checkpoint.name_of(path), &OutputProgress::path);
   return found != place_.outputs.end() ? &*found : nullptr;
 }
 
@@ -64,12 +49,12 @@ OutputStart StreamOutputs::start_of(const std::string& path) const {
   if (started_.checkpoint.is_resumed())
     return start_of_output(path, known(path), is_same_input_ ? resumed_with_same_input : resumed);
   const bool had_run = options_.resume || started_.checkpoint.existed() || known(path) != nullptr;
-  return start_of_output(path, nullptr, had_run ? displaced : none);
+  return start_of_output(path, known(path), had_run ? displaced : none);
 }
 
 void StreamOutputs::begin(Output& output, const std::string& path, OutputFile& file,
                           const OutputStart& start, const std::string& header) {
-  output = {&file, {.path = name_in_progress(path), .header = header}};
+  output = {&file, {.path = started_.checkpoint.name_of(path), .header = header}};
   file.append(start.first_bytes.empty() ? header : start.owed);
   outputs_.push_back(&output);
 }
@@ -79,7 +64,7 @@ void StreamOutputs::keep_debts() {
     const auto is_open = [&](const Output* output) {
       return output->progress.path == earlier.path;
     };
-    const std::string path = (folder_of_checkpoint(options_) / earlier.path).lexically_normal();
+    const std::string path = (started_.checkpoint.folder() / earlier.path).lexically_normal();
     std::error_code failure;
     const std::uint64_t size = std::filesystem::file_size(path, failure);
     if (failure || size >= earlier.length + earlier.unwritten.size() || earlier.unwritten.empty() ||

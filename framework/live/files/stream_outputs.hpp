@@ -43,7 +43,6 @@ class StreamOutputs {
     std::string line;
   };
 
-  [[nodiscard]] std::string name_in_progress(const std::string& path) const;
   [[nodiscard]] const OutputProgress* known(const std::string& path) const;
   [[nodiscard]] OutputStart start_of(const std::string& path) const;
   void begin(Output& output, const std::string& path, OutputFile& file, const OutputStart& start,

@@ -8,6 +8,7 @@
 #include "core/base/text.hpp"
 #include "data/labels.hpp"
 #include "data/text/bad_rows.hpp"
+#include "live/files/input_resumption.hpp"
 #include "live/stream/stream_state.hpp"
 #include "system/model/model_parts.hpp"
 
@@ -87,6 +88,8 @@ StartedStreams::StartedStreams(const std::vector<std::string>& given, const Regi
     }
   }
   waiting_.clear();
+  if (position && !(options.resume && !systems.empty())) resumed = resume_input(*this);
+  if (position) progress.place.input.position = position->position();
 }
 
 bool StartedStreams::is_regular_file() const {
@@ -129,6 +132,9 @@ void StartedStreams::open(std::span<const System> systems, const std::string& sa
     log_.emplace(options.checkpoint, checkpoint.holds_rows(), *reading, id_column.has_value(),
                  is_regular_file());
     progress = StreamProgress::from(log_->progress(), options.checkpoint);
+    // A shorter warm-up would lose some of the rows that have been kept for it.
+    warm_up_rows = std::max(warm_up_rows, log_->rows());
+    resumed = resume_input(*this);
   }
   if (!options.labels.empty()) open_labels();
 }
@@ -138,18 +144,22 @@ RowReader StartedStreams::another_reader() const { return {path, read_, trained_
 void StartedStreams::open_labels() {
   labels.emplace(options.labels, reader->name(id_column.value()));
   progress.held.reach = std::max(options.stream.max_pending.value_or(0), limits::open_tickets);
-  if (!options.resume || !labels->go_on_from(progress.place.labels)) progress.held.start_source();
+  const LabelPosition& earlier = progress.place.labels;
+  if (!options.resume || !labels->go_on_from(earlier, checkpoint.name_of(options.labels))) {
+    if (earlier.offset > 0) unfinished_label = {earlier.unfinished_id, earlier.unfinished_label};
+    progress.held.start_source();
+  }
   progress.place.labels = labels->position();
 }
 
-/// Before there is a stream to learn them, every label is held.
+/// Before there is a stream to learn them, every label is held. The log gets the progress so far.
 void StartedStreams::hold_labels() {
-  if (!labels) return;
-  while (const auto line = progress.held.has_room() ? labels->next() : std::nullopt) {
+  while (const auto line = labels && progress.held.has_room() ? labels->next() : std::nullopt) {
     const std::string label = reading->label_in(line->label);
     if (!label.empty()) progress.held.hold(line->id, label);
   }
-  progress.place.labels = labels->position();
+  if (labels) progress.place.labels = labels->position();
+  if (position) progress.place.input.position = position->position();
   if (log_) log_->set_progress(progress.bytes());
 }
 
@@ -172,6 +182,7 @@ void StartedStreams::note_warm_up_row(const std::string& id, std::vector<NamedCe
 }
 
 void StartedStreams::wait() {
+  if (log_) hold_labels();
   if (log_) log_->save();
   if (log_ && should_finish()) throw WarmUpUnfinished{};
   if (on_wait) on_wait();
@@ -184,7 +195,11 @@ void StartedStreams::read_warm_up(std::span<const System> systems) {
   if (labels) start.find_labels = [this](auto ids, auto found) { find_labels(ids, found); };
   start.on_row = std::bind_front(&StartedStreams::note_warm_up_row, this);
   if (log_) {
-    start.next_record = [this](Record& record) { return log_->next(record); };
+    start.next_record = [this](Record& record) {
+      const bool has_record = log_->next(record);
+      position->mark();
+      return has_record;
+    };
     if (options.on_start) options.on_start();
   }
   try {

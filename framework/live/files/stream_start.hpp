@@ -10,6 +10,14 @@
 
 namespace moot {
 
+struct ResumedInput {
+  /// True if it is the input of the last run, which may have grown since.
+  bool is_same = false;
+  /// The unfinished last line of that run's file, if another input has taken the file's place. No
+  /// more of the line will come, so it is to be read before the rows of this input.
+  std::string earlier_line;
+};
+
 struct StartedStreams {
   /// What they refer to must outlive it. Throws WarmUpUnfinished, having saved the rows so far, if
   /// the stream is to resume and its input stops within the warm-up.
@@ -37,6 +45,9 @@ struct StartedStreams {
   std::optional<PositionKeeper> position;
   std::optional<std::size_t> id_column;
   std::optional<LabelSource> labels;
+  ResumedInput resumed;
+  /// The id and the label on the unfinished last line of a file of labels that has been replaced.
+  std::pair<std::string, std::string> unfinished_label;
   /// Called while the reader waits, once the warm-up is over.
   std::function<void()> on_wait;
 

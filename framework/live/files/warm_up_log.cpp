@@ -46,6 +46,8 @@ WarmUpLog::WarmUpLog(std::string checkpoint, bool goes_on, StreamReading& readin
   LoggedRows logged{names, texts_, lines_, progress_};
   load_bytes(logged, read_file(checkpoint_).substr(log_magic.size()), checkpoint_);
   earlier_ = texts_.size();
+  // A log without its progress, as release 1.1 wrote it, knows its file only by these rows.
+  if (!progress_.empty()) repeated_.reset();
   // The cells of JSON Lines carry their names.
   if (names != names_ && earlier_ > 0 && !trimmed(texts_[0]).starts_with('{')) {
     fail("{}: holds the start of a warm-up with the columns {}, but the input has {}", checkpoint_,

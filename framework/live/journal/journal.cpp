@@ -118,19 +118,15 @@ std::optional<Model> Journal::recover(const Registry& registry) {
   return model;
 }
 
+/// The old checkpoint and its journal stay in place until the first save, as at any other save.
 std::string Journal::start_afresh(bool keeps_checkpoint) {
-  const bool has_journal = std::filesystem::exists(log_.path());
-  std::string kept;
-  if (keeps_checkpoint && std::filesystem::exists(checkpoint_)) {
-    kept = keep_copy(checkpoint_);
-    if (has_journal) std::filesystem::rename(log_.path(), journal_path(kept));
-  } else if (has_journal && !std::ranges::all_of(log_.recover(), is_mark)) {
-    warn(fmt::format("{}: has no checkpoint, and is kept as {}", log_.path(),
-                     keep_copy(log_.path())));
-  }
-  std::filesystem::remove(log_.path());
-  log_.recover();
-  has_changes_ = false;
+  has_changes_ = !std::ranges::all_of(log_.recover(), is_mark);
+  const bool keeps = keeps_checkpoint && std::filesystem::exists(checkpoint_);
+  const std::string kept = keeps ? keep_copy(checkpoint_) : "";
+  if (!has_changes_) return kept;
+  const std::string copy = keep_copy(log_.path());
+  if (keeps) std::filesystem::rename(copy, journal_path(kept));
+  if (!keeps) warn(fmt::format("{}: has no checkpoint, and is kept as {}", log_.path(), copy));
   return kept;
 }
 

@@ -30,6 +30,8 @@ struct Format2Progress {
     std::erase_if(place.outputs, [](const OutputProgress& output) { return output.path.empty(); });
     for (OutputProgress& output : place.outputs)
       output.path = std::filesystem::path(output.path).lexically_relative(folder);
+    if (std::string& labels = place.labels.path; !labels.empty())
+      labels = std::filesystem::path(labels).lexically_relative(folder);
     RowIdentity row;
     row.input = static_cast<std::uint32_t>(input.first_record);
     for (const std::uint64_t id : ids) {

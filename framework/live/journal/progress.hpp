@@ -11,15 +11,18 @@ namespace moot {
 /// How much of one input has been taken.
 struct InputProgress {
   ReaderPosition position;
-  /// A last line that had no line end and may have been cut short, and the names of its columns.
-  std::string unfinished;
-  std::vector<std::string> columns;
+  /// From the checkpoint's folder.
+  std::string path{};
+  /// A last line that had no line end, the names of its columns, and the size of the file then.
+  std::string unfinished{};
+  std::vector<std::string> columns{};
+  std::uint64_t size = 0;
   /// True if that line was taken for a whole row after all, when another input came.
   bool is_one_ahead = false;
 
   void state(Archive& archive) {
-    archive(position.first_record, position.digest_from, position.line, position.digest, unfinished,
-            columns, is_one_ahead);
+    archive(position.first_record, position.digest_from, position.line, position.digest, path,
+            unfinished, columns, size, is_one_ahead);
   }
 };
 
@@ -29,10 +32,16 @@ struct LabelPosition {
   std::uint64_t line = 0;
   /// The checksum of the bytes before the offset, by which the same file is known.
   std::uint64_t digest = 0;
-  /// Format 2 had no checksum, and went by this absolute path. It is otherwise empty.
+  /// Format 2 had no checksum, and went by this path from the checkpoint's folder. It is otherwise
+  /// empty.
   std::string path;
+  /// A last line that had no line end, and whose label may or may not have been whole.
+  std::string unfinished_id;
+  std::string unfinished_label;
 
-  void state(Archive& archive) { archive(offset, line, digest, path); }
+  void state(Archive& archive) {
+    archive(offset, line, digest, path, unfinished_id, unfinished_label);
+  }
 };
 
 /// How much of one output has been written.

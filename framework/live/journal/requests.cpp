@@ -45,17 +45,22 @@ Requests::Requests(Stream& stream) : stream_(stream) {
 /// Many clients share a server, so a key that one of them sends is no new input by itself.
 std::vector<double> Requests::observe(const JsonRows& rows, std::span<const std::string> ids) {
   Stream::State& state = stream_.state();
-  std::vector<double> probabilities;
+  std::vector<std::vector<double>> answers;
   for (std::size_t r = 0; r < rows.size(); ++r) {
     at_item("rows", r, [&] {
       const Stream::Answer answer = stream_.observe(state.bind(rows.named(r)));
-      probabilities.insert(probabilities.end(), answer.probabilities.begin(),
-                           answer.probabilities.end());
+      answers.emplace_back(answer.probabilities.begin(), answer.probabilities.end());
       stream_.await(answer.ticket, ids[r]);
       state.running->keep_strays(answer.ticket,
                                  stray_cells(rows.named(r), state.binder.new_cells()));
     });
     ++tally_.observed;
+  }
+  // A row can end the delay of a label that `moot stream` held back, and that can add a class.
+  std::vector<double> probabilities;
+  for (std::vector<double>& answer : answers) {
+    answer.resize(stream_.classes().size());
+    probabilities.insert(probabilities.end(), answer.begin(), answer.end());
   }
   return probabilities;
 }

@@ -46,6 +46,7 @@ Service::Status status_of(const Model& model, const ServiceTally& tally) {
           .labelled = tally.labelled};
 }
 
+/// True if it, or a system nested in it, may refit a member.
 bool may_refit(const Model& model) {
   bool may = false;
   each_entry(team_of(model).spec(),
@@ -216,9 +217,12 @@ Service::Answers Service::observe(std::span<const std::string> rows,
         answers = state_->answer(parsed, Absent::missing);
         // A row can also end the delay of a label that `moot stream` has left held back.
         const bool holds_labels = state_->learner().stream().state().running->holds_labels();
-        return State::Extent{rows.size() > few_items, holds_labels};
+        return State::Extent{rows.size() > few_items || holds_labels, holds_labels};
       },
-      [&](JournalledStream& stream) { answers.probabilities = stream.observe(rows, parsed, ids); });
+      [&](JournalledStream& stream) {
+        answers.probabilities = stream.observe(rows, parsed, ids);
+        answers.classes = stream.stream().classes();
+      });
   return answers;
 }
 

@@ -32,8 +32,11 @@ void StreamScore::add(const ScoredAnswer& answer, const Model& model) {
                   model.drifts() - drifts_};
   drifts_ = model.drifts();
   member_hits_.resize(answer.votes.size());
-  for (std::size_t m = 0; m < answer.votes.size(); ++m)
+  has_voted_.resize(answer.votes.size());
+  for (std::size_t m = 0; m < answer.votes.size(); ++m) {
     member_hits_[m] += static_cast<std::size_t>(answer.votes[m]) == row.label ? weight : 0;
+    if (answer.votes[m] != MOOT_NO_VOTE) has_voted_[m] = true;
+  }
   total_.add(one);
   open_run_.add(one);
   card_.add(row);
@@ -61,7 +64,8 @@ StreamScores StreamScore::totals() const {
 
 std::vector<double> StreamScore::member_accuracies() const {
   std::vector<double> accuracies = member_hits_;
-  for (double& hits : accuracies) hits /= total_.weight;
+  for (std::size_t m = 0; m < accuracies.size(); ++m)
+    accuracies[m] = has_voted_[m] ? accuracies[m] / total_.weight : std::nan("");
   return accuracies;
 }
 

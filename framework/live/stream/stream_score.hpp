@@ -36,7 +36,7 @@ class StreamScore {
     return {total_.rows, total_.weight, total_.errors, card_.tally.log_loss_sum};
   }
   [[nodiscard]] std::uint64_t drifts() const { return total_.drifts; }
-  /// An abstention is an error.
+  /// An abstention is an error. NaN for a member that has never voted.
   [[nodiscard]] std::vector<double> member_accuracies() const;
   /// The class that is `named`, or else the model's, or the rarer of two among the rows so far.
   [[nodiscard]] Positive positive(const Model& model, const std::string& named) const;
@@ -70,6 +70,7 @@ class StreamScore {
   mutable Scorecard card_{std::size_t{1} << 17};
   std::vector<double> rows_of_class_;
   std::vector<double> member_hits_;
+  std::vector<bool> has_voted_;
   /// The model's count, as it was last seen.
   std::uint64_t drifts_;
   std::vector<Tally> runs_;

@@ -102,6 +102,10 @@ System system_of(Preamble preamble, const Registry& registry, const std::string&
 /// The format and the body.
 std::pair<std::uint32_t, std::string_view> checked_body(std::string_view bytes,
                                                         const std::string& source) {
+  if (bytes.starts_with("moot warm-up"))
+    fail(
+        "{}: holds no model yet, only the first rows of a stream's warm-up; go on with that stream",
+        source);
   if (bytes.empty() || !model_magic.starts_with(bytes.substr(0, model_magic.size()))) {
     const std::string_view kind = kind_of_file(bytes.substr(0, 1 << 16));
     fail("{}: not a Moot model file{}{}", source, kind.empty() ? "" : "; it is ", kind);
