@@ -13,6 +13,13 @@ target_include_directories(moot_plugins_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_link_libraries(moot_plugins_common
   PUBLIC moot::sdk PkgConfig::MOOT_HIGHWAY PRIVATE Eigen3::Eigen)
 
+# Boosted trees serve a classifier, the transforms that screen features, and an aggregator.
+add_library(moot_boosting STATIC
+  boosting/booster.cpp boosting/grower.cpp boosting/kernels.cpp boosting/trees.cpp)
+set_target_properties(moot_boosting PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_link_libraries(moot_boosting PUBLIC moot_plugins_common)
+
 add_custom_target(moot_plugins)
 function(moot_bundled_plugin name)
   moot_add_plugin(moot-${name} ${ARGN})
@@ -24,19 +31,23 @@ endfunction()
 
 moot_bundled_plugin(transforms transforms/plugin.cpp)
 moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
-moot_bundled_plugin(gbdt classifiers/gbdt/plugin.cpp classifiers/gbdt/grower.cpp
-  classifiers/gbdt/trees.cpp classifiers/gbdt/kernels.cpp)
+moot_bundled_plugin(gbdt classifiers/gbdt.cpp)
 moot_bundled_plugin(hoeffding classifiers/hoeffding/plugin.cpp)
-moot_bundled_plugin(network classifiers/network/plugin.cpp classifiers/network/kernels.cpp)
+moot_bundled_plugin(network classifiers/network/plugin.cpp classifiers/network/kernels.cpp
+  classifiers/network/realmlp_kernels.cpp)
 # Highway compiles a kernel by including its file once per SIMD target.
-set_source_files_properties(classifiers/gbdt/kernels.cpp classifiers/network/kernels.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(boosting/kernels.cpp classifiers/network/kernels.cpp
+  classifiers/network/realmlp_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 moot_bundled_plugin(svm classifiers/svm/plugin.cpp)
 target_link_libraries(moot-svm PRIVATE ${MOOT_SVM_LIBRARY})
 target_include_directories(moot-svm SYSTEM PRIVATE ${MOOT_SVM_HEADERS})
 moot_bundled_plugin(confidence confidence/plugin.cpp)
 target_link_libraries(moot-confidence PRIVATE Boost::headers)
 moot_bundled_plugin(aggregators aggregators/plugin.cpp)
+moot_bundled_plugin(features features/plugin.cpp features/screen.cpp)
+foreach(plugin gbdt features aggregators)
+  target_link_libraries(moot-${plugin} PRIVATE moot_boosting)
+endforeach()
 moot_bundled_plugin(updaters updaters/plugin.cpp)
 target_link_libraries(moot-updaters PRIVATE Boost::headers)
 moot_bundled_plugin(detectors detectors/plugin.cpp)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 
 #include "aggregators/quadratic_model.hpp"
 
@@ -57,6 +58,7 @@ class ConstantLogistic {
     terms_.explain(block, weights_, shown);
   }
 
+  [[nodiscard]] std::size_t classes() const { return terms_.classes(); }
   void report(const Figures& figures) const {
     for (std::size_t i = 0; i < weights_.size(); ++i) figures.put(terms_.name(i), weights_[i]);
   }

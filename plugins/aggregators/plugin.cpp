@@ -1,3 +1,4 @@
+#include "aggregators/boosted_logistic.hpp"
 #include "aggregators/decision_templates.hpp"
 #include "aggregators/drift_votes.hpp"
 #include "aggregators/dynamic_logistic.hpp"
@@ -15,5 +16,6 @@ MOOT_PLUGIN(moot::aggregator<moot::DecisionTemplates>(), moot::aggregator<moot::
             moot::aggregator<moot::Choquet>(), moot::aggregator<moot::Sugeno>(),
             moot::aggregator<moot::WeightedMajority>(), moot::aggregator<moot::TimeAdjusted>(),
             moot::aggregator<moot::Hedge>(), moot::aggregator<moot::FixedShare>(),
-            moot::aggregator<moot::ConstantLogistic>(), moot::aggregator<moot::Stacking>(),
-            moot::aggregator<moot::StaticWeighted>(), moot::aggregator<moot::DynamicWeighted>())
+            moot::aggregator<moot::ConstantLogistic>(), moot::aggregator<moot::BoostedLogistic>(),
+            moot::aggregator<moot::Stacking>(), moot::aggregator<moot::StaticWeighted>(),
+            moot::aggregator<moot::DynamicWeighted>())

@@ -48,7 +48,8 @@ def measure(system, table):
 
 def report():
     print(
-        "\n| during /learn | its seconds | predictions | median, ms | 99th percentile | longest | target |\n"
+        "\n| during /learn | its seconds | predictions | median, ms | 99th percentile |"
+        + " longest | target |\n"
         + "|---" * 7
         + "|"
     )
@@ -62,5 +63,6 @@ def report():
             middle, high = np.percentile(times, [50, 99])
             print(
                 f"| {system} | {seconds:.2f} | {len(times):,} | {middle:.2f} | {high:.2f} |"
-                f" {times.max():.1f} | {TARGET_MILLISECONDS}{' MISSED' * bool(high > TARGET_MILLISECONDS)} |"
+                f" {times.max():.1f} | {TARGET_MILLISECONDS}"
+                f"{' MISSED' * bool(high > TARGET_MILLISECONDS)} |"
             )

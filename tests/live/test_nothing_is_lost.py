@@ -1,4 +1,4 @@
-"""Hundreds of restarts of `stream` and `serve` on one checkpoint, against a model of what must be kept.
+"""Hundreds of restarts of `stream` and `serve` on one checkpoint, against what must be kept.
 
 The runs read growing files, replaced files and pipes under changing flags, and are killed or find
 the disk full. The system is a Gaussian classifier that forgets nothing. It does not depend on the

@@ -1,4 +1,4 @@
-"""`gbdt`, `xgboost` and `network`, against scikit-learn and on rules that the data was made by."""
+"""The boosters and networks, against scikit-learn and on rules that the data was made by."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from synthetic import blobs
 
-TYPED = ["gbdt", "xgboost", "network"]
+TYPED = ["gbdt", "xgboost", "network", "realmlp"]
 
 
 def answers(moot, classifier, x, y, query, *flags):
@@ -37,6 +37,7 @@ def test_gbdt_grows_the_trees_of_scikit_learn(moot):
         {"type": "xgboost", "rate": 0.1, "depth": 4, "patience": 10},
         {"type": "network"},
         {"type": "network", "layers": 0},
+        {"type": "realmlp", "units": 32, "steps": 1000},
     ],
 )
 def test_early_stopping_does_as_well_as_a_peer(moot, classifier, classes):
@@ -44,7 +45,7 @@ def test_early_stopping_does_as_well_as_a_peer(moot, classifier, classes):
     a network should come near it. Trees cannot, and are held to those of scikit-learn."""
     (x, y), (query, truth) = blobs(3000, classes=classes), blobs(3000, classes=classes, seed=1)
     peer = HistGradientBoostingClassifier(early_stopping=True, random_state=0)
-    peer = LogisticRegression() if classifier["type"] == "network" else peer
+    peer = LogisticRegression() if classifier["type"] in ("network", "realmlp") else peer
     expected = log_loss(truth, peer.fit(x, y).predict_proba(query))
     assert log_loss(truth, answers(moot, classifier, x, y, query)) < expected + 0.025
 
@@ -83,6 +84,8 @@ def test_the_stopping_rows_keep_groups_whole(moot, classifier):
 @pytest.mark.parametrize("classifier", TYPED)
 def test_threads_and_batches_change_no_digit(moot, classifier):
     x, y = blobs(20_000 if classifier == "gbdt" else 1000)
-    sampled = {"type": classifier} | ({} if classifier == "network" else {"row_share": 0.8})
+    sampled = {"type": classifier} | (
+        {"row_share": 0.8} if classifier in ("gbdt", "xgboost") else {}
+    )
     together = answers(moot, sampled, x, y, x[:300], "--threads", 2)
     assert (answers(moot, sampled, x, y, x[:3], "--threads", 1) == together[:3]).all()

@@ -1,6 +1,7 @@
 """A real cluster of two worker processes on loopback."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from optional import need
+from sklearn.base import clone
 from sklearn.naive_bayes import GaussianNB
 
 import moot
@@ -43,13 +45,13 @@ class CountsLoads(GaussianNB):
 
 
 class DiesOnce(distributed.WorkerPlugin):
-    """Kills the first worker that starts a split after it has finished two."""
+    """Kills the first worker that starts such a task after it has finished two."""
 
-    def __init__(self, marker):
-        self.marker, self.finished = marker, 0
+    def __init__(self, marker, task):
+        self.marker, self.task, self.finished = marker, task, 0
 
     def transition(self, key, start, finish, **_):
-        if "score_split" not in str(key):
+        if self.task not in str(key):
             return
         self.finished += finish == "memory"
         if finish == "executing" and self.finished >= 2:
@@ -67,6 +69,25 @@ def test_a_comparison_equals_the_single_process_one(client, data, frame, cli):
     assert untimed(spread.details) == untimed(moot.compare(**study).details)
     logs = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert min(logs.values()) > 0 and sum(logs.values()) >= 24
+
+
+@pytest.mark.parametrize("system", ["auto", "forest-elm", "meta-des", "stream-auto"])
+def test_a_fit_on_the_cluster_equals_the_single_process_one(client, frame, system, tmp_path):
+    def executed():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    before = executed()
+    spread = clone(moot.Classifier(system, client=client)).fit(*frame)
+    assert executed() > before + 1
+    spread.save(tmp_path / "spread.moot")
+    moot.Classifier(system).fit(*frame).save(tmp_path / "alone.moot")
+    assert (tmp_path / "spread.moot").read_bytes() == (tmp_path / "alone.moot").read_bytes()
+    assert spread.client is client and pickle.loads(pickle.dumps(spread)).client is None
+
+
+def test_a_fit_on_the_cluster_takes_no_time_limit(client, data):
+    with pytest.raises(ValueError, match="takes no time_limit"):
+        moot.Classifier(client=client, time_limit=5).fit(*data)
 
 
 def test_a_failure_on_a_worker_keeps_its_message(client, data):
@@ -153,8 +174,20 @@ def test_results_survive_a_killed_worker(client, data, tmp_path):
     mixed = {"team": [member, {"classifier": "knn"}], "aggregator": "mean"}
     study = {"systems": ["forest-elm", mixed], "data": data, "repeats": 3}
     before = set(client.run(os.getpid).values())
-    client.register_plugin(DiesOnce(tmp_path / "killed"))
+    client.register_plugin(DiesOnce(tmp_path / "killed", "score_split"))
     spread = moot.compare(**study, client=client)
     assert (tmp_path / "killed").exists()
     assert len(before & set(client.run(os.getpid).values())) == 1
     assert untimed(spread.details) == untimed(moot.compare(**study).details)
+
+
+def test_a_fit_survives_a_killed_worker(client, data, tmp_path):
+    team = [GaussianNB(), "lda", "knn", "gbdt", "forest"]
+    members = [{"classifier": member} for member in team]
+    system = {"team": members, "validation": {"folds": 5}, "aggregator": "logistic"}
+    client.wait_for_workers(2)
+    client.register_plugin(DiesOnce(tmp_path / "killed", "fit_part"))
+    spread = moot.Classifier(system, client=client).fit(*data)
+    assert (tmp_path / "killed").exists()
+    alone = moot.Classifier(system).fit(*data)
+    np.testing.assert_array_equal(spread.predict_proba(data[0]), alone.predict_proba(data[0]))

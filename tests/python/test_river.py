@@ -10,7 +10,7 @@ import moot
 
 need("river")
 
-from river import (
+from river import (  # noqa: E402
     compose,
     ensemble,
     evaluate,
@@ -19,7 +19,7 @@ from river import (
     naive_bayes,
     preprocessing,
     tree,
-)  # noqa: E402
+)
 
 
 @pytest.fixture

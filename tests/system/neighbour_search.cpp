@@ -41,7 +41,7 @@ std::vector<std::uint32_t> plain_search(std::uint32_t metric, std::span<const do
 void check_search(std::uint32_t metric, std::size_t count, std::size_t columns, std::size_t k,
                   const Draw& draw) {
   INFO("metric ", metric, ", ", count, " x ", columns, ", k = ", k);
-  constexpr std::size_t queries = 15;
+  constexpr std::size_t queries = 21;
   const std::vector<double> points = drawn(count * columns, draw, count);
   const PointIndex index({count, columns, 0}, metric, points.data());
   std::vector<std::uint32_t> slots(queries * k);

@@ -1,8 +1,13 @@
 """Members that are skipped or dropped, samples, time limits, and the summary of a fit."""
 
+import signal
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 from program import Table, settings
+from serving import wait_until
 from synthetic import blobs
 
 
@@ -92,6 +97,75 @@ def test_an_ample_time_limit_changes_nothing(moot):
     system = team_of({"classifier": "lda"}, {"classifier": "gbdt", "keep": True, "priority": 1})
     limited = moot.fit_predict(system, data, data, "--time-limit", 1e6)
     assert limited.rows == moot.fit_predict(system, data, data).rows
+
+
+ENDLESS = {
+    "classifier": {"type": "gbdt", "trees": 2000, "patience": 0},
+    "keep": True,
+    "repeats": 100,
+}
+
+
+def test_a_system_with_a_limit_of_its_own_can_be_repeated(moot):
+    data = moot.write_csv("data.csv", *blobs(600))
+    system = moot.write("s.json", team_of({"classifier": "lda"}, ENDLESS, time_limit=3))
+    repeat = moot("fit", system, data, "-o", "limited.moot").splitlines()[-1].split()
+    assert repeat[-2:] == ["--set", "time_limit=null"]
+    moot("fit", system, data, "-o", "repeated.moot", *repeat)
+    assert moot("predict", "limited.moot", data) == moot("predict", "repeated.moot", data)
+
+
+def catches(process, number):
+    mask = Path(f"/proc/{process}/status").read_text().partition("SigCgt:")[2].split()[0]
+    return int(mask, 16) >> (number - 1) & 1
+
+
+def test_an_interrupted_fit_under_a_limit_saves_the_model_so_far(moot):
+    x, y = blobs(600, gap=6)
+    data = moot.write_csv("data.csv", x, y)
+    system = moot.write("s.json", team_of({"classifier": "lda"}, ENDLESS, time_limit=1e6))
+    words = [*moot.command, "fit", system, data, "-o", "model.moot"]
+    with subprocess.Popen(words, cwd=moot.folder, stdout=subprocess.DEVNULL) as fit:
+        wait_until(lambda: catches(fit.pid, signal.SIGINT))
+        fit.send_signal(signal.SIGINT)
+        assert fit.wait(120) == 0
+    assert (
+        np.mean(Table(moot("predict", "model.moot", data)).numbers("prediction")[:, 0] == y) > 0.9
+    )
+
+
+def test_repeats_average_further_copies_and_stay_out_of_fold(moot):
+    """On noise one neighbour says 0 or 1, so the mean of n copies is a multiple of 1 / n."""
+    random = np.random.default_rng(0)
+    data = moot.write_csv("data.csv", random.normal(size=(1000, 3)), random.integers(0, 2, 1000))
+    new = moot.write_csv("new.csv", random.normal(size=(500, 3)), np.zeros(500, int))
+    entry = {"classifier": {"type": "knn", "k": 1}, "keep": True, "repeats": 3}
+    system = team_of(entry, aggregator="mean")
+    fifteenths = 15 * moot.fit_predict(system, data, new).numbers("p_")[:, 0]
+    assert fifteenths == pytest.approx(np.round(fifteenths), abs=1e-4)
+    assert (np.round(fifteenths) % 3 != 0).any()
+    record = moot.json("fit", moot.write("s.json", team_of(entry)), data, "-o", "model.moot")
+    assert record["team"][0]["error"] == pytest.approx(0.5, abs=0.06)
+
+
+def test_a_metric_keeps_the_entries_that_do_best_by_it(moot):
+    x, y = blobs(1000, classes=2, gap=3)
+    data = moot.write_csv("data.csv", np.c_[x, np.random.default_rng(0).normal(size=1000)], y)
+    blind = {"classifier": {"type": "knn", "k": 1}, "features": ["x5"]}
+    system = team_of(blind, {"classifier": "lda"}, blind, aggregator="mean")
+    moot.fit_predict(system, data, data, "--metric", "error")
+    assert states(moot) == ["dropped", "fitted", "dropped"]
+
+
+def test_a_team_can_be_taken_from_another_system(moot, data):
+    entries = {"classifier": "lda"}, {"classifier": "knn", "name": "near"}
+    moot.write("other.json", team_of(*entries))
+    flags = "--set", "team.near.classifier.k=3"
+    taken = moot.fit_predict({"team": "other.json", "aggregator": "mean"}, data, data, *flags)
+    written = moot.fit_predict({"team": list(entries), "aggregator": "mean"}, data, data, *flags)
+    assert taken.rows == written.rows
+    circle = moot.write("circle.json", {"team": "circle.json", "aggregator": "mean"})
+    assert "has no list of entries" in moot.fails("fit", circle, data, "-o", "m")
 
 
 def test_the_scores_are_out_of_fold(moot):

@@ -46,6 +46,18 @@ std::filesystem::path find_config(const std::string& name,
   fail("{}{}: no such file or shipped config{}", prefix, name, suggestion(name, System::shipped()));
 }
 
+void borrow_team(Json& description, std::vector<std::filesystem::path>& directories,
+                 const std::string& source) {
+  if (!description.is_object() || !description.value("team", Json()).is_string()) return;
+  const std::filesystem::path path =
+      find_config(description["team"], directories, source + ": team: ");
+  const Json other = read_config(path, path);
+  if (!other.is_object() || !other.value("team", Json()).is_array())
+    fail("{}: team: {} has no list of entries to take", source, path.string());
+  description["team"] = other["team"];
+  directories.push_back(path.parent_path());
+}
+
 Json read_config(const std::filesystem::path& path, const std::string& source) {
   try {
     return parse_json(read_text_file(path, limits::json_bytes), source);

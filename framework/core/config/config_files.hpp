@@ -15,4 +15,9 @@ std::filesystem::path find_config(const std::string& name,
 
 Json read_config(const std::filesystem::path& path, const std::string& source);
 
+/// If the description's `team` names another config, it gets that one's entries, and the
+/// `directories` gain the one where their files are.
+void borrow_team(Json& description, std::vector<std::filesystem::path>& directories,
+                 const std::string& source);
+
 }  // namespace moot

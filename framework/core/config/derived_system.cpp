@@ -18,13 +18,19 @@ System changed(const System& system, const Change& change) {
 }  // namespace
 
 System with_sample(const System& system, std::size_t rows) {
-  return changed(system,
-                 [&](SystemSpec& spec, Json& json) { json["sample"] = spec.sample = rows; });
+  return changed(system, [&](SystemSpec& spec, Json& json) {
+    if (rows < SIZE_MAX) json["sample"] = spec.sample = rows;
+    spec.time_limit = 0;
+    json.erase("time_limit");
+  });
 }
 
-System with_skipped(const System& system, std::span<const std::size_t> entries) {
+System with_repeats(const System& system, const std::map<std::size_t, std::size_t>& repeats) {
   return changed(system, [&](SystemSpec& spec, Json& json) {
-    for (const std::size_t e : entries) json["team"][e]["skip"] = spec.team[e].skip.always = true;
+    for (const auto& [e, count] : repeats) {
+      if (count == 0) json["team"][e]["skip"] = spec.team[e].skip.always = true;
+      if (count > 0) json["team"][e]["repeats"] = spec.team[e].repeats = count;
+    }
   });
 }
 

@@ -92,6 +92,8 @@ System Resolver::nested_system(const JsonPlace& place, Json& resolved) {
     nested.directories = {path.parent_path()};
     name = path.stem();
   }
+  if (embedded == nullptr && place.value.is_string())
+    borrow_team(description, nested.directories, place.source);
   System system = std::move(nested).resolve({description, place.source, place.path}, name);
   spec.files.insert(system.spec().files.begin(), system.spec().files.end());
   used_defaults.merge_patch(Json::parse(system.spec().default_transforms));
@@ -134,6 +136,7 @@ TeamEntry Resolver::entry(const JsonPlace& place, Json& resolved) {
     key("data");
   }
   if (place.has("skip")) made.skip = skip_rule(key("skip"));
+  if (place.has("repeats")) made.repeats = key("repeats");
   if (place.has("priority")) made.priority = key("priority");
   if (place.has("name")) resolved["name"] = made.name = member_name_at(place.at("name"));
   if (place.has("transforms")) resolve_transforms(place, made, resolved["transforms"]);

@@ -149,6 +149,7 @@ System Resolver::live_system(const JsonPlace& place, Json& resolved) {
                        .system = System(std::make_shared<SystemSpec>(spec)),
                        .first_member = made.fitted_members});
   made.validation = {};
+  made.metric.reset();
   made.sample = SIZE_MAX;
   made.measures.clear();
   if (place.has("team")) live.resolve_team(place.at("team"), resolved["team"] = Json::array());
@@ -183,6 +184,11 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   add_default_list(root, default_lists::wide);
   spec.normalise = key("normalise");
   if (root.has("sample")) spec.sample = key("sample");
+  if (root.has("time_limit")) spec.time_limit = key("time_limit");
+  if (root.has("metric")) spec.metric = metric_named(key("metric").get<std::string>()).metric;
+  if (spec.metric && spec.validation.kind != ValidationRule::Kind::folds)
+    root.at("metric").refuse(
+        R"(members are ranked out of fold, so it needs a validation of "folds")");
   if (root.has("drop_unweighted")) spec.drops_unweighted = key("drop_unweighted");
   if (root.has("adapt")) adapts = key("adapt");
   resolve_team(root.at("team"), resolved["team"]);

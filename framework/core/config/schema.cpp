@@ -60,6 +60,9 @@ Json component_schema(const Component& component) {
 
 std::string json_schema(const Registry& registry) {
   Json schema = system_keys();
+  // A name is replaced by that config's team as it is read, so the validation never meets one.
+  Json& team = schema["properties"]["team"];
+  team["type"] = {"array", "string"};
   for (const auto& [kind, kind_title, can_be_child] : component_kinds) {
     Json names = Json::array();
     Json forms = Json::array();

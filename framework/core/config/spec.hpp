@@ -128,6 +128,8 @@ struct TeamEntry {
   bool swap_labels = false;
   /// True if its members are bags of their fold copies.
   bool keep = false;
+  /// How many draws of the folds such a bag has copies for.
+  std::size_t repeats = 1;
   SkipRule skip;
   std::optional<RenewRule> renew;
   /// True if its members take new inputs in a stream, provided that they learn or are renewed.
@@ -201,6 +203,9 @@ struct SystemSpec {
   std::size_t nested_members = 0;
   /// The most rows that it is fitted on.
   std::size_t sample = SIZE_MAX;
+  /// Seconds; 0 for none.
+  double time_limit = 0;
+  std::optional<Metric> metric;
   ValidationRule validation;
   /// Every list that a member may use, by its name.
   std::map<std::string, std::shared_ptr<const TransformList>> transform_lists;
@@ -237,7 +242,7 @@ struct SystemSpec {
   /// True if anything learns from the validation rows.
   [[nodiscard]] bool needs_validation() const {
     const bool tunes_decision = decision.maximise || decision.calibrates;
-    return !measures.empty() || aggregator.component->aggregator.fit != nullptr ||
+    return metric || !measures.empty() || aggregator.component->aggregator.fit != nullptr ||
            (tunes_decision && validation.kind == ValidationRule::Kind::folds);
   }
 };
@@ -247,9 +252,10 @@ void each_entry(const SystemSpec& system, const std::function<void(const TeamEnt
 void each_component(const SystemSpec& system,
                     const std::function<void(const ComponentSpec&)>& visit);
 
-/// The same system, as if its description had that `sample`, or "skip": true in those entries.
+/// The same system, as if its description had that `sample`, and no `time_limit`.
 System with_sample(const System& system, std::size_t rows);
-System with_skipped(const System& system, std::span<const std::size_t> entries);
+/// The same, as if these entries had that many `repeats`, or for 0 "skip": true.
+System with_repeats(const System& system, const std::map<std::size_t, std::size_t>& repeats);
 
 /// What a model file says of its system. Each part is as in SystemSpec.
 struct SavedSystem {

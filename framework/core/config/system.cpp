@@ -19,8 +19,11 @@ System resolved_system(Json description, const std::string& source,
   const auto open_nested = [&](const std::string& name) {
     const std::filesystem::path path = find_config(name, resolver.directories, source + ": ");
     resolver.directories.push_back(path.parent_path());
-    return read_config(path, path);
+    Json nested = read_config(path, path);
+    borrow_team(nested, resolver.directories, path);
+    return nested;
   };
+  borrow_team(description, resolver.directories, source);
   std::vector<std::string> numbered_paths;
   numbered_paths.reserve(settings.size());
   for (const std::string& setting : settings)
@@ -57,6 +60,7 @@ System System::parse(const std::string& json, const Registry& registry,
 const std::string& System::name() const { return spec_->name; }
 const std::string& System::source() const { return spec_->source; }
 const std::string& System::json() const { return spec_->json; }
+double System::time_limit() const { return spec_->time_limit; }
 bool System::has_confidence() const { return !spec_->measures.empty(); }
 
 System restore_system(const SavedSystem& saved, const Registry& registry,

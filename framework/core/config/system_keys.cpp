@@ -65,6 +65,9 @@ constexpr const char* declared_keys = R"json({
                         "type": "boolean", "default": false},
         "keep": {"description": "keep the fold copies as a bag, whatever the validation says",
                  "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
+        "repeats": {"description": "with keep, how many draws of the folds get copies",
+                    "title": "a whole number from 1 to 100", "anyOf": [
+          {"type": "integer", "minimum": 1, "maximum": 100}, {"type": "null"}]},
         "skip": {"description": "leave the entry out: always, or on a table that exceeds a limit",
                  "title": "true, false, or limits such as {\"classes\": 30}", "anyOf": [
           {"type": "boolean"}, {"type": "null"},
@@ -97,6 +100,11 @@ constexpr const char* declared_keys = R"json({
     "sample": {"description": "fit on at most this many rows, drawn at random",
                "title": "a count of rows", "anyOf": [
       {"type": "integer", "minimum": 1, "maximum": 4294967295}, {"type": "null"}]},
+    "time_limit": {"description": "seconds for a fit that is given no limit of its own",
+                   "title": "a number of seconds", "anyOf": [
+      {"title": "a number of seconds above 0", "type": "number", "exclusiveMinimum": 0}, {"type": "null"}]},
+    "metric": {"description": "rank the members by this out of fold, and keep as many as do best together",
+               "title": "a metric", "anyOf": [{"type": "null"}, {"enum": []}]},
     "validation": {"description": "the rows that measures and aggregators learn from",
                    "default": "training",
                    "title": "\"training\", \"out_of_bag\", {\"holdout\": f}, {\"folds\": n} or {\"folds\": n, \"keep\": true}",
@@ -219,10 +227,12 @@ const Json& system_keys() {
     entry["renew"]["anyOf"][1]["properties"]["window"]["default"] = default_window;
     Json& live_entry = parsed["properties"]["live"]["anyOf"][1]["properties"]["team"]["items"];
     live_entry = parsed["properties"]["team"]["items"];
-    for (const char* key : {"data", "keep", "priority", "confidence"})
+    for (const char* key : {"data", "keep", "repeats", "priority", "confidence"})
       live_entry["properties"].erase(key);
     Json& decision = parsed["properties"]["decision"]["anyOf"][1]["properties"];
     for (const MetricInfo& info : all_metrics()) {
+      if (info.metric != Metric::cost)
+        parsed["properties"]["metric"]["anyOf"][1]["enum"].push_back(info.key);
       if (info.judges == MetricInfo::Judges::answers)
         decision["maximise"]["anyOf"][1]["enum"].push_back(info.key);
     }

@@ -67,6 +67,34 @@ moot_failure* moot_model_fit_within(const moot_system* system, const moot_datase
   });
 }
 
+moot_failure* moot_model_count_parts(const moot_system* system, const moot_dataset* data,
+                                     uint64_t seed, moot_texts classes, size_t* out) {
+  return attempt([&] {
+    *out = moot::Model::count_parts(system->system, data->data,
+                                    {seed, moot::capi::strings_of(classes)});
+  });
+}
+
+moot_failure* moot_model_fit_part(const moot_system* system, const moot_dataset* data,
+                                  uint64_t seed, moot_texts classes, size_t part,
+                                  moot_buffer* out) {
+  return attempt([&] {
+    *out = moot::capi::buffer_of(moot::Model::fit_part(
+        system->system, data->data, {seed, moot::capi::strings_of(classes)}, part));
+  });
+}
+
+moot_failure* moot_model_from_parts(const moot_system* system, const moot_dataset* data,
+                                    uint64_t seed, moot_texts classes, const moot_bytes* parts,
+                                    size_t count, moot_model** out) {
+  return attempt([&] {
+    moot::FitOptions options{seed, moot::capi::strings_of(classes)};
+    for (const moot_bytes& part : std::span(parts, count))
+      options.parts.emplace_back(static_cast<const char*>(part.data), part.count);
+    *out = new moot_model{moot::Model::fit(system->system, data->data, options)};
+  });
+}
+
 moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out) {
   return attempt([&] { *out = new moot_model{moot::Model::load(path, registry->registry)}; });
 }

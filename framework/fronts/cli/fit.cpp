@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "fronts/cli/commands.hpp"
 #include "fronts/cli/common_flags.hpp"
 #include "fronts/cli/progress.hpp"
@@ -9,17 +11,31 @@
 namespace moot::cli {
 namespace {
 
+std::atomic<bool> is_asked_to_finish{false};
+
+/// Under a time limit, a first Ctrl-C ends the fit with the model so far. A second ends the
+/// program.
+void finish_at_first_interrupt() {
+  const auto before = std::signal(SIGINT, [](int /*signal*/) {
+    is_asked_to_finish = true;
+    std::signal(SIGINT, SIG_DFL);
+  });
+  if (before == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+}
+
 int run_fit(const Arguments& arguments) {
   arguments.require("output");
   const FitOptions options{seed_of(arguments), arguments.list("classes"),
-                           arguments.number("time-limit", 0, 1e-3, 1e9), true};
-  const System system =
-      System::load(arguments.operands[0], registry_of(arguments), arguments.list("set"));
+                           arguments.number("time-limit", 0, 1e-3, 1e9), true, &is_asked_to_finish};
+  std::vector<std::string> settings = arguments.list("set");
+  if (arguments.has("metric")) settings.push_back("metric=" + arguments.text("metric"));
+  const System system = System::load(arguments.operands[0], registry_of(arguments), settings);
   check_outputs(arguments, {"output", "json"}, arguments.operands);
   require_format(arguments.text("output"), "moot");
   ReadOptions read = read_options(arguments);
   read.spellings = system.needs_spellings();
   const Dataset data = read_dataset(arguments.operands[1], read);
+  if (options.time_limit > 0 || system.time_limit() > 0) finish_at_first_interrupt();
   const Model model = with_progress([&] { return Model::fit(system, data, options); });
   const std::string path = arguments.text("output");
   model.save(path);
@@ -46,6 +62,7 @@ Command fit_command() {
       2,
       Flags{{"output,o", "MODEL", "the model file, replaced only once the new one is whole"},
             {"time-limit", "SECONDS", "fit as many rows and members as this allows, reading aside"},
+            {"metric", "NAME", "rank the members by this metric, and keep as many as do best"},
             set_flag(),
             json_flag()} +
           split_rule_flags() + training_flags() + read_flags(),

@@ -231,6 +231,15 @@ moot_failure* moot_model_fit(const moot_system* system, const moot_dataset* data
 moot_failure* moot_model_fit_within(const moot_system* system, const moot_dataset* data,
                                     uint64_t seed, moot_texts classes, double seconds,
                                     moot_model** out);
+/* The members' fits fall into parts, which other processes of the same release can make. With all
+ * of them, in order, the last call gives the model that moot_model_fit would. */
+moot_failure* moot_model_count_parts(const moot_system* system, const moot_dataset* data,
+                                     uint64_t seed, moot_texts classes, size_t* out);
+moot_failure* moot_model_fit_part(const moot_system* system, const moot_dataset* data,
+                                  uint64_t seed, moot_texts classes, size_t part, moot_buffer* out);
+moot_failure* moot_model_from_parts(const moot_system* system, const moot_dataset* data,
+                                    uint64_t seed, moot_texts classes, const moot_bytes* parts,
+                                    size_t count, moot_model** out);
 moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out);
 moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
                                     moot_model** out);

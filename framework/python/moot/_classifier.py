@@ -57,6 +57,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Seconds for `fit`. Rows and members that do not fit in it are left out.
     n_jobs : int, optional
         The most threads to use; -1 is all cores. By default, as many as the process may use.
+    client : distributed.Client, optional
+        Fits the members on its cluster. The model is that of one process. A pickle leaves it out.
 
     Attributes
     ----------
@@ -75,6 +77,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     date_order: str | None = None
     time_limit: float | None = None
     n_jobs: int | None = None
+    client: Any = None
 
     def __init__(
         self,
@@ -86,6 +89,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         date_order: str | None = None,
         time_limit: float | None = None,
         n_jobs: int | None = None,
+        client: Any = None,
     ) -> None:
         self.system = system
         self.settings = settings
@@ -94,6 +98,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.date_order = date_order
         self.time_limit = time_limit
         self.n_jobs = n_jobs
+        self.client = client
 
     def fit(
         self: Self,
@@ -280,7 +285,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return params
 
     def set_params(self: Self, **params: Any) -> Self:
-        """Also takes paths into the description: ``confidence__k=5``, ``team__forest__count=5``."""
+        """Also takes paths into the description: ``confidence__k=5``, ``team__knn__rows=500``."""
         nested = {}
         for key, value in params.items():
             path = key.removeprefix("system__").split("__")
@@ -317,7 +322,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if groups is not None and sample_weight is None:
             warn_if_weights(groups, labels.codes)
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
-        arguments = (table, labels, int(seed), classes, extras, how, self.time_limit)
+        arguments = (table, labels, int(seed), classes, extras, how, self.time_limit, self.client)
         with jobs(self.n_jobs):
             return self._take(Fitted.fit(self.system, self.settings, *arguments))
 
@@ -374,11 +379,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_clone__(self: Self) -> Self:
         """scikit-learn's own clone would replace fitted members by unfitted ones."""
         bare = copy.copy(self)
-        bare.system, bare.settings = "", None
+        bare.system, bare.settings, bare.client = "", None, None
         twin: Self = BaseEstimator.__sklearn_clone__(bare)
         twin.system = copy_sharing_members(self.system)
         twin.settings = copy_sharing_members(self.settings)
+        twin.client = self.client
         return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "client": None}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -17,6 +17,7 @@ import pandas
 
 from ._cells import text_of
 from ._experiment import Experiment
+from ._training import Training
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,18 @@ def score_on_cluster(client: Any, experiments: list[Experiment]) -> list[list[st
         # Files may have changed since an earlier study, so none reuses another's parcel.
         parcel = _send(experiment, salt=uuid.uuid4().bytes)
         tasks.append([score(parcel, split) for split in range(experiment.splits())])
+    return list(dask.compute(*tasks, scheduler=client))
+
+
+def _fit_part(parcel: _Parcel, part: int) -> bytes:
+    training: Training = _open(parcel)
+    return training.fit_part(part)
+
+
+def fit_on_cluster(client: Any, training: Training) -> list[bytes]:
+    """Each part of the fit."""
+    fit, parcel = dask.delayed(_fit_part, pure=False), _send(training, salt=uuid.uuid4().bytes)
+    tasks = [fit(parcel, part) for part in range(training.count_parts())]
     return list(dask.compute(*tasks, scheduler=client))
 
 

@@ -12,13 +12,14 @@ from ._cells import LONG_CODE, Cells, as_categories_or_codes, as_numbers, as_tex
 from ._dataset import Column, Extras, MemoryDataset, answer_columns, columns_of, described_table
 from ._definitions import Definition
 from ._description import Description, Settings, make_system
-from ._host import Adjustments, FilePath
+from ._host import Adjustments, FilePath, whole_number
 from ._labels import Labels, read_labels
 from ._library import BadInput, WrongCall, encode
 from ._members import Member, refuse_model_file
 from ._model import Block, Model
 from ._parts import Parts
 from ._table import Table, as_table, conform, has_default_names, is_frame
+from ._training import Training
 
 _DOUBLE = np.dtype(np.float64)
 
@@ -50,6 +51,7 @@ class Fitted:
         extras: Extras,
         how: Adjustments,
         time_limit: float | None,
+        client: Any,
     ) -> "Fitted":
         parts = Parts()
         system, members = make_system(description, settings, parts), parts.members
@@ -58,12 +60,9 @@ class Fitted:
         check_classes(members, given)
         parts.note(table, given)
         data = MemoryDataset("X", columns, labels, extras, how)
-        fitted = Fitted(
-            Model.fit(system, data, seed, map(text_of, given), time_limit),
-            table.names,
-            table.named,
-            members,
-        )
+        seed = whole_number("the seed", seed, 0, 2**64 - 1)
+        training = Training(system, data, seed, [text_of(label) for label in given])
+        fitted = Fitted(training.fit(time_limit, client), table.names, table.named, members)
         if any(isinstance(label, str) for label in given):
             fitted.labels = list(fitted.model.classes)
         fitted.adopt(given)

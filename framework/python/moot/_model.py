@@ -3,7 +3,7 @@
 import ctypes
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from . import _library as c
 from ._calls import call, call_long
 from ._cells import Doubles
 from ._definitions import Definition
-from ._host import Dataset, FilePath, Handle, System, registry_with, saved_bytes, whole_number
+from ._host import FilePath, Handle, registry_with, saved_bytes, whole_number
 from ._labels import Labels
 from ._library import encode, lib
 
@@ -56,17 +56,6 @@ class Model(Handle):
         self.classes = self._list(_CLASSES)
         # False if the answer is always the likeliest class.
         self.decides = bool(lib.moot_model_decides(self))
-
-    @staticmethod
-    def fit(
-        system: System, data: Dataset, seed: int, classes: Iterable[str], time_limit: float | None
-    ) -> "Model":
-        seed = whole_number("the seed", seed, 0, 2**64 - 1)
-        if time_limit is not None and not time_limit > 0:
-            raise c.WrongCall(f"time_limit must be None or above 0, not {time_limit!r}")
-        return Model(
-            lib.moot_model_fit_within, system, data, seed, c.texts(classes), time_limit or 0
-        )
 
     @staticmethod
     def load(path: FilePath, definitions: Sequence[Definition]) -> "Model":

@@ -59,7 +59,11 @@ std::string limiting_settings(const SystemSpec& fitted, const SystemSpec& asked)
   for (std::size_t e = 0; e < std::min(fitted.team.size(), asked.team.size()); ++e) {
     if (fitted.team[e].skip.always && !asked.team[e].skip.always)
       settings += ' ' + option("set", fmt::format("team.{}.skip=true", key_of(fitted.team[e], e)));
+    if (const std::size_t repeats = fitted.team[e].repeats; repeats != asked.team[e].repeats)
+      settings += ' ' + option("set", fmt::format("team.{}.repeats={}", key_of(fitted.team[e], e),
+                                                  repeats));
   }
+  if (!settings.empty() && asked.time_limit > 0) settings += ' ' + option("set", "time_limit=null");
   return settings;
 }
 

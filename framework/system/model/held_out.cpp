@@ -105,7 +105,8 @@ bool HeldOut::can_answer() const {
 
 bool HeldOut::refits_whole_system() const {
   const bool has_split_groups = validation_.rule.groups.empty() && !rows_.rule.groups.empty();
-  return !validation_.has_folds() || has_split_groups || rows_.size() <= most_rows_of_small_table;
+  return !validation_.has_folds() || has_split_groups ||
+         (rows_.size() <= most_rows_of_small_table && !in_haste_);
 }
 
 const HeldOutAnswers& HeldOut::answers() {

@@ -19,10 +19,14 @@ namespace moot {
 /// The answers are made on first use.
 class HeldOut {
  public:
-  /// All four must outlive it.
+  /// All four must outlive it. One that is `in_haste` takes the cheap way wherever there is one.
   HeldOut(const Model& model, const WeightedRows& rows, const FitSettings& settings,
-          const Validation& validation)
-      : model_(model), rows_(rows), settings_(settings), validation_(validation) {}
+          const Validation& validation, bool in_haste = false)
+      : model_(model),
+        rows_(rows),
+        settings_(settings),
+        validation_(validation),
+        in_haste_(in_haste) {}
 
   /// About how many times longer a fit takes for having its scores.
   static double cost_factor(const SystemSpec& system, std::size_t rows);
@@ -44,6 +48,7 @@ class HeldOut {
   const WeightedRows& rows_;
   const FitSettings& settings_;
   const Validation& validation_;
+  bool in_haste_;
   std::optional<HeldOutAnswers> new_rows_;
   std::optional<HeldOutAnswers> known_rows_;
   /// The members' degrees from cross_validate(), rows x members x classes, if scores may be asked

@@ -4,7 +4,7 @@
 #include "core/base/stopwatch.hpp"
 #include "data/positive.hpp"
 #include "system/model/model_state.hpp"
-#include "system/model/time_limit.hpp"
+#include "system/model/ranking.hpp"
 
 namespace moot {
 namespace {
@@ -13,6 +13,25 @@ void prepare_for_use(Model& model, const FittedTeam& fitted, const WeightedRows&
   ModelState& state = ModelAccess::state(model);
   drop_unweighted_members(state, fitted.validation);
   if (state.renewal) state.renewal->start_from(rows, fitted.weight_scale);
+}
+
+FittedTeam fit_ranked_team(const System& system, const WeightedRows& rows,
+                           const FitSettings& settings) {
+  return best_by_metric(system, fit_team(system, rows, settings, system.spec().needs_validation()),
+                        *rows.data);
+}
+
+/// All that follows the team, as far as a time limit has to plan for it.
+Model complete_model(const System& system, FittedTeam team, const WeightedRows& rows,
+                     const FitSettings& settings, const WholeFit& how, bool in_haste) {
+  const FittedTeam fitted = best_by_metric(system, std::move(team), *rows.data);
+  Model model = fit_combiner(system, fitted);
+  ModelState& state = ModelAccess::state(model);
+  HeldOut held_out(model, rows, settings, fitted.validation, in_haste);
+  state.decision = fit_decision(model, *rows.data, held_out, DecisionUse::kept);
+  if (how.keeps_scores && fitted.validation.has_folds()) state.scores = held_out.scores();
+  prepare_for_use(model, fitted, rows);
+  return model;
 }
 
 }  // namespace
@@ -31,19 +50,22 @@ Model fit_combiner(const System& system, const FittedTeam& fitted) {
 }
 
 Model fit_plain_model(const System& system, const WeightedRows& rows, const FitSettings& settings) {
-  return fit_combiner(system, fit_team(system, rows, settings, system.spec().needs_validation()));
+  return fit_combiner(system, fit_ranked_team(system, rows, settings));
 }
 
 Model fit_nested_model(const System& system, const WeightedRows& rows,
                        const FitSettings& settings) {
-  const FittedTeam fitted = fit_team(system, rows, settings, system.spec().needs_validation());
+  const FittedTeam fitted = fit_ranked_team(system, rows, settings);
   Model model = fit_combiner(system, fitted);
   prepare_for_use(model, fitted, rows);
   return model;
 }
 
-Model fit_compared_model(const System& system, const FittedTeam& fitted, const WeightedRows& rows,
+Model fit_compared_model(const System& system, const FittedTeam& shared, const WeightedRows& rows,
                          const FitSettings& settings, const std::string& loss) {
+  std::optional<FittedTeam> ranked;
+  const FittedTeam& fitted =
+      system.spec().metric ? ranked.emplace(best_by_metric(system, shared, *rows.data)) : shared;
   Model model = fit_combiner(system, fitted);
   HeldOut held_out(model, rows, settings, fitted.validation);
   ModelAccess::state(model).decision =
@@ -53,41 +75,54 @@ Model fit_compared_model(const System& system, const FittedTeam& fitted, const W
 
 Model fit_whole_model(const System& system, const WeightedRows& rows, const FitSettings& settings,
                       const WholeFit& how) {
-  const Stopwatch clock;
-  const bool is_limited = how.time_limit > 0;
-  const LimitedTeam team =
-      is_limited
-          ? fit_team_within(how.time_limit / HeldOut::cost_factor(system.spec(), rows.size()),
-                            system, rows, settings, how.reports_progress)
-          : LimitedTeam{system, fit_team(system, rows, settings, system.spec().needs_validation(),
-                                         {.reports_progress = how.reports_progress})};
-  Model model = fit_combiner(team.system, team.fitted);
+  const CompleteModel complete = [&](const System& fitted, FittedTeam team, bool in_haste) {
+    return complete_model(fitted, std::move(team), rows, settings, how, in_haste);
+  };
+  Model model =
+      how.limit.seconds > 0
+          ? fit_within(how.limit, system, rows, settings, complete)
+          : complete(system,
+                     fit_team(system, rows, settings, system.spec().needs_validation(),
+                              {.reports_progress = how.limit.reports_progress}, how.parts),
+                     false);
   ModelState& state = ModelAccess::state(model);
   const Dataset& data = *rows.data;
-  HeldOut held_out(model, rows, settings, team.fitted.validation);
-  state.decision = fit_decision(model, data, held_out, DecisionUse::kept);
   if (!how.is_warm_up && model.classes().size() == 2) {
     const std::vector<double> counts = rows_by_class(data, model.classes());
     state.decision.rarer =
         model.classes()[*positive_class(model.classes(), "", counts, data.source)];
   }
-  const bool is_late = is_limited && clock.seconds() > how.time_limit;
-  if (how.keeps_scores && team.fitted.validation.has_folds() &&
-      (!is_late || !state.decision.calibration.empty())) {
-    state.scores = held_out.scores();
-  }
   state.scores.splitting = rows.rule.in_words();
   if (data.rows() > 0) state.team->encoder.add_profiles(data);
   state.typical_cells = TypicalCells(data, model.schema());
-  prepare_for_use(model, team.fitted, rows);
   return model;
 }
 
 Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
   if (!(options.time_limit >= 0))
     fail<WrongCall>("{} must be a number of seconds above 0", option("time-limit"));
-  return fit_whole_model(system, WeightedRows::of(data), {options.seed, options.classes},
-                         {options.time_limit, options.score, true});
+  const double limit = options.time_limit > 0 ? options.time_limit : system.spec().time_limit;
+  if (options.time_limit > 0 && !options.parts.empty())
+    fail<WrongCall>("a fit whose parts are made elsewhere takes no {}", option("time-limit"));
+  const Stopwatch clock;
+  const WeightedRows rows = WeightedRows::of(data);
+  const double seconds =
+      limit > 0 && options.parts.empty() ? std::max(1e-9, limit - clock.seconds()) : 0;
+  return fit_whole_model(system, rows, {options.seed, options.classes},
+                         {.limit = {seconds, options.finish, true},
+                          .keeps_scores = options.score,
+                          .parts = options.parts});
+}
+
+std::size_t Model::count_parts(const System& system, const Dataset& data,
+                               const FitOptions& options) {
+  const CallScope quiet = without_warnings();
+  return count_team_parts(system, WeightedRows::of(data), {options.seed, options.classes});
+}
+
+std::string Model::fit_part(const System& system, const Dataset& data, const FitOptions& options,
+                            std::size_t part) {
+  return fit_team_part(system, WeightedRows::of(data), {options.seed, options.classes}, part);
 }
 
 }  // namespace moot

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "moot/host/model.hpp"
+#include "system/model/time_limit.hpp"
 #include "system/team/team_fit.hpp"
 
 namespace moot {
@@ -16,15 +17,15 @@ Model fit_nested_model(const System& system, const WeightedRows& rows, const Fit
 
 /// A model of a comparison, whose team was fitted on these rows. It has its decision. The file
 /// `loss` serves a system that has no loss matrix of its own.
-Model fit_compared_model(const System& system, const FittedTeam& fitted, const WeightedRows& rows,
+Model fit_compared_model(const System& system, const FittedTeam& shared, const WeightedRows& rows,
                          const FitSettings& settings, const std::string& loss);
 
 struct WholeFit {
-  double time_limit = 0;
-  /// True computes the out-of-fold scores; see FitOptions::score.
+  TimeLimit limit{};
+  /// These two are as `score` and `parts` in FitOptions.
   bool keeps_scores = false;
-  bool reports_progress = false;
-  /// True if the rows only start a stream, and cannot tell which class will be the rare one.
+  std::span<const std::string> parts{};
+  /// A warm-up is too short to tell which class is the rarer.
   bool is_warm_up = false;
 };
 

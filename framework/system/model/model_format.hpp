@@ -3,10 +3,9 @@
 
 #include "system/model/model_state.hpp"
 #include "system/model/sections.hpp"
+#include "system/team/learner_file.hpp"
 
 namespace moot {
-
-inline constexpr std::uint32_t model_format = 3;
 
 /// The sections from COLS on. A nested system has a sequence of its own.
 void save_sections(ModelState& model, SectionWriter& sections);

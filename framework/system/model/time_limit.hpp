@@ -1,17 +1,23 @@
-// Fitting as much of a system as a time limit allows.
+// Fitting a model within a time limit.
 #pragma once
 
+#include "moot/host/model.hpp"
 #include "system/team/team_fit.hpp"
 
 namespace moot {
 
-/// A team and the system that describes it: the given one with its `sample` and `skip` keys set to
-/// what was fitted. Some of the `seconds` are left for the combiner.
-struct LimitedTeam {
-  System system;
-  FittedTeam fitted;
+struct TimeLimit {
+  double seconds = 0;
+  /// Null, or a flag that ends the time at once.
+  const std::atomic<bool>* finish = nullptr;
+  bool reports_progress = false;
 };
-LimitedTeam fit_team_within(double seconds, const System& system, const WeightedRows& rows,
-                            const FitSettings& settings, bool reports_progress);
+
+/// Makes a whole model of a team. The system says which rows and members that has, so that fitting
+/// it with no limit gives the same. One that is `in_haste` takes the quick way to its scores.
+using CompleteModel = std::function<Model(const System&, FittedTeam, bool in_haste)>;
+
+Model fit_within(const TimeLimit& limit, const System& system, const WeightedRows& rows,
+                 const FitSettings& settings, const CompleteModel& complete);
 
 }  // namespace moot

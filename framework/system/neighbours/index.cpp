@@ -91,7 +91,7 @@ void PointIndex::search_batch(Matrix<const double> queries, std::size_t k,
   const std::size_t wanted = k + (excluded != nullptr ? 1 : 0);
   const Scratch<std::vector<std::uint32_t>> candidates(1 + (scan_ ? queries.rows() : 0));
   for (auto& list : candidates) list.clear();
-  if (scan_) scan_->candidates(queries, wanted, &candidates[1]);
+  if (scan_) scan_->candidates(points(), queries, wanted, &candidates[1]);
   // In the tree's order, each query finds the points of the last one still in the cache.
   const Scratch<std::pair<std::size_t, std::size_t>> order(queries.rows());
   const bool sorts = tree_ && queries.rows() > queries_per_batch;

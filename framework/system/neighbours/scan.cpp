@@ -31,6 +31,7 @@ void find_candidates(const Code& code, const std::vector<PanelLine>& lines,
   for (std::size_t q = 0; q < queries.rows(); ++q) {
     coded[q] = code.write_query(queries.row(q), &words[q * code.words()]);
   }
+  if (std::ranges::none_of(coded, &CodedQuery::held)) return;
   scan_panels({Code::term, lines.data(), lines.size() / (code.words() + 1), code.words(),
                words.data(), queries.rows(), k,
                [&](std::size_t q, float kth) { return code.limit(coded[q], kth); }, found});
@@ -50,7 +51,10 @@ Scan::Scan(Matrix<const double> points, const DistanceMetric& metric, Points how
   // With few points or columns, the products are not what takes the time.
   if (how == Points::fixed && points.rows() >= 1000 && points.columns() >= 4) {
     fill<GridCode>(points, extent);
-    if (is_selective(points)) return;
+    if (is_selective(points)) {
+      beyond_grid_ = std::make_shared<BeyondGrid>();
+      return;
+    }
   }
   fill<FloatCode>(points, extent);
 }
@@ -72,7 +76,7 @@ bool Scan::is_selective(Matrix<const double> points) const {
     queries.insert(queries.end(), point.begin(), point.end());
   }
   std::vector<std::uint32_t> found[probes];
-  candidates({queries.data(), probes, points.columns()}, k, found);
+  candidates(points, {queries.data(), probes, points.columns()}, k, found);
   std::size_t total = 0;
   for (const auto& list : found) total += list.empty() ? points.rows() : list.size();
   // Ranking one candidate costs about as much as the grid saves on 200 points.
@@ -83,9 +87,28 @@ void Scan::put(std::size_t slot, std::span<const double> point) {
   std::visit([&](auto& code) { put_point(code, lines_, slot, point); }, code_);
 }
 
-void Scan::candidates(Matrix<const double> queries, std::size_t k,
+void Scan::candidates(Matrix<const double> points, Matrix<const double> queries, std::size_t k,
                       std::vector<std::uint32_t>* found) const {
   std::visit([&](const auto& code) { find_candidates(code, lines_, queries, k, found); }, code_);
+  if (!beyond_grid_ || k > most_scanned_neighbours) return;
+  std::vector<std::size_t> unanswered;
+  std::vector<double> cells;
+  for (std::size_t q = 0; q < queries.rows(); ++q) {
+    if (!found[q].empty()) continue;
+    unanswered.push_back(q);
+    cells.insert(cells.end(), queries.row(q).begin(), queries.row(q).end());
+  }
+  if (unanswered.empty()) return;
+  BeyondGrid& beyond = *beyond_grid_;
+  std::call_once(beyond.is_made, [&] {
+    beyond.code = FloatCode(Extent(points));
+    for (std::size_t r = 0; r < points.rows(); ++r)
+      put_point(beyond.code, beyond.lines, r, points.row(r));
+  });
+  std::vector<std::vector<std::uint32_t>> lists(unanswered.size());
+  find_candidates(beyond.code, beyond.lines, {cells.data(), unanswered.size(), queries.columns()},
+                  k, lists.data());
+  for (std::size_t i = 0; i < unanswered.size(); ++i) found[unanswered[i]] = std::move(lists[i]);
 }
 
 }  // namespace moot

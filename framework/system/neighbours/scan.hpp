@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <variant>
 #include <vector>
 
@@ -20,8 +22,8 @@ class Scan {
   void put(std::size_t slot, std::span<const double> point);
 
   /// Appends to found[q] at least the k nearest points of query q and all that tie with them; or
-  /// nothing, where the code cannot hold the values.
-  void candidates(Matrix<const double> queries, std::size_t k,
+  /// nothing, where no code can hold the values. `points` are those of the scan.
+  void candidates(Matrix<const double> points, Matrix<const double> queries, std::size_t k,
                   std::vector<std::uint32_t>* found) const;
 
  private:
@@ -32,6 +34,14 @@ class Scan {
 
   std::variant<FloatCode, ManhattanCode, GridCode> code_;
   std::vector<PanelLine> lines_;
+
+  /// Beside a grid, the points in float32 for queries beyond its edge. The first of those makes it.
+  struct BeyondGrid {
+    std::once_flag is_made;
+    FloatCode code;
+    std::vector<PanelLine> lines;
+  };
+  std::shared_ptr<BeyondGrid> beyond_grid_;
 };
 
 }  // namespace moot

@@ -71,6 +71,7 @@ double FloatCode::write(std::span<const double> values, double factor, std::uint
 std::uint32_t FloatCode::write_point(std::span<const double> point, std::uint32_t* out) {
   const double square = write(point, 1, out);
   if (square < longest_float_square) {
+    longest_ = std::max(longest_, std::sqrt(square));
     return std::bit_cast<std::uint32_t>(static_cast<float>((1 - rounding_) * square));
   }
   scale_ = 0;
@@ -82,12 +83,16 @@ CodedQuery FloatCode::write_query(std::span<const double> query, std::uint32_t* 
   return {square, 0, square < longest_float_square};
 }
 
-/// The k points lie within `reach`, since |x|^2 <= 2|q|^2 + 2|x - q|^2 bounds their rounding.
+/// The k points lie within `reach`, since |x|^2 <= 2|q|^2 + 2|x - q|^2 bounds their rounding. For a
+/// query far from all points the other bound is tighter, once widened by the rounding of double
+/// precision.
 float FloatCode::limit(const CodedQuery& query, float kth) const {
   const double e = rounding_;
   const double reach = (kth + (1 + 5 * e) * query.size) / (1 - 4 * e);
   const double highest = reach * (1 + e) - (1 - 2 * e) * query.size + 1e-20;
-  return static_cast<float>(std::min<double>(highest, FLT_MAX));
+  const double farthest = std::sqrt(query.size) + longest_;
+  const double for_far_query = kth + e * farthest * (4 * longest_ + 0x1p-27 * farthest) + 1e-20;
+  return static_cast<float>(std::min<double>({highest, for_far_query, FLT_MAX}));
 }
 
 std::uint32_t ManhattanCode::write_point(std::span<const double> point, std::uint32_t* out) {
@@ -136,7 +141,7 @@ CodedQuery GridCode::write_query(std::span<const double> query, std::uint32_t* o
     square += steps[j] * steps[j];
     moved += (negated - steps[j]) * (negated - steps[j]);
   }
-  const bool held = square < longest_grid_square && moved < longest_grid_square;
+  const bool held = square < longest_grid_square && moved <= query.size();
   if (!held) std::ranges::fill(steps, 0);
   std::memcpy(out, steps.data(), words() * sizeof *out);
   return {square, std::sqrt(moved), held};

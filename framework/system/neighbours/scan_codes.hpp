@@ -31,7 +31,7 @@ struct CodedQuery {
 };
 
 /// float32, for points of any spread. With e = `rounding_`, the score of point x for query q is
-/// (1 - e)|x|^2 - 2 q.x, to within e (|x|^2 + |q|^2).
+/// (1 - e)|x|^2 - 2 q.x, to within e (|x|^2 + |q|^2), and also to within e (|x|^2 + 2 |q| |x|).
 class FloatCode {
  public:
   static constexpr ScanTerm term = ScanTerm::float_product;
@@ -56,6 +56,8 @@ class FloatCode {
   std::vector<double> centre_;
   double scale_ = 0;
   double rounding_ = 0;
+  /// The length of the longest point that it has written.
+  double longest_ = 0;
 };
 
 /// The same words for the Manhattan distance, which is then the score, to within e (|x| + |q|).

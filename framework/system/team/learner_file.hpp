@@ -6,6 +6,9 @@
 
 namespace moot {
 
+/// The format in which this release writes learners, and the models that hold them.
+inline constexpr std::uint32_t model_format = 3;
+
 void save_learners(Archive& archive, const Learners& learners);
 
 /// Loads those that stand for the members from `first_member` on, and lie within an `outer` one.

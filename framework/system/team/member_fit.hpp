@@ -30,7 +30,7 @@ struct FittedMember {
 };
 
 struct FittedLearner {
-  std::unique_ptr<Learner> learner;
+  std::shared_ptr<Learner> learner;
   std::vector<FittedMember> members;
 };
 

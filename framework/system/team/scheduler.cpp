@@ -12,7 +12,7 @@ namespace moot {
 std::vector<std::size_t> run_fits(std::span<const FitBatch> batches, const Schedule& schedule) {
   const Deadline& deadline = schedule.deadline;
   std::optional<ProgressCounter> progress;
-  if (schedule.reports_progress && !deadline.first_stage_only)
+  if (schedule.reports_progress && deadline.most_stages == SIZE_MAX)
     progress.emplace("members", batches.size(), batches.size());
 
   std::vector<std::atomic<std::size_t>> fits_done(batches.size());
@@ -40,17 +40,25 @@ std::vector<std::size_t> run_fits(std::span<const FitBatch> batches, const Sched
     }
   };
 
-  std::map<std::size_t, std::vector<std::size_t>> stages;
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> stages;
   for (std::size_t b = 0; b < batches.size(); ++b)
-    stages[deadline.has_passed != nullptr ? batches[b].stage : 0].push_back(b);
+    stages[{batches[b].round, deadline.has_passed != nullptr ? batches[b].place : 0}].push_back(b);
   std::vector<std::size_t> given_up;
-  for (const auto& [number, stage] : stages) {
-    if (number == stages.begin()->first) {
+  std::size_t done = 0;
+  for (const auto& [key, stage] : stages) {
+    if (deadline.on_stage && key.first == 0) deadline.on_stage(done);
+    if (done == 0) {
       const CallScope timed({.stop = deadline.may_give_up ? deadline.has_passed : nullptr});
       run_stage(stage);
-    } else if (deadline.first_stage_only || !run_in_time(stage)) {
+    } else if (!given_up.empty() || done >= deadline.most_stages || !run_in_time(stage)) {
       given_up.insert(given_up.end(), stage.begin(), stage.end());
+      continue;
     }
+    ++done;
+    const std::vector<std::size_t>& members = stage;
+    parallel_for(members.size(), [&](std::size_t i) {
+      if (const auto& commit = batches[members[i]].commit) commit();
+    });
   }
   return given_up;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -14,9 +15,12 @@ struct FitBatch {
   std::vector<std::function<void()>> fits;
   /// Runs once they are all done. May be empty.
   std::function<void()> finish;
-  /// Under a deadline, the batches of one stage are done together or given up together. Stages go
-  /// from the lowest number up.
-  std::size_t stage = 0;
+  /// Runs once its whole stage is done, and no deadline ends it. May be empty.
+  std::function<void()> commit;
+  /// Stages go by their round, and under a deadline then by their place. The batches of one stage
+  /// are done together or given up together.
+  std::size_t round = 0;
+  std::size_t place = 0;
 };
 
 struct Deadline {
@@ -24,7 +28,10 @@ struct Deadline {
   const std::atomic<bool>* has_passed = nullptr;
   /// True lets it end even the first stage, and with that the whole fit, by throwing Interrupted.
   bool may_give_up = false;
-  bool first_stage_only = false;
+  /// Any later ones are given up.
+  std::size_t most_stages = SIZE_MAX;
+  /// Is told before each stage how many of the first round are done. May be empty.
+  std::function<void(std::size_t)> on_stage{};
 };
 
 struct Schedule {

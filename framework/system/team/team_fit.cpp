@@ -7,6 +7,7 @@
 #include "data/row_weights.hpp"
 #include "system/team/absent.hpp"
 #include "system/team/bag.hpp"
+#include "system/team/fitted_bytes.hpp"
 #include "system/team/planner.hpp"
 
 namespace moot {
@@ -34,9 +35,24 @@ class TeamTrainer {
         is_known_(std::move(is_known)) {
     plan_learners();
     split_rows();
+    list_jobs();
   }
 
-  FittedTeam fit(bool validates, const Schedule& schedule) && {
+  [[nodiscard]] std::size_t parts() const { return jobs_.size(); }
+
+  std::string fit_part(std::size_t part) {
+    if (part >= parts())
+      fail<WrongCall>("the fit has {} parts, and none has the number {}", parts(), part);
+    Job& job = jobs_[part];
+    job.made.resize(fits_of(job, spec().needs_validation()));
+    parallel_for(job.made.size(), [&](std::size_t i) { job.made[i] = fit_one(job, i); });
+    cut_copies(job);
+    return bytes_of(job.made);
+  }
+
+  FittedTeam fit(bool validates, const Schedule& schedule, std::span<const std::string> given) && {
+    if (!given.empty() && given.size() != parts())
+      fail<WrongCall>("the fit has {} parts, but was given {}", parts(), given.size());
     const SplitRule& split_rule = set_.source().rule;
     if (validates && rule_.kind == Kind::folds && folds_.size() < 2 && !split_rule.is_plain()) {
       warn(fmt::format(
@@ -46,20 +62,16 @@ class TeamTrainer {
           spec().source));
     }
     if (validates) recorder_.emplace(set_, validation_rows_, folds_by_row(), is_known_);
-    std::vector<Slot*> planned;
     std::vector<FitBatch> batches;
-    for (Slot& slot : slots_) {
-      if (slot.plans.empty()) continue;
-      planned.push_back(&slot);
-      batches.push_back(is_bag(*slot.entry) ? bag_batch(slot) : plain_batch(slot));
-      batches.back().stage = stage_of(*slot.entry);
-    }
+    for (std::size_t j = 0; j < jobs_.size(); ++j)
+      batches.push_back(batch_of(jobs_[j], given.empty() ? nullptr : &given[j]));
     const Stopwatch fit_clock;
-    std::set<std::size_t> late_entries;
-    for (const std::size_t b : run_fits(batches, schedule)) {
-      skip(*planned[b]);
-      late_entries.insert(planned[b]->entry - spec().team.data());
+    std::map<std::size_t, std::size_t> late_entries;
+    for (const std::size_t j : run_fits(batches, schedule)) {
+      late_entries.try_emplace(jobs_[j].slot->entry - spec().team.data(), jobs_[j].repeat);
+      if (jobs_[j].repeat == 0) skip(*jobs_[j].slot);
     }
+    for (Slot& slot : slots_) make_bag(slot);
     // The fits ran side by side, so the time is divided as their own times are.
     double validation_seconds =
         all_seconds_ > 0 ? fit_clock.seconds() * copy_seconds_ / all_seconds_ : 0;
@@ -67,10 +79,7 @@ class TeamTrainer {
     const Stopwatch record_clock;
     Validation validation = recorder_ ? finish_validation() : Validation();
     validation_seconds += record_clock.seconds();
-    return {make_team(),
-            std::move(validation),
-            {late_entries.begin(), late_entries.end()},
-            set_.weight_scale(),
+    return {make_team(), std::move(validation), std::move(late_entries), set_.weight_scale(),
             validation_seconds};
   }
 
@@ -87,6 +96,16 @@ class TeamTrainer {
     FittedLearner fitted{};
     /// The copies of a bag, until all are fitted.
     std::vector<FittedLearner> copies{};
+  };
+
+  /// The fits of one learner on one draw of the folds. A bag has a copy for each fold. Any other
+  /// learner has its final fit, and then a copy for each fold, which is dropped once its answers
+  /// are recorded. A copy has the final learner's plan, so that its record describes that learner.
+  struct Job {
+    Slot* slot;
+    std::size_t repeat;
+    const TrainingSet* set;
+    std::vector<FittedLearner> made{};
   };
 
   [[nodiscard]] const SystemSpec& spec() const { return system_.spec(); }
@@ -133,6 +152,22 @@ class TeamTrainer {
     }
   }
 
+  void list_jobs() {
+    for (Slot& slot : slots_) {
+      const std::size_t repeats = is_bag(*slot.entry) ? slot.entry->repeats : 1;
+      for (std::size_t repeat = 0; repeat < repeats && !slot.plans.empty(); ++repeat) {
+        jobs_.push_back({&slot, repeat, &data_.set_of(*slot.entry)});
+        if (repeat <= later_folds_.size()) continue;
+        later_folds_.push_back(Folds::of(set_.source().rule, set_.labels(),
+                                         static_cast<std::size_t>(rule_.amount),
+                                         Random(seed_, Draw::split, repeat)));
+      }
+    }
+  }
+
+  [[nodiscard]] const Folds& folds_of(const Job& job) const {
+    return job.repeat == 0 ? folds_ : later_folds_[job.repeat - 1];
+  }
   [[nodiscard]] std::span<const std::uint32_t> folds_by_row() const {
     return rule_.kind == Kind::folds ? folds_.part_of_row() : std::span<const std::uint32_t>();
   }
@@ -145,62 +180,86 @@ class TeamTrainer {
   }
 
   /// Higher priorities come first, and equal ones in the order of the team.
-  [[nodiscard]] std::size_t stage_of(const TeamEntry& entry) const {
+  [[nodiscard]] std::size_t place_of(const TeamEntry& entry) const {
     return (UINT32_MAX - entry.priority) * spec().team.size() + (&entry - spec().team.data());
   }
 
-  /// A fit that adds its time to the totals.
-  std::function<void()> timed(bool is_passing_copy, std::function<void()> fit) {
-    return [this, is_passing_copy, fit = std::move(fit)] {
-      const Stopwatch clock;
-      fit();
-      const double seconds = clock.seconds();
-      all_seconds_ += seconds;
-      if (is_passing_copy) copy_seconds_ += seconds;
-    };
+  [[nodiscard]] std::size_t fits_of(const Job& job, bool validates) const {
+    if (is_bag(*job.slot->entry)) return folds_of(job).size();
+    return validates && is_validated_by_copies(*job.slot->entry) ? 1 + folds_.size() : 1;
   }
 
-  /// The final fit, and for each fold a copy that is dropped once its answers are recorded. A copy
-  /// has the final learner's plan, so that its record describes that learner.
-  FitBatch plain_batch(Slot& slot) {
-    const TrainingSet& set = data_.set_of(*slot.entry);
-    FitBatch batch;
-    batch.fits.push_back(timed(false, [this, &slot, &set] {
-      const bool lists_drawn = rule_.kind == Kind::out_of_bag;
-      slot.fitted = &set == &set_
-                        ? fit_learner(slot.plans, {set, final_rows_, 0, nullptr, lists_drawn})
-                        : fit_learner(slot.plans, {set, first_rows(set.rows())});
-    }));
-    if (!recorder_ || !is_validated_by_copies(*slot.entry)) return batch;
-    for (std::size_t f = 0; f < folds_.size(); ++f) {
-      batch.fits.push_back(timed(true, [this, &slot, f] {
-        const Fold fold = folds_.at(f);
-        const FitRows rows{set_, fold.training, 1 + std::size_t{folds_.part_tested_by(f)}};
-        recorder_->record_copy(*fit_learner(slot.plans, rows).learner, slot.first_member,
-                               fold.test);
-      }));
+  [[nodiscard]] FittedLearner fit_one(const Job& job, std::size_t i) const {
+    const LearnerPlan& plans = job.slot->plans;
+    if (is_bag(*job.slot->entry)) return fit_bag_copy(job, i);
+    if (i > 0)
+      return fit_learner(
+          plans, {set_, folds_.at(i - 1).training, 1 + std::size_t{folds_.part_tested_by(i - 1)}});
+    if (job.set != &set_) return fit_learner(plans, {*job.set, first_rows(job.set->rows())});
+    return fit_learner(plans, {set_, final_rows_, 0, nullptr, rule_.kind == Kind::out_of_bag});
+  }
+
+  [[nodiscard]] FittedLearner fit_bag_copy(const Job& job, std::size_t f) const {
+    const Folds& folds = folds_of(job);
+    const std::size_t round =
+        1 + folds.part_tested_by(f) + job.repeat * static_cast<std::size_t>(rule_.amount);
+    LearnerPlan plans = job.slot->plans;
+    for (MemberPlan& plan : plans) plan.copy = round;
+    Fold fold = folds.at(f);
+    // Rows of known groups would reward a copy for training until it has them by heart.
+    if (!is_known_.empty()) std::erase_if(fold.test, [&](auto r) { return is_known_[r]; });
+    return fit_learner(plans, {set_, fold.training, round, &fold.test});
+  }
+
+  void cut_copies(const Job& job) const {
+    if (!is_bag(*job.slot->entry)) return;
+    Learners copies;
+    for (const FittedLearner& copy : job.made) copies.push_back(copy.learner);
+    cut_at_common_length(copies);
+  }
+
+  /// `bytes` is null, or holds the job's learners as fit_part() made them.
+  FitBatch batch_of(Job& job, const std::string* bytes) {
+    const std::size_t fits = fits_of(job, recorder_.has_value());
+    if (bytes != nullptr) job.made = fitted_from(*bytes, set_.context(), job.slot->first_member);
+    if (bytes != nullptr && job.made.size() != fits)
+      fail("a part of the fit does not belong to it");
+    job.made.resize(fits);
+    FitBatch batch{.finish = [this, &job] { cut_copies(job); },
+                   .commit = [this, &job] { commit(job); },
+                   .round = job.repeat,
+                   .place = place_of(*job.slot->entry)};
+    for (std::size_t i = 0; i < fits; ++i) {
+      batch.fits.emplace_back([this, &job, i] {
+        const Stopwatch clock;
+        if (!job.made[i].learner) job.made[i] = fit_one(job, i);
+        const bool is_passing_copy = i > 0 && !is_bag(*job.slot->entry);
+        if (is_passing_copy)
+          recorder_->record_copy(*std::exchange(job.made[i], {}).learner, job.slot->first_member,
+                                 folds_.at(i - 1).test);
+        const double seconds = clock.seconds();
+        all_seconds_ += seconds;
+        if (is_passing_copy) copy_seconds_ += seconds;
+      });
     }
     return batch;
   }
 
-  FitBatch bag_batch(Slot& slot) {
-    FitBatch batch{.finish = [this, &slot] { finish_bag(slot); }};
-    slot.copies.resize(folds_.size());
-    for (std::size_t f = 0; f < folds_.size(); ++f) {
-      batch.fits.push_back(timed(false, [this, &slot, f] {
-        const std::size_t round = 1 + folds_.part_tested_by(f);
-        LearnerPlan plans = slot.plans;
-        for (MemberPlan& plan : plans) plan.copy = round;
-        Fold fold = folds_.at(f);
-        // Rows of known groups would reward a copy for training until it has them by heart.
-        if (!is_known_.empty()) std::erase_if(fold.test, [&](auto r) { return is_known_[r]; });
-        slot.copies[f] = fit_learner(plans, {set_, fold.training, round, &fold.test});
-      }));
+  void commit(Job& job) {
+    Slot& slot = *job.slot;
+    if (!is_bag(*slot.entry)) {
+      slot.fitted = std::move(job.made[0]);
+      return;
     }
-    return batch;
+    parallel_for(recorder_ ? job.made.size() : 0, [&](std::size_t f) {
+      recorder_->record_copy(*job.made[f].learner, slot.first_member, folds_of(job).at(f).test,
+                             job.repeat);
+    });
+    std::ranges::move(job.made, std::back_inserter(slot.copies));
   }
 
-  void finish_bag(Slot& slot) {
+  static void make_bag(Slot& slot) {
+    if (slot.copies.empty()) return;
     Learners copies;
     slot.fitted.members.assign(slot.members, {.weight = 0});
     for (FittedLearner& copy : slot.copies) {
@@ -209,9 +268,6 @@ class TeamTrainer {
         slot.fitted.members[m].weight += copy.members[m].weight;
     }
     for (FittedMember& member : slot.fitted.members) member.weight /= copies.size();
-    cut_at_common_length(copies);
-    for (std::size_t f = 0; recorder_ && f < copies.size(); ++f)
-      recorder_->record_copy(*copies[f], slot.first_member, folds_.at(f).test);
     slot.fitted.learner = std::make_unique<Bag>(std::move(copies));
   }
 
@@ -254,6 +310,9 @@ class TeamTrainer {
 
   /// The folds that have copies fitted for them.
   Folds folds_;
+  /// Further draws, for the repeats of bags.
+  std::vector<Folds> later_folds_;
+  std::vector<Job> jobs_;
   RowNumbers final_rows_;
   RowSample validation_rows_;
   std::optional<ValidationRecorder> recorder_;
@@ -270,10 +329,7 @@ WeightedRows sampled(WeightedRows rows, std::size_t most, Random random) {
   return rows;
 }
 
-}  // namespace
-
-FittedTeam fit_team(const System& system, WeightedRows rows, const FitSettings& settings,
-                    bool validates, const Schedule& schedule) {
+TeamTrainer trainer_for(const System& system, WeightedRows rows, const FitSettings& settings) {
   const ValidationRule& validation = system.spec().validation;
   rows = sampled(std::move(rows), system.spec().sample, Random(settings.seed, Draw::sample));
   if (rows.rule.origin == SplitRule::Origin::copies && !validation.group_copies) rows.rule = {};
@@ -283,8 +339,23 @@ FittedTeam fit_team(const System& system, WeightedRows rows, const FitSettings& 
                                 Random(settings.seed, Draw::known_groups));
   }
   rows.keep_repeats_together();
-  return TeamTrainer(system, std::move(rows), settings, std::move(is_known))
-      .fit(validates, schedule);
+  return {system, std::move(rows), settings, std::move(is_known)};
+}
+
+}  // namespace
+
+FittedTeam fit_team(const System& system, WeightedRows rows, const FitSettings& settings,
+                    bool validates, const Schedule& schedule, std::span<const std::string> parts) {
+  return trainer_for(system, std::move(rows), settings).fit(validates, schedule, parts);
+}
+
+std::size_t count_team_parts(const System& system, WeightedRows rows, const FitSettings& settings) {
+  return trainer_for(system, std::move(rows), settings).parts();
+}
+
+std::string fit_team_part(const System& system, WeightedRows rows, const FitSettings& settings,
+                          std::size_t part) {
+  return trainer_for(system, std::move(rows), settings).fit_part(part);
 }
 
 }  // namespace moot

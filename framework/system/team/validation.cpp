@@ -58,7 +58,7 @@ void ValidationRecorder::keep(const Learner& learner, std::vector<double> storag
 }
 
 void ValidationRecorder::record_copy(const Learner& copy, std::size_t first_member,
-                                     const RowNumbers& test) {
+                                     const RowNumbers& test, std::size_t earlier) {
   RowNumbers rows;
   auto next = test.begin();
   for (std::uint32_t i = 0; i < rows_.size(); ++i) {
@@ -67,6 +67,20 @@ void ValidationRecorder::record_copy(const Learner& copy, std::size_t first_memb
   }
   TeamOutputs out = set_.answers_of(copy, picked(rows_, rows));
   const std::size_t count = copy.members();
+  if (earlier > 0) {
+    const DegreeShape shape = set_.context().degree_shape();
+    std::vector<double> means(out.votes.size() * shape.width);
+    for (std::size_t i = 0; i < out.votes.size(); ++i) {
+      const double* before =
+          validation_.degrees[rows[i / count] * members_ + first_member + i % count];
+      double* mean = &means[i * shape.width];
+      for (std::size_t k = 0; k < shape.width; ++k)
+        mean[k] = (earlier * before[k] + out.degrees[i][k]) / (earlier + 1);
+      out.votes[i] = normalise({mean, shape.classes}, nullptr);
+      out.degrees[i] = mean;
+    }
+    out.storage = std::move(means);
+  }
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::size_t cell = rows[i] * members_ + first_member;
     std::copy_n(&out.votes[i * count], count, &validation_.votes[cell]);

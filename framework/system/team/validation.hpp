@@ -50,8 +50,9 @@ class ValidationRecorder {
                      std::span<const std::uint32_t> folds, const std::vector<bool>& is_known);
 
   /// A fold copy's answers on the validation rows among the set's `test` rows. Several threads may
-  /// call it, for different members or folds.
-  void record_copy(const Learner& copy, std::size_t first_member, const RowNumbers& test);
+  /// call it, for different members or folds. They are averaged with that many `earlier` answers.
+  void record_copy(const Learner& copy, std::size_t first_member, const RowNumbers& test,
+                   std::size_t earlier = 0);
   /// Each learner's answers on every row, except those that a member is known to have drawn.
   void record_all_rows(const std::vector<Answering>& learners);
   void forget(std::size_t first_member, std::size_t count) {

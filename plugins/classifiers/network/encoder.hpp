@@ -1,10 +1,10 @@
 // A row of typed columns as the network's inputs. Most inputs are zero, so only the others are
 // listed.
 //
-// A number gives its robust score, z = (x - median) / the interquartile range, drawn in softly to
-// z / sqrt(1 + (z / 3)^2). It also gives a ramp for each of its quantile bins: how far through that
-// bin it is (Gorishniy, Rubachev and Babenko, 2022), which lets the first layer bend where the data
-// is. Ramps count outwards from the median, so that most are zero. A category gives one indicator.
+// A number gives its robust score, as in robust_scale.hpp. It also gives a ramp for each of its
+// quantile bins: how far through that bin it is (Gorishniy, Rubachev and Babenko, 2022), which lets
+// the first layer bend where the data is. Ramps count outwards from the median, so that most are
+// zero. A category gives one indicator.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "classifiers/network/kernels.hpp"
+#include "classifiers/network/robust_scale.hpp"
 #include "moot/classifier.hpp"
 
 namespace moot::network {
@@ -76,11 +77,11 @@ class Encoder {
   void state(Archive& archive) {
     archive(width_);
     for (Column& column : columns_) {
-      archive(column.of_level, column.gap, column.first, column.median, column.spread, column.below,
-              column.above);
+      archive(column.of_level, column.gap, column.first, column.scale.median, column.scale.spread,
+              column.below, column.above);
       archive.require(column.gap < width_ &&
                       column.first + column.below.size() + column.above.size() < width_ &&
-                      column.spread > 0 &&
+                      column.scale.spread > 0 &&
                       (column.of_level.empty() || std::ranges::max(column.of_level) < width_));
     }
   }
@@ -93,16 +94,10 @@ class Encoder {
     std::uint32_t gap = 0;
     /// The score, which the ramps below and then those above follow.
     std::uint32_t first = 0;
-    double median = 0;
-    double spread = 1;
+    RobustScale scale{};
     /// The far edges of the bins on each side of the median, as scores, outwards.
     std::vector<double> below;
     std::vector<double> above;
-
-    /// Halved, so that it cannot overflow.
-    [[nodiscard]] double score(double cell) const {
-      return std::clamp((cell / 2 - median / 2) / spread, -1e30, 1e30);
-    }
   };
 
   /// A category with few rows would only be memorised.
@@ -124,17 +119,12 @@ class Encoder {
   void fit_numbers(Column& column, std::vector<double>& cells, std::size_t bins) {
     std::ranges::sort(cells);
     if (cells.empty() || cells.front() == cells.back()) return;
-    const auto quantile = [&](double share) {
-      return cells[std::lround(share * (cells.size() - 1))];
-    };
-    column.median = quantile(0.5);
-    column.spread = quantile(0.75) / 2 - quantile(0.25) / 2;
-    if (column.spread == 0) column.spread = sparse_spread(cells, column.median);
-    column.spread = std::max(column.spread, 1e-300);
+    column.scale = RobustScale::of(cells);
     for (std::size_t i = 1; 2 * i <= bins; ++i) {
       for (const double side : {-1, 1}) {
         std::vector<double>& edges = side < 0 ? column.below : column.above;
-        const double edge = side * column.score(quantile(0.5 + side * i / bins));
+        const double edge =
+            side * column.scale.score(quantile_of_sorted(cells, 0.5 + side * i / bins));
         if (edge > (edges.empty() ? 0 : edges.back())) edges.push_back(edge);
       }
     }
@@ -144,20 +134,10 @@ class Encoder {
     width_ += 1 + column.below.size() + column.above.size();
   }
 
-  /// Where most cells are equal: half the typical distance of the others.
-  static double sparse_spread(const std::vector<double>& cells, double median) {
-    std::vector<double> distances;
-    for (const double cell : cells) {
-      if (cell != median) distances.push_back(std::abs(cell / 2 - median / 2));
-    }
-    std::ranges::nth_element(distances, distances.begin() + distances.size() / 2);
-    return distances[distances.size() / 2];
-  }
-
   static void append_number(const Column& column, double cell, std::vector<Entry>& out) {
-    const double z = column.score(cell);
+    const double z = column.scale.score(cell);
     if (std::abs(z) < 1e-12) return;
-    out.push_back({column.first, static_cast<float>(z / std::sqrt(1 + z * z / 9))});
+    out.push_back({column.first, drawn_in(z)});
     std::uint32_t input = column.first + 1 + (z < 0 ? 0 : column.below.size());
     double start = 0;
     for (const double edge : z < 0 ? column.below : column.above) {

@@ -7,16 +7,14 @@
 #include <cmath>
 
 #include "classifiers/network/encoder.hpp"
-#include "classifiers/network/layers.hpp"
-#include "common/probability.hpp"
+#include "classifiers/network/examples.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot::network {
 
 struct Examples {
   SparseRows rows;
-  std::vector<std::uint32_t> labels;
-  std::vector<float> weights;
+  Targets targets;
 };
 
 struct StepSettings {
@@ -25,14 +23,6 @@ struct StepSettings {
   double decay;
   std::size_t batch;
 };
-
-/// rows x classes, from the values of the last layer.
-inline void to_probabilities(const FloatArray& scores, const Layer& layer, Matrix<double> out) {
-  for (std::size_t r = 0; r < out.rows(); ++r)
-    std::copy_n(&scores[r * layer.width], layer.outputs, out.row(r).begin());
-  exponentiate_rows(out);
-  for (std::size_t r = 0; r < out.rows(); ++r) normalise(out.row(r));
-}
 
 class Trainer {
  public:
@@ -73,8 +63,13 @@ class Trainer {
     // One long random pattern, entered at a random place, serves every batch.
     const auto dropout = [&] { return &dropout_factors_[random_.below(dropout_shifts)]; };
     values_.forward(layers_, weights_.data(), rows, scaled_entries, dropout);
-    set_output_slopes(examples, batch);
-    for (std::size_t i = layers_.all.size() - 1; i > 0; --i) back_through(i, rows);
+    slopes_.resize(layers_, rows);
+    find_output_slopes(values_.last(), layers_.all.back(), examples.targets, batch, slopes_.last());
+    for (std::size_t i = layers_.all.size() - 1; i > 0; --i) {
+      back_through(layers_.all[i], weights_.data(), values_[i - 1], layers_.all[i - 1].width,
+                   slopes_[i], gradients_.data(), slopes_[i - 1], turned_);
+      mask_slopes(values_[i - 1].data(), survivor_factor(), slopes_[i - 1]);
+    }
     const std::size_t width = layers_.all[0].width;
     for (std::size_t r = 0; r < rows; ++r)
       scatter_rows(examples.rows[batch[r]], &slopes_[0][r * width], width, gradients_.data());
@@ -110,46 +105,6 @@ class Trainer {
   [[nodiscard]] std::size_t inputs() const { return layers_.all[0].inputs; }
   [[nodiscard]] float survivor_factor() const {
     return static_cast<float>(1 / (1 - settings_.dropout));
-  }
-
-  void set_output_slopes(const Examples& examples, std::span<const std::uint32_t> batch) {
-    const Layer& last = layers_.all.back();
-    const Scratch<double> memory(batch.size() * last.outputs);
-    const Matrix<double> p(memory.data(), batch.size(), last.outputs);
-    to_probabilities(values_.last(), last, p);
-    slopes_.resize(layers_, batch.size());
-    for (std::size_t r = 0; r < batch.size(); ++r) {
-      p(r, examples.labels[batch[r]]) -= 1;
-      // What is all but zero would make denormal products, which are slow.
-      for (std::size_t k = 0; k < last.outputs; ++k) {
-        const double slope = p(r, k) * examples.weights[batch[r]];
-        slopes_.last()[r * last.width + k] = std::abs(slope) < 1e-9 ? 0 : static_cast<float>(slope);
-      }
-    }
-  }
-
-  /// From the slopes at a layer's outputs to its gradients, and to the slopes at its inputs.
-  void back_through(std::size_t i, std::size_t rows) {
-    const Layer& layer = layers_.all[i];
-    const std::size_t before = layers_.all[i - 1].width;
-    const float one = 1;
-    float* gradients = &gradients_[layer.start];
-    multiply_add({values_[i - 1].data(), 1, before}, slopes_[i].data(), gradients, layer.inputs,
-                 rows, layer.width);
-    multiply_add({&one, 0, 0}, slopes_[i].data(), gradients + layer.inputs * layer.width, 1, rows,
-                 layer.width);
-    turned_.assign(layer.outputs * before, 0);
-    for (std::size_t first = 0; first < layer.inputs; first += 16) {
-      const std::size_t end = std::min(first + 16, layer.inputs);
-      for (std::size_t k = 0; k < layer.outputs; ++k) {
-        for (std::size_t j = first; j < end; ++j)
-          turned_[k * before + j] = weights_[layer.start + j * layer.width + k];
-      }
-    }
-    std::ranges::fill(slopes_[i - 1], 0.0F);
-    multiply_add({slopes_[i].data(), layer.width, 1}, turned_.data(), slopes_[i - 1].data(), rows,
-                 layer.outputs, before);
-    mask_slopes(values_[i - 1].data(), survivor_factor(), slopes_[i - 1]);
   }
 
   const Layers& layers_;

@@ -1,6 +1,7 @@
 // A fitted system: prediction, learning from a stream, and the model file.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -19,11 +20,16 @@ struct FitOptions {
   std::uint64_t seed = 0;
   /// Classes to expect besides those of the data.
   std::vector<std::string> classes;
-  /// Seconds; 0 for no limit. Rows and members that do not fit in it are left out, as the `sample`
-  /// and `skip` keys of the model's system() then say. Fitting that system gives the same model.
+  /// Seconds; 0 for the system's own `time_limit`, if it has one. Rows and members that do not fit
+  /// in it are left out, as the `sample` and `skip` keys of the model's system() then say. Fitting
+  /// that system gives the same model.
   double time_limit = 0;
   /// True keeps the out-of-fold scores in the model, for describe(), if its validation has folds.
   bool score = false;
+  /// Under a time limit, once this is true the fit ends as if its time were up.
+  const std::atomic<bool>* finish = nullptr;
+  /// Empty, or the result of Model::fit_part() for every part, which then need not be fitted.
+  std::vector<std::string> parts{};
 };
 
 /// The caller's row-major buffers for a prediction. Any may be null.
@@ -63,6 +69,11 @@ class Model {
  public:
   /// The data may have no rows if every member is trained elsewhere or learns online.
   static Model fit(const System& system, const Dataset& data, const FitOptions& options = {});
+  /// The members' fits fall into parts, which other processes of the same release can make.
+  static std::size_t count_parts(const System& system, const Dataset& data,
+                                 const FitOptions& options);
+  static std::string fit_part(const System& system, const Dataset& data, const FitOptions& options,
+                              std::size_t part);
   static Model load(const std::string& path, const Registry& registry);
   static Model from_bytes(std::string_view bytes, const Registry& registry);
 

@@ -29,6 +29,8 @@ class System {
   /// The description with every default filled in.
   [[nodiscard]] const std::string& json() const;
 
+  /// Its key `time_limit`; 0 if it has none.
+  [[nodiscard]] double time_limit() const;
   [[nodiscard]] bool has_confidence() const;
   /// True if a member reads numbers as they are written; see ReadOptions::spellings.
   [[nodiscard]] bool needs_spellings() const;

@@ -1,9 +1,9 @@
-#include "classifiers/gbdt/trees.hpp"
+#include "boosting/trees.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "classifiers/gbdt/kernels.hpp"
+#include "boosting/kernels.hpp"
 
 namespace moot::gbdt {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "classifiers/gbdt/kernels.hpp"
+#include "boosting/kernels.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot::gbdt {

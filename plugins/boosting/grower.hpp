@@ -4,8 +4,8 @@
 // the smaller side's rows are counted, and the other's histogram is the parent's less that.
 #pragma once
 
-#include "classifiers/gbdt/binned_rows.hpp"
-#include "classifiers/gbdt/split_search.hpp"
+#include "boosting/binned_rows.hpp"
+#include "boosting/split_search.hpp"
 
 namespace moot::gbdt {
 
@@ -28,6 +28,8 @@ class Grower {
   /// Appends a tree that is fitted to the `sums` of some training `rows`, which are in order.
   void grow(std::span<const std::uint32_t> rows, const Sums* sums, float gradient_unit,
             float hessian_unit, Random random, TreeList& trees);
+  /// For each input, the gain of all the splits on it so far.
+  [[nodiscard]] const std::vector<double>& gains() const { return gains_; }
 
  private:
   struct Leaf {
@@ -62,6 +64,7 @@ class Grower {
   const BinnedRows& data_;
   TreeShape shape_;
 
+  std::vector<double> gains_;
   const Sums* sums_ = nullptr;
   SplitRule rule_{};
   std::vector<std::uint32_t> shuffled_columns_;

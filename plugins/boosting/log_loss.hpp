@@ -3,8 +3,8 @@
 // Two classes have one score, the log-odds of the second. More have a score each, under a softmax.
 #pragma once
 
-#include "classifiers/gbdt/binned_rows.hpp"
-#include "classifiers/gbdt/kernels.hpp"
+#include "boosting/binned_rows.hpp"
+#include "boosting/kernels.hpp"
 #include "common/probability.hpp"
 
 namespace moot::gbdt {
@@ -54,6 +54,17 @@ class LogLoss {
         hessians_(gradients_.size()),
         totals_(runs_.count * count_) {
     for (const double score : start) scores_.insert(scores_.end(), data.stride(), score);
+  }
+
+  [[nodiscard]] std::size_t scores() const { return count_; }
+  /// One score of all the rows. Setting it before the first round gives each row its own start.
+  std::span<double> score(std::size_t k) { return {&scores_[k * data_.stride()], labels_.size()}; }
+  /// These two are for the training rows, as find_gradients() has left them.
+  [[nodiscard]] std::span<const float> gradients(std::size_t k) const {
+    return {&gradients_[k * data_.training], data_.training};
+  }
+  [[nodiscard]] std::span<const float> hessians(std::size_t k) const {
+    return {&hessians_[k * data_.training], data_.training};
   }
 
   /// Adds the latest trees, one for each score.

@@ -1,7 +1,6 @@
-// Gradient-boosted decision trees (Friedman, 2001) with second-order steps, on binned columns. Each
-// round adds a tree for each score, fitted to the derivatives of the log loss.
-#include "classifiers/gbdt/grower.hpp"
-#include "classifiers/gbdt/log_loss.hpp"
+// Boosted trees as a classifier, which stops once rows that it does not train on have ceased to
+// gain.
+#include "boosting/booster.hpp"
 
 namespace moot::gbdt {
 
@@ -54,11 +53,8 @@ class Boosting {
         stopping_share_(setup.number("stopping_share")),
         row_share_(setup.number("row_share")),
         classes_(setup.classes()),
-        binnings_(setup.inputs()) {
-    for (const InputColumn& column : setup.input_columns())
-      levels_.push_back(column.type == InputType::category ? std::optional(column.levels.size())
-                                                           : std::nullopt);
-  }
+        levels_(levels_of(setup.input_columns())),
+        trees_(setup.inputs()) {}
 
   [[nodiscard]] double stopping_share() const { return patience_ > 0 ? stopping_share_ : 0; }
 
@@ -80,7 +76,9 @@ class Boosting {
     const std::vector<std::uint32_t> rows = usable_rows(training);
     const std::optional<Training> stopping = training.stopping_rows();
     const BinnedRows data =
-        bin_rows(training, rows, stopping ? usable_rows(*stopping) : std::vector<std::uint32_t>());
+        trees_.bin_rows(host_, training.shared<SharedBins>(SharedBins::key), levels_, rows,
+                        stopping.value_or(training).features(),
+                        stopping ? usable_rows(*stopping) : std::vector<std::uint32_t>());
     if (data.columns.empty()) return cut(0);
     const std::size_t best_rounds =
         boost(data, LogLoss(host_, data, std::move(labels), std::move(weights), start_),
@@ -90,26 +88,14 @@ class Boosting {
 
   [[nodiscard]] std::span<const double> stopping_curve() const { return stopping_curve_; }
 
-  /// Keeps the first rounds, and the bins of the columns that their trees read.
-  void cut(std::size_t rounds) {
-    trees_.cut_to(rounds * start_.size());
-    trees_.link();
-    const std::vector<bool> read = trees_.columns_read(binnings_.size());
-    for (std::size_t c = 0; c < read.size(); ++c) {
-      if (!read[c]) binnings_[c] = {};
-    }
-    list_inputs_read();
-  }
+  void cut(std::size_t rounds) { trees_.cut(rounds * start_.size()); }
 
   void predict(const Input& rows, Matrix<double> degrees) const {
-    // Below this many rows, walking each is quicker than splitting a whole tile.
-    constexpr std::size_t least_for_tiles = 8;
     const std::size_t count = start_.size();
-    const std::size_t stride = rows.rows() < least_for_tiles ? rows.rows() : in_tiles(rows.rows());
+    const std::size_t stride = BoostedTrees::stride_for(rows.rows());
     const Scratch<double> scores(count * stride);
     for (std::size_t k = 0; k < count; ++k) std::fill_n(&scores[k * stride], stride, start_[k]);
-    rows.rows() < least_for_tiles ? add_by_walks(rows, scores.data())
-                                  : add_by_tiles(rows, scores.data());
+    trees_.add_scores(rows, count, scores.data());
     const Scratch<double> p(count * rows.rows());
     if (count > 0) to_probabilities(scores.data(), stride, count, rows.rows(), p.data());
     for (std::size_t r = 0; r < rows.rows() && !present_.empty(); ++r) {
@@ -123,14 +109,12 @@ class Boosting {
   void add_class(const std::string& /*label*/) { ++classes_; }
 
   void state(Archive& archive) {
-    archive(present_, start_, binnings_);
-    archive.require(binnings_.size() == levels_.size() && all_finite(start_) &&
+    archive(present_, start_, trees_);
+    archive.require(all_finite(start_) &&
                     (present_.empty() ? start_.empty()
                                       : start_.size() == scores_for(present_.size()) &&
                                             std::ranges::max(present_) < classes_));
-    trees_.state(archive, binnings_.size());
     archive.require(!start_.empty() || trees_.size() == 0);
-    if (archive.loading()) list_inputs_read();
   }
 
  private:
@@ -152,78 +136,16 @@ class Boosting {
     return places;
   }
 
-  BinnedRows bin_rows(const Training& training, std::span<const std::uint32_t> rows,
-                      std::span<const std::uint32_t> stopping) {
-    const SharedBins& shared = training.shared<SharedBins>(SharedBins::key);
-    const Input others = training.stopping_rows().value_or(training).features();
-    BinnedRows data{.training = rows.size(), .stopping = stopping.size()};
-    data.by_input.resize(levels_.size() * data.stride());
-    host_.parallel_for(levels_.size(), [&](std::size_t c) {
-      const BinnedColumn& column = shared.column(c, levels_[c]);
-      binnings_[c] = column.binning;
-      std::uint8_t* out = &data.by_input[c * data.stride()];
-      for (const std::uint32_t r : rows) *out++ = column.cells[r];
-      for (const std::uint32_t r : stopping) *out++ = column.binning.bin_of(others(r, c));
-    });
-    for (std::uint32_t c = 0; c < levels_.size(); ++c) {
-      const std::span<const std::uint8_t> bins(&data.by_input[c * data.stride()], rows.size());
-      if (std::ranges::adjacent_find(bins, std::not_equal_to()) != bins.end())
-        data.columns.push_back({c, binnings_[c].bins(), binnings_[c].is_category});
-    }
-    const std::size_t width = data.columns.size();
-    data.by_row.resize(rows.size() * width + sizeof(std::uint64_t));
-    Runs(rows.size(), 50'000)
-        .each(host_, [&](std::size_t /*run*/, std::size_t first, std::size_t count) {
-          for (std::size_t from = first; from < first + count; from += tile_rows) {
-            const std::size_t end = std::min(from + tile_rows, first + count);
-            for (std::size_t c = 0; c < width; ++c) {
-              const std::uint8_t* bins = &data.by_input[data.columns[c].input * data.stride()];
-              std::uint8_t* out = &data.by_row[c];
-              for (std::size_t r = from; r < end; ++r) out[r * width] = bins[r];
-            }
-          }
-        });
-    return data;
-  }
-
-  /// Each row is drawn on its own, by 16 random bits.
-  void draw_rows(std::size_t all, Random random, std::vector<std::uint32_t>& rows) const {
-    if (row_share_ == 1 && !rows.empty()) return;
-    const auto bound = static_cast<std::uint64_t>(row_share_ * 0x10000);
-    rows.resize(all);
-    std::size_t count = 0;
-    std::uint64_t bits = 0;
-    for (std::uint32_t r = 0; r < all; ++r, bits >>= 16) {
-      if (r % 4 == 0) bits = random.next();
-      rows[count] = r;
-      count += (bits & 0xFFFF) < bound ? 1 : 0;
-    }
-    rows.resize(std::max<std::size_t>(count, 1));
-  }
-
   /// Returns the number of rounds that did best on the stopping rows.
   std::size_t boost(const BinnedRows& data, LogLoss loss, std::size_t rounds) {
-    // A handful of rows must still be allowed a few leaves.
-    constexpr std::size_t least_leaves = 4;
-    TreeShape shape = shape_;
-    shape.min_leaf = std::clamp<std::size_t>(data.training / least_leaves, 1, shape_.min_leaf);
-    Grower grower(host_, data, shape);
-    std::vector<Sums> sums(data.training);
-    std::vector<std::uint32_t> rows;
-    double least_loss = stopping_curve_.emplace_back(loss.on_stopping_rows());
+    Booster booster(host_, data, std::move(loss), shape_, row_share_, seed_, trees_);
+    double least_loss = stopping_curve_.emplace_back(booster.loss().on_stopping_rows());
     // A gain below this share of the first loss is not worth its trees.
     const double least_gain = 1e-5 * least_loss;
     std::size_t best_rounds = 0;
     for (std::size_t round = 1; round <= rounds && !host_.should_stop(); ++round) {
-      loss.find_gradients();
-      draw_rows(data.training, Random(seed_, round), rows);
-      for (std::size_t k = 0; k < start_.size(); ++k) {
-        const auto [gradient_unit, hessian_unit] = loss.sums_for(k, sums.data());
-        grower.grow(rows, sums.data(), gradient_unit, hessian_unit, Random(seed_, round, k),
-                    trees_);
-      }
-      loss.add_round(trees_);
-      const double now = stopping_curve_.emplace_back(loss.on_stopping_rows());
+      booster.add_round();
+      const double now = stopping_curve_.emplace_back(booster.loss().on_stopping_rows());
       if (data.stopping == 0 || now < least_loss - least_gain) {
         least_loss = now;
         best_rounds = round;
@@ -234,40 +156,6 @@ class Boosting {
     return best_rounds;
   }
 
-  void list_inputs_read() {
-    const std::vector<bool> read = trees_.columns_read(binnings_.size());
-    for (std::uint32_t c = 0; c < read.size(); ++c) {
-      if (read[c]) inputs_read_.push_back(c);
-    }
-  }
-
-  void add_by_walks(const Input& rows, double* scores) const {
-    const Scratch<std::uint8_t> bins(rows.columns());
-    for (std::size_t r = 0; r < rows.rows(); ++r) {
-      for (const std::uint32_t c : inputs_read_) bins[c] = binnings_[c].bin_of(rows(r, c));
-      for (std::size_t k = 0; k < start_.size(); ++k) {
-        double score = scores[k * rows.rows() + r];
-        for (std::size_t t = k; t < trees_.size(); t += start_.size())
-          score += trees_.value(t, bins.data());
-        scores[k * rows.rows() + r] = score;
-      }
-    }
-  }
-
-  void add_by_tiles(const Input& rows, double* scores) const {
-    constexpr std::size_t cached_rows = 4 * tile_rows;
-    const std::size_t stride = in_tiles(rows.rows());
-    const std::size_t block = std::min(stride, cached_rows);
-    const Scratch<std::uint8_t> bins(rows.columns() * block);
-    for (std::size_t first = 0; first < rows.rows(); first += block) {
-      const Matrix<const double> some = rows.slice(first, std::min(block, rows.rows() - first));
-      for (const std::uint32_t c : inputs_read_) binnings_[c].bin_column(some, c, &bins[c * block]);
-      for (std::size_t t = 0; t < trees_.size(); ++t)
-        trees_.add_values(t, {bins.data(), block}, in_tiles(some.rows()),
-                          scores + t % start_.size() * stride + first);
-    }
-  }
-
   Host host_;
   std::uint64_t seed_;
   TreeShape shape_;
@@ -276,16 +164,12 @@ class Boosting {
   double stopping_share_;
   double row_share_;
   std::size_t classes_;
-  /// For each input, its number of levels if it is a category.
-  std::vector<std::optional<std::size_t>> levels_;
+  InputLevels levels_;
 
   /// The classes that had rows, and the scores before any tree.
   std::vector<std::uint32_t> present_;
   std::vector<double> start_;
-  std::vector<Binning> binnings_;
-  /// Round by round, a tree for each score.
-  TreeList trees_;
-  std::vector<std::uint32_t> inputs_read_;
+  BoostedTrees trees_;
   std::vector<double> stopping_curve_;
 };
 

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "classifiers/gbdt/bins.hpp"
-#include "classifiers/gbdt/trees.hpp"
+#include "boosting/bins.hpp"
+#include "boosting/trees.hpp"
 
 namespace moot::gbdt {
 

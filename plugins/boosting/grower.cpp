@@ -1,4 +1,4 @@
-#include "classifiers/gbdt/grower.hpp"
+#include "boosting/grower.hpp"
 
 #include <cstring>
 
@@ -259,6 +259,8 @@ void Grower::grow(std::span<const std::uint32_t> rows, const Sums* sums, float g
     if (best->best.gain <= 0) break;
     Split& made = splits.emplace_back(best->best.split);
     made.leaf = best - leaves_.begin();
+    gains_.resize(data_.by_input.size() / data_.stride());
+    gains_[made.column] += best->best.gain;
     if (made.set != 0) sets.push_back(best->best.staying);
     made.set *= sets.size();
     split(made.leaf, random);

@@ -1,4 +1,4 @@
-#include "classifiers/gbdt/kernels.hpp"
+#include "boosting/kernels.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -8,7 +8,7 @@
 
 #define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_256_BITS
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "classifiers/gbdt/kernels.cpp"
+#define HWY_TARGET_INCLUDE "boosting/kernels.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h:
 #include <hwy/highway.h>

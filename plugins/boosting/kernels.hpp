@@ -1,7 +1,7 @@
 // The vectorised loops of boosting, dispatched at run time. Every target gives the same results.
 #pragma once
 
-#include "classifiers/gbdt/trees.hpp"
+#include "boosting/trees.hpp"
 
 namespace moot::gbdt {
 
