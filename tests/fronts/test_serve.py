@@ -151,7 +151,7 @@ def test_a_request_that_has_started_is_answered_before_the_end(moot):
             busy.sendall(body)
             assert read_reply(busy) == (200, {"predictions": expected})
         assert server.process.wait(120) == 0
-    (moot.folder / "live.moot.journal").unlink()
+    assert not (moot.folder / "live.moot.journal").exists()
     with Server(moot.folder, "model.moot", *flags) as server:
         assert server.metric("pending_rows") == len(ROWS)
 

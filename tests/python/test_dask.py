@@ -76,11 +76,12 @@ def test_a_fit_on_the_cluster_equals_the_single_process_one(client, frame, syste
     def executed():
         return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     before = executed()
-    spread = clone(moot.Classifier(system, client=client)).fit(*frame)
+    spread = clone(moot.Classifier(system, client=client)).fit(X, y)
     assert executed() > before + 1
     spread.save(tmp_path / "spread.moot")
-    moot.Classifier(system).fit(*frame).save(tmp_path / "alone.moot")
+    moot.Classifier(system).fit(X, y).save(tmp_path / "alone.moot")
     assert (tmp_path / "spread.moot").read_bytes() == (tmp_path / "alone.moot").read_bytes()
     assert spread.client is client and pickle.loads(pickle.dumps(spread)).client is None
 

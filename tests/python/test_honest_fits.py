@@ -113,8 +113,8 @@ def test_found_groups_can_be_turned_off():
 
 
 def test_parameters_name_the_entries():
-    model = moot.Classifier("auto").set_params(team__deep_boosting__classifier__leaves=7)
-    assert model.get_params()["team__deep_boosting__classifier__leaves"] == 7
+    model = moot.Classifier("auto").set_params(team__crossed_boosting__classifier__leaves=7)
+    assert model.get_params()["team__crossed_boosting__classifier__leaves"] == 7
     from sklearn.tree import DecisionTreeClassifier
 
     system = {

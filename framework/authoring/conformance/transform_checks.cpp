@@ -1,4 +1,6 @@
 // What only transforms must do.
+#include <map>
+
 #include "authoring/conformance/answers.hpp"
 #include "authoring/conformance/checks.hpp"
 #include "core/base/fail.hpp"
@@ -7,7 +9,8 @@
 namespace moot::conformance {
 
 /// One training row gets another label, in turn for several rows. Its own outputs must not move,
-/// or a classifier would learn from them what new rows cannot show.
+/// or a classifier would learn from them what new rows cannot show. Which outputs there are may
+/// depend on the labels, so those that both fits have are compared.
 void check_own_label(const Harness& harness) {
   constexpr std::size_t rows_tried = 8;
   const Dataset& data = harness.sample.training;
@@ -25,14 +28,23 @@ void check_own_label(const Harness& harness) {
                       harness.seed, columns, first_rows(columns.size()));
     const std::vector<double> cells =
         alone.fit(set.frame(frame), {0, rows.size()}, labels, {}, set.weights_of(rows));
-    return std::vector(cells.begin() + row * alone.width(),
-                       cells.begin() + (row + 1) * alone.width());
+    std::map<std::string, double> outputs;
+    for (std::size_t c = 0; c < alone.width(); ++c)
+      outputs[alone.columns()[c].name] = cells[row * alone.width() + c];
+    return outputs;
   };
   for (std::size_t row = 0; row < std::min(rows_tried, rows.size()); ++row) {
     std::vector<std::int32_t> changed = set.labels();
     changed[row] = (changed[row] + 1) % static_cast<std::int32_t>(team.classes.size());
-    require_same(outputs_for(row, set.labels()), outputs_for(row, changed),
-                 "an output for a training row",
+    const std::map<std::string, double> later = outputs_for(row, changed);
+    std::vector<double> before;
+    std::vector<double> after;
+    for (const auto& [name, value] : outputs_for(row, set.labels())) {
+      if (!later.contains(name)) continue;
+      before.push_back(value);
+      after.push_back(later.at(name));
+    }
+    require_same(before, after, "an output for a training row",
                  "once that row has another label; give it apply_training()", 1e-9);
   }
 }

@@ -63,7 +63,7 @@ std::string fingerprint(std::span<const System> systems, const Dataset& data,
   return digest.hash();
 }
 
-Journal::Journal(std::string path) : path_(std::move(path)) {
+FoldJournal::FoldJournal(std::string path) : path_(std::move(path)) {
   std::error_code failure;
   const std::string earlier =
       std::filesystem::is_regular_file(path_, failure) ? read_file(path_) : "";
@@ -81,17 +81,17 @@ Journal::Journal(std::string path) : path_(std::move(path)) {
   append(earlier.empty() ? std::string(journal_header) : earlier.ends_with('\n') ? "" : "\n");
 }
 
-const std::string* Journal::find(const std::string& fingerprint, std::size_t split) const {
+const std::string* FoldJournal::find(const std::string& fingerprint, std::size_t split) const {
   const auto found = scores_.find(journal_key(fingerprint, split));
   return found == scores_.end() ? nullptr : &found->second;
 }
 
-void Journal::add(const std::string& fingerprint, std::size_t split, const std::string& score) {
+void FoldJournal::add(const std::string& fingerprint, std::size_t split, const std::string& score) {
   const std::string key = journal_key(fingerprint, split);
   append(fmt::format("{}\t{}\t{}\n", key, checksum_of(key, score), score));
 }
 
-void Journal::append(const std::string& text) {
+void FoldJournal::append(const std::string& text) {
   const std::scoped_lock lock(mutex_);
   if (!(file_ << text << std::flush))
     fail<Failure>("{}: cannot write: {}", path_, std::strerror(errno));

@@ -13,10 +13,10 @@ namespace moot {
 std::string fingerprint(std::span<const System> systems, const Dataset& data,
                         const Protocol& protocol);
 
-class Journal {
+class FoldJournal {
  public:
   /// Creates the file if there is none. Refuses one that holds anything else.
-  explicit Journal(std::string path);
+  explicit FoldJournal(std::string path);
 
   /// Returns an earlier run's scores, or null if it did not finish that split.
   [[nodiscard]] const std::string* find(const std::string& fingerprint, std::size_t split) const;

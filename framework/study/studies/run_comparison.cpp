@@ -54,7 +54,7 @@ std::string run_comparison(const NamedSystems& named, std::span<const Experiment
     classes_of_interest(named.systems, experiment);
   }
 
-  std::optional<Journal> journal;
+  std::optional<FoldJournal> journal;
   std::vector<std::string> fingerprints;
   if (!journal_path.empty()) {
     journal.emplace(journal_path);
