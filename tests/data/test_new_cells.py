@@ -137,7 +137,14 @@ def test_a_booster_without_transforms_gets_both_coordinates(moot):
     assert result["error"] < 0.06
 
 
-def test_a_first_row_of_gaps_is_answered_and_not_taken_for_units(moot):
+@pytest.mark.parametrize("gap", ["refused", "-"])
+def test_a_first_row_of_gaps_is_answered_and_not_taken_for_units(moot, gap):
     moot("fit", "qda-mean", table(moot, "a.csv", LEVEL), "-o", "m", "--numbers", "level", "noise")
-    later = moot.write("b.csv", "level,noise\nrefused,refused\n" + "70,0.5\n" * 30)
+    later = moot.write("b.csv", f"level,noise\n{gap},{gap}\n" + "70,0.5\n" * 30)
     assert len(Table(moot("predict", "m", later)).rows) == 31
+
+
+def test_a_row_of_dashes_under_the_header_makes_no_class(moot):
+    rows = "".join(f"{r % 7},{r % 5},{r % 2}\n" for r in range(60))
+    data = moot.write("a.csv", "x,y,class\n-,-,-\n" + rows)
+    assert "60 rows, 2 classes" in moot("fit", "qda-mean", data, "-o", "m")

@@ -122,7 +122,7 @@ std::optional<Model> Journal::recover(const Registry& registry) {
 std::string Journal::start_afresh(bool keeps_checkpoint) {
   has_changes_ = !std::ranges::all_of(log_.recover(), is_mark);
   const bool keeps = keeps_checkpoint && std::filesystem::exists(checkpoint_);
-  const std::string kept = keeps ? keep_copy(checkpoint_) : "";
+  std::string kept = keeps ? keep_copy(checkpoint_) : "";
   if (!has_changes_) return kept;
   const std::string copy = keep_copy(log_.path());
   if (keeps) std::filesystem::rename(copy, journal_path(kept));

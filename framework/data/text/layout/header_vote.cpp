@@ -145,6 +145,12 @@ HeaderVote vote_on_header(const SampleRow& row, SampleRows below, const Schema* 
 
 bool is_second_header(const SampleRow& row, SampleRows below) {
   if (row.broken || below.empty()) return false;
+  // A row of nothing but dashes is no row of a table that has none elsewhere.
+  const auto has_dash = [](const SampleRow& other) {
+    return std::ranges::count(other.cells, "-") > 0;
+  };
+  if (row.cells.size() > 1 && std::ranges::count(row.cells, "-") == std::ssize(row.cells))
+    return std::ranges::none_of(below, has_dash);
   const auto has_brackets = [](std::string_view cell) {
     return (cell.starts_with('[') || cell.starts_with('(')) && !looks_like_number(cell);
   };

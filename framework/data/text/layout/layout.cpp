@@ -176,9 +176,10 @@ std::unique_ptr<Format> lay_out(Records& records, const Sample& sample, const Ta
   }
   for (const SampleRow& row : top.lower_headers) {
     if (&row == top.first) continue;
+    const auto example = std::ranges::find_if_not(row.cells, is_placeholder);
     warn(fmt::format("{}: holds units or further names, such as {}, and is passed over",
                      records.place(records.line() + row.line),
-                     shown(*std::ranges::find_if_not(row.cells, is_placeholder))));
+                     shown(example != row.cells.end() ? *example : row.cells.front())));
   }
   const SampleRow* last_above =
       top.body.data() > sample.rows.data() ? top.body.data() - 1 : nullptr;
