@@ -7,6 +7,7 @@
 
 #include <numeric>
 
+#include "classifiers/network/column_sample.hpp"
 #include "classifiers/network/layers.hpp"
 #include "classifiers/network/realmlp_kernels.hpp"
 #include "classifiers/network/robust_scale.hpp"
@@ -47,16 +48,10 @@ class Embedding {
 
   /// The rows must be shuffled.
   void fit(const Input& rows, std::span<const std::uint32_t> used) {
-    constexpr std::size_t enough_rows = 4000;
-    std::vector<double> cells;
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       Column& column = columns_[c];
-      cells.clear();
-      for (const std::uint32_t r :
-           column.is_category ? used : used.first(std::min(used.size(), enough_rows)))
-        cells.push_back(rows(r, c));
-      if (std::erase_if(cells, [](double cell) { return std::isnan(cell); }) > 0)
-        column.gap = ++indicators_;
+      auto [cells, has_gaps] = ColumnSample(rows, used, c, column.is_category);
+      if (has_gaps) column.gap = ++indicators_;
       column.is_category ? fit_categories(column, cells) : fit_numbers(column, cells);
     }
   }

@@ -12,6 +12,7 @@
 #include <numeric>
 #include <vector>
 
+#include "classifiers/network/column_sample.hpp"
 #include "classifiers/network/kernels.hpp"
 #include "classifiers/network/robust_scale.hpp"
 #include "moot/classifier.hpp"
@@ -41,17 +42,10 @@ class Encoder {
   [[nodiscard]] std::size_t width() const { return width_; }
 
   void fit(const Input& rows, std::span<const std::uint32_t> used, std::size_t bins) {
-    constexpr std::size_t enough_rows = 4000;
-    std::vector<double> cells;
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       Column& column = columns_[c];
-      // The rows come shuffled, so their start is a sample.
-      cells.clear();
-      for (const std::uint32_t r :
-           column.is_category ? used : used.first(std::min(used.size(), enough_rows)))
-        cells.push_back(rows(r, c));
-      if (std::erase_if(cells, [](double cell) { return std::isnan(cell); }) > 0)
-        column.gap = width_++;
+      auto [cells, has_gaps] = ColumnSample(rows, used, c, column.is_category);
+      if (has_gaps) column.gap = width_++;
       column.is_category ? fit_categories(column, cells) : fit_numbers(column, cells, bins);
     }
   }
