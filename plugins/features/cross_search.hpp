@@ -54,14 +54,8 @@ class CrossSearch {
   };
 
   [[nodiscard]] Verdict judged(const Cross& cross) const {
-    std::vector<std::uint64_t> keys(screen_.rows());
-    for (const std::uint32_t c : cross) {
-      const std::vector<std::uint32_t>& cells = cells_.at(c);
-      for (std::size_t r = 0; r < keys.size(); ++r) keys[r] = extended_key(keys[r], cells[r]);
-    }
-    Groups groups(keys.size());
-    std::vector<std::uint32_t> group_of(keys.size());
-    for (std::size_t r = 0; r < keys.size(); ++r) group_of[r] = groups.add(keys[r]);
+    Groups groups(screen_.rows());
+    const std::vector<std::uint32_t> group_of = groups.add_rows(screen_.rows(), cross, cells_);
     return {screen_.gain_of_groups(group_of, groups.size()), groups.size()};
   }
 

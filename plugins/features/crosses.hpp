@@ -149,15 +149,10 @@ class Crosses {
   [[nodiscard]] std::size_t width() const { return classes_ - first_class() + 1; }
 
   [[nodiscard]] Counts counts_of(const Cross& cross, Groups& groups) const {
-    std::vector<std::uint64_t> keys(labels_.size());
-    for (const std::uint32_t c : cross) {
-      for (std::size_t r = 0; r < keys.size(); ++r) keys[r] = extended_key(keys[r], cells_[c][r]);
-    }
-    Counts counts{classes_};
-    for (const std::uint64_t key : keys) counts.group_of.push_back(groups.add(key));
+    Counts counts{classes_, groups.add_rows(labels_.size(), cross, cells_)};
     counts.by_group.resize(groups.size() * classes_);
     counts.overall.resize(classes_);
-    for (std::size_t r = 0; r < keys.size(); ++r) counts.add(r, labels_[r], weights_[r]);
+    for (std::size_t r = 0; r < labels_.size(); ++r) counts.add(r, labels_[r], weights_[r]);
     return counts;
   }
 

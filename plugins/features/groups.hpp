@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace moot::features {
@@ -32,6 +33,20 @@ class Groups {
     Slot& slot = slots_[place_of(key)];
     if (slot.number == 0) slot = {check_of(key), ++size_};
     return slot.number - 1;
+  }
+  /// Adds some rows by their cells in these columns, and returns each row's group. `hashes[c]` has
+  /// the hash of each row's cell in column c.
+  template <class Hashes>
+  std::vector<std::uint32_t> add_rows(std::size_t rows, std::span<const std::uint32_t> columns,
+                                      const Hashes& hashes) {
+    std::vector<std::uint64_t> keys(rows);
+    for (const std::uint32_t c : columns) {
+      const std::vector<std::uint32_t>& cells = hashes.at(c);
+      for (std::size_t r = 0; r < rows; ++r) keys[r] = extended_key(keys[r], cells[r]);
+    }
+    std::vector<std::uint32_t> group_of(rows);
+    for (std::size_t r = 0; r < rows; ++r) group_of[r] = add(keys[r]);
+    return group_of;
   }
   [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t key) const {
     const Slot& slot = slots_[place_of(key)];

@@ -17,8 +17,6 @@ class Screen {
 
   /// The rows of the sample are in random order. There are none if it has under two classes.
   [[nodiscard]] std::size_t rows() const { return numbers_.size(); }
-  /// Each one's place among the training rows.
-  [[nodiscard]] std::span<const std::uint32_t> numbers() const { return numbers_; }
   [[nodiscard]] std::vector<double> column(std::size_t input) const;
   /// The inputs that vary, the most useful first.
   [[nodiscard]] std::span<const std::uint32_t> ranked() const { return ranked_; }
