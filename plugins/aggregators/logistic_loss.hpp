@@ -10,6 +10,9 @@ namespace moot {
 
 class LogisticLoss {
  public:
+  /// Up to this many classes, the Hessian couples every pair of intercepts.
+  static constexpr std::size_t few_classes = 64;
+
   struct Derivatives {
     explicit Derivatives(std::size_t size) : gradient(size), hessian(size * size) {}
     double loss = 0;
@@ -142,7 +145,6 @@ class LogisticLoss {
   /// ones; leaving the rest out overstates the curvature, which shortens a step and no more.
   static void add_intercepts(Matrix<const double> eta, std::span<const double> p, std::size_t label,
                              double weight, Derivatives& sums) {
-    constexpr std::size_t few_classes = 64;
     const double least = p.size() <= few_classes ? ruled_out : 1.0 / few_classes;
     const std::size_t size = sums.gradient.size();
     const std::size_t before = eta.columns() - 1;

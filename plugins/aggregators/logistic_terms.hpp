@@ -157,15 +157,16 @@ class LogisticTerms {
     const std::size_t members = members_;
     const double smoothing = smoothing_;
     std::fill_n(eta.data(), eta.rows() * eta.columns(), 0.0);
+    // The logarithms of all classes are taken in one call, which few members alone would not fill.
+    const Scratch<double> logs(log_ratio_ ? (eta.rows() - 1) * members : 0);
+    for (std::size_t i = 0, k = 1; i < logs.size(); ++k) {
+      for (std::size_t m = 0; m < members; ++m)
+        logs[i++] = (degrees[m][k] + smoothing) / (degrees[m][0] + smoothing);
+    }
+    simd::log(logs);
     for (std::size_t k = 1; k < eta.rows(); ++k) {
       double* terms = eta.row(k).data();
-      if (log_ratio_) {
-        for (std::size_t m = 0; m < members; ++m) {
-          terms[m] = (degrees[m][k] + smoothing) / (degrees[m][0] + smoothing);
-        }
-        simd::log({terms, members});
-        terms += members;
-      }
+      if (log_ratio_) terms = std::copy_n(&logs[(k - 1) * members], members, terms);
       if (!log_ratio_ || links_ == 2) {
         for (std::size_t m = 0; m < members; ++m) terms[m] = degrees[m][k] - degrees[m][0];
       }

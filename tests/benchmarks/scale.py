@@ -1,7 +1,7 @@
 """How time and memory grow, on generated data. It needs NumPy, and `soak` the `zstd` command.
 
-Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [reasons] [long-predict] [soak]
-[new-categories] [profiles] [stream-classes] [start-up]
+Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [far-rows] [reasons] [long-predict]
+[soak] [new-categories] [profiles] [stream-classes] [start-up]
 """
 
 import json
@@ -86,14 +86,26 @@ def tenfold():
 
 
 def time_limit():
-    generate("waveform", 1_000_000, "rows.csv")
-    generate("waveform", 20_000, "queries.csv", seed=1)
-    reading = median(measured("inspect", "rows.csv")[0] for _ in range(3))
-    seconds = fit_seconds("auto", "--time-limit", 5)
-    answers = measured("predict", "m.moot", "queries.csv", "--keep", "class")[2].split()[1:]
-    error = np.mean([line.split(b",")[0] != line.split(b",")[1] for line in answers])
-    print(f"--time-limit 5 on 1,000,000 rows: {seconds:.1f} s, of which reading {reading:.1f} s;")
-    print(f"  error {error:.1%}, where the best possible is about 13.2%")
+    """The whole process, less the time that `inspect` takes to read the file."""
+    for shape in ((10_000, 200, 10), (3000, 2000, 2), (15_000, 20, 300), (1_000_000, 20, 3)):
+        write_table(*shape)
+        reading = median(measured("inspect", "rows.csv")[0] for _ in range(3))
+        for system, limit in ("auto", 2), ("auto", 5), ("best", 2), ("best", 15):
+            seconds = fit_seconds(system, "--time-limit", limit) - reading
+            print(f"rows, columns, classes {shape}: {system} takes {seconds / limit:.2f}", end=" ")
+            print(f"of {limit} s", flush=True)
+
+
+def far_rows():
+    """The same rows, and then with every cell 30 standard deviations further out."""
+    write_table(20_000, 30, 2)
+    fit_seconds("auto")
+    cells = np.loadtxt("rows.csv", delimiter=",", skiprows=1, usecols=range(30))
+    header, seconds = ",".join(f"x{c}" for c in range(30)), []
+    for shift in 0.3, 30:
+        np.savetxt("new.csv", cells + shift, "%.4f", ",", header=header, comments="")
+        seconds.append(median(measured("predict", "m.moot", "new.csv")[0] for _ in range(3)))
+    print(f"auto: a far row takes {seconds[1] / seconds[0]:.2f} times as long as a near one")
 
 
 def reasons():
@@ -192,7 +204,7 @@ def start_up():
 
 
 if __name__ == "__main__":
-    every = growth, shapes, tenfold, time_limit, reasons, long_predict, soak
+    every = growth, shapes, tenfold, time_limit, far_rows, reasons, long_predict, soak
     every += new_categories, profiles, stream_classes, start_up
     jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:

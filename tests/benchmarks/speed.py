@@ -12,6 +12,7 @@ import time
 import warnings
 from statistics import median
 
+import best
 import numpy as np
 import python_jobs
 import serve
@@ -30,10 +31,12 @@ REPORTS = {
     "streams": streams.report,
     "live": streams.report_live,
     "tables": tables.report,
+    "tabarena": best.report_tabarena,
+    "autogluon": best.report_autogluon,
     "stream-peers": streams.report_peers,
 }
-#: These take hours, so they run only when they are named.
-SLOW = {"stream-peers"}
+#: These take half an hour or more, so they run only when they are named.
+SLOW = {"tabarena", "autogluon", "stream-peers"}
 ROUNDS, MOST_SECONDS = 15, 25
 
 

@@ -14,7 +14,7 @@ def data(moot):
 
 def test_every_entry_of_a_shipped_config_has_a_name():
     def entries(system):
-        for entry in system["team"]:
+        for entry in [] if isinstance(system["team"], str) else system["team"]:
             yield entry
             if "system" in entry:
                 yield from entries(entry["system"])

@@ -14,6 +14,8 @@ TEST_CASE("every shipped system answers alike for any threads, any batching, and
   const Sample queries(500, 3, 2);
   for (const std::string& name : moot::System::shipped()) {
     if (name.starts_with("thesis-") || (name == "xgboost" && !MOOT_HAS_XGBOOST)) continue;
+    // These have the components of `auto`, in many more copies or under a part of its aggregator.
+    if (name == "best" || name.starts_with("strong-")) continue;
     INFO(name);
     moot::set_threads(1);
     const moot::Model alone = fixture::fitted(name, training);

@@ -14,7 +14,7 @@ DATA = REFERENCE / "plain-train.csv"
 # Two take their answers from elsewhere, and markov abstains outside a stream.
 EVERY_CLASSIFIER = [c for c in provided("classifier") if c not in ("columns", "onnx", "markov")]
 GENERAL_CONFIGS = sorted(
-    p.stem for p in (ROOT / "configs").rglob("*.json") if "thesis" not in p.stem
+    p.stem for p in (ROOT / "configs").rglob("*.json") if p.parent.name not in ("thesis", "strong")
 )
 
 HARD_DATA = {
@@ -56,8 +56,10 @@ def test_every_classifier(moot, case, scale):
 def test_every_config(moot, config):
     for case, (x, y) in HARD_DATA.items():
         data = moot.write_csv(f"{case}.csv", x, y)
-        alone = [] if "auto" in config else ["--set", "team.0.count=1"]
-        check_valid(moot.fit_predict(config, data, data, *alone))
+        smaller = {"auto": [], "stream-auto": [], "best": ["--set", "validation.folds=2"]}
+        check_valid(
+            moot.fit_predict(config, data, data, *smaller.get(config, ["--set", "team.0.count=1"]))
+        )
 
 
 @pytest.mark.parametrize("factor", [1e150, 1e-150])

@@ -34,6 +34,19 @@ Model complete_model(const System& system, FittedTeam team, const WeightedRows& 
   return model;
 }
 
+void describe_table(Model& model, const WeightedRows& rows, const WholeFit& how) {
+  ModelState& state = ModelAccess::state(model);
+  const Dataset& data = *rows.data;
+  if (!how.is_warm_up && model.classes().size() == 2) {
+    const std::vector<double> counts = rows_by_class(data, model.classes());
+    state.decision.rarer =
+        model.classes()[*positive_class(model.classes(), "", counts, data.source)];
+  }
+  state.scores.splitting = rows.rule.in_words();
+  if (data.rows() > 0) state.team->encoder.add_profiles(data);
+  state.typical_cells = TypicalCells(data, model.schema());
+}
+
 }  // namespace
 
 Model fit_combiner(const System& system, const FittedTeam& fitted) {
@@ -75,26 +88,17 @@ Model fit_compared_model(const System& system, const FittedTeam& shared, const W
 
 Model fit_whole_model(const System& system, const WeightedRows& rows, const FitSettings& settings,
                       const WholeFit& how) {
-  const CompleteModel complete = [&](const System& fitted, FittedTeam team, bool in_haste) {
+  const auto complete = [&](const System& fitted, FittedTeam team, bool in_haste) {
     return complete_model(fitted, std::move(team), rows, settings, how, in_haste);
   };
-  Model model =
-      how.limit.seconds > 0
-          ? fit_within(how.limit, system, rows, settings, complete)
-          : complete(system,
-                     fit_team(system, rows, settings, system.spec().needs_validation(),
-                              {.reports_progress = how.limit.reports_progress}, how.parts),
-                     false);
-  ModelState& state = ModelAccess::state(model);
-  const Dataset& data = *rows.data;
-  if (!how.is_warm_up && model.classes().size() == 2) {
-    const std::vector<double> counts = rows_by_class(data, model.classes());
-    state.decision.rarer =
-        model.classes()[*positive_class(model.classes(), "", counts, data.source)];
-  }
-  state.scores.splitting = rows.rule.in_words();
-  if (data.rows() > 0) state.team->encoder.add_profiles(data);
-  state.typical_cells = TypicalCells(data, model.schema());
+  const auto describe = [&](Model& model) { describe_table(model, rows, how); };
+  if (how.limit.seconds > 0)
+    return fit_within(how.limit, system, rows, settings, {complete, describe});
+  Model model = complete(system,
+                         fit_team(system, rows, settings, system.spec().needs_validation(),
+                                  {.reports_progress = how.limit.reports_progress}, how.parts),
+                         false);
+  describe(model);
   return model;
 }
 

@@ -73,12 +73,12 @@ struct Trial {
 class LimitedFit {
  public:
   LimitedFit(const TimeLimit& limit, const System& system, const WeightedRows& rows,
-             const FitSettings& settings, const CompleteModel& complete)
+             const FitSettings& settings, const LaterSteps& later)
       : limit_(limit),
         system_(system),
         rows_(rows),
         settings_(settings),
-        complete_(complete),
+        later_(later),
         all_(std::min(rows.size(), system.spec().sample)),
         refits_(HeldOut::cost_factor(system.spec(), rows.size())) {}
 
@@ -100,12 +100,15 @@ class LimitedFit {
       if (reach >= rows) fit_last(static_cast<std::size_t>(reach));
       break;
     }
+    if (!is_described_) later_.describe_table(model_.value());
     return std::move(model_).value();
   }
 
  private:
   /// The rest of the limit is for saving, and for a member that is slow to stop.
-  [[nodiscard]] double time_left() const { return 0.93 * limit_.seconds - clock_.seconds(); }
+  [[nodiscard]] double time_left() const {
+    return 0.92 * limit_.seconds - describe_seconds_ - clock_.seconds();
+  }
   [[nodiscard]] bool has_ended() const {
     return time_left() <= 0 || (limit_.finish != nullptr && *limit_.finish);
   }
@@ -157,10 +160,30 @@ class LimitedFit {
     const double team_seconds =
         fitted < entries && first_seconds > 0 ? first_seconds : team_clock.seconds();
     const Stopwatch rest_clock;
-    const System limited = with_repeats(system, team->late_entries);
-    model_ = complete_(limited, std::move(*team), true);
+    const bool is_first = !model_;
+    if (!complete(system, std::move(*team), true)) return false;
     trial_ = {rows, system.spec().validation.most_rows, fitted, team_seconds, rest_clock.seconds()};
+    if (is_first) {
+      const Stopwatch describe_clock;
+      later_.describe_table(model_.value());
+      describe_seconds_ = describe_clock.seconds();
+    }
+    is_described_ = is_first;
     return true;
+  }
+
+  /// Replaces the model. Where that takes far longer than was planned, the model so far stands.
+  bool complete(const System& system, FittedTeam team, bool in_haste) try {
+    constexpr double grace = 0.18;
+    const Alarm alarm(model_ ? time_left() + grace * limit_.seconds : HUGE_VAL, nullptr);
+    const CallScope timed({.stop = alarm.flag()});
+    const System limited = with_repeats(system, team.late_entries);
+    model_ = later_.complete(limited, std::move(team), in_haste);
+    is_described_ = false;
+    return true;
+  } catch (const Interrupted&) {
+    check_interrupt();
+    return false;
   }
 
   void fit_last(std::size_t rows) {
@@ -179,9 +202,8 @@ class LimitedFit {
     std::optional<FittedTeam> team =
         fit_on(system, alarm,
                {.on_stage = [&](std::size_t done) { alarm.move_to(seconds_for_team(done + 1)); }});
-    if (!team || entries_of(*team->team) < trial_.entries) return;
-    const System limited = with_repeats(system, team->late_entries);
-    model_ = complete_(limited, std::move(*team), in_haste || has_ended());
+    if (team && entries_of(*team->team) >= trial_.entries)
+      complete(system, std::move(*team), in_haste || has_ended());
   }
 
   Stopwatch clock_;
@@ -189,18 +211,20 @@ class LimitedFit {
   const System& system_;
   const WeightedRows& rows_;
   const FitSettings& settings_;
-  const CompleteModel& complete_;
+  const LaterSteps& later_;
   std::size_t all_;
   double refits_;
   std::optional<Model> model_;
+  bool is_described_ = false;
+  double describe_seconds_ = 0;
   Trial trial_;
 };
 
 }  // namespace
 
 Model fit_within(const TimeLimit& limit, const System& system, const WeightedRows& rows,
-                 const FitSettings& settings, const CompleteModel& complete) {
-  return LimitedFit(limit, system, rows, settings, complete).run();
+                 const FitSettings& settings, const LaterSteps& later) {
+  return LimitedFit(limit, system, rows, settings, later).run();
 }
 
 }  // namespace moot

@@ -13,11 +13,16 @@ struct TimeLimit {
   bool reports_progress = false;
 };
 
-/// Makes a whole model of a team. The system says which rows and members that has, so that fitting
-/// it with no limit gives the same. One that is `in_haste` takes the quick way to its scores.
-using CompleteModel = std::function<Model(const System&, FittedTeam, bool in_haste)>;
+/// What follows the fit of a team.
+struct LaterSteps {
+  /// Makes a model of a team. The system says which rows and members that has, so that fitting it
+  /// with no limit gives the same. One that is `in_haste` takes the quick way to its scores.
+  std::function<Model(const System&, FittedTeam, bool in_haste)> complete;
+  /// Adds what a model remembers of the whole table, which takes as long for any sample.
+  std::function<void(Model&)> describe_table;
+};
 
 Model fit_within(const TimeLimit& limit, const System& system, const WeightedRows& rows,
-                 const FitSettings& settings, const CompleteModel& complete);
+                 const FitSettings& settings, const LaterSteps& later);
 
 }  // namespace moot
