@@ -23,7 +23,11 @@ dependencies:
   - pytest-xdist
   - ruff=0.16
   - mypy=1.20
-  # On conda-forge, these two lag far behind their own releases.
+  # On conda-forge, the first two lag far behind their own releases. The rest are the reference for
+  # `embed`, as their makers publish them.
   - pip:
       - catboost
       - river
+      - huggingface_hub
+      - onnxruntime
+      - tokenizers

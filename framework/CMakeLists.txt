@@ -37,7 +37,8 @@ foreach(objects moot_objects moot_cold_objects)
   target_compile_definitions(${objects} PRIVATE BOOST_DLL_USE_STD_FS MOOT_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${objects} PRIVATE moot::sdk
     Boost::headers Eigen3::Eigen EXPAT::EXPAT FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
-    Iconv::Iconv simdjson::simdjson TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES ${CMAKE_DL_LIBS})
+    Iconv::Iconv simdjson::simdjson TBB::tbb ZLIB::ZLIB PkgConfig::MOOT_HIGHWAY PkgConfig::MOOT_HOST_LIBRARIES
+    PkgConfig::MOOT_UTF8PROC ${CMAKE_DL_LIBS})
 endforeach()
 
 # A shared library of those objects that exports what `map` lists.

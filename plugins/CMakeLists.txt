@@ -30,6 +30,8 @@ function(moot_bundled_plugin name)
 endfunction()
 
 moot_bundled_plugin(transforms transforms/plugin.cpp)
+moot_bundled_plugin(text text/plugin.cpp)
+target_link_libraries(moot-text PRIVATE PkgConfig::MOOT_UTF8PROC)
 moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
 moot_bundled_plugin(gbdt classifiers/gbdt.cpp)
 moot_bundled_plugin(hoeffding classifiers/hoeffding/plugin.cpp)

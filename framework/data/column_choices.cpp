@@ -15,6 +15,7 @@
 #include "data/labels.hpp"
 #include "data/leaks.hpp"
 #include "data/numbers.hpp"
+#include "data/sparse_text.hpp"
 #include "data/text_columns.hpp"
 
 namespace moot {
@@ -154,9 +155,16 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
     if (!column.used) continue;
     const bool text = column.type == ColumnType::text;
     const bool is_kept = kept.contains(column.name);
-    if (text && !is_kept && has_distinct_texts(column) && is_free_text(column)) {
+    const bool is_sparse = text && is_sparse_name(column.name);
+    if (is_sparse) {
+      column.is_free_text = true;
+      column.reason = "its cells list the features that are not 0";
+    } else if (text && !is_kept && has_distinct_texts(column) && is_free_text(column)) {
       column.is_free_text = true;
       column.reason = "its cells are phrases or measurements that nearly all differ";
+    } else if (text && !is_kept && is_prose(column)) {
+      column.is_free_text = true;
+      column.reason = "its cells are sentences, and many differ";
     }
     const std::string objection = is_kept ? "" : why_left_out(data, column);
     if (!objection.empty()) {
@@ -166,7 +174,7 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
           fmt::format("{}: column {} is left out: {}", data.source, shown(column.name), objection));
       continue;
     }
-    if (text) order_levels(column, !is_kept);
+    if (text) order_levels(column, !is_kept && !is_sparse);
     if (!column.is_free_text)
       warn_of_respellings(data.source, column.name, column.levels, "categories");
     if (column.reason.empty())

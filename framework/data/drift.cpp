@@ -64,6 +64,17 @@ ColumnShift shift_of(const Schema::Input& input, const ColumnTally& tally) {
   }
   Answers before{training.values, training.values};
   Answers now{tally.values, tally.values};
+  if (input.type == ColumnType::text && profile.levels() == nullptr) {
+    for (std::size_t i = 1; i < ColumnProfile::length_bins; ++i) {
+      before.yes -= training.bins[i - 1];
+      now.yes -= tally.bins[i - 1];
+      largest.consider(before, now, [&] { return fmt::format("with {} words or more", 1 << i); });
+    }
+    for (std::size_t i = ColumnProfile::length_bins; i < tally.bins.size(); ++i) {
+      largest.consider({training.bins[i], training.values}, {tally.bins[i], tally.values},
+                       [] { return "with certain words"; });
+    }
+  }
   for (std::size_t i = 0; i < profile.cuts().size(); ++i) {
     before.yes -= training.bins[i];
     now.yes -= tally.bins[i];

@@ -6,6 +6,7 @@
 #include "data/derived_columns.hpp"
 #include "data/labels.hpp"
 #include "data/profile.hpp"
+#include "data/sparse_text.hpp"
 
 namespace moot {
 namespace {
@@ -32,6 +33,11 @@ void refuse_category_codes(const Column& column, const Schema::Input& input) {
         "{}",
         shown(input.name), printable(listed(levels->names(), 5)));
   }
+}
+
+void require_pairs(const std::string& column, std::string_view text) {
+  std::vector<SparsePair> pairs;
+  read_pairs_of(column, text, pairs);
 }
 
 }  // namespace
@@ -91,6 +97,8 @@ BoundCell InputReader::read_text(const Cell& cell) {
   const bool keeps_blanks = input_.needs_spellings || source_ == CellSource::memory;
   std::string store;
   text_ = !cell.has_value() && keeps_blanks ? cell.untrimmed() : spelled(cell, store);
+  // A bad cell is refused here, where its row is known and nothing has yet been done with it.
+  if (is_sparse_name(input_.name)) require_pairs(input_.name, text_);
   return {NAN, text_.c_str()};
 }
 

@@ -6,11 +6,11 @@
 namespace moot::limits {
 
 inline constexpr std::size_t line_bytes = std::size_t{16} << 20;
-/// The limit on columns is also the largest index of a LIBSVM file.
 inline constexpr std::size_t columns = 200'000;
 /// Rows times columns of a table that is held in memory, where it is dense.
 inline constexpr std::size_t cells = 500'000'000;
-/// A sparse table that is wider than this is refused, unless it is small or mostly filled in.
+/// A sparse table that is read as columns is refused if it is wider than this, unless it is small
+/// or mostly filled in.
 inline constexpr std::size_t sparse_columns = 20'000;
 inline constexpr std::size_t sparse_cells = 10'000'000;
 /// A gzip file or a workbook may unpack to `unpacked_bytes`, or to `unpacked_ratio` times its size

@@ -1,8 +1,12 @@
 #include "data/profile.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
+#include <bit>
 #include <functional>
 
+#include "data/cells.hpp"
 #include "data/column_typing.hpp"
 #include "moot/sdk/random.hpp"
 
@@ -17,6 +21,19 @@ void each_sampled(const std::vector<double>& values, std::size_t enough, const V
   Random random(0);
   for (std::size_t first = 0; first + run <= values.size(); first += run)
     visit(values[first + (run > 1 ? random.below(run) : 0)]);
+}
+
+/// The word with the least hash is a fair draw from a text, and the same for like texts (Broder,
+/// 1997). What follows a colon is left out, so that of a sparse cell only the indices count.
+void count_words(std::string_view text, ColumnTally& tally) {
+  std::size_t words = 0;
+  std::uint64_t least = UINT64_MAX;
+  for (std::string_view word; !(word = take_word(text)).empty(); ++words) {
+    word = word.substr(0, word.find(':'));
+    least = std::min<std::uint64_t>(least, XXH3_64bits(word.data(), word.size()));
+  }
+  ++tally.bins[std::min<std::size_t>(std::bit_width(words / 2), ColumnProfile::length_bins - 1)];
+  ++tally.bins[ColumnProfile::length_bins + least % ColumnProfile::word_bins];
 }
 
 }  // namespace
@@ -40,15 +57,24 @@ ColumnProfile::ColumnProfile(const Column& column, std::shared_ptr<const Levels>
     return;
   }
   training_.bins.resize(bin_count());
+  if (!levels_) {
+    constexpr std::size_t counted_texts = 5000;
+    each_sampled(column.values, counted_texts, [&](double level) {
+      count(NAN,
+            std::isnan(level) ? nullptr : column.levels[static_cast<std::size_t>(level)].c_str(),
+            training_);
+    });
+    return;
+  }
   const std::vector<std::size_t> counts = level_counts(column);
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    const double code = levels_ ? levels_->code_of(column.levels[i]) : 0;
+    const double code = levels_->code_of(column.levels[i]);
     if (!(code >= 0)) continue;
     training_.bins[static_cast<std::size_t>(code)] += counts[i];
     training_.values += counts[i];
   }
   training_.gaps = column.values.size() - training_.values;
-  if (levels_) training_.bins.back() = std::ranges::count(training_.bins, 1);
+  training_.bins.back() = std::ranges::count(training_.bins, 1);
 }
 
 void ColumnProfile::describe_numbers(const std::vector<double>& values) {
@@ -96,6 +122,7 @@ void ColumnProfile::make_cuts() {
 }
 
 std::size_t ColumnProfile::bin_count() const {
+  if (is_text_ && !levels_) return length_bins + word_bins;
   return 1 + (levels_ ? levels_->names().size() : cuts_.size());
 }
 
@@ -108,6 +135,7 @@ void ColumnProfile::count(double value, const char* text, ColumnTally& tally) co
   }
   ++tally.values;
   if (tally.bins.empty()) tally.bins.resize(bin_count());
+  if (is_text_ && !levels_) return count_words(text, tally);
   if (is_text_) {
     ++(value >= 0 ? tally.bins[static_cast<std::size_t>(value)] : tally.bins.back());
     return;

@@ -30,6 +30,12 @@ struct ColumnTally {
 
 class ColumnProfile {
  public:
+  /// Each cell of free text or of a sparse column is counted twice. Bin i of the first kind has
+  /// those with 2^i words or more, but too few for the next. The second kind goes by one of its
+  /// words.
+  static constexpr std::size_t length_bins = 10;
+  static constexpr std::size_t word_bins = 24;
+
   ColumnProfile() = default;
   /// `levels` are the categories that the model knows; null for numbers and for free text.
   explicit ColumnProfile(const Column& column, std::shared_ptr<const Levels> levels = nullptr);

@@ -11,6 +11,7 @@
 #include "data/labels.hpp"
 #include "data/leaks.hpp"
 #include "data/schema.hpp"
+#include "data/sparse_text.hpp"
 #include "data/text_columns.hpp"
 #include "moot/host/binding.hpp"
 
@@ -82,7 +83,9 @@ void settle(Dataset& data, const std::vector<std::string>& keep) {
   warn_of_respellings(data.source, data.target, data.classes, "classes");
   std::vector<Column> derived;
   for (Column& column : data.columns) {
-    if (!std::exchange(column.is_untyped, false) || column.type != ColumnType::text) continue;
+    if (!std::exchange(column.is_untyped, false) || column.type != ColumnType::text ||
+        is_sparse_name(column.name))
+      continue;
     if (auto made = type_column(column, {data.source, {.date_order = column.form.date_order}}))
       derived.push_back(std::move(*made));
   }

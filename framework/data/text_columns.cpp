@@ -10,6 +10,7 @@
 #include "data/numbers.hpp"
 #include "data/rows.hpp"
 #include "data/spellings.hpp"
+#include "data/words.hpp"
 
 namespace moot {
 namespace {
@@ -28,6 +29,25 @@ bool is_measurement(std::string_view cell) {
          std::ranges::count_if(unit, is_digit) <= (unit.ends_with('2') || unit.ends_with('3'));
 }
 
+/// A name or a label has fewer words than this.
+constexpr std::size_t words_of_a_sentence = 5;
+
+/// None unless the cell is a phrase: it has a blank, or many words in a script without blanks.
+std::vector<std::string_view> words_of_phrase(std::string_view cell) {
+  std::vector<std::string_view> words;
+  if (cell.find(' ') != cell.npos) {
+    for (std::string_view word; !(word = take_word(cell)).empty();) words.push_back(word);
+    return words;
+  }
+  words = words_of(cell);
+  // The words of such a script touch, and lie beyond ASCII. Those of a code or an address do not.
+  std::size_t touching = 1;
+  for (std::size_t i = 1; i < words.size(); ++i)
+    touching += words[i - 1].end() == words[i].begin() && (words[i][0] & 0x80) != 0;
+  if (touching < words_of_a_sentence) words.clear();
+  return words;
+}
+
 }  // namespace
 
 void order_levels(Column& column, bool merge) {
@@ -40,8 +60,9 @@ void order_levels(Column& column, bool merge) {
   std::vector<std::string> sorted;
   std::vector<double> rank(usual.size());
   for (const std::size_t i : order) {
-    rank[i] = static_cast<double>(sorted.size());
-    sorted.push_back(std::move(column.levels[i]));
+    if (sorted.empty() || sorted.back() != column.levels[i])
+      sorted.push_back(std::move(column.levels[i]));
+    rank[i] = static_cast<double>(sorted.size() - 1);
   }
   column.levels = std::move(sorted);
   for (double& value : column.values) {
@@ -64,6 +85,16 @@ void warn_of_respellings(const std::string& source, const std::string& column,
   }
 }
 
+bool is_prose(const Column& column) {
+  constexpr std::size_t many_texts = 100;
+  const std::size_t texts = column.levels.size();
+  if (texts <= many_texts || 4 * texts < column.values.size() - column.missing) return false;
+  const auto is_sentence = [](const std::string& level) {
+    return words_of_phrase(level).size() >= words_of_a_sentence;
+  };
+  return 2 * std::ranges::count_if(column.levels, is_sentence) > std::ssize(column.levels);
+}
+
 bool is_free_text(const Column& column) {
   const auto is_most = [&](std::size_t count) { return 2 * count > column.levels.size(); };
   const auto has_unit = [](const std::string& level) {
@@ -74,11 +105,10 @@ bool is_free_text(const Column& column) {
   std::unordered_map<std::string_view, std::size_t> cells_with_word;
   std::size_t phrases = 0;
   for (const std::string& level : column.levels) {
-    if (level.find(' ') == level.npos) continue;
-    ++phrases;
-    for (std::string_view rest = level; !rest.empty();) {
-      const std::string_view word = take_word(rest);
-      if (!word.empty() && std::ranges::none_of(word, is_digit)) ++cells_with_word[word];
+    const std::vector<std::string_view> words = words_of_phrase(level);
+    phrases += words.empty() ? 0 : 1;
+    for (const std::string_view word : words) {
+      if (std::ranges::none_of(word, is_digit)) ++cells_with_word[word];
     }
   }
   // A word that every cell has, as in "Patient 17", says nothing.

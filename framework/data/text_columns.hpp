@@ -16,4 +16,7 @@ void warn_of_respellings(const std::string& source, const std::string& column,
 /// that share words, rather than identifiers.
 bool is_free_text(const Column& column);
 
+/// True for sentences that are too many to be categories, though many of them may recur.
+bool is_prose(const Column& column);
+
 }  // namespace moot

@@ -5,8 +5,11 @@
 #include <set>
 
 #include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
+#include "data/cells.hpp"
 #include "data/numbers.hpp"
 #include "data/profile.hpp"
+#include "data/words.hpp"
 
 namespace moot {
 namespace {
@@ -49,6 +52,32 @@ double code_of(const ColumnInfo& column, const char* text) {
   return column.levels->code_of(text);
 }
 
+bool has_phrases(const Rows& rows, std::size_t place, std::size_t width) {
+  constexpr std::size_t enough_rows = 500;
+  constexpr std::ptrdiff_t least_words = 3;
+  const auto is_word = [](std::string_view word) {
+    return (word[0] & 0x80) != 0 || is_letter(word[0]);
+  };
+  std::ptrdiff_t lead = 0;
+  for (std::size_t r = 0; r < rows.count && rows.texts != nullptr;
+       r += 1 + rows.count / enough_rows) {
+    if (const char* text = rows.texts[r * width + place])
+      lead += std::ranges::count_if(words_of(text), is_word) >= least_words ? 1 : -1;
+  }
+  return lead > 0;
+}
+
+std::shared_ptr<SparseCodes> codes_in_use(const ColumnInfo& column, const Rows& rows,
+                                          std::size_t place, std::size_t width) {
+  auto codes = std::make_shared<SparseCodes>();
+  std::vector<SparsePair> pairs;
+  for (std::size_t r = 0; r < rows.count && rows.texts != nullptr; ++r) {
+    if (const char* text = rows.texts[r * width + place]) read_pairs_of(column.name, text, pairs);
+    for (const SparsePair& pair : pairs) codes->add(pair.index);
+  }
+  return codes;
+}
+
 }  // namespace
 
 TypedColumns::TypedColumns(std::vector<ColumnInfo> columns, std::size_t feature_columns)
@@ -72,8 +101,14 @@ TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
       continue;
     }
     has_text_ = true;
+    if (c < feature_columns && is_sparse_name(column.name)) {
+      make_sparse(c, codes_in_use(column, training.rows(), c, schema.inputs.size()));
+      continue;
+    }
     const bool is_free_text = source != nullptr && source->is_free_text;
     column.type = c < feature_columns && !is_free_text ? MOOT_CATEGORY_COLUMN : MOOT_TEXT_COLUMN;
+    column.has_phrases = c < feature_columns && is_free_text &&
+                         has_phrases(training.rows(), c, schema.inputs.size());
     if (column.type == MOOT_TEXT_COLUMN) continue;
     column.levels =
         std::make_shared<Levels>(levels_in_use(source, training.rows(), c, schema.inputs.size()));
@@ -85,8 +120,26 @@ TypedColumns::TypedColumns(const Schema& schema, std::size_t feature_columns,
   }
 }
 
+void TypedColumns::make_sparse(std::size_t column, std::shared_ptr<const SparseCodes> codes) {
+  columns_[column].type = MOOT_SPARSE_COLUMN;
+  columns_[column].width = codes->width();
+  sparse_codes_[column] = std::move(codes);
+}
+
+double TypedColumns::sparse_cell(std::size_t column, const char* text, SparseStore& store) const {
+  const Scratch<std::vector<SparsePair>> pairs(1);
+  read_pairs_of(columns_[column].name, text != nullptr ? text : "", pairs[0]);
+  return sparse_codes_.at(column)->cell_of(pairs[0], store);
+}
+
+void TypedColumns::copy_to_keep(const double* row, std::vector<double>& kept) const {
+  kept.assign(row, row + columns_.size());
+  for (const auto& [column, codes] : sparse_codes_) kept[column] = std::nan("");
+}
+
 void TypedColumns::encode(const Rows& rows, const Schema& schema, Frame& frame,
-                          std::vector<double>& memory, std::size_t& unseen) const {
+                          std::vector<double>& memory, SparseStore& store,
+                          std::size_t& unseen) const {
   const std::size_t width = columns_.size();
   frame = {rows.values, has_text_ ? rows.texts : nullptr, width};
   if (has_text_ || !marker_values_.empty()) {
@@ -101,6 +154,10 @@ void TypedColumns::encode(const Rows& rows, const Schema& schema, Frame& frame,
         }
         ++i;
       }
+    }
+    for (const auto& [c, codes] : sparse_codes_) {
+      for (std::size_t i = c; i < memory.size(); i += width)
+        memory[i] = sparse_cell(c, rows.texts != nullptr ? rows.texts[i] : nullptr, store);
     }
     frame.values = memory.data();
   }
@@ -122,9 +179,18 @@ void TypedColumns::bound_infinities(const Schema& schema, std::size_t rows, Fram
   }
 }
 
-Frame TypedColumns::encode(BoundRows& rows) const {
+Frame TypedColumns::encode(BoundRows& rows, SparseStore& store) const {
   const std::size_t width = columns_.size();
   for (std::size_t c = 0; c < width; ++c) {
+    if (columns_[c].is_sparse()) {
+      parallel_chunks(rows.count_, 512, [&](std::size_t first, std::size_t count) {
+        SparseStore own;
+        for (std::size_t i = first * width + c; i < (first + count) * width; i += width)
+          rows.values_[i] = sparse_cell(c, rows.texts_.empty() ? nullptr : rows.texts_[i], own);
+        store.take(own);
+      });
+      continue;
+    }
     if (!columns_[c].holds_text() || rows.columns_[c] == nullptr) continue;
     std::vector<double> codes;
     for (const std::string& level : rows.columns_[c]->levels)
@@ -154,8 +220,15 @@ void TypedColumns::state(Archive& archive, const Schema& schema) {
     std::vector<std::string> levels;
     if (column.levels) levels = column.levels->names();
     archive(column.type, levels);
+    if (archive.version() > 2) archive(column.has_phrases);
+    if (column.is_sparse()) {
+      std::vector<std::uint32_t> indices;
+      if (!archive.loading()) indices = sparse_codes_.at(c)->indices();
+      archive(indices);
+      if (archive.loading()) make_sparse(c, std::make_shared<SparseCodes>(indices));
+    }
     if (!archive.loading()) continue;
-    archive.require(column.type <= MOOT_TEXT_COLUMN &&
+    archive.require(column.type <= MOOT_SPARSE_COLUMN &&
                     column.holds_text() == (schema.inputs[c].type == ColumnType::text));
     column.name = schema.inputs[c].name;
     column.has_gaps = true;

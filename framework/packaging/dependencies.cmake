@@ -23,5 +23,6 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MOOT_HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
+pkg_check_modules(MOOT_UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc>=2.6)
 pkg_check_modules(MOOT_HOST_LIBRARIES REQUIRED IMPORTED_TARGET
-  libutf8proc>=2.6 libxxhash>=0.8 libzstd>=1.5.4 minizip>=1.1 nanoflann>=1.4.2)
+  libxxhash>=0.8 libzstd>=1.5.4 minizip>=1.1 nanoflann>=1.4.2)

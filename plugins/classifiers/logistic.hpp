@@ -1,7 +1,9 @@
-// Multinomial logistic regression: fitted by L-BFGS, and online by normalised gradient steps.
+// Multinomial logistic regression: fitted by L-BFGS, and online by normalised gradient steps. Rows
+// with sparse columns have a solver of their own.
 #pragma once
 
 #include "classifiers/linear_model.hpp"
+#include "classifiers/sparse/sparse_logistic.hpp"
 #include "common/lbfgs.hpp"
 
 namespace moot {
@@ -12,23 +14,35 @@ class LogisticRegression : public LinearModel {
   static constexpr const char* help = "multinomial logistic regression";
   static constexpr bool relative_degrees = true;
   static constexpr bool takes_weights = true;
+  static constexpr bool takes_sparse = true;
   static Parameters parameters() {
-    return {Parameter::number("penalty", 1, "on half the squared weights of standardised features")
-                .between(0, 1e12),
-            Parameter::integer("iterations", 100, "most steps of the batch fit").at_least(1),
-            Parameter::number("rate", 0, "learn online, with steps of this size")
-                .above(0)
-                .at_most(100)
-                .optional()};
+    return {
+        Parameter::number("penalty", 1,
+                          "on half the squared weights; auto is 1, or for sparse rows is chosen")
+            .between(0, 1e12)
+            .or_names({"auto"})
+            .defaults_to(R"("auto")"),
+        Parameter::integer("iterations", 100, "most steps of the batch fit").at_least(1),
+        Parameter::number("rate", 0, "learn online, with steps of this size")
+            .above(0)
+            .at_most(100)
+            .optional(),
+        Parameter::boolean("ratios", false,
+                           "scale sparse features by their naive Bayes log ratios")};
   }
 
   explicit LogisticRegression(const Setup& setup)
       : LinearModel(setup),
-        penalty_(setup.number("penalty")),
+        penalty_(setup.is("penalty", "auto") ? 1 : setup.number("penalty")),
         iterations_(setup.integer("iterations")),
-        rate_(setup.number("rate")) {}
+        rate_(setup.number("rate")) {
+    if (sparse::Parts parts(setup); parts.has_sparse()) sparse_.emplace(setup, std::move(parts));
+  }
+
+  [[nodiscard]] double stopping_share() const { return sparse_ ? sparse_->stopping_share() : 0; }
 
   void fit(const Training& training) {
+    if (sparse_) return sparse_->fit(training);
     scale_.fit(training);
     Rows rows;
     for (std::size_t r = 0; r < training.rows(); ++r) {
@@ -46,10 +60,19 @@ class LogisticRegression : public LinearModel {
     minimise(weights_, objective, iterations_, 1e-5);
   }
 
+  void predict(const Input& rows, Matrix<double> degrees) const {
+    sparse_ ? sparse_->predict(rows, degrees) : LinearModel::predict(rows, degrees);
+  }
+  void add_class(const std::string& label) {
+    sparse_ ? sparse_->add_class() : LinearModel::add_class(label);
+  }
+  void state(Archive& archive) { sparse_ ? sparse_->state(archive) : LinearModel::state(archive); }
+
   [[nodiscard]] bool learns() const { return rate_ > 0; }
 
   /// Dividing by the row's squared length bounds what any one row can do to its own scores.
   void learn(std::span<const double> row, std::int32_t label, Time /*time*/) {
+    if (sparse_) return sparse_->learn(row, label);
     const Scratch<double> z(inputs());
     const Scratch<double> errors(width());
     admit(label);
@@ -114,6 +137,7 @@ class LogisticRegression : public LinearModel {
   double penalty_;
   std::size_t iterations_;
   double rate_;
+  std::optional<sparse::SparseLogistic> sparse_;
 };
 
 }  // namespace moot

@@ -1,7 +1,7 @@
 """How time and memory grow, on generated data. It needs NumPy, and `soak` the `zstd` command.
 
-Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [far-rows] [reasons] [long-predict]
-[soak] [new-categories] [profiles] [stream-classes] [start-up]
+Usage: scale.py [growth] [shapes] [tenfold] [time-limit] [far-rows] [sparse] [reasons]
+[long-predict] [soak] [new-categories] [profiles] [stream-classes] [start-up]
 """
 
 import json
@@ -108,6 +108,23 @@ def far_rows():
     print(f"auto: a far row takes {seconds[1] / seconds[0]:.2f} times as long as a near one")
 
 
+def sparse():
+    """A million columns, with 100 values a row that are written with all their digits."""
+    random = np.random.default_rng(0)
+    weights = random.normal(size=1_000_000)
+    Path("s.json").write_text('{"team": [{"classifier": "logistic"}], "aggregator": "mean"}')
+    for rows in 25_000, 100_000:
+        with open("rows.svm", "w") as file:
+            for _ in range(rows):
+                places = np.arange(1, 1_000_000, 10_000) + random.integers(10_000, size=100)
+                places[:20] = places[:20] // 200 + np.arange(20) * 1000
+                values = random.random(100)
+                pairs = map("{}:{!r}".format, places.tolist(), values.tolist())
+                print(int(values[:20] @ weights[places[:20]] > 0), *pairs, file=file)
+        seconds, peak, _ = measured("fit", "s.json", "rows.svm", "-o", "m.moot")
+        print(f"logistic, {rows:,} sparse rows: {seconds:.1f} s, {peak / 1e6:.0f} MB", flush=True)
+
+
 def reasons():
     """Of 1,000 rows of 30 columns, over predicting them."""
     write_table(5000, 30, 2)
@@ -204,7 +221,7 @@ def start_up():
 
 
 if __name__ == "__main__":
-    every = growth, shapes, tenfold, time_limit, far_rows, reasons, long_predict, soak
+    every = growth, shapes, tenfold, time_limit, far_rows, sparse, reasons, long_predict, soak
     every += new_categories, profiles, stream_classes, start_up
     jobs = {job.__name__.replace("_", "-"): job for job in every}
     with tempfile.TemporaryDirectory() as folder:

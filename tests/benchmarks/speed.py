@@ -19,6 +19,7 @@ import serve
 import serve_learning
 import streams
 import tables
+import text
 from jobs import JOBS
 from peers import THREADS
 from process import BUILD
@@ -31,6 +32,7 @@ REPORTS = {
     "streams": streams.report,
     "live": streams.report_live,
     "tables": tables.report,
+    "text": text.report,
     "tabarena": best.report_tabarena,
     "autogluon": best.report_autogluon,
     "stream-peers": streams.report_peers,

@@ -37,9 +37,10 @@ TEST_CASE("LIBSVM's index 0 is the first column, however late it comes") {
   CHECK(data.columns[2].values.front() == 7);
 }
 
-TEST_CASE("a vast sparse table is refused from its first rows") {
+TEST_CASE("a vast sparse table whose single columns are wanted is refused from its first rows") {
   const auto row = [](int i) { return fmt::format("{} {}:1 100000:1", i % 2, i + 1); };
-  CHECK(said(refusal(lines("", 3000, row))) == has("sparse rows of 100001 columns"));
+  CHECK(said(refusal(lines("", 3000, row), {.ignore = {"x1"}})) ==
+        has("sparse rows of 100001 columns"));
 }
 
 TEST_CASE("zeros after gzip data are padding") {

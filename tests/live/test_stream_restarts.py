@@ -9,6 +9,7 @@ import time
 import numpy as np
 import pytest
 from program import MOOT, Program
+from serving import wait_until
 from synthetic import blobs
 
 OUTPUTS = ["p.csv", "w.csv", "e.jsonl"]
@@ -42,13 +43,6 @@ def unbroken(moot, *words, **options):
 def start(moot, *words, **options):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     return subprocess.Popen([MOOT, *map(str, words)], cwd=moot.folder, **quiet | options)
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
 
 
 def test_twenty_kills_change_no_byte(moot):

@@ -8,6 +8,7 @@ import pytest
 from optional import need, need_parquet_module
 from program import Table
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
 import moot
 
@@ -203,8 +204,9 @@ def test_a_sparse_matrix_is_its_dense_form(data):
         assert np.array_equal(
             moot.Classifier(SYSTEM).fit(form(X), y).predict_proba(form(X)), expected
         )
-    with pytest.raises(moot.BadInput, match="held dense"):
-        moot.Classifier(SYSTEM).fit(sparse.csr_matrix((20_000, 100_000)), [0, 1] * 10_000)
+    in_python = {"team": [LogisticRegression()], "aggregator": "mean"}
+    with pytest.raises(moot.BadInput, match="needs it dense"):
+        moot.Classifier(in_python).fit(sparse.csr_matrix((20_000, 100_000)), [0, 1] * 10_000)
 
 
 def test_an_open_order_of_day_and_month_is_named_and_can_be_given():

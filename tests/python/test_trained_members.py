@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from optional import need
 from scipy.special import softmax
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier
@@ -245,3 +245,39 @@ def test_an_estimators_own_error_arrives_and_others_are_refused(data):
 def test_an_estimator_passes_the_checks():
     need("pandas")
     assert moot.check(DecisionTreeClassifier()).verdict["absent-class"] == "pass"
+
+
+class InContext(ClassifierMixin, BaseEstimator):
+    """Stands in for TabICL and TabPFN: its fit only keeps the rows, and every call to predict reads
+    them all again. Like them, it takes a frame with categories and gaps, and no row weights."""
+
+    calls = []
+
+    def __init__(self, n_estimators=8, device=None, random_state=42):
+        self.n_estimators, self.device, self.random_state = n_estimators, device, random_state
+
+    def fit(self, X, y):
+        self.context_, self.classes_ = (X, y), np.unique(y)
+        return self
+
+    def predict_proba(self, X):
+        self.calls.append(len(X))
+        assert X["home town"].dtype == "category" and self.context_[0]["income"].isna().any()
+        columns = ["income", "home town"]
+        peer = HistGradientBoostingClassifier(max_iter=20, categorical_features=[1])
+        return peer.fit(self.context_[0][columns], self.context_[1]).predict_proba(X[columns])
+
+
+def test_a_pretrained_tabular_model_is_a_member_that_answers_many_rows_at_once(frame):
+    X, y = frame.drop(columns="paid"), frame["paid"]
+    system = {
+        "team": [InContext(), {"classifier": "lda"}],
+        "validation": {"folds": 5},
+        "aggregator": "logistic",
+    }
+    model = moot.Classifier(system).fit(X[:200], y[:200])
+    assert min(InContext.calls) > 20
+    InContext.calls.clear()
+    many = X[200:].sample(3000, replace=True, random_state=0)
+    answers = pickle.loads(pickle.dumps(model)).predict(many)
+    assert InContext.calls == [3000] and np.mean(answers == y[many.index]) > 0.8

@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from encoders import write_tiny_encoder  # noqa: E402
 from program import Program  # noqa: E402
 from releases import (  # noqa: E402
     OPTIONAL,
@@ -214,7 +215,9 @@ def store_components(store):
     for name in names["aggregator"]:
         store.fit(name, system(THREE, component(name), confidence="ga"))
 
-    team = [{"classifier": "logistic", "transforms": [name]} for name in names["transform"]]
+    bundled = [name for name in names["transform"] if name != "embed"]
+    team = [{"classifier": "logistic", "transforms": [name]} for name in bundled]
+    team += [{"classifier": name} for name in ("cosine_knn", "multinomial_bayes")]
     team += [{"classifier": "logistic"}, {"classifier": component("gbdt")}]
     # Unlike logistic regression, it answers differently if a scale has changed.
     by_distance = {"classifier": component("knn", weights="distance"), "features": ["x1", "day"]}
@@ -236,6 +239,9 @@ def store_optional_components(store):
         store.moot.write("graph.onnx", graph.SerializeToString())
         member = {"classifier": component("onnx", file="graph.onnx"), "features": ["x1", "x2"]}
         store.fit("onnx", system([member]))
+        write_tiny_encoder(store.moot.folder / "encoder", ["red", "old", "wet", "sad", "glad"])
+        member = {"classifier": "lda", "transforms": [{"type": "embed", "folder": "encoder"}]}
+        store.fit("embed", system([member | {"features": ["note"]}]), data="wide.csv")
     for name in set(OPTIONAL) - set(store.names["classifier"]):
         print(f"warning: this build has no {name}, so no file is stored for it", file=sys.stderr)
 

@@ -53,7 +53,8 @@ def test_every_component_is_in_a_stored_file_or_in_one_that_the_next_release_wil
     store_models.write_rows(store)
     store_models.store_components(store)
     coming = list(store.folder.glob("*.moot"))
-    assert registered(moot) - used_by([*STORED, *coming]) == set()
+    # Storing a model with `embed` takes the onnx module, as one with `onnx` does.
+    assert registered(moot) - used_by([*STORED, *coming]) <= {("transform", "embed")}
     assert all(Table(answer(store.program(), path)).rows for path in coming)
 
 

@@ -1,4 +1,4 @@
-"""The page on finding a rare class, run as written, and what it says will happen."""
+"""The worked examples of the manual, run as written, and what they say will happen."""
 
 import os
 import subprocess
@@ -7,9 +7,9 @@ from building import code_blocks
 from program import MOOT, Table
 
 
-def test_finding_a_rare_class(moot):
+def run_page(moot, page):
     path = {"PATH": f"{MOOT.parent}{os.pathsep}{os.environ['PATH']}"}
-    script = "\n".join(code_blocks("rare-class.md", "sh"))
+    script = "\n".join(code_blocks(page, "sh"))
     done = subprocess.run(
         ["bash", "-ec", script],
         cwd=moot.folder,
@@ -18,8 +18,13 @@ def test_finding_a_rare_class(moot):
         text=True,
     )
     assert done.returncode == 0 and done.stderr == ""
-    assert "has the highest average precision" in done.stdout
-    assert "tuned.moot relies most on amount and night." in done.stdout
+    return done.stdout
+
+
+def test_finding_a_rare_class(moot):
+    shown = run_page(moot, "rare-class.md")
+    assert "has the highest average precision" in shown
+    assert "tuned.moot relies most on amount and night." in shown
 
     plain, tuned = moot.json("evaluate", "plain.moot", "tuned.moot", "test.csv")["results"]
     assert 0.05 < plain["majority_error"] < 0.07 and plain["auc"] == tuned["auc"]
@@ -27,3 +32,9 @@ def test_finding_a_rare_class(moot):
     table = Table((moot.folder / "answers.csv").read_text())
     alarms = [row for row, answer in enumerate(table["prediction"]) if answer == "fraud"]
     assert {table["reason_1"][row] for row in alarms} == {"amount", "night"}
+
+
+def test_the_example_of_text(moot):
+    run_page(moot, "text.md")
+    table = Table((moot.folder / "answers.csv").read_text())
+    assert table["prediction"] == ["keep", "return"] and table["words_1"] == ["STURDY", "brokn"]

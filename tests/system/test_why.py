@@ -106,3 +106,14 @@ def test_each_members_probabilities(moot, command):
     table = Table(moot(command, "model.moot", data.path, "--explain", "-o", "-"))
     assert table.header[-4:] == ["member_2_2", "member_3_0", "member_3_1", "member_3_2"]
     assert table.numbers("member_") == approx(data.p.reshape(50, -1), nan_ok=True)
+
+
+def test_reasons_and_importances_name_the_columns_that_a_searched_feature_is_made_of(moot):
+    x = np.random.default_rng(0).lognormal(size=(1500, 8))
+    rows = moot.write_csv("a.csv", x, (x[:, 2] / x[:, 5] > 1).astype(int))
+    entry = {"classifier": "gbdt", "transforms": ["arithmetic", "crosses"]}
+    moot("fit", moot.write("s.json", {"team": [entry], "aggregator": "mean"}), rows, "-o", "m")
+    ranked = moot.json("importance", "m", rows)["importances"]
+    assert {column["column"] for column in ranked[:2]} == {"x3", "x6"} and len(ranked) == 8
+    first = Table(moot("predict", "m", rows, "--reasons", 1))["reason_1"]
+    assert np.isin(first, ["x3", "x6"]).mean() > 0.95

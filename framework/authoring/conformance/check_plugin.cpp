@@ -115,14 +115,17 @@ std::string run_on_made_up_data(const Check& check, Harness& harness) {
   }
   const bool is_typed =
       harness.is(MOOT_TRANSFORM) || harness.subject.classifier.input == MOOT_TYPED_INPUT;
-  harness.sample = made_up_sample(3, is_typed);
+  const std::uint32_t types = (harness.subject.classifier.flags & MOOT_TAKES_SPARSE) != 0
+                                  ? 1U << MOOT_TEXT_COLUMN | 1U << MOOT_SPARSE_COLUMN
+                                  : harness.subject.transform.types;
+  harness.sample = made_up_sample(3, is_typed, types);
   const std::string refusal = refusal_of(harness);
   if (refusal.empty()) check.run(harness);
   // A model trained elsewhere has the classes that it has.
   const bool foreign = harness.is(MOOT_CLASSIFIER) && !harness.subject.classifier.fit;
   if (refusal.empty() && foreign) return "";
 
-  harness.sample = made_up_sample(2, is_typed);
+  harness.sample = made_up_sample(2, is_typed, types);
   if (!refusal.empty() && !refusal_of(harness).empty()) {
     if (foreign || harness.subject.classifier.input == MOOT_CLAIMED_INPUT) {
       throw Skipped(fmt::format("it needs {} or {} that suit it ({})", option("set"),

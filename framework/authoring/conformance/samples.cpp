@@ -27,9 +27,28 @@ void add_typed_columns(Dataset& data) {
     data.columns[r % data.columns.size()].values[r] = std::nan("");
 }
 
+/// Each row has a few words and features of any class, and one that speaks for its own.
+void add_text_and_sparse_columns(Dataset& data, std::uint32_t types) {
+  Column text{.name = "t1", .type = ColumnType::text, .is_free_text = true};
+  Column sparse{.name = "s1:sparse", .type = ColumnType::text, .is_free_text = true};
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    Random random(r, 2);
+    const std::size_t common = random.below(9);
+    const std::size_t rare = random.below(200);
+    const std::size_t own = data.labels[r] + random.below(2);
+    text.levels.push_back(fmt::format("w{} and w{} with \u00c9{} \u597d", common, rare, own));
+    sparse.levels.push_back(fmt::format("{}:0.5 {}:-2 {}:1", common, 10 + rare, 100'000 + own));
+    text.values.push_back(r % 11 == 4 ? std::nan("") : r);
+  }
+  sparse.values = text.values;
+  if ((types >> MOOT_TEXT_COLUMN & 1) != 0) data.columns.push_back(std::move(text));
+  if ((types >> MOOT_SPARSE_COLUMN & 1) != 0) data.columns.push_back(std::move(sparse));
+  data.target_position = data.columns.size();
+}
+
 }  // namespace
 
-CheckData made_up_sample(std::size_t classes, bool typed) {
+CheckData made_up_sample(std::size_t classes, bool typed, std::uint32_t types) {
   Dataset data{.source = "the sample"};
   for (const char* name : {"x1", "x2", "x3", "x4"}) data.columns.push_back({name});
   data.target_position = data.columns.size();
@@ -45,6 +64,7 @@ CheckData made_up_sample(std::size_t classes, bool typed) {
     }
   }
   if (typed) add_typed_columns(data);
+  add_text_and_sparse_columns(data, types);
   return sample_of(data);
 }
 

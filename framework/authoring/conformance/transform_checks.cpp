@@ -26,11 +26,18 @@ void check_own_label(const Harness& harness) {
   const auto outputs_for = [&](std::size_t row, const std::vector<std::int32_t>& labels) {
     Preparation alone(plan.transforms.steps().first(1), team.context().instance_setup(),
                       harness.seed, columns, first_rows(columns.size()));
+    SparseStore store;
     const std::vector<double> cells =
-        alone.fit(set.frame(frame), {0, rows.size()}, labels, {}, set.weights_of(rows));
+        alone.fit(set.frame(frame), {0, rows.size()}, labels, {}, set.weights_of(rows), store);
     std::map<std::string, double> outputs;
-    for (std::size_t c = 0; c < alone.width(); ++c)
-      outputs[alone.columns()[c].name] = cells[row * alone.width() + c];
+    for (std::size_t c = 0; c < alone.width(); ++c) {
+      const ColumnInfo& column = alone.columns()[c];
+      const double cell = cells[row * alone.width() + c];
+      if (!column.is_sparse()) outputs[column.name] = cell;
+      const SparseCell features = SparseCell::in(column.is_sparse() ? cell : 0);
+      for (std::size_t i = 0; i < features.size(); ++i)
+        outputs[fmt::format("{} {}", column.name, features.indices[i])] += features.values[i];
+    }
     return outputs;
   };
   for (std::size_t row = 0; row < std::min(rows_tried, rows.size()); ++row) {

@@ -9,6 +9,8 @@ inline constexpr std::size_t classes = 1000;
 inline constexpr std::size_t members = 10'000;
 /// After text columns are encoded.
 inline constexpr std::size_t features = 1'000'000;
+/// The width of one sparse column that a transform gives.
+inline constexpr std::size_t sparse_features = 100'000'000;
 /// The most rows that may await a label, unless a stream sets its own limit.
 inline constexpr std::size_t open_tickets = 100'000;
 /// Those that a stream may add to the columns of its warm-up.

@@ -10,12 +10,20 @@ Json default_transforms() {
   const auto step = [](const Json& transform, bool only_gaps = false) {
     return Json{{"transform", transform}, {"only_gaps", only_gaps}};
   };
+  // Sentences become their main topics. Euclidean distances between those follow the cosine, and at
+  // this length one text weighs as much as several scaled numbers.
+  const auto svd = [](bool keep) { return Json{{"type", "svd"}, {"length", 4}, {"keep", keep}}; };
+  const auto topics = [&](bool keep) {
+    return std::vector<Json>{{{"type", "ngrams"}, {"letters", 0}, {"least_words", 5}}, svd(keep)};
+  };
   // Only columns that may have gaps are scaled, which leaves out the flags of words and gaps. A
   // rare flag would otherwise outweigh every other feature in a distance.
-  const auto list = [&](const char* scaling, const std::vector<Json>& for_categories) {
+  const auto list = [&](const std::vector<Json>& for_text, const char* scaling,
+                        const std::vector<Json>& for_categories) {
     Json steps = Json::array();
-    for (const char* name : {"epochs", "date_parts", "first_number", "words", "gap_flags"})
-      steps.push_back(step(name));
+    for (const char* name : {"epochs", "date_parts", "first_number"}) steps.push_back(step(name));
+    for (const Json& transform : for_text) steps.push_back(step(transform));
+    for (const char* name : {"words", "gap_flags"}) steps.push_back(step(name));
     steps.push_back(step(scaling, true));
     for (const Json& transform : for_categories) steps.push_back(step(transform));
     return steps;
@@ -23,11 +31,19 @@ Json default_transforms() {
   const auto lists = [&](const char* scaling, const char* running_scaling) {
     const Json wide_one_hot = {
         {"type", "one_hot"}, {"most", wide_column_levels}, {"keep_above", wide_column_levels}};
-    const Json running_shares = {{"type", "running_shares"}, {"keep", true}};
-    const Json running_one_hot = {{"type", "one_hot"}, {"most", running_indicators}};
-    return Json{{default_lists::plain, list(scaling, {"one_hot"})},
-                {default_lists::wide, list(scaling, {wide_one_hot, "class_shares"})},
-                {default_lists::running, list(running_scaling, {running_shares, running_one_hot})},
+    const std::vector<Json> running_categories = {
+        {{"type", "running_shares"}, {"keep", true}},
+        {{"type", "one_hot"}, {"most", running_indicators}}};
+    return Json{{default_lists::plain, list(topics(false), scaling, {"one_hot"})},
+                {default_lists::wide,
+                 list(topics(true), scaling, {wide_one_hot, "class_shares", "class_evidence"})},
+                {default_lists::running, list(topics(false), running_scaling, running_categories)},
+                {default_lists::sparse, list({"ngrams"}, scaling, {"one_hot"})},
+                {default_lists::online_sparse, list({"running_ngrams"}, scaling, {"one_hot"})},
+                {default_lists::running_sparse,
+                 list({"running_ngrams"}, running_scaling, running_categories)},
+                {default_lists::dense, Json::array({step(svd(true)), step("class_evidence")})},
+                {default_lists::directions, Json::array({step(svd(false))})},
                 {"gaps", Json::array({step("impute", true)})},
                 {"finish", Json::array({step("impute", true), step("one_hot")})}};
   };

@@ -52,8 +52,8 @@ std::string type_named_in(const Json& component) {
 
 }  // namespace
 
-std::string Resolver::find_file(const JsonPlace& place) const {
-  std::string name = place.text();
+std::string Resolver::find_file(const JsonPlace& place, const std::string& folder) const {
+  std::string name = std::filesystem::path(folder) / place.text();
   if (embedded != nullptr) return name;
   for (const auto& directory : directories) {
     std::error_code failure;
@@ -62,7 +62,8 @@ std::string Resolver::find_file(const JsonPlace& place) const {
   place.refuse(fmt::format("no file {}", (directories.front() / name).string()));
 }
 
-Value Resolver::value(const JsonPlace& place, const Declaration& declared) {
+Value Resolver::value(const JsonPlace& place, const Declaration& declared,
+                      const std::string& folder) {
   const Json& given = place.value;
   const auto all = [&](const auto& test) {
     return given.is_array() && std::all_of(given.begin(), given.end(), test);
@@ -83,7 +84,8 @@ Value Resolver::value(const JsonPlace& place, const Declaration& declared) {
     if (declared.allows(MOOT_TEXT)) return {MOOT_TEXT, 0, place.text()};
     if (declared.allows(MOOT_FILE)) {
       if (embedded != nullptr && !embedded->contains(place.path)) place.refuse("the file is lost");
-      spec.files[place.path] = embedded ? embedded->at(place.path) : read_file(find_file(place));
+      spec.files[place.path] =
+          embedded ? embedded->at(place.path) : read_file(find_file(place, folder));
       return {MOOT_FILE, 0, spec.files[place.path]};
     }
   }
@@ -115,7 +117,8 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
     std::string problem = fmt::format(
         "no plugin provides the {}; without further plugins in {} there are {}{}", title,
         option("plugin-path"), names.empty() ? "none" : listed(names, 40), suggestion(type, names));
-    if (type == "onnx") problem += "; `./run optional` builds that plugin from Moot's source";
+    if (type == "onnx" || type == "embed")
+      problem += "; `./run optional` builds that plugin from Moot's source";
     std::vector<std::string> unusable = registry.broken;
     unusable.insert(unusable.end(), registry.passed_over.begin(), registry.passed_over.end());
     if (!unusable.empty()) problem += " (not loaded: " + listed(unusable, 3) + ")";
@@ -139,7 +142,9 @@ ComponentSpec Resolver::component(const JsonPlace& place, std::uint32_t kind, Js
       made.children[declared.name] = std::make_shared<ComponentSpec>(
           component(at, declared.child_kind, filled, type_named_in(fallback), nesting + 1));
     } else {
-      made.values[declared.name] = value(at, declared);
+      const auto folder = made.values.find(declared.folder);
+      made.values[declared.name] =
+          value(at, declared, folder != made.values.end() ? folder->second.text : "");
     }
     slot_for(resolved, declared.name) = std::move(filled);
   }

@@ -38,7 +38,9 @@ SkipRule skip_rule(const Json& value) {
           limit("features"),
           limit("classes"),
           limit("cells"),
-          limit("features_by_classes")};
+          limit("features_by_classes"),
+          value.value("table", "") == "dense",
+          value.value("table", "") == "text"};
 }
 
 std::string member_name_at(const JsonPlace& place) {
@@ -52,7 +54,9 @@ std::string member_name_at(const JsonPlace& place) {
 }  // namespace
 
 /// The list is completed, so that a transform meets gaps only if it takes them, and so that a
-/// classifier of prepared features gets nothing but finite numbers.
+/// classifier of prepared features gets nothing but finite numbers. For one that takes no sparse
+/// columns, their directions are added as soon as no step is left that takes or gives any. What
+/// uses labels comes last, so that the other steps can still be shared.
 void Resolver::resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved) {
   const JsonPlace list = place.at("transforms");
   if (made.system)
@@ -63,14 +67,24 @@ void Resolver::resolve_transforms(const JsonPlace& place, TeamEntry& made, Json&
   constexpr std::uint32_t numeric = 1U << MOOT_NUMBER_COLUMN | 1U << MOOT_DATE_COLUMN;
   TransformList completed{place.path};
   resolved = Json::array();
+  std::size_t dense_from = 0;
   for (std::size_t i = 0; i < list.value.size(); ++i) {
     ComponentSpec transform = component(list.at(i), MOOT_TRANSFORM, resolved[i]);
     const moot_transform& table = transform.component->transform;
     if ((table.types & numeric) != 0 && (table.flags & MOOT_TAKES_GAPS) == 0)
       add_default_steps(place, "gaps", completed);
     completed.steps.push_back({std::move(transform)});
+    if ((table.types >> MOOT_SPARSE_COLUMN & 1) != 0 || (table.flags & MOOT_GIVES_SPARSE) != 0)
+      dense_from = completed.steps.size();
   }
   if (made.input() == MOOT_PREPARED_INPUT) add_default_steps(place, "finish", completed);
+  if (!made.takes_sparse() && has_default_list(made.reduction())) {
+    std::vector<TransformStep>& steps = completed.steps;
+    const std::size_t given = steps.size();
+    add_default_steps(place, made.reduction(), completed);
+    std::rotate(steps.begin() + dense_from, steps.begin() + given,
+                steps.begin() + std::min(given + 1, steps.size()));
+  }
   made.transforms = std::make_shared<TransformList>(std::move(completed));
   spec.transform_lists[place.path] = made.transforms;
 }

@@ -51,6 +51,17 @@ void Resolver::add_default_steps(const JsonPlace& owner, const char* name, Trans
   used_defaults[scale][name] = std::move(filled);
 }
 
+bool Resolver::has_default_list(const char* name) const {
+  return defaults.contains(scale) && defaults[scale].contains(name);
+}
+
+void Resolver::add_sparse_lists(const JsonPlace& root) {
+  for (const char* name : {default_lists::dense, default_lists::directions, default_lists::sparse,
+                           default_lists::online_sparse, default_lists::running_sparse}) {
+    if (has_default_list(name)) add_default_list(root, name);
+  }
+}
+
 void Resolver::add_default_list(const JsonPlace& root, const char* name) {
   TransformList list{name};
   add_default_steps(root, name, list);
@@ -194,6 +205,7 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   resolve_team(root.at("team"), resolved["team"]);
   if (std::ranges::any_of(spec.team, &TeamEntry::adapts))
     add_default_list(root, default_lists::running);
+  add_sparse_lists(root);
   describe_team(resolved);
 
   resolve_measures(root, resolved);

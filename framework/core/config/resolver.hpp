@@ -48,13 +48,17 @@ class Resolver {
   ComponentSpec component(const JsonPlace& place, std::uint32_t kind, Json& resolved,
                           const std::string& default_type = "", std::size_t nesting = 0);
 
-  Value value(const JsonPlace& place, const Declaration& declaration);
+  /// A file is looked for within `folder`, which may be empty.
+  Value value(const JsonPlace& place, const Declaration& declaration, const std::string& folder);
   /// Appends the steps of one of the `defaults`. Messages about them name the `owner`.
   void add_default_steps(const JsonPlace& owner, const char* name, TransformList& list);
   void add_default_list(const JsonPlace& root, const char* name);
+  [[nodiscard]] bool has_default_list(const char* name) const;
+  /// Adds the default lists that concern sparse columns, unless the system is an older model's.
+  void add_sparse_lists(const JsonPlace& root);
   void describe_team(const Json& resolved);
   void check_fit_together(const JsonPlace& root) const;
-  [[nodiscard]] std::string find_file(const JsonPlace& place) const;
+  [[nodiscard]] std::string find_file(const JsonPlace& place, const std::string& folder = "") const;
 };
 
 }  // namespace moot

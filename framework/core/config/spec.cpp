@@ -40,6 +40,15 @@ bool TeamEntry::needs_spellings() const {
          (classifier.component->classifier.flags & MOOT_NEEDS_SPELLINGS) != 0;
 }
 
+bool TeamEntry::takes_sparse() const {
+  return system || (classifier.component->classifier.flags & MOOT_TAKES_SPARSE) != 0;
+}
+
+const char* TeamEntry::reduction() const {
+  return classifier.component->classifier.fit != nullptr ? default_lists::dense
+                                                         : default_lists::directions;
+}
+
 bool System::needs_spellings() const {
   return std::ranges::any_of(spec().team, &TeamEntry::needs_spellings);
 }

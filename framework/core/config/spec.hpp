@@ -48,6 +48,17 @@ struct FeatureRule {
   std::vector<std::string> names;
 };
 
+/// A table as one entry would meet it.
+struct TableShape {
+  std::size_t rows = 0;
+  std::size_t features = 0;
+  std::size_t classes = 0;
+  /// Those of the table's own sparse columns, if the entry takes them as they are.
+  std::size_t sparse_features = 0;
+  bool is_dense = true;
+  bool is_all_text = false;
+};
+
 /// An entry is skipped on a table that exceeds any of these.
 struct SkipRule {
   bool always = false;
@@ -58,10 +69,15 @@ struct SkipRule {
   /// Rows x features, and features x classes.
   std::size_t cells = SIZE_MAX;
   std::size_t features_by_classes = SIZE_MAX;
+  /// It is also skipped on a table with no text or sparse column, or with text alone.
+  bool on_dense_table = false;
+  bool on_text_table = false;
 
-  [[nodiscard]] bool applies(std::size_t row_count, std::size_t width, std::size_t labels) const {
-    return always || row_count > rows || width > features || labels > classes ||
-           row_count * width > cells || width * labels > features_by_classes;
+  [[nodiscard]] bool applies(const TableShape& table) const {
+    return always || table.rows > rows || table.features > features || table.classes > classes ||
+           table.rows * table.features > cells ||
+           (table.features + table.sparse_features) * table.classes > features_by_classes ||
+           (on_dense_table && table.is_dense) || (on_text_table && table.is_all_text);
   }
 };
 
@@ -104,10 +120,21 @@ struct TransformList {
 namespace default_lists {
 /// The plain list also gives the features that measures and aggregators see.
 inline constexpr const char* plain = "plain";
-/// For members that have a wide column, whose class shares it adds.
+/// For members that have a wide or a sparse column. It adds what the labels say of those.
 inline constexpr const char* wide = "wide";
 /// For members that learn along a stream and adapt to its inputs.
 inline constexpr const char* running = "running";
+// Models from before release 1.2 lack the following.
+/// These serve classifiers that take sparse columns, on a table that has such columns or free text.
+/// With the second a member learns a stream's new words, and with the third it adapts in all else.
+inline constexpr const char* sparse = "sparse";
+inline constexpr const char* online_sparse = "online sparse";
+inline constexpr const char* running_sparse = "running sparse";
+/// Reduces sparse columns to numbers, for the classifiers that take no others. Its first step uses
+/// no labels, and keeps the columns for the rest.
+inline constexpr const char* dense = "dense";
+/// The same without labels, for a classifier that is trained elsewhere.
+inline constexpr const char* directions = "directions";
 }  // namespace default_lists
 
 struct TeamEntry {
@@ -154,6 +181,9 @@ struct TeamEntry {
     return input() == MOOT_RAW_INPUT || input() == MOOT_CLAIMED_INPUT;
   }
   [[nodiscard]] bool needs_spellings() const;
+  [[nodiscard]] bool takes_sparse() const;
+  /// The default list that reduces sparse columns for its classifier.
+  [[nodiscard]] const char* reduction() const;
   [[nodiscard]] bool is_trained_here() const;
   [[nodiscard]] bool trains_on_main_data() const { return data.empty() && is_trained_here(); }
 };

@@ -72,6 +72,8 @@ constexpr const char* declared_keys = R"json({
                  "title": "true, false, or limits such as {\"classes\": 30}", "anyOf": [
           {"type": "boolean"}, {"type": "null"},
           {"type": "object", "additionalProperties": false, "properties": {
+            "table": {"description": "one with no free text or sparse column, or with free text alone",
+                      "title": "\"dense\" or \"text\"", "enum": ["dense", "text"]},
             "rows": {"type": "integer", "minimum": 1, "maximum": 4294967295},
             "features": {"type": "integer", "minimum": 1, "maximum": 4294967295},
             "classes": {"type": "integer", "minimum": 1, "maximum": 4294967295},

@@ -126,6 +126,12 @@ static_assert(AT(moot_online_transform, learn, 8) && AT(moot_online_aggregator, 
 static_assert(AT(moot_training, steps, 64) && AT(moot_training, is_cut_later, 72) &&
               AT(moot_stopping_curve, losses, 8) && AT(moot_stopping_curve, cut, 16) &&
               MOOT_IGNORES_LABELS == 2);
+static_assert(AT(moot_parameter, folder, 72) && AT(moot_column_info, width, 48) &&
+              AT(moot_rows, store, 56) && AT(moot_sparse_cell, count, 0) &&
+              AT(moot_sparse_cell, indices, 8) && AT(moot_sparse_cell, values, 16) &&
+              sizeof(moot_sparse_cell) == 24 && AT(moot_sparse_store, context, 0) &&
+              AT(moot_sparse_store, add, 8) && sizeof(moot_sparse_store) == 16 &&
+              MOOT_SPARSE_COLUMN == 4 && MOOT_TAKES_SPARSE == 128 && MOOT_GIVES_SPARSE == 4);
 
 #undef AT
 

@@ -47,6 +47,7 @@ Declaration declared(const moot_parameter* source, const std::string& owner) {
   made.high_bound = given.high_bound;
   made.low = given.low;
   made.high = given.high;
+  if (given.folder != nullptr) made.folder = given.folder;
   if (made.allows(MOOT_CHILD) && made.child_kind == 0) {
     fail("{} gives its parameter '{}' no kind of child", owner, made.name);
   }

@@ -32,6 +32,8 @@ struct Declaration {
   std::uint32_t high_bound = MOOT_UNBOUNDED;
   double low = 0;
   double high = 0;
+  /// For a file, the parameter that names its folder; may be empty.
+  std::string folder;
 
   [[nodiscard]] bool allows(std::uint32_t type) const { return (types & type) != 0; }
   [[nodiscard]] bool in_range(double number) const;

@@ -28,12 +28,14 @@ void ColumnBuilder::reserve(std::size_t rows) {
 }
 
 double ColumnBuilder::level_of(const std::string& text, std::size_t line) {
-  const auto [entry, fresh] = indices_.try_emplace(text, levels());
-  if (fresh) {
-    column_.levels.push_back(text);
-    lines_.push_back(line);
+  const std::size_t hash = std::hash<std::string>()(text);
+  for (auto [entry, end] = indices_.equal_range(hash); entry != end; ++entry) {
+    if (column_.levels[entry->second] == text) return static_cast<double>(entry->second);
   }
-  return static_cast<double>(entry->second);
+  indices_.emplace(hash, levels());
+  column_.levels.push_back(text);
+  lines_.push_back(line);
+  return static_cast<double>(levels() - 1);
 }
 
 void ColumnBuilder::append(const ParsedRun& run, std::size_t index) {

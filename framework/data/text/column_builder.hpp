@@ -39,7 +39,8 @@ class ColumnBuilder {
   Parsing mode_;
   bool has_words_ = false;
   Column column_;
-  std::unordered_map<std::string, std::size_t> indices_;
+  /// The levels by their hashes, so that long texts are not held twice.
+  std::unordered_multimap<std::size_t, std::size_t> indices_;
   /// The line on which each level first occurs.
   std::vector<std::size_t> lines_;
 };

@@ -85,7 +85,8 @@ std::unique_ptr<Format> with_empty_target(std::unique_ptr<Format> format, const 
 
 /// Weka's ARFF, and KEEL's dialect of it.
 std::unique_ptr<Format> open_arff(TextRecords& records);
-std::unique_ptr<Format> open_libsvm(TextRecords& records, const Schema* trained);
+std::unique_ptr<Format> open_libsvm(TextRecords& records, const ReadOptions& options,
+                                    const Schema* trained);
 std::unique_ptr<Format> open_json_lines(TextRecords& records, const ReadOptions& options,
                                         const Schema* trained);
 /// Also null, with nothing consumed, if too little of a pipe has arrived to tell its layout.

@@ -1,10 +1,14 @@
-// LIBSVM: a label, then index:value for each feature that is not zero.
+// LIBSVM: a label, then index:value for each feature that is not zero. A wide file becomes one
+// sparse column, and any other a column for each index.
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 
 #include "core/base/fail.hpp"
 #include "data/limits.hpp"
+#include "data/sparse_text.hpp"
 #include "data/text/format.hpp"
+#include "moot/sdk/matrix.hpp"
 
 namespace moot {
 namespace {
@@ -31,9 +35,18 @@ std::string_view take_label(std::string_view& line) {
   return label;
 }
 
+std::string_view take_only_label(std::string_view& line) {
+  const std::string_view label = take_label(line);
+  if (label.find(',') != label.npos) fail("the row has several labels");
+  return label;
+}
+
 struct IndexRange {
   bool has_zero = false;
+  /// Of those within the limit on columns, and of all.
   std::size_t largest = 0;
+  std::size_t largest_of_all = 0;
+  std::size_t values = 0;
 };
 
 IndexRange range_of_indices(std::span<const Record> records) {
@@ -42,7 +55,10 @@ IndexRange range_of_indices(std::span<const Record> records) {
     for (std::string_view line = before_comment(record.text); !line.empty();) {
       const std::optional<std::size_t> index = pair_index(take_word(line));
       range.has_zero = range.has_zero || index == 0U;
-      if (index && *index <= limits::columns) range.largest = std::max(range.largest, *index);
+      if (!index) continue;
+      ++range.values;
+      range.largest_of_all = std::max(range.largest_of_all, *index);
+      if (*index <= limits::columns) range.largest = std::max(range.largest, *index);
     }
   }
   return range;
@@ -96,8 +112,7 @@ class Libsvm : public Format {
     std::string_view line = trimmed(before_comment(record.text));
     if (line.empty()) return false;
     cells.all.assign(fields.size(), absent);
-    cells.all[0] = take_label(line);
-    if (cells.all[0].text.find(',') != line.npos) fail("the row has several labels");
+    cells.all[0] = take_only_label(line);
     while (!line.empty()) {
       const std::string_view pair = take_word(line);
       const std::optional<std::size_t> index = pair_index(pair);
@@ -129,6 +144,68 @@ class Libsvm : public Format {
   bool fixed_ = false;
 };
 
+class SparseLibsvm : public Format {
+ public:
+  /// Unless it `is_fixed` by a model, the column's name follows the indices that come.
+  SparseLibsvm(const std::string& label, std::string_view column, bool is_fixed)
+      : refuses_zero_(is_fixed && column == sparse_from_one), is_fixed_(is_fixed) {
+    description = "LIBSVM";
+    declares_target = true;
+    fields = {{.name = label}, {.name = std::string(column), .kind = Field::Kind::category}};
+  }
+
+  void widen(std::span<const Record> /*records*/) override {
+    if (has_zero_ && !is_fixed_) fields[1].name = sparse_from_zero;
+  }
+
+  bool split(const Record& record, Cells& cells) const override {
+    std::string_view line = trimmed(before_comment(record.text));
+    if (line.empty()) return false;
+    const std::string_view label = take_only_label(line);
+    const Scratch<std::vector<SparsePair>> pairs(1);
+    read_pairs(line, pairs[0]);
+    if (!pairs[0].empty() && pairs[0][0].index == 0) {
+      if (refuses_zero_) fail("found the index 0, but the model's features count from 1");
+      has_zero_ = true;
+    }
+    write_pairs(pairs[0], cells.unquoted);
+    cells.all = {label, std::string_view(cells.unquoted)};
+    return true;
+  }
+
+ private:
+  bool refuses_zero_;
+  bool is_fixed_;
+  mutable std::atomic<bool> has_zero_ = false;
+};
+
+std::unique_ptr<Format> libsvm_for_model(const Schema& trained, std::span<const Record> sample,
+                                         const std::string& source) {
+  const auto column = std::ranges::find_if(trained.header, is_sparse_name);
+  if (column == trained.header.end()) return std::make_unique<Libsvm>(trained, sample, source);
+  // In a LIBSVM file the target comes first, so a model of one knows where its indices start.
+  if (*column == sparse_from_zero && trained.header[0] != trained.target &&
+      !range_of_indices(sample).has_zero) {
+    fail(
+        "{}: the model's columns count from 0, and these may count from 1; if they count from 0, "
+        "add 0:0 to the first row",
+        source);
+  }
+  return std::make_unique<SparseLibsvm>(trained.target, *column, true);
+}
+
+/// True if a member, a marker or a flag needs single columns.
+bool wants_columns(const ReadOptions& options) {
+  std::vector<std::string> named = {options.target, options.group, options.time,
+                                    options.row_weight};
+  for (const auto* columns : {&options.ignore, &options.numbers, &options.text, &options.dates})
+    named.insert(named.end(), columns->begin(), columns->end());
+  const auto is_feature = [](const std::string& name) {
+    return !name.empty() && name != "class" && name != "1" && name != "none";
+  };
+  return options.spellings || !options.missing.empty() || std::ranges::any_of(named, is_feature);
+}
+
 /// The first line with more than a label decides.
 bool starts_like_libsvm(std::span<const Record> lines) {
   for (const Record& record : lines) {
@@ -144,10 +221,15 @@ bool starts_like_libsvm(std::span<const Record> lines) {
 
 }  // namespace
 
-std::unique_ptr<Format> open_libsvm(TextRecords& records, const Schema* trained) {
+std::unique_ptr<Format> open_libsvm(TextRecords& records, const ReadOptions& options,
+                                    const Schema* trained) {
   const std::vector<Record> lines = records.ahead(SIZE_MAX);
   if (!starts_like_libsvm(lines)) return nullptr;
-  if (trained != nullptr) return std::make_unique<Libsvm>(*trained, lines, records.source());
+  if (trained != nullptr) return libsvm_for_model(*trained, lines, records.source());
+  const IndexRange seen = range_of_indices(lines);
+  if (stays_sparse(seen.largest_of_all, lines.size(), seen.values) && !wants_columns(options))
+    return std::make_unique<SparseLibsvm>(
+        "class", seen.has_zero ? sparse_from_zero : sparse_from_one, false);
   auto libsvm = std::make_unique<Libsvm>();
   libsvm->widen(lines);
   return libsvm;

@@ -12,6 +12,7 @@
 #include "data/column_names.hpp"
 #include "data/decimal_marks.hpp"
 #include "data/limits.hpp"
+#include "data/sparse_text.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
@@ -22,7 +23,7 @@ std::unique_ptr<Format> open_text(TextRecords& records, const ReadOptions& optio
                                   const Schema* trained) {
   std::unique_ptr<Format> format = open_json_lines(records, options, trained);
   if (!format) format = open_arff(records);
-  if (!format && !options.separator) format = open_libsvm(records, trained);
+  if (!format && !options.separator) format = open_libsvm(records, options, trained);
   return format ? std::move(format) : open_delimited(records, options, trained);
 }
 
@@ -241,7 +242,12 @@ void TableReader::apply(const ReadOptions& options) {
       field.reason = "set by " + option(flag);
     };
   };
-  for (Field& field : format_->fields) field.form.date_order = options.date_order;
+  for (Field& field : format_->fields) {
+    field.form.date_order = options.date_order;
+    // A cell such as 12:30 is no time there.
+    if (is_sparse_name(field.name) && field.kind == Field::Kind::open)
+      field.kind = Field::Kind::category;
+  }
   each(options.text, force(Field::Kind::category, "text"));
   each(options.numbers, force(Field::Kind::number, "numbers"));
   each(options.dates, force(Field::Kind::date, "dates"));

@@ -13,8 +13,8 @@ inline void refuse_large_table(const TableReader& table, std::size_t rows, const
        rows, table.fields().size(), limits::cells);
 }
 
-/// Members read dense rows. A file of very many columns, nearly all left out of each row, would
-/// take thousands of times its size.
+/// A file of very many columns, nearly all left out of each row, would take thousands of times its
+/// size if each became a column.
 inline void refuse_vast_sparse_table(const TableReader& table, std::span<const Record> batch,
                                      std::size_t rows) {
   // An entry takes some ten bytes, so this is about one cell in a hundred.
@@ -26,8 +26,8 @@ inline void refuse_vast_sparse_table(const TableReader& table, std::span<const R
   if (bytes / batch.size() * columns_per_byte >= columns || rows * columns <= limits::sparse_cells)
     return;
   fail(
-      "{}: about {} sparse rows of {} columns would take {} MB, since tables are held dense; "
-      "bring it under the limit of {} columns, by selecting or hashing them",
+      "{}: about {} sparse rows of {} columns would take {} MB, past the limit of {} such "
+      "columns; a LIBSVM file stays sparse, unless a flag or a member needs its single columns",
       table.records().source(), rows, columns, rows * columns * sizeof(double) / 1'000'000,
       limits::sparse_columns);
 }

@@ -21,7 +21,7 @@ void copy_cells(const moot_table& table, Dataset& data) {
 
 /// The table's columns alone.
 Dataset columns_of_table(const moot_table& table) {
-  Dataset data{.source = table.source, .target_position = table.column_count};
+  Dataset data{.source = table.source};
   for (std::size_t c = 0; c < table.column_count; ++c) {
     const moot_column& given = table.columns[c];
     data.columns.push_back({given.name, given.is_text ? ColumnType::text : ColumnType::number,
@@ -36,6 +36,11 @@ Dataset columns_of_table(const moot_table& table) {
     if (kind == MOOT_ORDERED_TEXT) column.form.order = column.levels;
   }
   copy_cells(table, data);
+  if (const moot_sparse_matrix* matrix = table.sparse) {
+    data.columns.push_back(sparse_column(matrix->name, {matrix->starts, table.rows + 1},
+                                         matrix->indices, matrix->values));
+  }
+  data.target_position = data.columns.size();
   return data;
 }
 

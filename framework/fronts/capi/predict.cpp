@@ -38,17 +38,28 @@ moot_failure* moot_model_degrees(const moot_model* model, const moot_rows* rows,
   });
 }
 
-moot_failure* moot_model_reasons(const moot_model* model, const moot_rows* rows, size_t count,
-                                 size_t* inputs, double* effects) {
+moot_failure* moot_model_reasons_with_words(const moot_model* model, const moot_rows* rows,
+                                            size_t count, size_t* inputs, double* effects,
+                                            moot_buffer* words) {
   return reading(model, [&](const moot::Model& held) {
-    if (count > rows->columns)
-      moot::fail<moot::WrongCall>("the model has only {} columns to give as reasons",
-                                  rows->columns);
-    for (const moot::Reason& reason :
+    const bool has_words = words != nullptr && moot::has_words_as_reasons(held);
+    std::vector<std::string> all;
+    for (moot::Reason& reason :
          moot::find_reasons(held, rows_for(held, *rows), count, held.decision())) {
       *inputs++ = reason.input;
       *effects++ = reason.effect;
+      if (has_words) all.push_back(std::move(reason.words));
     }
+    if (words != nullptr) *words = moot::capi::list_buffer(all);
+  });
+}
+
+moot_failure* moot_model_reasons(const moot_model* model, const moot_rows* rows, size_t count,
+                                 size_t* inputs, double* effects) {
+  if (count <= rows->columns)
+    return moot_model_reasons_with_words(model, rows, count, inputs, effects, nullptr);
+  return moot::capi::attempt([&] {
+    moot::fail<moot::WrongCall>("the model has only {} columns to give as reasons", rows->columns);
   });
 }
 

@@ -133,6 +133,15 @@ enum {
 };
 enum { MOOT_DMY = 1, MOOT_MDY = 2, MOOT_YMD = 3 };
 
+/* Many features, most of them 0, as compressed rows. They become one column of this `name`, which
+ * ends in ":sparse". */
+typedef struct moot_sparse_matrix {
+  const char* name;
+  const int64_t* starts; /* row r has the entries from starts[r] up to starts[r + 1] */
+  const uint32_t* indices;
+  const double* values;
+} moot_sparse_matrix;
+
 typedef struct moot_table {
   size_t size;        /* sizeof(moot_table) */
   const char* source; /* names the data in messages */
@@ -146,7 +155,8 @@ typedef struct moot_table {
   const uint8_t* column_kinds; /* null, or for each column 0 or one of the kinds above */
   const double* row_weights;   /* null, or how many times each row counts */
   int32_t label_type;
-  int32_t date_order; /* for untyped texts */
+  int32_t date_order;               /* for untyped texts */
+  const moot_sparse_matrix* sparse; /* null, or a column that follows the others */
 } moot_table;
 
 /* The columns of a stream of Apache Arrow's C interface, which it releases. The table has no target
@@ -293,6 +303,12 @@ moot_failure* moot_model_degrees(const moot_model* model, const moot_rows* rows,
  * moot/host/reasons.hpp. */
 moot_failure* moot_model_reasons(const moot_model* model, const moot_rows* rows, size_t count,
                                  size_t* inputs, double* effects);
+/* The same, with the lesser of `count` and the number of inputs as the matrices' width. `words`
+ * gets a list with an item for each reason, or none if the model has no free text or sparse column.
+ */
+moot_failure* moot_model_reasons_with_words(const moot_model* model, const moot_rows* rows,
+                                            size_t count, size_t* inputs, double* effects,
+                                            moot_buffer* words);
 
 /* DecisionOptions in moot/host/decision.hpp describes the fields. Null leaves one as it is saved.
  */

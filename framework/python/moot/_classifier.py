@@ -23,7 +23,8 @@ from ._host import Adjustments, FilePath, system_keys
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._parts import Parts
-from ._table import as_table, is_frame, is_sparse, require_same_order
+from ._sparse import is_one_matrix, is_sparse
+from ._table import as_table, is_frame, require_same_order
 from ._times import as_times
 from ._weights import ClassWeight, as_row_weights, class_weight_texts, warn_if_weights
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 Self = TypeVar("Self", bound="Classifier")
 
-# A sparse matrix is scored in parts of this many cells.
+# A sparse matrix that must be made dense is scored in parts of this many cells.
 _DENSE_CELLS = 10_000_000
 
 
@@ -158,6 +159,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if (
             is_sparse(X)
             and X.ndim == 2
+            and not is_one_matrix(self._fitted.features)
             and X.shape[0] > (step := 1 + _DENSE_CELLS // max(1, X.shape[1]))
         ):
             rows = X.tocsr()
@@ -219,18 +221,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def reasons(self, X: Any, count: int = 3) -> "pandas.DataFrame":
         """As ``moot predict --reasons``: ``reason_<i>``, the columns that most moved each row's
-        answer, and ``effect_<i>``, by how much they raised its probability."""
+        answer, and ``effect_<i>``, by how much they raised its probability. For free text,
+        ``words_<i>`` has the words that did."""
         import pandas
 
         check_is_fitted(self)
         fitted = self._fitted
         fitted.refuse_python_members("reasons")
         with jobs(self.n_jobs):
-            inputs, effects = fitted.model.reasons(fitted.block(X), count)
+            inputs, effects, words = fitted.model.reasons(fitted.block(X), count)
         names = np.array(fitted.model.inputs, dtype=object)
         columns: dict[str, Any] = {}
         for i in range(inputs.shape[1]):
             columns |= {f"reason_{i + 1}": names[inputs[:, i]], f"effect_{i + 1}": effects[:, i]}
+            if words:
+                columns[f"words_{i + 1}"] = words[i :: inputs.shape[1]]
         return pandas.DataFrame(columns, index=X.index if is_frame(X) else None)
 
     def explain(self, X: Any) -> "pandas.DataFrame":
@@ -367,7 +372,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         order = np.argsort(labels)
         self._order = None if (np.diff(order) == 1).all() else order
         self.classes_: NDArray[Any] = labels[order]
-        self.n_features_in_ = len(fitted.features)
+        self.n_features_in_ = fitted.width or len(fitted.features)
         self.__dict__.pop("feature_names_in_", None)
         if fitted.named:
             self.feature_names_in_ = np.array(fitted.features, dtype=object)

@@ -12,6 +12,7 @@ from ._cells import Cells, Doubles, infer
 from ._host import Adjustments, Dataset, date_order_number
 from ._labels import Labels, label_type_of
 from ._members import Member, member_columns
+from ._sparse import described_matrix, is_sparse
 from ._table import Table
 
 
@@ -22,6 +23,8 @@ class Column(NamedTuple):
 
 
 def columns_of(table: Table, members: list[Member]) -> dict[str, Column]:
+    if is_sparse(table.data):
+        return {table.names[0]: Column(Cells(table.data), keep=True)}
     columns = {}
     for name, cells in table.columns().items():
         keep = table.is_numeric_array or table.declares_categories(name, cells)
@@ -45,6 +48,10 @@ class Extras(NamedTuple):
 
 def described_table(source: str, columns: dict[str, Column], rows: int) -> c.Table:
     """The columns alone, without labels. It keeps alive the cells that it points to."""
+    for name, (cells, _) in columns.items():
+        if is_sparse(cells.values):
+            matrix = described_matrix(name, cells.values)
+            return c.Table(ctypes.sizeof(c.Table), c.encode(source), rows, sparse=matrix)
     # Strides that are no whole number of doubles, or run backwards, need a copy.
     arrays = [column.cells.values for column in columns.values()]
     arrays = [a if a.flags.aligned and a.strides[0] >= 0 else a.copy() for a in arrays]

@@ -18,6 +18,7 @@ from ._library import BadInput, WrongCall, encode
 from ._members import Member, refuse_model_file
 from ._model import Block, Model
 from ._parts import Parts
+from ._sparse import is_one_matrix, is_sparse
 from ._table import Table, as_table, conform, has_default_names, is_frame
 from ._training import Training
 
@@ -29,6 +30,8 @@ class Fitted:
     dtypes: Mapping[str, Any] = {}
     # Of a loaded model, the columns of its training table, of which it may read only some.
     header: Sequence[str] = ()
+    # The columns of the sparse matrix that it was fitted on, if it was.
+    width = 0
 
     def __init__(self, model: Model, features: list[str], named: bool, members: list[Member]):
         self.model = model
@@ -55,6 +58,7 @@ class Fitted:
     ) -> "Fitted":
         parts = Parts()
         system, members = make_system(description, settings, parts), parts.members
+        table = table.dense() if parts.has_classifiers() or system.needs_spellings() else table
         columns = columns_of(table, members)
         given = [*labels.distinct, *classes]
         check_classes(members, given)
@@ -66,6 +70,7 @@ class Fitted:
         if any(isinstance(label, str) for label in given):
             fitted.labels = list(fitted.model.classes)
         fitted.adopt(given)
+        fitted.width = table.data.shape[1] if is_sparse(table.data) else 0
         fitted.dtypes = table.dtypes() if members else {}
         return fitted
 
@@ -80,7 +85,9 @@ class Fitted:
             raise
         inputs, header = set(model.inputs), model.header()
         features = [name for name in header if name in inputs]
-        fitted = Fitted(model, features, not has_default_names(header), [])
+        fitted = Fitted(
+            model, features, not (has_default_names(header) or is_one_matrix(header)), []
+        )
         fitted.header = header
         return fitted
 
@@ -111,11 +118,15 @@ class Fitted:
         ):
             return Block(X)
         table = as_table(X)
+        if self.width and table.data.shape[1] != self.width:
+            raise BadInput(f"X has {table.data.shape[1]} features, but the model has {self.width}")
         if len(table.names) == len(self.header) > len(self.features):
             table = conform(table, list(self.header), self.named, self.model.inputs)
             table = table.select(self.features)
         else:
             table = conform(table, self.features, self.named, self.model.inputs)
+        if is_sparse(table.data):
+            return self.model.bind(described_table("X", columns_of(table, []), len(table)))
         if self.direct and table.is_numeric_array:
             return Block(np.require(table.data, _DOUBLE, ["C", "A"]))
         if len(table) == 1 and not self.members and (row := self._plain_row(table)):

@@ -91,6 +91,10 @@ class Column(ctypes.Structure):
 DATES, UNTYPED, DURATIONS, ORDERED = range(1, 5)
 
 
+class SparseMatrix(ctypes.Structure):
+    _fields_ = [("name", c_char_p), *((name, c_void_p) for name in ("starts", "indices", "values"))]
+
+
 class Table(ctypes.Structure):
     _fields_ = [
         ("size", c_size_t),
@@ -106,6 +110,7 @@ class Table(ctypes.Structure):
         ("row_weights", c_void_p),
         ("label_type", c_int32),
         ("date_order", c_int32),
+        ("sparse", POINTER(SparseMatrix)),
     ]
 
 
@@ -295,7 +300,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_warn_of_inputs": [_HANDLE, _ROWS, c_char_p, c_size_t],
     "model_explain": [_HANDLE, _ROWS, _ARRAY, _ARRAY, _ARRAY, _ARRAY],
     "model_degrees": [_HANDLE, _ROWS, _ARRAY],
-    "model_reasons": [_HANDLE, _ROWS, c_size_t, _ARRAY, _ARRAY],
+    "model_reasons_with_words": [_HANDLE, _ROWS, c_size_t, _ARRAY, _ARRAY, _OUT],
     "model_decide": [_HANDLE, POINTER(Decision), _ARRAY, c_size_t, c_size_t, _ARRAY, _ARRAY],
     "model_update": [_HANDLE, _ROWS, Texts, _ARRAY],
     "stream_create": [_HANDLE, POINTER(StreamOptions), _NEW],

@@ -144,13 +144,14 @@ class Model(Handle):
         call(lib.moot_model_warn_of_inputs, self, rows, b"X", 1)
         return made
 
-    def reasons(self, block: Block, count: int) -> tuple[NDArray[np.uintp], Doubles]:
-        """Rows x reasons: places among the inputs, and effects."""
-        shape = (len(block.values), min(whole_number("count", count, 1), len(self.inputs)))
-        inputs, effects = np.empty(shape, np.uintp), np.empty(shape)
+    def reasons(self, block: Block, count: int) -> tuple[NDArray[np.uintp], Doubles, list[str]]:
+        """Rows x reasons: places among the inputs, effects, and in one list any words."""
+        count = whole_number("count", count, 1)
+        shape = (len(block.values), min(count, len(self.inputs)))
+        inputs, effects, words = np.empty(shape, np.uintp), np.empty(shape), c.Buffer()
         arrays = (inputs.ctypes.data, effects.ctypes.data)
-        call_long(lib.moot_model_reasons, self, self.rows(block), shape[1], *arrays)
-        return inputs, effects
+        call_long(lib.moot_model_reasons_with_words, self, self.rows(block), count, *arrays, words)
+        return inputs, effects, c.take_list(words)
 
     def decide(
         self,

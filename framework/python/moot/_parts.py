@@ -34,6 +34,10 @@ class Parts:
     # Each definition's key, and the objects whose ids are in it.
     _known: dict[Any, tuple[Definition, Any]] = field(default_factory=dict)
 
+    def has_classifiers(self) -> bool:
+        """True if a classifier written in Python, which reads only dense rows, is among them."""
+        return bool(self.members) or any(d.kind == "classifier" for d in self.definitions)
+
     def note(self, table: Table, labels: Iterable[Any]) -> None:
         """Of data that the systems will be fitted on."""
         if self.definitions:

@@ -64,6 +64,7 @@ class Reading:
         if self.file_options != FileOptions(date_order=self.file_options.date_order):
             raise WrongCall(f"{name}: is in memory, so the options for reading files do not apply")
         table, labels, extras, folds = self._split(name, source, self.target)
+        table = table.dense() if parts.has_classifiers() or spellings else table
         check_classes(members, labels.distinct)
         parts.note(table, labels.distinct)
         how = self._adjustments()

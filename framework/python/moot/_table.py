@@ -11,9 +11,7 @@ import numpy as np
 from ._arrow import ArrowColumns, read_arrow
 from ._host import match_columns
 from ._library import BadInput
-
-# The library's limit on a training table, which it holds dense.
-_MOST_CELLS = 500_000_000
+from ._sparse import FROM_ZERO, as_dense, as_rows, is_one_matrix, is_sparse, stays_sparse
 
 
 def is_frame(data: Any) -> bool:
@@ -23,10 +21,6 @@ def is_frame(data: Any) -> bool:
 
 def is_arrow(data: Any) -> bool:
     return hasattr(data, "__arrow_c_stream__") and not is_frame(data)
-
-
-def is_sparse(data: Any) -> bool:
-    return hasattr(data, "toarray")
 
 
 def default_names(width: int) -> list[str]:
@@ -45,8 +39,8 @@ def name_of(label: Any) -> str:
 
 @dataclass
 class Table:
-    """`data` is a 2-D array, a data frame or Arrow's columns. It is `named` if it came with names
-    that are texts, and `keyed` if it came with any."""
+    """`data` is a 2-D array, a data frame, Arrow's columns, or a sparse matrix as one column. It is
+    `named` if it came with names that are texts, and `keyed` if it came with any."""
 
     data: Any
     names: list[str]
@@ -54,7 +48,10 @@ class Table:
     keyed: bool = False
 
     def __len__(self) -> int:
-        return len(self.data)
+        return int(self.data.shape[0])
+
+    def dense(self) -> "Table":
+        return as_table(as_dense(self.data)) if is_sparse(self.data) else self
 
     @property
     def is_numeric_array(self) -> bool:
@@ -89,8 +86,10 @@ class Table:
 def as_table(X: Any) -> Table:
     if hasattr(X, "map_partitions"):
         raise TypeError("a Dask frame can only be scored; pass X.compute() or a sample of it")
+    if is_sparse(X) and stays_sparse(X):
+        return Table(as_rows(X), [FROM_ZERO], named=False)
     if is_sparse(X):
-        X = _as_dense(X)
+        X = as_dense(X)
     elif is_arrow(X):
         columns = read_arrow(X)
         return Table(columns, _distinct(columns.names), named=True, keyed=True)
@@ -150,15 +149,6 @@ def _distinct(names: list[str]) -> list[str]:
     return names
 
 
-def _as_dense(X: Any) -> Any:
-    if np.prod(X.shape, dtype=float) > _MOST_CELLS:
-        raise BadInput(
-            f"X is sparse with the shape {X.shape}, but tables are held dense, with at most "
-            f"{_MOST_CELLS} cells; select or hash its columns, or reduce them with TruncatedSVD"
-        )
-    return X.toarray()
-
-
 def _as_array(X: Any) -> Any:
     if isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(np.float64 if X.dtype.kind in "biuf" else object), np.nan)
@@ -190,6 +180,11 @@ def _matched_by_key(table: Table, names: list[str], needed: Collection[str]) -> 
 
 def conform(table: Table, names: list[str], named: bool, needed: Collection[str]) -> Table:
     """The columns of training: by name if both tables have names, else by position."""
+    if is_one_matrix(names) and is_sparse(table.data):
+        return Table(table.data, names, named)
+    if is_one_matrix(names) and names[0] not in table.names:
+        return Table(as_rows(np.asarray(table.data, np.float64)), names, named)
+    table = table.dense()
     if named and table.named:
         wanted = {*needed, *table.names}
         return table.select([name for name in names if name in wanted], names)

@@ -13,6 +13,8 @@ std::string kind_of_feature(const ColumnInfo& feature, const std::string& column
   if (!feature.name.starts_with(column)) return feature.name;
   const std::string rest = feature.name.substr(column.size());
   if (rest.starts_with('=') || feature.name.starts_with(column + ":code=")) return "indicators";
+  if (rest.find(":svd") != rest.npos) return "components";
+  if (feature.is_sparse()) return rest.empty() ? "sparse features" : "n-grams";
   if (rest.starts_with(":word=")) return "words";
   if (rest.ends_with(":missing")) return "gap flag";
   if (rest.empty()) return feature.levels ? "category" : "number";
@@ -63,7 +65,7 @@ std::vector<std::string> features_by_input(const Encoder& encoder) {
   for (std::size_t c = 0; c < inputs.size(); ++c) {
     std::vector<std::string> parts;
     for (const auto& [kind, count] : kinds[c]) {
-      const bool is_counted = kind == "indicators" || kind == "words";
+      const bool is_counted = kind == "indicators" || kind == "words" || kind == "components";
       parts.push_back(is_counted ? fmt::format("{} {}", count,
                                                kind.substr(0, kind.size() - (count == 1 ? 1 : 0)))
                                  : kind);

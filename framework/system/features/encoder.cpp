@@ -26,6 +26,17 @@ void transfer_profile(Archive& archive, Schema::Input& input,
 
 }  // namespace
 
+TableShape Encoder::shape_for(const TeamEntry& entry, std::size_t frame, std::size_t rows,
+                              std::size_t classes) const {
+  const std::span<const ColumnInfo> inputs(columns.all().data(), columns.feature_columns());
+  TableShape shape{rows, columns_of(frame).size(), classes};
+  for (const ColumnInfo& column : inputs)
+    shape.sparse_features += entry.takes_sparse() ? column.width : 0;
+  shape.is_dense = std::ranges::none_of(inputs, &ColumnInfo::becomes_sparse);
+  shape.is_all_text = !shape.is_dense && std::ranges::all_of(inputs, &ColumnInfo::has_phrases);
+  return shape;
+}
+
 Preparation& Encoder::add_preparation(SharedPreparation wanted, const InstanceSetup& setup) {
   wanted.fitted = std::make_shared<Preparation>(wanted.transforms.steps(), setup, wanted.seed,
                                                 columns.all(), wanted.inputs);
@@ -51,13 +62,14 @@ FramedRows Encoder::encode(const Rows& rows, std::size_t classes, FrameBuffers& 
   }
   const RowRange all{0, rows.count};
   Frame& source = buffers.frames[columns_frame];
-  columns.encode(rows, schema, source, buffers.codes, unseen);
+  buffers.sparse.clear();
+  columns.encode(rows, schema, source, buffers.codes, buffers.sparse, unseen);
   for (std::size_t p = 0; p < preparations.size(); ++p) {
     if (!preparations[p].is_read) continue;
     const Preparation& preparation = *preparations[p].fitted;
     std::vector<double>& cells = buffers.features[p];
     cells.resize(rows.count * preparation.width());
-    preparation.apply(source, all, classes, cells.data());
+    preparation.apply(source, all, classes, cells.data(), buffers.sparse);
     buffers.frames[1 + p] = {cells.data(), nullptr, preparation.width()};
   }
   return {buffers.frames.data(), all};

@@ -28,6 +28,7 @@ struct FrameBuffers {
   std::vector<double> codes;
   /// The cells of frame 1 + p are at place p.
   std::vector<std::vector<double>> features;
+  SparseStore sparse;
   std::vector<Frame> frames;
 };
 
@@ -52,6 +53,10 @@ struct Encoder {
   [[nodiscard]] const std::vector<ColumnInfo>& columns_of(std::size_t frame) const {
     return frame == columns_frame ? columns.all() : preparations[frame - 1].fitted->columns();
   }
+
+  /// The features are counted in that frame.
+  [[nodiscard]] TableShape shape_for(const TeamEntry& entry, std::size_t frame, std::size_t rows,
+                                     std::size_t classes) const;
 
   /// Adds the preparation of the next frame, which is then to be fitted or loaded.
   Preparation& add_preparation(SharedPreparation wanted, const InstanceSetup& setup);

@@ -6,6 +6,7 @@
 // gathers it.
 #pragma once
 
+#include "data/sparse_store.hpp"
 #include "system/features/gather.hpp"
 #include "system/runtime/training.hpp"
 
@@ -36,14 +37,20 @@ class Preparation {
               std::span<const ColumnInfo> frame_columns, std::span<const std::uint32_t> chosen);
 
   /// False if no step would take any of the chosen columns.
+  static bool takes_any(std::span<const TransformStep> steps,
+                        std::span<const ColumnInfo> frame_columns,
+                        std::span<const std::uint32_t> chosen);
+  /// True also if there is free text among them, which a preparation drops.
   static bool would_change(std::span<const TransformStep> steps,
                            std::span<const ColumnInfo> frame_columns,
                            std::span<const std::uint32_t> chosen);
 
   /// The labels, the groups and the weights are one for each of `rows`; only the groups may be
-  /// absent. Returns the result for those rows, cross-fitted where a transform does that.
+  /// absent. Returns the result for those rows, cross-fitted where a transform does that. Here
+  /// and in apply(), `store` gets the memory behind the sparse cells of the result.
   std::vector<double> fit(const Frame& frame, RowRange rows, std::span<const std::int32_t> labels,
-                          std::span<const std::int32_t> groups, std::span<const double> weights);
+                          std::span<const std::int32_t> groups, std::span<const double> weights,
+                          SparseStore& store);
 
   [[nodiscard]] const std::vector<ColumnInfo>& columns() const { return columns_; }
   /// For each column of the result, the frame's column that it is made from.
@@ -51,8 +58,9 @@ class Preparation {
   [[nodiscard]] std::size_t width() const { return columns_.size(); }
 
   /// Writes rows x width() cells.
-  void apply(const Frame& frame, const RowRange& rows, std::size_t classes, double* out) const {
-    if (width() > 0) run(frame, rows, classes, {}, out);
+  void apply(const Frame& frame, const RowRange& rows, std::size_t classes, double* out,
+             SparseStore& store) const {
+    if (width() > 0) run(frame, rows, classes, {}, out, store);
   }
   [[nodiscard]] bool learns() const;
   /// Teaches the online transforms the frame's first row.
@@ -71,6 +79,8 @@ class Preparation {
     std::size_t offset;
     /// True if every output must simply be finite.
     bool is_plain;
+    /// False if later stages replace all its outputs.
+    bool is_in_result;
   };
 
   /// Creates a stage for each step that has columns to take, and has `learn` fit or load it.
@@ -80,12 +90,15 @@ class Preparation {
   void list_outputs(Stage& stage, const std::vector<std::size_t>& taken);
   /// 0 if no stage learns.
   [[nodiscard]] std::size_t stages_to_last_learner() const;
-  void apply_stage(const Stage& stage, const Buffers& buffers, std::size_t classes,
-                   double* out) const;
-  static void check_outputs(const Stage& stage, std::span<const double> cells);
+  void apply_stage(const Stage& stage, const Buffers& buffers, std::size_t classes, double* out,
+                   SparseStore& store) const;
+  /// `own` has all that the stage has stored while it wrote the cells.
+  static void check_outputs(const Stage& stage, std::span<const double> cells,
+                            const SparseStore& own);
+  static moot_sparse_store writer_to(SparseStore& store);
   /// `known` is empty, or has for each stage null or its outputs on these rows.
   void run(const Frame& frame, const RowRange& rows, std::size_t classes,
-           std::span<const double* const> known, double* out) const;
+           std::span<const double* const> known, double* out, SparseStore& store) const;
 
   std::span<const TransformStep> steps_;
   InstanceSetup setup_;

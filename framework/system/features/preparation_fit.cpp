@@ -20,18 +20,25 @@ bool takes(const TransformStep& step, const ColumnInfo& column) {
 
 struct ListedOutputs {
   std::size_t inputs;
+  bool may_be_sparse;
   std::vector<ColumnInfo> columns;
   /// Each column's source, as in moot_column_info.source.
   std::vector<std::size_t> sources;
 
   void add(const moot_column_info& given) {
-    if (given.name == nullptr || given.type > MOOT_DATE_COLUMN || given.source > inputs) {
+    const bool is_sparse = given.type == MOOT_SPARSE_COLUMN;
+    if (given.name == nullptr || (given.type > MOOT_DATE_COLUMN && !is_sparse) ||
+        given.source > inputs) {
       fail("an output needs a name, a type other than text, and a source among the inputs");
     }
+    if (is_sparse && (!may_be_sparse || given.width > limits::sparse_features))
+      fail("a sparse output needs gives_sparse, and a width of at most {}",
+           limits::sparse_features);
     if (columns.size() == limits::features)
       fail("gives more than the limit of {} features", limits::features);
     ColumnInfo& column =
         columns.emplace_back(ColumnInfo{given.name, given.type, given.has_gaps != 0});
+    if (is_sparse) column.width = given.width;
     if (given.type == MOOT_CATEGORY_COLUMN) {
       column.levels = std::make_shared<Levels>(
           std::vector<std::string>(given.levels, given.levels + given.level_count));
@@ -64,13 +71,19 @@ Preparation::Preparation(std::span<const TransformStep> steps, InstanceSetup set
   for (const std::uint32_t column : chosen) places_.push_back({0, column});
 }
 
+bool Preparation::takes_any(std::span<const TransformStep> steps,
+                            std::span<const ColumnInfo> frame_columns,
+                            std::span<const std::uint32_t> chosen) {
+  return std::ranges::any_of(chosen, [&](std::uint32_t c) {
+    return std::ranges::any_of(steps, [&](auto& step) { return takes(step, frame_columns[c]); });
+  });
+}
+
 bool Preparation::would_change(std::span<const TransformStep> steps,
                                std::span<const ColumnInfo> frame_columns,
                                std::span<const std::uint32_t> chosen) {
-  return std::ranges::any_of(chosen, [&](std::uint32_t c) {
-    return frame_columns[c].type == MOOT_TEXT_COLUMN ||
-           std::ranges::any_of(steps, [&](auto& step) { return takes(step, frame_columns[c]); });
-  });
+  const auto is_text = [&](std::uint32_t c) { return frame_columns[c].type == MOOT_TEXT_COLUMN; };
+  return std::ranges::any_of(chosen, is_text) || takes_any(steps, frame_columns, chosen);
 }
 
 void Preparation::build(const std::function<void(Stage&)>& learn,
@@ -111,12 +124,14 @@ void Preparation::build(const std::function<void(Stage&)>& learn,
   result_ = Gather(places_, widths, false);
   for (std::size_t s = 0; s < stages_.size(); ++s) {
     if (stages_[s].outputs.size() == stage_columns_ && result_.is_whole(1 + s)) only_stage_ = s;
+    stages_[s].is_in_result = result_.reads(1 + s);
   }
 }
 
 /// An output takes the place of the input that it is made from. Those made from several come last.
 void Preparation::list_outputs(Stage& stage, const std::vector<std::size_t>& taken) {
-  ListedOutputs outputs{taken.size()};
+  ListedOutputs outputs{taken.size(),
+                        (stage.transform->component().transform.flags & MOOT_GIVES_SPARSE) != 0};
   const moot_column_list list{
       &outputs, [](void* context, const moot_column_info* column, moot_error* error) {
         return detail::guarded(error, [&] {
@@ -164,9 +179,10 @@ void Preparation::list_outputs(Stage& stage, const std::vector<std::size_t>& tak
 std::vector<double> Preparation::fit(const Frame& frame, RowRange rows,
                                      std::span<const std::int32_t> labels,
                                      std::span<const std::int32_t> groups,
-                                     std::span<const double> weights) {
+                                     std::span<const double> weights, SparseStore& store) {
   const std::size_t classes = setup_.classes.size();
   std::vector<std::vector<double>> kept(steps_.size());
+  std::vector<SparseStore> kept_stores(steps_.size());
   const auto kept_from = [&](std::size_t first) {
     std::vector<const double*> known(stages_.size());
     for (std::size_t s = 0; s < known.size(); ++s) {
@@ -178,7 +194,7 @@ std::vector<double> Preparation::fit(const Frame& frame, RowRange rows,
     kept[s].resize(rows.count * stages_[s].outputs.size());
     parallel_chunks(rows.count, rows_per_block, [&](std::size_t first, std::size_t count) {
       apply_stage(stages_[s], {frame, rows.part(first, count), kept_from(first).data()}, classes,
-                  kept[s].data() + first * stages_[s].outputs.size());
+                  kept[s].data() + first * stages_[s].outputs.size(), kept_stores[s]);
     });
   };
   const auto with_training = [&](const Stage& stage, const auto& use) {
@@ -207,10 +223,15 @@ std::vector<double> Preparation::fit(const Frame& frame, RowRange rows,
     if ((table.flags & MOOT_USES_LABELS) == 0 || table.apply_training == nullptr) return;
     std::vector<double>& cells = kept[stages_.size()];
     cells.resize(rows.count * stage.outputs.size());
-    with_training(stage, [&](const moot_training* training) {
-      stage.transform->call(table.apply_training, training, stage.outputs.size(), cells.data());
+    const moot_sparse_store writer = writer_to(kept_stores[stages_.size()]);
+    with_training(stage, [&](const moot_training* given) {
+      moot_rows storing = *given->rows;
+      storing.store = &writer;
+      moot_training training = *given;
+      training.rows = &storing;
+      stage.transform->call(table.apply_training, &training, stage.outputs.size(), cells.data());
     });
-    check_outputs(stage, cells);
+    check_outputs(stage, cells, kept_stores[stages_.size()]);
   };
   build(fit_stage, cross_fit);
 
@@ -218,8 +239,11 @@ std::vector<double> Preparation::fit(const Frame& frame, RowRange rows,
   parallel_chunks(result.empty() ? 0 : rows.count, rows_per_block,
                   [&](std::size_t first, std::size_t count) {
                     run(frame, rows.part(first, count), classes, kept_from(first),
-                        result.data() + first * width());
+                        result.data() + first * width(), store);
                   });
+  for (std::size_t s = 0; s < stages_.size(); ++s) {
+    if (stages_[s].is_in_result) store.take(kept_stores[s]);
+  }
   return result;
 }
 

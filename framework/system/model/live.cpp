@@ -10,7 +10,8 @@ namespace {
 /// The same columns, and no features: a live system has no measures to read them.
 Encoder columns_alone(const Team& fitted, const SystemSpec& live) {
   Encoder encoder{fitted.encoder.schema, fitted.encoder.columns};
-  encoder.add_preparation({}, {&live, fitted.classes}).fit({}, {}, {}, {}, {});
+  SparseStore unused;
+  encoder.add_preparation({}, {&live, fitted.classes}).fit({}, {}, {}, {}, {}, unused);
   return encoder;
 }
 
@@ -18,7 +19,8 @@ Learners awaited_members(const SystemSpec& live, const Team& fitted) {
   Learners learners;
   for (const TeamEntry& entry : live.team) {
     if (entry.first_member <= live.fitted_members) continue;
-    const bool is_skipped = entry.skip.applies(0, fitted.features(), fitted.classes.size());
+    const bool is_skipped = entry.skip.applies(
+        fitted.encoder.shape_for(entry, features_frame, 0, fitted.classes.size()));
     const std::size_t count = entry.boost ? 1 : entry.count;
     for (std::size_t i = 0; i < count; ++i) {
       learners.push_back(std::make_shared<AbsentMembers>(

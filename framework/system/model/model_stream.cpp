@@ -11,7 +11,7 @@ namespace moot {
 namespace {
 
 void remember_columns(const Frame& row, const TypedColumns& columns, Pending& pending) {
-  pending.values.assign(row.values, row.values + row.width);
+  columns.copy_to_keep(row.values, pending.values);
   pending.texts.resize(row.width);
   for (std::size_t c = 0; c < row.width; ++c) {
     const bool has_text =

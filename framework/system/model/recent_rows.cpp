@@ -39,12 +39,13 @@ Dataset RecentRows::dataset(std::size_t count, bool adapts) const {
                .label_type = schema.label_type};
   for (std::size_t c = 0; c < infos.size(); ++c) {
     const Schema::Input& input = schema.inputs[c];
-    data.columns.push_back({.name = input.name,
-                            .type = input.type,
-                            .values = std::vector(count, std::nan("")),
-                            .is_date = input.is_date,
-                            .form = input.form,
-                            .is_free_text = infos[c].type == MOOT_TEXT_COLUMN && !input.is_late});
+    data.columns.push_back(
+        {.name = input.name,
+         .type = input.type,
+         .values = std::vector(count, std::nan("")),
+         .is_date = input.is_date,
+         .form = input.form,
+         .is_free_text = infos[c].holds_text() && !infos[c].levels && !input.is_late});
   }
 
   std::vector<std::unordered_map<std::string_view, std::size_t>> codes(infos.size());

@@ -109,7 +109,9 @@ void Renewal::start_from(const WeightedRows& training, double weight_scale) {
   const std::vector<double> weights = latest.fit_weights();
   BoundRows bound(data, team_.encoder.schema, rows);
   new_inputs_.start_from(bound.rows());
-  const Frame frame = team_.encoder.columns.encode(bound);
+  SparseStore store;
+  const Frame frame = team_.encoder.columns.encode(bound, store);
+  std::vector<double> values;
   std::vector<std::string> texts(frame.width);
   for (std::size_t r = 0; r < rows.size(); ++r) {
     for (std::size_t c = 0; c < frame.width && frame.texts != nullptr; ++c) {
@@ -118,8 +120,9 @@ void Renewal::start_from(const WeightedRows& training, double weight_scale) {
     }
     const double weight = weights.empty() ? 1 : weights[r] * weight_scale;
     if (weight == 0) continue;
-    recent_.add({frame.values + r * frame.width, frame.width}, texts,
-                find_class(team_.classes, data.classes[data.labels[rows[r]]]), weight);
+    team_.encoder.columns.copy_to_keep(frame.values + r * frame.width, values);
+    recent_.add(values, texts, find_class(team_.classes, data.classes[data.labels[rows[r]]]),
+                weight);
   }
   rows_ = training_rows_ = recent_.rows().size();
 }

@@ -174,7 +174,7 @@ class LimitedFit {
 
   /// Replaces the model. Where that takes far longer than was planned, the model so far stands.
   bool complete(const System& system, FittedTeam team, bool in_haste) try {
-    constexpr double grace = 0.18;
+    constexpr double grace = 0.13;
     const Alarm alarm(model_ ? time_left() + grace * limit_.seconds : HUGE_VAL, nullptr);
     const CallScope timed({.stop = alarm.flag()});
     const System limited = with_repeats(system, team.late_entries);

@@ -65,7 +65,9 @@ PredictionTable::PredictionTable(const Model& model, const std::vector<std::stri
       shown_classes_(std::min(shown_classes, team_of(model).named_classes())),
       explains_(explains),
       rule_(std::move(rule)),
-      reasons_(std::min(reasons, model.schema().inputs.size())) {
+      reasons_wanted_(reasons),
+      reasons_(std::min(reasons, model.schema().inputs.size())),
+      shows_words_(reasons > 0 && has_words_as_reasons(model)) {
   using enum OutputColumn::Type;
   const OutputColumn::Type label = label_column_type(model);
   const std::span<const std::string> shown(model.classes().data(), shown_classes_);
@@ -78,6 +80,7 @@ PredictionTable::PredictionTable(const Model& model, const std::vector<std::stri
   for (std::size_t i = 1; i <= reasons_; ++i) {
     columns.push_back({"reason_" + std::to_string(i), text});
     columns.push_back({"effect_" + std::to_string(i), real});
+    if (shows_words_) columns.push_back({"words_" + std::to_string(i), text});
   }
   for (std::size_t m = 1; explains && m <= model.members(); ++m) {
     columns.push_back({"vote_" + std::to_string(m), label});
@@ -103,8 +106,10 @@ void PredictionTable::row(std::string& out, std::span<const std::string> carried
   cells.text(answer ? classes[*answer] : std::string_view());
   for (const double probability : probabilities.first(shown_classes_)) cells.number(probability);
   if (rule_.gives_sets()) cells.text(set_text(rule_, probabilities, classes));
-  for (const Reason& reason : reasons.subspan(row * reasons_, reasons_))
+  for (const Reason& reason : reasons.subspan(row * reasons_, reasons_)) {
     cells.text(model_.schema().inputs[reason.input].name).number(reason.effect);
+    if (shows_words_) cells.text(reason.words);
+  }
   const std::size_t members = explains_ ? model_.members() : 0;
   for (std::size_t i = row * members; i < (row + 1) * members; ++i) {
     cells.text(outputs.votes[i] < 0 ? std::string_view() : classes[outputs.votes[i]]);

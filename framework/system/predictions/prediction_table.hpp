@@ -29,8 +29,8 @@ std::string set_text(const DecisionRule& rule, std::span<const double> probabili
                      const std::vector<std::string>& classes);
 
 /// Columns: those carried from the input, `prediction`, `p_<label>`..., any `set`, any
-/// `reason_<i>` and `effect_<i>`, and if it explains, each member's `vote_<i>`, `confidence_<i>`
-/// and `weight_<i>`, and then its `member_<i>_<label>`...
+/// `reason_<i>`, `effect_<i>` and `words_<i>`, and if it explains, each member's `vote_<i>`,
+/// `confidence_<i>` and `weight_<i>`, and then its `member_<i>_<label>`...
 class PredictionTable {
  public:
   /// A class past the `shown_classes`, or one that the model gains later, can be the prediction,
@@ -42,7 +42,7 @@ class PredictionTable {
   [[nodiscard]] bool explains() const { return explains_; }
   /// Finds the reasons of all the rows, to hand to row().
   [[nodiscard]] std::vector<Reason> reasons(const Rows& rows) const {
-    return find_reasons(model_, rows, reasons_, rule_);
+    return find_reasons(model_, rows, reasons_wanted_, rule_);
   }
 
   /// Appends the bytes of row `row` of `outputs`, which are for the model's present classes.
@@ -55,7 +55,10 @@ class PredictionTable {
   std::size_t shown_classes_;
   bool explains_;
   DecisionRule rule_;
+  /// A row has fewer reasons than are wanted if the model has fewer columns, but not fewer words.
+  std::size_t reasons_wanted_;
   std::size_t reasons_;
+  bool shows_words_;
 };
 
 }  // namespace moot

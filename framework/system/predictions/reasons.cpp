@@ -5,6 +5,7 @@
 #include "core/base/parallel.hpp"
 #include "system/model/model_parts.hpp"
 #include "system/predictions/row_copy.hpp"
+#include "system/predictions/telling_words.hpp"
 
 namespace moot {
 namespace {
@@ -14,13 +15,15 @@ void add_effects(const Model& model, const Rows& rows, std::size_t column,
                  std::span<const std::size_t> explained, std::span<const double> probabilities,
                  Matrix<Reason> effects) {
   // A model of format 1 knows no typical cells, and fills a missing one in its own way.
+  // No text is typical, so one is held against none.
   static const std::vector<TypicalCells::Cell> missing = {{std::nan(""), "", 1}};
   const auto& known = typical_cells_of(model).of_input;
   const bool is_text = model.schema().inputs[column].type == ColumnType::text;
   const std::size_t classes = model.classes().size();
   RowCopy changed(model.schema());
   std::vector<std::pair<std::size_t, double>> row_and_share;
-  for (const TypicalCells::Cell& typical : known.empty() ? missing : known[column]) {
+  for (const TypicalCells::Cell& typical :
+       known.empty() || has_words(model, column) ? missing : known[column]) {
     for (std::size_t r = 0; r < rows.count; ++r) {
       const RowCopy::Cell own = changed.cell_of(rows, r, column);
       if (is_text ? typical.text == (own.text ? own.text : "") : typical.value == own.value)
@@ -45,6 +48,7 @@ std::vector<Reason> find_reasons(const Model& model, const Rows& rows, std::size
   constexpr std::size_t cells_at_once = std::size_t{1} << 17;
   const std::size_t width = model.schema().inputs.size();
   const std::size_t classes = model.classes().size();
+  const std::size_t words = has_words_as_reasons(model) ? count : 0;
   count = std::min(count, width);
   std::vector<Reason> reasons;
   const std::size_t step = 1 + cells_at_once / (width + classes);
@@ -69,6 +73,12 @@ std::vector<Reason> find_reasons(const Model& model, const Rows& rows, std::size
       });
       reasons.insert(reasons.end(), own.begin(), own.begin() + count);
     }
+    parallel_for(words > 0 ? part.count * count : 0, [&](std::size_t i) {
+      const std::size_t r = i / count;
+      Reason& reason = reasons[first * count + i];
+      reason.words = telling_words(model, slice(part, width, r, 1), reason, explained[r],
+                                   probabilities[r * classes + explained[r]], words);
+    });
   }
   return reasons;
 }

@@ -28,13 +28,15 @@ ClassifierLearner::ClassifierLearner(MemberPlan plan, const LearnerContext& cont
   create_transforms(context);
   if (transforms_) archive(*transforms_);
   // Whatever the file says, no classifier may get cells of a kind that it does not expect.
-  if (plan_.entry->input() == MOOT_PREPARED_INPUT) {
-    const auto& offered = context.encoder.columns_of(plan_.frame);
-    const auto is_feature = [&](std::uint32_t input) { return offered[input].is_feature(); };
-    archive.require(transforms_
-                        ? std::ranges::all_of(transforms_->columns(), &ColumnInfo::is_feature)
-                        : std::ranges::all_of(plan_.inputs, is_feature));
-  }
+  const auto is_expected = [&](const ColumnInfo& column) {
+    return column.is_sparse() ? plan_.entry->takes_sparse()
+                              : column.is_feature() || plan_.entry->input() != MOOT_PREPARED_INPUT;
+  };
+  const auto& offered = context.encoder.columns_of(plan_.frame);
+  archive.require(transforms_ ? std::ranges::all_of(transforms_->columns(), is_expected)
+                              : std::ranges::all_of(plan_.inputs, [&](std::uint32_t input) {
+                                  return is_expected(offered[input]);
+                                }));
   create_classifier(context);
   archive(*classifier_);
   tabulate_answers();
@@ -90,14 +92,16 @@ void ClassifierLearner::fit_behind_transforms(const FitRows& rows,
   const std::vector<std::int32_t> labels = picked(set.labels(), used);
   const SplitRule rule = set.source().rule.part(used);
   const std::vector<double> used_weights = picked(weights, used);
+  SparseStore store;
   const std::vector<double> features =
-      transforms_->fit(frame, RowRange::of(used), labels, rule.groups, used_weights);
+      transforms_->fit(frame, RowRange::of(used), labels, rule.groups, used_weights, store);
   create_classifier(set.context());
 
   const RowNumbers held = rows_to_watch(rows);
   const std::size_t width = transforms_->width();
   std::vector<double> held_features(held.size() * width);
-  if (!held.empty()) transforms_->apply(frame, RowRange::of(held), classes, held_features.data());
+  if (!held.empty())
+    transforms_->apply(frame, RowRange::of(held), classes, held_features.data(), store);
   const std::vector<std::int32_t> held_labels = picked(set.labels(), held);
   const std::vector<double> held_weights = set.weights_of(held);
   const TrainingView watched(
@@ -188,7 +192,8 @@ template <class Use>
   if (!transforms_)
     return use(RowsView(input.frames[plan_.frame], columns_, input.rows, shape_.classes).abi);
   const Scratch<double> features(input.rows.count * transforms_->width());
-  transforms_->apply(input.frames[plan_.frame], input.rows, shape_.classes, features.data());
+  SparseStore store;
+  transforms_->apply(input.frames[plan_.frame], input.rows, shape_.classes, features.data(), store);
   use(moot_rows{sizeof(moot_rows), input.rows.count, transforms_->width(), shape_.classes,
                 features.data()});
 }

@@ -30,7 +30,9 @@ void MemberPlan::state(Archive& archive) {
 void MemberPlan::check(const Archive& archive, const Encoder& encoder) const {
   archive.require(frame < encoder.frames() && !inputs.empty() &&
                   std::ranges::max(inputs) < encoder.columns_of(frame).size());
-  archive.require(!entry->reads_raw_columns() ||
+  const bool is_reduced = entry->input() == MOOT_RAW_INPUT && !entry->system &&
+                          transforms.list != nullptr && transforms.list->name == entry->reduction();
+  archive.require(!entry->reads_raw_columns() || is_reduced ||
                   (frame == columns_frame && transforms.steps().empty()));
 }
 

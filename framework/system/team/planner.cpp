@@ -16,9 +16,25 @@ bool prepare_alike(const SharedPreparation& a, const SharedPreparation& b) {
          std::ranges::equal(a.transforms.steps(), b.transforms.steps(), is_same_step);
 }
 
+/// The cells of some rows, with the indices and values of each sparse one in its place.
+std::vector<double> spelled_out(std::span<const double> cells,
+                                std::span<const ColumnInfo> columns) {
+  std::vector<double> numbers;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (!columns[i % columns.size()].is_sparse()) {
+      numbers.push_back(cells[i]);
+      continue;
+    }
+    const SparseCell features = SparseCell::in(cells[i]);
+    numbers.insert(numbers.end(), features.indices.begin(), features.indices.end());
+    numbers.insert(numbers.end(), features.values.begin(), features.values.end());
+  }
+  return numbers;
+}
+
 /// Members draw among the table's columns, and get all the features that a column has become. This
 /// lists those features for each choice that has any. A feature that is made from several columns
-/// is a choice of its own.
+/// is a choice of its own, as is each number that a sparse column has become.
 std::vector<std::vector<std::uint32_t>> features_of_choices(
     const Encoder& encoder, std::size_t frame, std::span<const std::uint32_t> choices) {
   const std::size_t inputs = encoder.schema.inputs.size();
@@ -28,7 +44,14 @@ std::vector<std::vector<std::uint32_t>> features_of_choices(
         frame == columns_frame ? c : encoder.preparations[frame - 1].fitted->origins()[c];
     (origin == Preparation::many_origins ? by_input.emplace_back() : by_input[origin]).push_back(c);
   }
-  std::vector<std::vector<std::uint32_t>> groups = picked(by_input, choices);
+  std::vector<std::vector<std::uint32_t>> groups;
+  for (const std::uint32_t choice : choices) {
+    if (!encoder.columns.all()[choice].is_sparse()) {
+      groups.push_back(by_input[choice]);
+      continue;
+    }
+    for (const std::uint32_t feature : by_input[choice]) groups.push_back({feature});
+  }
   groups.insert(groups.end(), by_input.begin() + inputs, by_input.end());
   std::erase(groups, std::vector<std::uint32_t>());
   return groups;
@@ -52,8 +75,8 @@ std::size_t Planner::default_frame() {
 }
 
 bool Planner::skips(const TeamEntry& entry) {
-  return entry.skip.applies(data_.main_set().rows(),
-                            data_.encoder.columns_of(default_frame()).size(), data_.classes.size());
+  return entry.skip.applies(data_.encoder.shape_for(entry, default_frame(), data_.main_set().rows(),
+                                                    data_.classes.size()));
 }
 
 /// Only an instance can tell, since it depends on the parameters.
@@ -66,14 +89,31 @@ bool Planner::learns_online(const TeamEntry& entry) const {
 
 const TransformList* Planner::list_for(const TeamEntry& entry,
                                        std::span<const std::uint32_t> choices) const {
-  if (entry.transforms || entry.input() != MOOT_PREPARED_INPUT) return entry.transforms.get();
-  const auto is_wide = [&](std::uint32_t c) {
-    return data_.encoder.columns.all()[c].level_count() > wide_column_levels;
+  if (entry.transforms) return entry.transforms.get();
+  const auto has = [&](const auto& test) {
+    return std::ranges::any_of(choices,
+                               [&](auto c) { return test(data_.encoder.columns.all()[c]); });
   };
-  const char* name = default_lists::plain;
-  if (entry.is_trained_here() && std::ranges::any_of(choices, is_wide)) name = default_lists::wide;
-  if (entry.adapts && learns_online(entry)) name = default_lists::running;
-  return system_.transform_lists.at(name).get();
+  const auto named = [&](const char* name) -> const TransformList* {
+    const auto found = system_.transform_lists.find(name);
+    return found != system_.transform_lists.end() ? found->second.get() : nullptr;
+  };
+  const bool has_sparse = has(std::mem_fn(&ColumnInfo::is_sparse));
+  if (entry.input() != MOOT_PREPARED_INPUT)
+    return has_sparse && !entry.takes_sparse() ? named(entry.reduction()) : nullptr;
+
+  if (entry.takes_sparse() && has(std::mem_fn(&ColumnInfo::becomes_sparse)) &&
+      named(default_lists::sparse)) {
+    return named(!learns_online(entry) ? default_lists::sparse
+                 : entry.adapts        ? default_lists::running_sparse
+                                       : default_lists::online_sparse);
+  }
+  const auto is_wide = [](const ColumnInfo& column) {
+    return column.level_count() > wide_column_levels || column.is_sparse();
+  };
+  return named(entry.adapts && learns_online(entry)      ? default_lists::running
+               : entry.is_trained_here() && has(is_wide) ? default_lists::wide
+                                                         : default_lists::plain);
 }
 
 /// A transform does not say whether it uses its seed. So it is fitted on a few rows under two.
@@ -85,8 +125,11 @@ bool Planner::is_random(const SharedPreparation& preparation) const {
   const auto outputs_under = [&](std::uint64_t seed) {
     Preparation trial(preparation.transforms.steps(), set.context().instance_setup(), seed,
                       data_.encoder.columns.all(), preparation.inputs);
-    return trial.fit(set.frame(columns_frame), RowRange::of(rows), picked(set.labels(), rows), {},
-                     std::vector(rows.size(), 1.0));
+    SparseStore store;
+    const std::vector<double> cells =
+        trial.fit(set.frame(columns_frame), RowRange::of(rows), picked(set.labels(), rows), {},
+                  std::vector(rows.size(), 1.0), store);
+    return spelled_out(cells, trial.columns());
   };
   const auto is_same_cell = [](double a, double b) {
     return a == b || (std::isnan(a) && std::isnan(b));
@@ -113,7 +156,11 @@ void Planner::share_transforms(MemberPlan& plan, const std::vector<std::uint32_t
   plan.transforms = {list, 0, list->steps.size()};
   const SharedPreparation wanted{
       {list, 0, list->shareable()}, shared_seed(1 + (&entry - system_.team.data())), choices};
-  if (wanted.transforms.steps().empty()) return;
+  // A frame has no texts, which the member's own transforms may need. So none is made for nothing.
+  if (!Preparation::takes_any(wanted.transforms.steps(), data_.encoder.columns.all(), choices)) {
+    plan.transforms.first = wanted.transforms.end < list->steps.size() ? wanted.transforms.end : 0;
+    return;
+  }
   const std::vector<SharedPreparation>& known = data_.encoder.preparations;
   const auto alike = std::ranges::find_if(
       known, [&](const SharedPreparation& earlier) { return prepare_alike(earlier, wanted); });

@@ -18,7 +18,7 @@ class Planner {
 
   /// The frame of the default preparation, which is fitted when it is first asked for.
   std::size_t default_frame();
-  /// True if the table exceeds a limit of the entry's `skip`.
+  /// True if the entry's `skip` applies to the table.
   bool skips(const TeamEntry& entry);
   /// The plans for each of the entry's learners. A plan depends on no fold, so that what its copies
   /// show is true of the final member too.

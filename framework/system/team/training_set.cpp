@@ -31,7 +31,7 @@ TrainingSet::TrainingSet(const LearnerContext& context, WeightedRows rows, Bound
   for (const std::string& label : source_.data->classes)
     class_of.push_back(find_class(context.classes, label));
   for (std::int32_t& label : labels_) label = class_of[label];
-  frames_.push_back(context.encoder.columns.encode(bound_));
+  frames_.push_back(context.encoder.columns.encode(bound_, sparse_));
 }
 
 void TrainingSet::add_frame(std::vector<double> cells, std::size_t width) {
@@ -44,12 +44,14 @@ void TrainingSet::fit_frame(Preparation& preparation) {
   const std::vector<std::int32_t>& groups = source_.rule.groups;
   const std::vector<double> weights = weighed(std::vector(rows(), 1.0));
   if (std::ranges::count(weights, 0.0) == 0) {
-    std::vector<double> cells = preparation.fit(source, {0, rows()}, labels_, groups, weights);
+    std::vector<double> cells =
+        preparation.fit(source, {0, rows()}, labels_, groups, weights, sparse_);
     return add_frame(std::move(cells), preparation.width());
   }
   const RowNumbers used = rows_with_weight(weights);
+  SparseStore unused;
   preparation.fit(source, RowRange::of(used), picked(labels_, used), picked(groups, used),
-                  picked(weights, used));
+                  picked(weights, used), unused);
   apply_frames();
 }
 
@@ -61,7 +63,7 @@ void TrainingSet::apply_frames() {
     std::vector<double> cells(rows() * width);
     parallel_chunks(rows(), rows_per_task, [&](std::size_t first, std::size_t count) {
       preparation.apply(frames_[columns_frame], {first, count}, context_.classes.size(),
-                        cells.data() + first * width);
+                        cells.data() + first * width, sparse_);
     });
     add_frame(std::move(cells), width);
   }

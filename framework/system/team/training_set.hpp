@@ -56,6 +56,7 @@ class TrainingSet {
 
   BoundRows bound_;
   std::vector<std::vector<double>> features_;
+  SparseStore sparse_;
   std::vector<Frame> frames_;
   mutable std::deque<SharedWork> shared_work_;
 };

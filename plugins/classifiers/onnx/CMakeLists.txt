@@ -1,4 +1,5 @@
-# The optional onnx classifier. It needs only ONNX Runtime's headers to build, and opens the library
+# The optional onnx classifier and embed transform.
+# The plugin needs only ONNX Runtime's headers to build, and opens the library
 # when a system uses it. The prefix stays out of CMAKE_PREFIX_PATH, where a conda environment's
 # other libraries would be taken for the system's.
 set(MOOT_ONNXRUNTIME_ROOT "$ENV{MOOT_ONNXRUNTIME_ROOT}" CACHE PATH "Where ONNX Runtime is installed")
@@ -16,8 +17,9 @@ if(NOT onnx_library)
   set(onnx_library "")
 endif()
 
-moot_bundled_plugin(onnx plugin.cpp inputs.cpp outputs.cpp runtime.cpp)
+moot_bundled_plugin(onnx plugin.cpp inputs.cpp outputs.cpp runtime.cpp word_pieces.cpp)
 target_include_directories(moot-onnx SYSTEM PRIVATE ${onnx_headers})
 target_compile_definitions(moot-onnx PRIVATE
   ORT_API_MANUAL_INIT MOOT_ONNXRUNTIME_LIBRARY="${onnx_library}")
-target_link_libraries(moot-onnx PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(moot-onnx PRIVATE
+  nlohmann_json::nlohmann_json PkgConfig::MOOT_UTF8PROC ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 // A model trained elsewhere, as an ONNX graph.
 #include <algorithm>
 
+#include "classifiers/onnx/embed.hpp"
 #include "classifiers/onnx/inputs.hpp"
 #include "classifiers/onnx/outputs.hpp"
 
@@ -106,4 +107,4 @@ class Graph {
 
 }  // namespace moot::onnx
 
-MOOT_PLUGIN(moot::classifier<moot::onnx::Graph>())
+MOOT_PLUGIN(moot::classifier<moot::onnx::Graph>(), moot::transform<moot::onnx::Embed>())

@@ -6,6 +6,7 @@
 //   static constexpr bool repeats_drawn_rows = true;   with it: rows drawn twice still come twice
 //   static constexpr bool needs_spellings = true;   raw numbers also as written, in Input::text()
 //   static constexpr bool relative_degrees = true;  if their sum means nothing, as with counts
+//   static constexpr bool takes_sparse = true;      else sparse columns are reduced to numbers
 //   static constexpr InputKind input;               prepared if absent
 //   std::optional<std::string_view> claim(std::string_view column) const;
 //       for claimed input: the class that ends the name, or an empty view, if the column is its own
@@ -69,6 +70,9 @@ struct ClassifierTables {
     }
     if constexpr (requires { T::needs_spellings; }) {
       if (T::needs_spellings) made.flags |= MOOT_NEEDS_SPELLINGS;
+    }
+    if constexpr (requires { T::takes_sparse; }) {
+      if (T::takes_sparse) made.flags |= MOOT_TAKES_SPARSE;
     }
     if constexpr (requires { T::relative_degrees; }) {
       if (T::relative_degrees) made.flags |= MOOT_RELATIVE_DEGREES;

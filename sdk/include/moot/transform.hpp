@@ -7,6 +7,7 @@
 //   void fit(const Training&);                      there may be no rows; the weights may differ
 //   static constexpr InputType takes[];             numbers and dates if absent
 //   static constexpr bool takes_gaps = true;        else the host fills missing numbers first
+//   static constexpr bool gives_sparse = true;      to fill sparse outputs by Input::store()
 //   bool keeps_input(std::size_t input) const;      true if its outputs are added to that input
 //   static constexpr bool uses_labels = true;       it is then fitted anew for each member and fold
 //   void apply_training(const Training&, Matrix<double> cells) const;
@@ -37,7 +38,8 @@ inline void add_column(const moot_column_list& list, const InputColumn& column) 
                               column.has_gaps ? 1U : 0U,
                               levels.size(),
                               levels.data(),
-                              column.source ? *column.source + 1 : 0};
+                              column.source ? *column.source + 1 : 0,
+                              column.width};
   call(list.add, list.context, &info);
 }
 
@@ -67,6 +69,9 @@ struct TransformTables {
     }
     if constexpr (requires { T::takes_gaps; }) {
       if (T::takes_gaps) made.flags |= MOOT_TAKES_GAPS;
+    }
+    if constexpr (requires { T::gives_sparse; }) {
+      if (T::gives_sparse) made.flags |= MOOT_GIVES_SPARSE;
     }
     if constexpr (requires { T::uses_labels; }) {
       if (T::uses_labels) made.flags |= MOOT_USES_LABELS;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -88,6 +89,11 @@ struct Column {
     std::vector<double> cells;
   } spellings;
 };
+
+/// Many features, most of them 0, as one column. Its name must end in ":sparse". Row r has the
+/// entries from starts[r] up to starts[r + 1].
+Column sparse_column(const std::string& name, std::span<const std::int64_t> starts,
+                     const std::uint32_t* indices, const double* values);
 
 struct Dataset;
 

@@ -1,4 +1,4 @@
-/* The rows that calls carry. Every matrix is row-major and dense. Classes count from 0. */
+/* The rows that calls carry. Every matrix is row-major. Classes count from 0. */
 #ifndef MOOT_ABI_DATA_H
 #define MOOT_ABI_DATA_H
 
@@ -9,7 +9,11 @@ enum {
   MOOT_NUMBER_COLUMN = 0,
   MOOT_CATEGORY_COLUMN = 1, /* a code: an index into the column's levels, or MOOT_UNSEEN */
   MOOT_DATE_COLUMN = 2,     /* seconds since 1970 began in UTC */
-  MOOT_TEXT_COLUMN = 3      /* always NaN; the cell is in moot_rows.texts */
+  MOOT_TEXT_COLUMN = 3,     /* always NaN; the cell is in moot_rows.texts */
+  /* Since 1.2. Many features, most of them 0. The cell's eight bytes are not a number but a
+   * `const moot_sparse_cell*`, which is null if all are 0. Only components that ask for such
+   * columns get them. */
+  MOOT_SPARSE_COLUMN = 4
 };
 enum { MOOT_UNSEEN = -1 }; /* a category that training did not have */
 
@@ -23,7 +27,24 @@ typedef struct moot_column_info {
   const char* const* levels;
   /* Of a transform's output: the input that it is made from, counted from 1; 0 for several. */
   size_t source;
+  size_t width; /* Since 1.2. Of a sparse column: every index is below it. */
 } moot_column_info;
+
+/* Since 1.2. The features of one sparse cell that are not 0. They come in no order, and the values
+ * of an index that comes twice add up. It lasts as long as the rows that hold it. */
+typedef struct moot_sparse_cell {
+  size_t count;
+  const uint32_t* indices;
+  const float* values; /* finite */
+} moot_sparse_cell;
+
+/* Since 1.2. Where a transform puts its sparse outputs. Use it only from the thread that received
+ * it. `add` copies the features, and writes what stands for them to one of the output cells. */
+typedef struct moot_sparse_store {
+  void* context;
+  moot_status (*add)(void* context, const moot_sparse_cell* features, double* cell,
+                     moot_error* error);
+} moot_sparse_store;
 
 /* The input of a classifier or a transform. */
 typedef struct moot_rows {
@@ -38,6 +59,8 @@ typedef struct moot_rows {
   /* Since 1.1. How many times the data says that each row counts; null if once. In a fit, these are
    * already part of moot_training.weights. */
   const double* row_weights;
+  /* Since 1.2. Null, but in apply and apply_training of a transform. */
+  const moot_sparse_store* store;
 } moot_rows;
 
 /* Work that the members of a team can share, such as sorting the features. */

@@ -22,7 +22,10 @@ enum {
   MOOT_REPEATS_DRAWN_ROWS = 32,
   /* For raw input: moot_rows.texts also has the cells of number columns as they were written,
    * where that is known. */
-  MOOT_NEEDS_SPELLINGS = 64
+  MOOT_NEEDS_SPELLINGS = 64,
+  /* Since 1.2. Some of its inputs may be sparse columns. Without it, the host reduces each of those
+   * to a few numbers. */
+  MOOT_TAKES_SPARSE = 128
 };
 
 typedef struct moot_classifier {
@@ -53,7 +56,8 @@ enum {
   /* Without it, moot_training.labels is null. With it, the host fits the transform anew for each
    * member and fold, on the rows that the member trains on. */
   MOOT_USES_LABELS = 1,
-  MOOT_TAKES_GAPS = 2 /* without it, the host first fills the gaps of numbers and dates */
+  MOOT_TAKES_GAPS = 2,  /* without it, the host first fills the gaps of numbers and dates */
+  MOOT_GIVES_SPARSE = 4 /* Since 1.2. Some of its outputs may be sparse columns. */
 };
 
 /* Use it only from the thread that received it. `add` copies the column. */
@@ -63,7 +67,8 @@ typedef struct moot_column_list {
 } moot_column_list;
 
 /* Since 1.1. A transform is given the columns of the types that it takes, and its outputs replace
- * them. An output is a finite number, a date or a category code, or NaN where gaps are allowed. */
+ * them. An output is a finite number, a date, a category code or a sparse cell, or NaN where
+ * gaps are allowed. */
 typedef struct moot_transform {
   size_t size;
   uint32_t types; /* the bit 1 << type for each type of column that it takes */

@@ -32,6 +32,8 @@ typedef struct moot_parameter {
   uint32_t high_bound;
   double low; /* for numbers, also those in a list */
   double high;
+  /* Since 1.2. For a file: null, or an earlier text parameter that names the folder it is in. */
+  const char* folder;
 } moot_parameter;
 
 /* A validated value. `type` is exactly one of the types. */

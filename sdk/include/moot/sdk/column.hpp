@@ -17,7 +17,9 @@ enum class InputType : std::uint32_t {
   /// A cell is the seconds since 1970 began in UTC.
   date = MOOT_DATE_COLUMN,
   /// A cell is in Input::text().
-  text = MOOT_TEXT_COLUMN
+  text = MOOT_TEXT_COLUMN,
+  /// A cell holds many features, most of them 0; see sdk/sparse.hpp.
+  sparse = MOOT_SPARSE_COLUMN
 };
 
 struct InputColumn {
@@ -28,6 +30,8 @@ struct InputColumn {
   /// Whether a number or a date may be NaN, for a missing cell. A category always may.
   bool has_gaps = false;
   std::vector<std::string> levels{};
+  /// Of a sparse column: every index is below it.
+  std::size_t width = 0;
 };
 
 namespace detail {
@@ -39,7 +43,8 @@ inline std::vector<InputColumn> columns_of(const moot_column_info* const* given,
   for (std::size_t c = 0; c < count; ++c) {
     const moot_column_info& info = *given[c];
     columns.push_back({info.name, c, InputType{info.type}, info.has_gaps != 0,
-                       std::vector<std::string>(info.levels, info.levels + info.level_count)});
+                       std::vector<std::string>(info.levels, info.levels + info.level_count),
+                       MOOT_HAS(moot_column_info, &info, width) ? info.width : 0});
   }
   return columns;
 }

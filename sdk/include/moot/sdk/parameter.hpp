@@ -68,6 +68,11 @@ class Parameter {
     fallback_ = std::move(json_text);
     return *this;
   }
+  /// For a file: it lies in the folder that this earlier text parameter names.
+  Parameter& within(const char* folder) {
+    declared_.folder = folder;
+    return *this;
+  }
   /// Absent by default; ask Setup::has().
   Parameter& optional() { return or_types(MOOT_NULL).defaults_to("null"); }
 

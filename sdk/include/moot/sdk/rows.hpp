@@ -9,6 +9,8 @@
 
 #include "moot/abi/data.h"
 #include "moot/sdk/matrix.hpp"
+#include "moot/sdk/sparse.hpp"
+#include "moot/sdk/status.hpp"
 
 namespace moot {
 
@@ -22,10 +24,25 @@ class Input : public Matrix<const double> {
   explicit Input(const moot_rows* rows)
       : Matrix(rows->values, rows->count, rows->columns),
         texts_(rows->texts),
-        row_weights_(MOOT_HAS(moot_rows, rows, row_weights) ? rows->row_weights : nullptr) {}
+        row_weights_(MOOT_HAS(moot_rows, rows, row_weights) ? rows->row_weights : nullptr),
+        store_(MOOT_HAS(moot_rows, rows, store) ? rows->store : nullptr) {}
   /// Null for a number or a missing cell.
   [[nodiscard]] const char* text(std::size_t row, std::size_t column) const {
     return texts_ == nullptr ? nullptr : texts_[row * columns() + column];
+  }
+  /// For a sparse column.
+  [[nodiscard]] SparseCell sparse(std::size_t row, std::size_t column) const {
+    return SparseCell::in((*this)(row, column));
+  }
+  /// In a transform that gives_sparse: copies the features, and returns the output cell for them.
+  [[nodiscard]] double store(SparseCell features) const {
+    if (store_ == nullptr) throw std::logic_error("sparse cells can be stored only in apply()");
+    if (features.values.size() != features.size())
+      throw std::logic_error("each index needs a value");
+    const moot_sparse_cell given{features.size(), features.indices.data(), features.values.data()};
+    double cell = 0;
+    detail::call(store_->add, store_->context, &given, &cell);
+    return cell;
   }
   /// Whether the data gives its rows weights. In a fit they are part of Training::weights().
   [[nodiscard]] bool weighted() const { return row_weights_ != nullptr; }
@@ -37,6 +54,7 @@ class Input : public Matrix<const double> {
  private:
   const char* const* texts_;
   const double* row_weights_;
+  const moot_sparse_store* store_;
 };
 
 class Training {
