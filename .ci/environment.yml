@@ -30,4 +30,4 @@ dependencies:
       - river
       - huggingface_hub
       - onnxruntime
-      - tokenizers
+      - tokenizers>=1

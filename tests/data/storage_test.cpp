@@ -91,9 +91,11 @@ TEST_CASE("each limit is a refusal") {
   std::string wide;
   for (std::size_t i = 0; i < limits::columns; ++i) wide += "1,";
   CHECK(said(refusal(wide + "p\n" + wide + "q\n")) == has("limit of 200000 columns"));
-  CHECK(said(refusal("1 1:1\n2 99999999999999999999999:1\n")) == has("limit of 200000"));
-  CHECK(said(refusal(lines("1 200000:1\n", 3000, [](int) { return std::string("2 1:1"); }))) ==
-        has("limit of 20000 columns"));
+  CHECK(said(refusal("1 1:1\n2 99999999999999999999999:1\n")) == has("limit of 4294967295"));
+  const ReadOptions as_columns{.ignore = {"x1"}};
+  CHECK(said(refusal("1 1:1\n2 200001:1\n", as_columns)) == has("limit of 200000"));
+  CHECK(said(refusal(lines("1 200000:1\n", 3000, [](int) { return std::string("2 1:1"); }),
+                     as_columns)) == has("limit of 20000 such columns"));
   CHECK(said(refusal(lines("a,class\n", 4000, [](int i) {
           return fmt::format("1,c{}", i / 3);
         }))) == has("limit of 1000 classes"));

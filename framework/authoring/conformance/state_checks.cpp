@@ -104,7 +104,10 @@ void check_damaged_state(const Harness& harness) {
   // A damaged count must not take the machine's memory with it.
   limit_memory_growth(std::size_t{2} << 30);
   const auto loads = [&](const Damage& damage) {
-    next_damage = damage;
+    // The default preparation may have an instance of the same component, with another state.
+    next_damage = [&](std::string& bytes) {
+      if (bytes.size() == size) damage(bytes);
+    };
     bool loaded = false;
     try {
       Model model = Model::from_bytes(file, registry);
