@@ -50,6 +50,14 @@ bool is_as_trained(const Column& column, const Schema::Input& input, bool has_ot
          column.form.notation == input.form.notation && !has_other_markers;
 }
 
+void require_same_width(const Column& column, const Schema::Input& input,
+                        const std::string& source) {
+  const std::size_t given = column.form.matrix_width;
+  const std::size_t trained = input.form.matrix_width;
+  if (given > 0 && trained > 0 && given != trained)
+    fail("{} has {} features, but the model has {}", source, given, trained);
+}
+
 /// The columns of an array are x1, x2 and so on to a model, and 0, 1 and so on to a data frame.
 std::optional<std::size_t> place_by_default_name(
     const std::string& input, const ColumnNames& offered,
@@ -107,6 +115,7 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
       !schema.missing_markers.empty() && schema.missing_markers != data.missing_markers;
   for (std::size_t c = 0; c < width; ++c) {
     const Schema::Input& input = schema.inputs[c];
+    if (columns_[c] != nullptr) require_same_width(*columns_[c], input, data.source);
     if (columns_[c] == nullptr || is_as_trained(*columns_[c], input, has_other_markers)) continue;
     try {
       converted_.push_back(

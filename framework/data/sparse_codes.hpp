@@ -2,7 +2,7 @@
 // So what a classifier keeps follows the values that are stored, however large their indices are.
 #pragma once
 
-#include <unordered_map>
+#include <algorithm>
 
 #include "data/sparse_store.hpp"
 #include "data/sparse_text.hpp"
@@ -12,15 +12,15 @@ namespace moot {
 
 class SparseCodes {
  public:
-  SparseCodes() = default;
-  explicit SparseCodes(std::span<const std::uint32_t> indices) {
-    for (const std::uint32_t index : indices) add(index);
+  /// The indices must rise.
+  explicit SparseCodes(std::vector<std::uint32_t> indices)
+      : indices_(std::move(indices)),
+        shift_(indices_.empty() ? 0 : std::bit_width(indices_.back() / indices_.size()) + 2) {
+    for (std::uint32_t code = 0; code < indices_.size(); ++code)
+      starts_.resize(range_of(indices_[code]) + 1, code);
+    starts_.push_back(indices_.size());
   }
 
-  void add(std::uint32_t index) {
-    if (codes_.try_emplace(index, indices_.size()).second) indices_.push_back(index);
-  }
-  /// In the order of their codes.
   [[nodiscard]] const std::vector<std::uint32_t>& indices() const { return indices_; }
   [[nodiscard]] std::size_t width() const { return indices_.size() + spare_codes; }
 
@@ -28,9 +28,7 @@ class SparseCodes {
     const Scratch<std::uint32_t> codes(pairs.size());
     const Scratch<float> values(pairs.size());
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      const auto known = codes_.find(pairs[i].index);
-      codes[i] =
-          known != codes_.end() ? known->second : indices_.size() + pairs[i].index % spare_codes;
+      codes[i] = code_of(pairs[i].index);
       values[i] = pairs[i].value;
     }
     return store.add({codes, values});
@@ -41,8 +39,21 @@ class SparseCodes {
   /// prime.
   static constexpr std::size_t spare_codes = 131'071;
 
+  [[nodiscard]] std::size_t range_of(std::uint64_t index) const { return index >> shift_; }
+
+  [[nodiscard]] std::uint32_t code_of(std::uint32_t index) const {
+    if (const std::size_t range = range_of(index); range + 1 < starts_.size()) {
+      const auto end = indices_.begin() + starts_[range + 1];
+      const auto found = std::lower_bound(indices_.begin() + starts_[range], end, index);
+      if (found != end && *found == index) return found - indices_.begin();
+    }
+    return indices_.size() + index % spare_codes;
+  }
+
   std::vector<std::uint32_t> indices_;
-  std::unordered_map<std::uint32_t, std::uint32_t> codes_;
+  /// A search keeps to one range of 2^shift_ indices. This has the first code of each, and the end.
+  std::size_t shift_;
+  std::vector<std::uint32_t> starts_;
 };
 
 }  // namespace moot

@@ -56,10 +56,12 @@ void write_pairs(std::span<const SparsePair> pairs, std::string& text) {
   }
 }
 
-Column sparse_column(const std::string& name, std::span<const std::int64_t> starts,
-                     const std::uint32_t* indices, const double* values) {
+Column sparse_column(const std::string& name, std::size_t width,
+                     std::span<const std::int64_t> starts, const std::uint32_t* indices,
+                     const double* values) {
   if (!is_sparse_name(name)) fail<WrongCall>("the name of a sparse column must end in :sparse");
   Column column{name, ColumnType::text};
+  column.form.matrix_width = width;
   std::vector<SparsePair> pairs;
   std::string text;
   for (std::size_t r = 0; r + 1 < starts.size(); ++r) {

@@ -69,13 +69,24 @@ bool has_phrases(const Rows& rows, std::size_t place, std::size_t width) {
 
 std::shared_ptr<SparseCodes> codes_in_use(const ColumnInfo& column, const Rows& rows,
                                           std::size_t place, std::size_t width) {
-  auto codes = std::make_shared<SparseCodes>();
+  std::vector<std::uint32_t> indices;
+  std::size_t distinct = 0;
+  const auto merge = [&] {
+    std::sort(indices.begin() + distinct, indices.end());
+    std::inplace_merge(indices.begin(), indices.begin() + distinct, indices.end());
+    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+    distinct = indices.size();
+  };
   std::vector<SparsePair> pairs;
   for (std::size_t r = 0; r < rows.count && rows.texts != nullptr; ++r) {
-    if (const char* text = rows.texts[r * width + place]) read_pairs_of(column.name, text, pairs);
-    for (const SparsePair& pair : pairs) codes->add(pair.index);
+    const char* text = rows.texts[r * width + place];
+    read_pairs_of(column.name, text != nullptr ? text : "", pairs);
+    for (const SparsePair& pair : pairs) indices.push_back(pair.index);
+    if (indices.size() > 2 * distinct + 100'000) merge();
   }
-  return codes;
+  merge();
+  indices.shrink_to_fit();
+  return std::make_shared<SparseCodes>(std::move(indices));
 }
 
 }  // namespace
@@ -225,6 +236,7 @@ void TypedColumns::state(Archive& archive, const Schema& schema) {
       std::vector<std::uint32_t> indices;
       if (!archive.loading()) indices = sparse_codes_.at(c)->indices();
       archive(indices);
+      archive.require(std::ranges::adjacent_find(indices, std::greater_equal()) == indices.end());
       if (archive.loading()) make_sparse(c, std::make_shared<SparseCodes>(indices));
     }
     if (!archive.loading()) continue;

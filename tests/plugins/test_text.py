@@ -289,3 +289,15 @@ def test_no_label_leaks_into_the_evidence_of_sparse_noise(moot):
     y = np.random.default_rng(1).permutation(y)
     found = sparse_answers(moot, {"type": "gbdt", "trees": 10, "patience": 0}, x, y, 750)
     assert log_loss(y[750:], found) < np.log(2) + 0.03
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_file_that_counts_from_the_other_start_is_refused_without_an_index_zero(moot, start):
+    x, y = counts(2000)
+    training = "1 0:1\n" * (start == 0) + libsvm(x[:1000], y[:1000])
+    moot("fit", moot.write("s.json", alone("logistic")), moot.write("a.svm", training), "-o", "m")
+    moot("predict", "m", moot.write("b.svm", libsvm(x[1000:], y[1000:])))
+    moved = x[1000:, 1:] if start == 1 else sparse.hstack([np.zeros((1000, 1)), x[1000:]]).tocsr()
+    moved = moved[moved[:, 0].toarray().ravel() == 0]
+    message = moot.fails("predict", "m", moot.write("c.svm", libsvm(moved, y[: moved.shape[0]])))
+    assert f"may count from {1 - start}" in message

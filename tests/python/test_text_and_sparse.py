@@ -52,8 +52,9 @@ def test_a_wide_matrix_gives_the_model_of_its_libsvm_file(cli):
     model.save(cli.folder / "python.moot")
     assert np.array_equal(Table(cli("predict", "python.moot", "a.svm")).numbers("p_"), expected)
     assert "may count from 1" in cli.fails("predict", "python.moot", cli.write("b.svm", "0 4:1\n"))
-    with pytest.raises(moot.BadInput, match="5000 features"):
-        model.predict(x[:, 1:])
+    for fitted in model, moot.Classifier.load(cli.folder / "python.moot"):
+        with pytest.raises(moot.BadInput, match="5000 features, but the model has 5001"):
+            fitted.predict(x[:, 1:])
 
 
 def test_a_model_of_a_file_that_counts_from_one_reads_the_matrix_of_that_file(cli):
@@ -151,3 +152,18 @@ def test_a_model_holds_its_encoder_and_another_tokenizer_is_refused(cli):
     shutil.rmtree(cli.folder / "encoder")
     assert "no file encoder/onnx/model.onnx" in cli.fails("fit", "s.json", rows, "-o", "other")
     assert Table(cli("predict", "m", rows))["prediction"] == list(y)
+
+
+def test_embed_reads_short_texts_that_recur_as_categories(tmp_path):
+    need_onnx_plugin()
+    need("onnx")
+    write_tiny_encoder(tmp_path / "encoder", PRAISE + BLAME)
+    texts = [f"{word} {number}" for word in PRAISE + BLAME for number in range(8)] * 5
+    X, y = need("pandas").DataFrame({"text": texts}), np.repeat([0, 1], 24).tolist() * 5
+    entry = {
+        "classifier": "lda",
+        "transforms": [{"type": "embed", "folder": f"{tmp_path}/encoder"}],
+    }
+    model = moot.Classifier({"team": [entry], "aggregator": "mean"}).fit(X, y)
+    with pytest.warns(match="unseen"):
+        assert model.score(X + "00", y) == 1

@@ -59,7 +59,11 @@ std::string Resolver::find_file(const JsonPlace& place, const std::string& folde
     std::error_code failure;
     if (std::filesystem::is_regular_file(directory / name, failure)) return directory / name;
   }
-  place.refuse(fmt::format("no file {}", (directories.front() / name).string()));
+  // A setting's file is looked for in the working directory too, which is where its user expects
+  // it.
+  const bool may_be_here = std::ranges::count(directories, std::filesystem::path()) > 0;
+  place.refuse(
+      fmt::format("no file {}", may_be_here ? name : (directories.front() / name).string()));
 }
 
 Value Resolver::value(const JsonPlace& place, const Declaration& declared,

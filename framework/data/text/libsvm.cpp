@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/base/fail.hpp"
+#include "data/drift.hpp"
 #include "data/limits.hpp"
 #include "data/sparse_text.hpp"
 #include "data/text/format.hpp"
@@ -179,19 +180,43 @@ class SparseLibsvm : public Format {
   mutable std::atomic<bool> has_zero_ = false;
 };
 
+/// Whether the rows would be like those of training if their indices were moved by that much.
+bool fit_profile(const Schema::Input& input, std::span<const Record> sample, std::int32_t move) {
+  ColumnTally tally;
+  std::vector<SparsePair> pairs;
+  std::string text;
+  for (const Record& record : sample) try {
+      std::string_view line = trimmed(before_comment(record.text));
+      if (line.empty()) continue;
+      take_label(line);
+      read_pairs(line, pairs);
+      for (SparsePair& pair : pairs) pair.index += move;
+      write_pairs(pairs, text);
+      input.profile->count(NAN, text.c_str(), tally);
+    } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): reported in its turn
+    }
+  return !shift_of(input, tally).is_shifted;
+}
+
+/// A file with no index 0 may count from 0 or from 1. The model's profile can often tell.
+void require_same_start(const Schema::Input& input, std::span<const Record> sample,
+                        const std::string& source) {
+  if (!input.profile || range_of_indices(sample).has_zero) return;
+  const int start = input.name == sparse_from_zero ? 0 : 1;
+  const bool fits = fit_profile(input, sample, 0);
+  const bool fits_moved = fit_profile(input, sample, start == 0 ? -1 : 1);
+  // No file has shown where the indices of a matrix start, so there it takes evidence to go on.
+  if (input.form.matrix_width > 0 ? fits && !fits_moved : fits || !fits_moved) return;
+  fail("{}: the model's indices count from {}, and these may count from {}{}", source, start,
+       1 - start, start == 0 ? "; if they count from 0, add 0:0 to the first row" : "");
+}
+
 std::unique_ptr<Format> libsvm_for_model(const Schema& trained, std::span<const Record> sample,
                                          const std::string& source) {
-  const auto column = std::ranges::find_if(trained.header, is_sparse_name);
-  if (column == trained.header.end()) return std::make_unique<Libsvm>(trained, sample, source);
-  // In a LIBSVM file the target comes first, so a model of one knows where its indices start.
-  if (*column == sparse_from_zero && trained.header[0] != trained.target &&
-      !range_of_indices(sample).has_zero) {
-    fail(
-        "{}: the model's columns count from 0, and these may count from 1; if they count from 0, "
-        "add 0:0 to the first row",
-        source);
-  }
-  return std::make_unique<SparseLibsvm>(trained.target, *column, true);
+  const auto input = std::ranges::find_if(trained.inputs, is_sparse_name, &Schema::Input::name);
+  if (input == trained.inputs.end()) return std::make_unique<Libsvm>(trained, sample, source);
+  require_same_start(*input, sample, source);
+  return std::make_unique<SparseLibsvm>(trained.target, input->name, true);
 }
 
 /// True if a member, a marker or a flag needs single columns.

@@ -37,8 +37,9 @@ Dataset columns_of_table(const moot_table& table) {
   }
   copy_cells(table, data);
   if (const moot_sparse_matrix* matrix = table.sparse) {
-    data.columns.push_back(sparse_column(matrix->name, {matrix->starts, table.rows + 1},
-                                         matrix->indices, matrix->values));
+    data.columns.push_back(sparse_column(matrix->name, matrix->columns,
+                                         {matrix->starts, table.rows + 1}, matrix->indices,
+                                         matrix->values));
   }
   data.target_position = data.columns.size();
   return data;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <utility>
 
 #include "fronts/cli/commands.hpp"
 #include "fronts/cli/common_flags.hpp"
@@ -34,9 +35,11 @@ int run_fit(const Arguments& arguments) {
   require_format(arguments.text("output"), "moot");
   ReadOptions read = read_options(arguments);
   read.spellings = system.needs_spellings();
-  const Dataset data = read_dataset(arguments.operands[1], read);
+  Dataset data = read_dataset(arguments.operands[1], read);
   if (options.time_limit > 0 || system.time_limit() > 0) finish_at_first_interrupt();
   const Model model = with_progress([&] { return Model::fit(system, data, options); });
+  // Saving takes memory too, so the table goes first.
+  const std::size_t rows = std::exchange(data, {}).rows();
   const std::string path = arguments.text("output");
   model.save(path);
   show_overview(
@@ -44,7 +47,7 @@ int run_fit(const Arguments& arguments) {
       {describe(model).json,
        path == "-" ? ""
                    : printable(fmt::format("Saved {} to {}: {} members, {} rows, {} classes.",
-                                           system.name(), path, model.members(), data.rows(),
+                                           system.name(), path, model.members(), rows,
                                            model.classes().size())) +
                          '\n' + summarise_fit(model, system)});
   return 0;

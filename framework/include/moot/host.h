@@ -137,6 +137,7 @@ enum { MOOT_DMY = 1, MOOT_MDY = 2, MOOT_YMD = 3 };
  * ends in ":sparse". */
 typedef struct moot_sparse_matrix {
   const char* name;
+  size_t columns;
   const int64_t* starts; /* row r has the entries from starts[r] up to starts[r + 1] */
   const uint32_t* indices;
   const double* values;

@@ -118,8 +118,6 @@ class Fitted:
         ):
             return Block(X)
         table = as_table(X)
-        if self.width and table.data.shape[1] != self.width:
-            raise BadInput(f"X has {table.data.shape[1]} features, but the model has {self.width}")
         if len(table.names) == len(self.header) > len(self.features):
             table = conform(table, list(self.header), self.named, self.model.inputs)
             table = table.select(self.features)

@@ -92,7 +92,11 @@ DATES, UNTYPED, DURATIONS, ORDERED = range(1, 5)
 
 
 class SparseMatrix(ctypes.Structure):
-    _fields_ = [("name", c_char_p), *((name, c_void_p) for name in ("starts", "indices", "values"))]
+    _fields_ = [
+        ("name", c_char_p),
+        ("columns", c_size_t),
+        *((name, c_void_p) for name in ("starts", "indices", "values")),
+    ]
 
 
 class Table(ctypes.Structure):

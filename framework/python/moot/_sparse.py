@@ -56,6 +56,6 @@ def described_matrix(name: str, rows: Any) -> Any:
         np.ascontiguousarray(indices, np.int32 if indices.itemsize == 4 else np.uint32),
         np.ascontiguousarray(rows.data),
     ]
-    matrix = SparseMatrix(encode(name), *(array.ctypes.data for array in arrays))
+    matrix = SparseMatrix(encode(name), rows.shape[1], *(array.ctypes.data for array in arrays))
     matrix.arrays = arrays
     return ctypes.pointer(matrix)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
+#include "data/sparse_text.hpp"
 #include "system/team/planner.hpp"
 
 namespace moot {
@@ -29,7 +30,7 @@ Dataset columns_like(const Dataset& data, bool are_plain, std::size_t step) {
   for (const Column& column : data.columns) {
     const bool is_plain =
         column.type == ColumnType::number && !column.is_date && column.missing == 0;
-    if (!column.used || is_plain != are_plain) continue;
+    if (!column.used || is_plain != are_plain || is_sparse_name(column.name)) continue;
     Column& taken = part.columns.emplace_back(
         is_plain ? Column{.name = column.name, .form = column.form} : column);
     for (std::size_t r = 0; is_plain && r < data.rows(); r += step)
@@ -83,6 +84,9 @@ std::map<std::string, std::string> default_features(const Dataset& data, const R
   const System system =
       System::parse(R"({"team": [{"classifier": "tree"}], "aggregator": "mean"})", registry);
   std::map<std::string, std::string> by_name;
+  for (const Column& column : data.columns) {
+    if (is_sparse_name(column.name)) by_name[column.name] = "sparse features, or their components";
+  }
   for (const bool are_plain : {true, false}) {
     // Some rows show what becomes of plain numbers. A rare category or gap may be in any row.
     constexpr std::size_t enough_rows = 5000;

@@ -10,6 +10,7 @@
 #include "core/base/text.hpp"
 #include "data/dates.hpp"
 #include "data/derived_columns.hpp"
+#include "data/sparse_text.hpp"
 #include "moot/host/inspect.hpp"
 #include "study/inspection/column_features.hpp"
 #include "study/reports/text_table.hpp"
@@ -39,11 +40,12 @@ Json column_json(const Column& column, std::size_t position) {
   Json json = {{"number", position},
                {"name", column.name},
                {"type", !column.used ? "unused"
-                        : text       ? "text"
+                        : text       ? (is_sparse_name(column.name) ? "sparse" : "text")
                                      : "number"},
                {"missing", column.missing},
                {"reason", column.reason}};
   if (column.used && column.is_date) json["is_date"] = true;
+  if (column.used && json["type"] == "text" && column.is_free_text) json["is_free_text"] = true;
   if (column.used && text && !column.is_free_text) json["categories"] = column.levels;
   if (column.used && !text && column.missing < column.values.size()) {
     const auto [low, high] = value_range(column);
@@ -109,8 +111,11 @@ std::string columns_text(const Json& columns) {
       continue;
     }
     table.add({column["number"].dump(), column["name"],
-               column.contains("is_date") ? "date" : column["type"], column["missing"].dump(),
-               values_text(column), column.value("becomes", ""), column["reason"]});
+               column.contains("is_date")        ? "date"
+               : column.contains("is_free_text") ? "free text"
+                                                 : column["type"],
+               column["missing"].dump(), values_text(column), column.value("becomes", ""),
+               column["reason"]});
   }
   if (hidden == 0) return table.text();
   return table.text() +

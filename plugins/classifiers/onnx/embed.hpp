@@ -5,6 +5,7 @@
 #include "classifiers/onnx/word_pieces.hpp"
 #include "common/probability.hpp"
 #include "moot/transform.hpp"
+#include "transforms/short_text.hpp"
 
 namespace moot::onnx {
 
@@ -12,7 +13,7 @@ class Embed {
  public:
   static constexpr const char* name = "embed";
   static constexpr const char* help = "free text as the vectors of a pretrained sentence encoder";
-  static constexpr InputType takes[] = {InputType::text};
+  static constexpr InputType takes[] = {InputType::category, InputType::text};
   static Parameters parameters() {
     return {
         Parameter::text("folder", "of the encoder; a saved model embeds the two files below"),
@@ -21,6 +22,8 @@ class Embed {
             .within("folder")
             .defaults_to(R"("tokenizer.json")"),
         Parameter::integer("tokens", 256, "of a text, at most").between(3, 8192),
+        Parameter::integer("above", 30, "also for a column with more categories than this")
+            .at_least(0),
         Parameter::choice("pooling", {"mean", "first"}, "of the tokens' vectors")};
   }
 
@@ -30,7 +33,13 @@ class Embed {
         pieces_(setup.text("tokenizer")),
         most_tokens_(setup.integer("tokens")),
         pools_all_(setup.is("pooling", "mean")),
-        names_(setup.input_names()) {
+        columns_(setup.input_columns()) {
+    for (const InputColumn& column : columns_) {
+      if (column.type == InputType::text || std::ssize(column.levels) > setup.integer("above"))
+        chosen_.push_back(*column.source);
+    }
+    if (chosen_.empty())
+      host_.warn("embed: no column is free text or has enough categories for it");
     Ort::AllocatorWithDefaultOptions allocator;
     for (std::size_t i = 0; i < session_.GetInputCount(); ++i) {
       const std::string& input =
@@ -43,20 +52,24 @@ class Embed {
     width_ = vector_of("").size();
   }
 
+  [[nodiscard]] bool keeps_input(std::size_t input) const {
+    return columns_[input].type == InputType::category;
+  }
   [[nodiscard]] std::vector<InputColumn> outputs() const {
     std::vector<InputColumn> columns;
-    for (std::size_t c = 0; c < names_.size(); ++c) {
+    for (const std::size_t c : chosen_) {
       for (std::size_t k = 1; k <= width_; ++k)
-        columns.push_back({names_[c] + ":embedding=" + std::to_string(k), c});
+        columns.push_back({columns_[c].name + ":embedding=" + std::to_string(k), c});
     }
     return columns;
   }
 
   /// Each text runs by itself, so that no batch changes its digits. A missing one keeps its zeros.
   void apply(const Input& rows, Matrix<double> cells) const {
-    host_.parallel_for(rows.rows() * names_.size(), [&](std::size_t i) {
-      const char* text = rows.text(i / names_.size(), i % names_.size());
-      if (text == nullptr || *text == '\0' || host_.should_stop()) return;
+    host_.parallel_for(rows.rows() * chosen_.size(), [&](std::size_t i) {
+      const std::size_t c = chosen_[i % chosen_.size()];
+      const std::string_view text = text_of(columns_[c], rows, i / chosen_.size(), c);
+      if (text.empty() || host_.should_stop()) return;
       const std::vector<double> vector = vector_of(text);
       if (vector.size() != width_) throw std::runtime_error("the graph's vectors differ in length");
       std::ranges::copy(vector, cells.data() + i * width_);
@@ -101,7 +114,10 @@ class Embed {
   WordPieces pieces_;
   std::size_t most_tokens_;
   bool pools_all_;
-  std::vector<std::string> names_;
+  std::vector<InputColumn> columns_;
+  /// Those that it encodes.
+  std::vector<std::size_t> chosen_;
+  /// The names of the graph's inputs and output.
   std::vector<std::string> inputs_;
   std::string output_;
   std::size_t width_ = 0;

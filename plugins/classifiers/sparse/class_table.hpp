@@ -12,7 +12,7 @@ class ClassTable {
 
   /// The numbers of one feature, and an array of scores, are padded to this length.
   static std::size_t stride_for(std::size_t classes) {
-    return classes <= 2 ? 2 : classes <= 4 ? 4 : simd::padded(classes);
+    return classes <= 2 ? 2 : (classes + 3) / 4 * 4;
   }
   [[nodiscard]] std::size_t features() const { return cells_.size() / stride_; }
   std::span<float> operator[](std::size_t feature) { return {&cells_[feature * stride_], stride_}; }
@@ -28,6 +28,15 @@ class ClassTable {
     if (needed > most_cells)
       throw std::runtime_error("features x classes pass the limit of 500 million weights");
     if (needed > cells_.size()) cells_.resize(needed);
+  }
+
+  /// The same for one part of many rows, in one step.
+  void admit(std::span<const Example> rows, std::size_t part) {
+    std::uint32_t highest = 0;
+    for (const Example& row : rows) {
+      for (const std::uint32_t j : row.parts[part].indices) highest = std::max(highest, j);
+    }
+    admit({{&highest, 1}, {}});
   }
 
   /// scores[k] += the sum over the cell's features of value x the number for class k.
@@ -93,7 +102,7 @@ class ClassTable {
       if (stride_ == 2) return body(std::integral_constant<std::size_t, 2>());
       if (stride_ == 4) return body(std::integral_constant<std::size_t, 4>());
       if (stride_ == 8) return body(std::integral_constant<std::size_t, 8>());
-      body(stride_ / 8 * 8);
+      body(stride_ / 4 * 4);
     });
   }
 

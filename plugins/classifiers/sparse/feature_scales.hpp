@@ -60,7 +60,7 @@ struct FeatureScales {
 
   void apply_ratios(std::span<const Example> examples, std::size_t part, std::size_t classes) {
     ClassTable counts(classes);
-    for (const Example& row : examples) counts.admit(row.parts[part]);
+    counts.admit(examples, part);
     std::vector<double> totals(classes, squares.size());
     each_value(examples, part, [&](const Example& row, std::size_t j, float /*value*/) {
       counts[j][row.label] += static_cast<float>(row.weight);

@@ -101,6 +101,7 @@ class SparseLogistic {
   }
 
   void add_rows(std::span<const Example> rows, Duals& duals) {
+    for (std::size_t p = 0; p < tables_.size(); ++p) tables_[p].admit(rows, p);
     for (const Example& row : rows) {
       duals.rows.push_back(row);
       duals.squared_lengths.push_back(admit(row));

@@ -59,6 +59,8 @@ struct ColumnForm {
   DateDigits date_digits = DateDigits::unknown;
   /// Of ordered categories, all of them from the lowest, also those that no row has.
   std::vector<std::string> order;
+  /// Of a sparse column that was a matrix, the number of its columns; else 0.
+  std::size_t matrix_width = 0;
 };
 
 struct Column {
@@ -92,8 +94,9 @@ struct Column {
 
 /// Many features, most of them 0, as one column. Its name must end in ":sparse". Row r has the
 /// entries from starts[r] up to starts[r + 1].
-Column sparse_column(const std::string& name, std::span<const std::int64_t> starts,
-                     const std::uint32_t* indices, const double* values);
+Column sparse_column(const std::string& name, std::size_t width,
+                     std::span<const std::int64_t> starts, const std::uint32_t* indices,
+                     const double* values);
 
 struct Dataset;
 
