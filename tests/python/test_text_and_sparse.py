@@ -161,7 +161,7 @@ def test_embed_reads_short_texts_that_recur_as_categories(tmp_path):
     texts = [f"{word} {number}" for word in PRAISE + BLAME for number in range(8)] * 5
     X, y = need("pandas").DataFrame({"text": texts}), np.repeat([0, 1], 24).tolist() * 5
     entry = {
-        "classifier": "lda",
+        "classifier": "knn",
         "transforms": [{"type": "embed", "folder": f"{tmp_path}/encoder"}],
     }
     model = moot.Classifier({"team": [entry], "aggregator": "mean"}).fit(X, y)

@@ -53,7 +53,7 @@ class Embed {
   }
 
   [[nodiscard]] bool keeps_input(std::size_t input) const {
-    return columns_[input].type == InputType::category;
+    return std::ranges::count(chosen_, input) == 0;
   }
   [[nodiscard]] std::vector<InputColumn> outputs() const {
     std::vector<InputColumn> columns;
