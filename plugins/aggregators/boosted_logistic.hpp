@@ -34,11 +34,12 @@ class BoostedLogistic {
         logistic_(setup) {}
 
   void fit(const Block& validation) {
-    constexpr std::size_t least_rows = 200;
+    constexpr std::size_t least_rows_per_class = 100;
     // A round takes a tree for each class, and each member gives a column for each.
     constexpr std::size_t most_classes = 12;
     logistic_.fit(validation);
-    if (validation.rows() < least_rows || validation.classes() > most_classes || most_rounds_ == 0)
+    if (validation.rows() < least_rows_per_class * validation.classes() ||
+        validation.classes() > most_classes || most_rounds_ == 0)
       return;
     classes_ = validation.classes();
     std::vector<double> pooled(validation.rows() * classes_);

@@ -78,14 +78,12 @@ class ConstantLogistic {
 
   static Solution minimised(const LogisticLoss& loss, const std::vector<double>& start,
                             std::vector<bool> is_pruned) {
-    // Among many classes the Hessian is not exact, so the last digits would take dozens of rounds.
-    const double tolerance = loss.terms().classes() > LogisticLoss::few_classes ? 1e-5 : 1e-9;
     Solution here{start, std::move(is_pruned), loss.at(start)};
     for (int round = 0; round < 100; ++round) {
       const QuadraticModel model(loss.terms(), here.weights, here.at);
       std::vector<double> step = model.with_intercepts(model.minimum(point_of(here)));
       for (std::size_t i = 0; i < step.size(); ++i) step[i] = here.weights[i] - step[i];
-      if (dot(step, here.at.gradient) < tolerance * (1 + here.at.loss)) break;
+      if (dot(step, here.at.gradient) < 1e-9 * (1 + here.at.loss)) break;
       bool improved = false;
       for (int halvings = 0; halvings < 30 && !improved; ++halvings) {
         std::vector<double> trial = here.weights;

@@ -67,6 +67,7 @@ def test_a_model_of_a_file_that_counts_from_one_reads_the_matrix_of_that_file(cl
 
 
 def test_a_matrix_far_too_large_to_be_dense_is_fitted_and_compared():
+    need("pandas")
     x, y = counts(900, columns=2_000_000_000)
     assert cross_val_score(moot.Classifier(LOGISTIC), x, y, cv=3).mean() > 0.5
     assert moot.compare([LOGISTIC, "gbdt"], (x, y), folds=2)["error"].max() < 0.6

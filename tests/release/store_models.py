@@ -59,6 +59,7 @@ SETTINGS = {
     "hoeffding_tree": {"grace": 10, "delta": 0.5, "tie": 0.5},
     "mlp": {"units": 4},
     "network": {"units": 4, "bins": 2, "epochs": 3},
+    "running_ngrams": {"features": 64},
     "particle": {"particles": 20},
     "time_adjusted": {"chunk": 7},
     "weighted_majority": {"period": 4},
@@ -216,7 +217,7 @@ def store_components(store):
         store.fit(name, system(THREE, component(name), confidence="ga"))
 
     bundled = [name for name in names["transform"] if name != "embed"]
-    team = [{"classifier": "logistic", "transforms": [name]} for name in bundled]
+    team = [{"classifier": "logistic", "transforms": [component(name)]} for name in bundled]
     team += [{"classifier": name} for name in ("cosine_knn", "multinomial_bayes")]
     team += [{"classifier": "logistic"}, {"classifier": component("gbdt")}]
     # Unlike logistic regression, it answers differently if a scale has changed.

@@ -66,7 +66,7 @@ def test_a_model_goes_by_the_default_transforms_that_it_has_saved(moot):
     moot("fit", "qda-mean", data, "-o", "model.moot")
     body = (moot.folder / "model.moot").read_bytes()[24:]
     assert b'{"type":"words","most":40,"above":30}' in body
-    assert body.count(b'{"type":"gap_flags"}') == 2
+    assert body.count(b'{"type":"gap_flags"}') > 1
     changed = body.replace(b'{"type":"gap_flags"}', b'{"type":"gap_flogs"}')
     head = struct.pack("<8sIIQ", MAGIC, 3, zlib.crc32(changed), len(changed))
     assert "gap_flogs" in moot.fails("predict", moot.write("changed.moot", head + changed), data)

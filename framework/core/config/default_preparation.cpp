@@ -10,11 +10,13 @@ Json default_transforms() {
   const auto step = [](const Json& transform, bool only_gaps = false) {
     return Json{{"transform", transform}, {"only_gaps", only_gaps}};
   };
-  // Sentences become their main topics. Euclidean distances between those follow the cosine, and at
-  // this length one text weighs as much as several scaled numbers.
+  // Sentences become flags for their commonest words, and their main topics. Euclidean distances
+  // between those follow the cosine, and at this length one text weighs as much as several scaled
+  // numbers.
   const auto svd = [](bool keep) { return Json{{"type", "svd"}, {"length", 4}, {"keep", keep}}; };
   const auto topics = [&](bool keep) {
-    return std::vector<Json>{{{"type", "ngrams"}, {"letters", 0}, {"least_words", 5}}, svd(keep)};
+    const Json ngrams = {{"type", "ngrams"}, {"letters", 0}, {"least_words", 5}};
+    return std::vector<Json>{"words", ngrams, svd(keep)};
   };
   // Only columns that may have gaps are scaled, which leaves out the flags of words and gaps. A
   // rare flag would otherwise outweigh every other feature in a distance.
@@ -23,7 +25,7 @@ Json default_transforms() {
     Json steps = Json::array();
     for (const char* name : {"epochs", "date_parts", "first_number"}) steps.push_back(step(name));
     for (const Json& transform : for_text) steps.push_back(step(transform));
-    for (const char* name : {"words", "gap_flags"}) steps.push_back(step(name));
+    steps.push_back(step("gap_flags"));
     steps.push_back(step(scaling, true));
     for (const Json& transform : for_categories) steps.push_back(step(transform));
     return steps;
@@ -34,18 +36,19 @@ Json default_transforms() {
     const std::vector<Json> running_categories = {
         {{"type", "running_shares"}, {"keep", true}},
         {{"type", "one_hot"}, {"most", running_indicators}}};
-    return Json{{default_lists::plain, list(topics(false), scaling, {"one_hot"})},
-                {default_lists::wide,
-                 list(topics(true), scaling, {wide_one_hot, "class_shares", "class_evidence"})},
-                {default_lists::running, list(topics(false), running_scaling, running_categories)},
-                {default_lists::sparse, list({"ngrams"}, scaling, {"one_hot"})},
-                {default_lists::online_sparse, list({"running_ngrams"}, scaling, {"one_hot"})},
-                {default_lists::running_sparse,
-                 list({"running_ngrams"}, running_scaling, running_categories)},
-                {default_lists::dense, Json::array({step(svd(true)), step("class_evidence")})},
-                {default_lists::directions, Json::array({step(svd(false))})},
-                {"gaps", Json::array({step("impute", true)})},
-                {"finish", Json::array({step("impute", true), step("one_hot")})}};
+    return Json{
+        {default_lists::plain, list(topics(false), scaling, {"one_hot"})},
+        {default_lists::wide,
+         list(topics(true), scaling, {wide_one_hot, "class_shares", "class_evidence"})},
+        {default_lists::running, list(topics(false), running_scaling, running_categories)},
+        {default_lists::sparse, list({"ngrams", "words"}, scaling, {"one_hot"})},
+        {default_lists::online_sparse, list({"running_ngrams", "words"}, scaling, {"one_hot"})},
+        {default_lists::running_sparse,
+         list({"running_ngrams", "words"}, running_scaling, running_categories)},
+        {default_lists::dense, Json::array({step(svd(true)), step("class_evidence")})},
+        {default_lists::directions, Json::array({step(svd(false))})},
+        {"gaps", Json::array({step("impute", true)})},
+        {"finish", Json::array({step("impute", true), step("one_hot")})}};
   };
   return {{"standard", lists("standardise", "running_scale")}, {"none", lists("impute", "impute")}};
 }

@@ -32,11 +32,12 @@ class ClassTable {
 
   /// The same for one part of many rows, in one step.
   void admit(std::span<const Example> rows, std::size_t part) {
-    std::uint32_t highest = 0;
+    std::optional<std::uint32_t> highest;
     for (const Example& row : rows) {
-      for (const std::uint32_t j : row.parts[part].indices) highest = std::max(highest, j);
+      for (const std::uint32_t j : row.parts[part].indices)
+        highest = std::max(highest.value_or(0), j);
     }
-    admit({{&highest, 1}, {}});
+    if (highest) admit({{&*highest, 1}, {}});
   }
 
   /// scores[k] += the sum over the cell's features of value x the number for class k.
