@@ -126,7 +126,7 @@ def test_auto_joins_text_with_the_other_columns(moot):
 def test_sentences_are_free_text_though_half_of_them_recur(moot):
     texts, y = reviews(300)
     column = moot.json("inspect", text_file(moot, "a.csv", texts * 2, [*y, *y]))["columns"][0]
-    assert "categories" not in column and column["becomes"] == "64 components"
+    assert "categories" not in column and column["becomes"] == "64 components, 40 words"
 
 
 @pytest.mark.parametrize("system", ["auto", "forest-elm", "gbdt"])
