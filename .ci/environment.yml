@@ -13,6 +13,7 @@ dependencies:
   - distributed
   - pyarrow
   - polars
+  - imbalanced-learn
   - openpyxl
   - skl2onnx
   - tritonclient

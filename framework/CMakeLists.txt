@@ -1,5 +1,5 @@
 include(packaging/layers.cmake)
-list(REMOVE_ITEM moot_layers include fronts/server fronts/cli)
+list(REMOVE_ITEM moot_layers include study/options fronts/server fronts/cli)
 
 include(packaging/cold-sources.cmake)
 list(TRANSFORM moot_cold_patterns APPEND .cpp)
@@ -41,13 +41,21 @@ foreach(objects moot_objects moot_cold_objects)
     PkgConfig::MOOT_UTF8PROC ${CMAKE_DL_LIBS})
 endforeach()
 
+# The program and the library both read options, so each has these objects.
+file(GLOB sources CONFIGURE_DEPENDS study/options/*.cpp)
+add_library(moot_options OBJECT ${sources})
+set_target_properties(moot_options PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(moot_options PRIVATE . include)
+target_compile_options(moot_options PRIVATE $<$<CONFIG:Release>:-Og>)
+target_link_libraries(moot_options PRIVATE moot::sdk fmt::fmt)
+
 # A shared library of those objects that exports what `map` lists.
 function(moot_library target map)
   add_library(${target} SHARED ${ARGN})
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
   # Of the copies of an inline function, the linker keeps the first, which must be the optimised one.
-  target_link_libraries(${target} PUBLIC moot::sdk PRIVATE moot_objects moot_cold_objects)
+  target_link_libraries(${target} PUBLIC moot::sdk PRIVATE moot_objects moot_cold_objects moot_options)
   target_link_options(${target} PRIVATE "LINKER:--version-script=${map}" "LINKER:-Bsymbolic-functions")
   set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${map})
 endfunction()
@@ -79,6 +87,6 @@ set_target_properties(moot PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(moot PRIVATE .)
 target_compile_options(moot PRIVATE $<$<CONFIG:Release>:-Og>)
 target_link_libraries(moot PRIVATE
-  moot_server moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+  moot_server moot_options moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(data/parquet/module)

@@ -20,6 +20,12 @@ set_target_properties(moot_boosting PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(moot_boosting PUBLIC moot_plugins_common)
 
+# Decision trees serve classifiers and a neighbourhood.
+add_library(moot_trees STATIC classifiers/trees/grow.cpp)
+set_target_properties(moot_trees PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_link_libraries(moot_trees PUBLIC moot_plugins_common)
+
 add_custom_target(moot_plugins)
 function(moot_bundled_plugin name)
   moot_add_plugin(moot-${name} ${ARGN})
@@ -32,7 +38,12 @@ endfunction()
 moot_bundled_plugin(transforms transforms/plugin.cpp)
 moot_bundled_plugin(text text/plugin.cpp)
 target_link_libraries(moot-text PRIVATE PkgConfig::MOOT_UTF8PROC)
-moot_bundled_plugin(classifiers classifiers/plugin.cpp classifiers/trees/grow.cpp)
+moot_bundled_plugin(classifiers classifiers/plugin.cpp)
+moot_bundled_plugin(neighbourhoods neighbourhoods/plugin.cpp)
+foreach(plugin classifiers neighbourhoods)
+  target_link_libraries(moot-${plugin} PRIVATE moot_trees)
+endforeach()
+moot_bundled_plugin(resamplers resamplers/plugin.cpp)
 moot_bundled_plugin(gbdt classifiers/gbdt.cpp)
 moot_bundled_plugin(hoeffding classifiers/hoeffding/plugin.cpp)
 moot_bundled_plugin(network classifiers/network/plugin.cpp classifiers/network/kernels.cpp

@@ -20,6 +20,8 @@ struct ColumnInfo {
   std::size_t width = 0;
   /// Of free text: most cells have several words, which measurements such as "5.1 cm" have not.
   bool has_phrases = false;
+  /// Set only for a resampler; see moot_column_info.
+  std::size_t category = 0;
 
   /// True if every cell is a finite number, as classifiers of prepared features expect.
   [[nodiscard]] bool is_feature() const { return !holds_text() && !has_gaps; }
@@ -40,7 +42,8 @@ struct ColumnInfo {
             level_count(),
             levels ? levels->pointers() : nullptr,
             0,
-            width};
+            width,
+            category};
   }
 };
 

@@ -7,13 +7,14 @@ set(moot_cold_patterns
   data/arrow/batches data/data_hash data/parquet/par* data/schema data/settle
   data/text/empty_target data/text/keel_folds data/text/read data/text/records
   data/workbook/archive data/workbook/contents data/workbook/workbook
-  fronts/capi/call fronts/capi/components fronts/capi/model fronts/capi/study fronts/capi/system
+  fronts/capi/call fronts/capi/components fronts/capi/model fronts/capi/study* fronts/capi/system
   live/stream/checkpoint_file live/stream/progress live/stream/stream_start live/stream/warm_up*
-  study/inspection/* study/reports/* study/studies/*_json study/studies/assess
+  study/inspection/* study/plans/* study/reports/* study/studies/*_json study/studies/assess
   study/studies/class_curves study/studies/compar* study/studies/drift study/studies/evaluate study/studies/journal
   study/studies/pair_tests study/studies/run_comparison study/studies/split_loop
   system/decisions/loss_matrix system/model/common_terms system/model/compression
   system/model/decision_state system/model/dropping system/model/format_* system/model/member_names
   system/model/model_file system/model/model_fit system/model/model_format system/model/sections
-  system/model/time_limit system/model/typical_cells system/team/claims system/team/learner_file
+  system/model/time_limit system/model/tuning system/team/member_resampling
+  system/model/typical_cells system/team/claims system/team/learner_file
   system/team/planner system/team/scheduler system/team/team_data system/team/team_fit)

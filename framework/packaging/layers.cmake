@@ -27,7 +27,7 @@ moot_layer(system/neighbours core/base)
 moot_layer(system/runtime ${core} ${data} system/neighbours)
 moot_layer(system/features ${core} ${data} system/runtime)
 moot_layer(system/team ${core} ${data} system/runtime system/features)
-moot_layer(system/combine ${core} ${data} system/neighbours system/team)
+moot_layer(system/combine ${core} ${data} system/neighbours system/runtime system/team)
 moot_layer(system/decisions ${core} ${data})
 moot_layer(system/model ${core} ${data} system/runtime system/team system/combine system/decisions)
 moot_layer(system/predictions ${core} ${data} system/model)
@@ -39,17 +39,20 @@ moot_layer(live/files ${core} ${data} ${system} live/stream live/journal)
 moot_layer(live/service ${core} ${data} ${system} live/stream live/journal)
 
 moot_layer(study/synthetic ${core} ${data})
-moot_layer(study/studies ${core} ${data} ${system} live/stream study/synthetic)
+moot_layer(study/studies ${core} ${data} ${system} system/neighbours live/stream study/synthetic)
 moot_layer(study/reports ${core} data/text)
 moot_layer(study/inspection ${core} ${data} ${system} system/team study/reports)
+moot_layer(study/options)
+moot_layer(study/plans ${core} ${data} study/options study/studies study/reports)
 
 moot_layer(authoring/starters ${core})
 moot_layer(authoring/conformance ${core} ${data} ${system} system/team)
 
-# The fronts only translate. The C API borrows the helpers that word errors and read sized structs.
-moot_layer(fronts/capi core/base)
+# The fronts only translate. The C API borrows the helpers that word errors and read sized structs,
+# and the sweep over systems that have no file.
+moot_layer(fronts/capi core/base core/config)
 moot_layer(fronts/server)
-moot_layer(fronts/cli fronts/server)
+moot_layer(fronts/cli fronts/server study/options)
 
 # Only the files of its own folder may include one of these.
 set(moot_private_headers framework/system/model/model_state.hpp)

@@ -25,10 +25,10 @@ class Selection {
     if (std::ranges::any_of(members(), above)) keep(above);
   }
 
-  /// All that tie for the best.
-  void keep_all_best(std::span<const double> scores) {
+  /// All that tie for the best, or fall short of it by no more than the margin.
+  void keep_all_best(std::span<const double> scores, double margin = 0) {
     const double best = ranked_score(scores, 0);
-    keep([&](std::uint32_t m) { return scores[m] >= best - tie; });
+    keep([&](std::uint32_t m) { return scores[m] >= best - margin - tie; });
   }
 
   /// The best `count`, and at least one. The lowest indices win a tie.

@@ -18,6 +18,8 @@ class Weighted {
     return {
         Parameter::choice("select", {"all", "best", "all_best", "above", "top"},
                           "which members take part, by their confidence"),
+        Parameter::number("margin", 0, "for \"all_best\": also those this close to the best")
+            .at_least(0),
         Parameter::number("threshold", 0.5, "for \"above\"; \"chance\" is 1 / classes")
             .or_names({"chance"}),
         Parameter::number("share", 0.5, "for \"top\": this share of the team, rounded down")
@@ -49,12 +51,15 @@ class Weighted {
               : setup.is("select", "top")      ? Rule::top
                                                : Rule::all),
         above_chance_(setup.is("threshold", "chance")),
+        margin_(setup.number("margin")),
         threshold_(setup.number("threshold")),
         share_(setup.number("share")),
         refine_share_(setup.number("refine_share")),
         hardness_(setup.number("hardness")),
         by_votes_(setup.is("combine", "votes")),
         weighted_(setup.boolean("weighted")) {
+    if (margin_ > 0 && rule_ != Rule::all_best)
+      throw std::invalid_argument(R"(a margin needs "select": "all_best")");
     if (setup.has("pool")) pool_.emplace(setup, "pool");
     if (setup.has("prune")) prune_.emplace(setup, "prune");
     if (setup.has("refine")) refine_.emplace(setup, "refine");
@@ -113,7 +118,7 @@ class Weighted {
       case Rule::best:
         return selection.keep_top(confidences, 1);
       case Rule::all_best:
-        return selection.keep_all_best(confidences);
+        return selection.keep_all_best(confidences, margin_);
       case Rule::above:
         return selection.keep_above(confidences, above_chance_ ? 1.0 / classes : threshold_);
       case Rule::top:
@@ -145,6 +150,7 @@ class Weighted {
 
   Rule rule_;
   bool above_chance_;
+  double margin_;
   double threshold_;
   double share_;
   double refine_share_;

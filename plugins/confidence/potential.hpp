@@ -1,8 +1,10 @@
 // The potential function model (Woloszynski and Kurzynski, 2009): a source value on every
-// validation row, averaged with the weights exp(-distance^2 / bandwidth^2).
+// validation row, averaged with the weights exp(-distance^2 / bandwidth^2). Under a
+// neighbourhood of the system's own, the distances are that one's, and only the nearest rows count.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "common/probability.hpp"
@@ -28,7 +30,12 @@ class Potential {
       : host_(setup.host()),
         features_(setup.inputs()),
         width_(simd::padded(setup.members())),
-        bandwidth_(setup.number("bandwidth")) {}
+        bandwidth_(setup.number("bandwidth")) {
+    constexpr std::size_t nearest_rows = 100;
+    if (!setup.has_neighbourhood()) return;
+    neighbourhood_.emplace(setup, nearest_rows);
+    features_ = 0;
+  }
 
   void fit(const Block& validation) {
     rows_ = validation.rows();
@@ -89,13 +96,22 @@ class Potential {
   }
 
  private:
-  void squared_distances(std::span<const double> row, double* out) const {
-    simd::squared_distances(points_.data(), features_, simd::padded(rows_), row.data(), out);
+  /// To every validation row; infinite for those that a neighbourhood leaves out.
+  void squared_distances(const Block& block, std::size_t row, double* out) const {
+    if (!neighbourhood_) {
+      return simd::squared_distances(points_.data(), features_, simd::padded(rows_),
+                                     block.features().row(row).data(), out);
+    }
+    const Neighbours near = neighbourhood_->of(block);
+    std::fill_n(out, rows_, HUGE_VAL);
+    for (std::size_t i = 0; i < near.count(); ++i) {
+      if (near.rows(row)[i] < rows_) out[near.rows(row)[i]] = std::pow(near.distances(row)[i], 2);
+    }
   }
 
   /// Relative to the nearest row, so that a far query does not lose them all to underflow.
   void weigh(const Block& block, std::size_t row, std::span<double> padded) const {
-    squared_distances(block.features().row(row), padded.data());
+    squared_distances(block, row, padded.data());
     const std::span<double> weights = padded.first(rows_);
     const double factor = -std::min(1 / (bandwidth_ * bandwidth_), 1e300);
     for (double& weight : weights) weight = std::max(std::min(weight, 1e305) * factor, impossible);
@@ -121,9 +137,11 @@ class Potential {
     std::vector<double> sevenths;
     for (std::size_t j = 0; j < rows_; j += 1 + rows_ / 200) {
       std::vector<double> squares(simd::padded(rows_));
-      squared_distances(validation.features().row(j), squares.data());
+      squared_distances(validation, j, squares.data());
       squares.resize(rows_);
-      std::erase(squares, 0.0);
+      std::erase_if(squares, [&](double square) {
+        return square == 0 || (neighbourhood_ && square == HUGE_VAL);
+      });
       if (squares.empty()) continue;
       const auto seventh = squares.begin() + std::min<std::size_t>(6, squares.size() - 1);
       std::ranges::nth_element(squares, seventh);
@@ -134,6 +152,8 @@ class Potential {
   }
 
   Host host_;
+  std::optional<Neighbourhood> neighbourhood_;
+  /// 0 with a neighbourhood, since it then keeps no points.
   std::size_t features_;
   std::size_t width_;
   double bandwidth_;

@@ -113,19 +113,19 @@ std::string run_on_made_up_data(const Check& check, Harness& harness) {
   if (const std::string name = missing_parameter(harness); !name.empty()) {
     throw Skipped(fmt::format("it needs {}", option("set", name + "=VALUE")));
   }
-  const bool is_typed =
-      harness.is(MOOT_TRANSFORM) || harness.subject.classifier.input == MOOT_TYPED_INPUT;
+  const bool is_typed = harness.is(MOOT_TRANSFORM) || harness.is(MOOT_RESAMPLER) ||
+                        harness.subject.classifier.input == MOOT_TYPED_INPUT;
   const std::uint32_t types = (harness.subject.classifier.flags & MOOT_TAKES_SPARSE) != 0
                                   ? 1U << MOOT_TEXT_COLUMN | 1U << MOOT_SPARSE_COLUMN
                                   : harness.subject.transform.types;
-  harness.sample = made_up_sample(3, is_typed, types);
+  harness.sample = made_up_sample(3, is_typed, types, check.sample == Check::Sample::easy);
   const std::string refusal = refusal_of(harness);
   if (refusal.empty()) check.run(harness);
   // A model trained elsewhere has the classes that it has.
   const bool foreign = harness.is(MOOT_CLASSIFIER) && !harness.subject.classifier.fit;
   if (refusal.empty() && foreign) return "";
 
-  harness.sample = made_up_sample(2, is_typed, types);
+  harness.sample = made_up_sample(2, is_typed, types, check.sample == Check::Sample::easy);
   if (!refusal.empty() && !refusal_of(harness).empty()) {
     if (foreign || harness.subject.classifier.input == MOOT_CLAIMED_INPUT) {
       throw Skipped(fmt::format("it needs {} or {} that suit it ({})", option("set"),
@@ -147,6 +147,8 @@ std::string run_check(const Request& request, const Subject& subject, const std:
   }
   const Check& check = *std::ranges::find(all_checks, name, &Check::name);
   if (request.data.empty()) return run_on_made_up_data(check, harness);
+  if (check.sample != Check::Sample::any)
+    throw Skipped(fmt::format("it runs on made-up rows, so without {}", option("data")));
   harness.sample = sample_of(read_dataset(request.data, {.target = request.target}));
   check.run(harness);
   return "";

@@ -40,11 +40,23 @@ void check_own_label(const Harness& harness);
 void check_signals(const Harness& harness);
 void check_resumed_signals(const Harness& harness);
 
+// behaviour_checks.cpp
+void check_beats_chance(const Harness& harness);
+void check_right_member(const Harness& harness);
+void check_unanimous_team(const Harness& harness);
+void check_near_rows(const Harness& harness);
+void check_other_searches(const Harness& harness);
+void check_rare_class(const Harness& harness);
+
 struct Check {
+  /// A check of behaviour needs made-up rows, of which it knows what can be learnt.
+  enum class Sample : std::uint8_t { any, overlapping, easy };
+
   const char* name;
   void (*run)(const Harness&);
   /// Null if it applies to every component that has a part in the answers.
   bool (*applies)(const Component&) = nullptr;
+  Sample sample = Sample::any;
 
   [[nodiscard]] bool is_for(const Component& c) const {
     return applies != nullptr ? applies(c) : c.detector.size == 0;
@@ -85,6 +97,18 @@ inline constexpr Check all_checks[] = {
      [](const Component& c) { return c.members.size != 0 || c.updater.reset_weights != nullptr; }},
     {"own-label", check_own_label,
      [](const Component& c) { return (c.transform.flags & MOOT_USES_LABELS) != 0; }},
+    {"beats-chance", check_beats_chance,
+     [](const Component& c) { return c.classifier.fit != nullptr; }, Check::Sample::easy},
+    {"right-member", check_right_member, [](const Component& c) { return c.confidence.size != 0; },
+     Check::Sample::overlapping},
+    {"unanimous-team", check_unanimous_team,
+     [](const Component& c) { return c.aggregator.size != 0; }, Check::Sample::easy},
+    {"near-rows", check_near_rows, [](const Component& c) { return c.neighbourhood.size != 0; },
+     Check::Sample::easy},
+    {"other-searches", check_other_searches,
+     [](const Component& c) { return c.neighbourhood.size != 0; }},
+    {"rare-class", check_rare_class, [](const Component& c) { return c.resampler.size != 0; },
+     Check::Sample::easy},
     {"signals", check_signals, [](const Component& c) { return c.detector.size != 0; }},
     {"resumed-signals", check_resumed_signals,
      [](const Component& c) { return c.detector.size != 0; }},

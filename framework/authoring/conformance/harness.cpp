@@ -21,6 +21,12 @@ SystemOutline outline_for(const Component& subject) {
         R"("team": [{"classifier": "check.member", "transforms": []}], "aggregator": "check.mean")",
         "team.0.transforms.0"};
   }
+  if (subject.abi.kind == MOOT_RESAMPLER) {
+    return {R"("team": [{"classifier": "check.member"}], "aggregator": "check.mean")",
+            "team.0.resample"};
+  }
+  if (subject.abi.kind == MOOT_NEIGHBOURHOOD)
+    return {R"("confidence": "check.local", "aggregator": "check.mean")", "neighbourhood"};
   if (subject.abi.kind == MOOT_CONFIDENCE) return {R"("aggregator": "check.mean")", "confidence"};
   if (subject.abi.kind == MOOT_DETECTOR) return {R"("aggregator": "check.mean")", "drift"};
   if (subject.abi.kind == MOOT_UPDATER) {
@@ -36,7 +42,7 @@ SystemOutline outline_for(const Component& subject) {
 System Harness::system(const Settings& changes) const {
   const auto [description, place] = outline_for(subject);
   Settings settings{fmt::format(R"({}.type="{}")", place, subject.name)};
-  if (!is(MOOT_CLASSIFIER) && !is(MOOT_TRANSFORM)) {
+  if (!is(MOOT_CLASSIFIER) && !is(MOOT_TRANSFORM) && !is(MOOT_RESAMPLER)) {
     settings.emplace_back(R"(team=[{"classifier": "check.member", "count": 5, "features": 2}])");
   }
   for (const std::string& parameter : parameters) settings.push_back(place + ('.' + parameter));

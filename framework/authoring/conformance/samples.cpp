@@ -48,7 +48,8 @@ void add_text_and_sparse_columns(Dataset& data, std::uint32_t types) {
 
 }  // namespace
 
-CheckData made_up_sample(std::size_t classes, bool typed, std::uint32_t types) {
+CheckData made_up_sample(std::size_t classes, bool typed, std::uint32_t types, bool is_easy) {
+  const double gap = is_easy ? 6 : 1.5;
   Dataset data{.source = "the sample"};
   for (const char* name : {"x1", "x2", "x3", "x4"}) data.columns.push_back({name});
   data.target_position = data.columns.size();
@@ -59,7 +60,7 @@ CheckData made_up_sample(std::size_t classes, bool typed, std::uint32_t types) {
     Random random(original);
     data.labels.push_back(static_cast<std::int32_t>(r % classes));
     for (std::size_t j = 0; j < data.columns.size(); ++j) {
-      const double value = random.normal() + (j % classes == original % classes ? 1.5 : 0);
+      const double value = random.normal() + (j % classes == original % classes ? gap : 0);
       data.columns[j].values.push_back(j == 3 ? std::round(value) : value);
     }
   }

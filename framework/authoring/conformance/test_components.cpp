@@ -18,10 +18,14 @@ class NearestMean {
  public:
   static constexpr const char* name = "check.member";
   static constexpr const char* help = "for checks only";
-  static Parameters parameters() { return {Parameter::boolean("abstains", false, "on some rows")}; }
+  static Parameters parameters() {
+    return {Parameter::boolean("abstains", false, "on some rows"),
+            Parameter::boolean("contrary", false, "mildly favour the least likely class")};
+  }
 
   explicit NearestMean(const Setup& setup)
       : abstains_(setup.boolean("abstains")),
+        is_contrary_(setup.boolean("contrary")),
         width_(setup.inputs()),
         counts_(setup.classes()),
         sums_(counts_.size() * width_) {}
@@ -46,7 +50,8 @@ class NearestMean {
         }
       }
       const double top = out[argmax(out)];
-      for (double& degree : out) degree = std::exp(degree - top);
+      for (double& degree : out)
+        degree = is_contrary_ ? 2 - 1 / (1 + top - degree) : std::exp(degree - top);
     }
   }
 
@@ -61,6 +66,7 @@ class NearestMean {
 
  private:
   bool abstains_;
+  bool is_contrary_;
   std::size_t width_;
   std::vector<double> counts_;
   std::vector<double> sums_;
@@ -94,6 +100,26 @@ struct TopDegree {
       }
     }
   }
+};
+
+/// Member k's confidence is the share of class k among the neighbours, so the answers show them.
+class ClassesNearby {
+ public:
+  static constexpr const char* name = "check.local";
+  static constexpr const char* help = "for checks only";
+  static Parameters parameters() { return Neighbourhood::windowed_parameters(5); }
+  explicit ClassesNearby(const Setup& setup) : neighbourhood_(setup) {}
+
+  void score(const Block& block, Matrix<double> confidences) const {
+    const Neighbours near = neighbourhood_.of(block);
+    for (std::size_t r = 0; r < block.rows(); ++r) {
+      for (const std::uint32_t j : near.rows(r))
+        confidences(r, near.label(j) % block.members()) += 1.0 / near.count();
+    }
+  }
+
+ private:
+  Neighbourhood neighbourhood_;
 };
 
 struct SumOfDegrees {
@@ -200,7 +226,7 @@ class UpdaterDriver {
 void add_test_components(Registry& registry) {
   for (const moot_component* companion :
        {classifier<NearestMean>(), confidence<Seniority>(), confidence<TopDegree>(),
-        aggregator<SumOfDegrees>(), aggregator<UpdaterDriver>()}) {
+        confidence<ClassesNearby>(), aggregator<SumOfDegrees>(), aggregator<UpdaterDriver>()}) {
     registry.add(companion);
   }
 }

@@ -6,8 +6,8 @@
 
 namespace moot::conformance {
 
-/// Adds the classifier check.member, the measures check.static and check.dynamic, and the
-/// aggregators check.mean and check.driver, which runs an updater.
+/// Adds the classifier check.member, the measures check.static, check.dynamic and check.local, and
+/// the aggregators check.mean and check.driver, which runs an updater.
 void add_test_components(Registry& registry);
 
 }  // namespace moot::conformance

@@ -15,6 +15,10 @@ inline constexpr std::size_t sparse_features = 100'000'000;
 inline constexpr std::size_t open_tickets = 100'000;
 /// Those that a stream may add to the columns of its warm-up.
 inline constexpr std::size_t late_columns = 1000;
+/// Of the values that a sweep or `tune` tries.
+inline constexpr std::size_t combinations = 1000;
+/// Rows x inputs that a resampler may give.
+inline constexpr std::size_t resampled_cells = 500'000'000;
 inline constexpr std::size_t nested_systems = 4;
 inline constexpr std::size_t json_depth = 32;
 inline constexpr std::size_t json_bytes = std::size_t{16} << 20;

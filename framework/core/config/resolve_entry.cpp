@@ -111,6 +111,8 @@ System Resolver::nested_system(const JsonPlace& place, Json& resolved) {
   System system = std::move(nested).resolve({description, place.source, place.path}, name);
   spec.files.insert(system.spec().files.begin(), system.spec().files.end());
   used_defaults.merge_patch(Json::parse(system.spec().default_transforms));
+  if (const std::string& own = system.spec().tune; !own.empty())
+    nested_tune.update(Json::parse(own));
   resolved = Json::parse(system.json());
   return system;
 }
@@ -156,6 +158,15 @@ TeamEntry Resolver::entry(const JsonPlace& place, Json& resolved) {
   if (place.has("transforms")) resolve_transforms(place, made, resolved["transforms"]);
   if (!made.is_trained_here() && (made.boost || !made.data.empty())) {
     place.refuse(made.title() + " is trained elsewhere, so it takes no 'boost' or 'data'");
+  }
+
+  if (place.has("resample")) {
+    const JsonPlace resample = place.at("resample");
+    if (made.system)
+      resample.refuse("a system prepares its own rows; give its entries the resampler");
+    if (made.classifier.component->classifier.fit == nullptr)
+      resample.refuse(made.title() + " is trained elsewhere, so it has no rows to resample");
+    made.resample = component(resample, MOOT_RESAMPLER, resolved["resample"]);
   }
 
   const bool can_refit = made.trains_on_main_data() && made.input() != MOOT_CLAIMED_INPUT;

@@ -3,6 +3,7 @@
 #include "core/base/limits.hpp"
 #include "core/config/resolver.hpp"
 #include "core/config/system_keys.hpp"
+#include "core/config/tuned_settings.hpp"
 
 namespace moot {
 namespace {
@@ -21,7 +22,8 @@ ValidationRule validation_rule(const Json& value) {
 }
 
 bool asks_for_given_degrees(const ComponentSpec& spec) {
-  const std::uint32_t flags = spec.component->confidence.flags | spec.component->aggregator.flags;
+  const std::uint32_t flags = spec.component->confidence.flags | spec.component->aggregator.flags |
+                              spec.component->neighbourhood.flags;
   return (flags & MOOT_NEEDS_GIVEN_DEGREES) != 0 ||
          std::ranges::any_of(spec.children, [](const auto& child) {
            return asks_for_given_degrees(*child.second);
@@ -108,6 +110,40 @@ void Resolver::resolve_measures(const JsonPlace& root, Json& resolved) {
   }
 }
 
+/// Without the key, a renewed member still needs the rows of its measure's own window.
+void Resolver::resolve_window(const JsonPlace& root, Json& resolved) {
+  constexpr std::size_t refits_per_window = 10;
+  if (root.has("window")) {
+    const std::size_t rows = filled_in(root, system_keys(), "window", resolved);
+    if (!spec.needs_validation()) return;
+    spec.window = rows;
+    spec.window_step = (rows + refits_per_window - 1) / refits_per_window;
+    return;
+  }
+  if (std::ranges::none_of(spec.team,
+                           [](const TeamEntry& one) { return one.renew && one.renew->afresh; }))
+    return;
+  const auto widen = [&](const ComponentSpec& part) {
+    const auto own = part.values.find("window");
+    if (part.component->abi.kind == MOOT_CONFIDENCE && own != part.values.end() &&
+        own->second.type == MOOT_INTEGER && own->second.number > spec.window)
+      spec.window = static_cast<std::size_t>(own->second.number);
+  };
+  for (const ComponentSpec& measure : spec.measures) visit_with_children(measure, widen);
+  visit_with_children(spec.aggregator, widen);
+}
+
+/// A nested system hands its settings up, so that one search chooses them all.
+void Resolver::resolve_tune(const JsonPlace& root, Json& resolved) {
+  Json all = std::move(nested_tune);
+  const Json own = tuned_settings(root);
+  for (const auto& [path, values] : own.items()) all[root.path_to(path)] = values;
+  if (!chosen.is_null()) all = chosen;
+  if (all.empty()) return;
+  spec.tune = dump_json(all);
+  if (depth == 0) resolved["tune"] = std::move(all);
+}
+
 void Resolver::check_fit_together(const JsonPlace& root) const {
   const Component& aggregator = *spec.aggregator.component;
   const JsonPlace place = root.at("aggregator");
@@ -163,6 +199,8 @@ System Resolver::live_system(const JsonPlace& place, Json& resolved) {
   made.metric.reset();
   made.sample = SIZE_MAX;
   made.measures.clear();
+  made.neighbourhood = {};
+  made.window = made.window_step = 0;
   if (place.has("team")) live.resolve_team(place.at("team"), resolved["team"] = Json::array());
   for (const TeamEntry& entry : std::span(made.team).subspan(spec.team.size() + 1)) {
     if (!entry.trains_on_main_data() || entry.input() == MOOT_CLAIMED_INPUT)
@@ -197,9 +235,6 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   if (root.has("sample")) spec.sample = key("sample");
   if (root.has("time_limit")) spec.time_limit = key("time_limit");
   if (root.has("metric")) spec.metric = metric_named(key("metric").get<std::string>()).metric;
-  if (spec.metric && spec.validation.kind != ValidationRule::Kind::folds)
-    root.at("metric").refuse(
-        R"(members are ranked out of fold, so it needs a validation of "folds")");
   if (root.has("drop_unweighted")) spec.drops_unweighted = key("drop_unweighted");
   if (root.has("adapt")) adapts = key("adapt");
   resolve_team(root.at("team"), resolved["team"]);
@@ -207,14 +242,31 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
     add_default_list(root, default_lists::running);
   add_sparse_lists(root);
   describe_team(resolved);
+  resolve_tune(root, resolved);
+  if (spec.metric && spec.validation.kind != ValidationRule::Kind::folds && spec.tune.empty() &&
+      (depth == 0 || embedded == nullptr))
+    root.at("metric").refuse(
+        R"(members are ranked out of fold, so it needs a validation of "folds")");
 
+  if (root.has("neighbourhood")) {
+    Json& filled = resolved["neighbourhood"];
+    spec.neighbourhood = component(root.at("neighbourhood"), MOOT_NEIGHBOURHOOD, filled);
+    spec.neighbourhood_key = fmt::format(
+        "{} {}", dump_json(filled), static_cast<const void*>(spec.neighbourhood.component->source));
+    for (const auto& [name, value] : spec.neighbourhood.values)
+      spec.neighbourhood_key += value.text;
+  }
   resolve_measures(root, resolved);
   spec.aggregator = component(root.at("aggregator"), MOOT_AGGREGATOR, resolved["aggregator"]);
   check_fit_together(root);
   if (root.has("decision")) resolve_decision(root.at("decision"), resolved["decision"]);
+  resolve_window(root, resolved);
   if (root.has("drift")) spec.drift = component(root.at("drift"), MOOT_DETECTOR, resolved["drift"]);
-  spec.keeps_given_degrees = !spec.normalise || asks_for_given_degrees(spec.aggregator) ||
-                             std::ranges::any_of(spec.measures, asks_for_given_degrees);
+  spec.keeps_given_degrees =
+      !spec.normalise ||
+      (spec.neighbourhood.component && asks_for_given_degrees(spec.neighbourhood)) ||
+      asks_for_given_degrees(spec.aggregator) ||
+      std::ranges::any_of(spec.measures, asks_for_given_degrees);
   spec.team_key += spec.keeps_given_degrees ? "given" : "";
   // As a member of another, it leaves the learning to that one.
   if (root.has("live") && depth == 0) spec.live = live_system(root.at("live"), resolved["live"]);

@@ -31,6 +31,10 @@ class Resolver {
   std::string scale{};
   /// The part of `defaults` that has been used, with its parameters filled in.
   Json used_defaults = Json::object();
+  /// What its nested systems tune, by paths from the outermost system.
+  Json nested_tune = Json::object();
+  /// In a candidate, the value that each tuned setting has, as a list of one. Else null.
+  Json chosen{};
 
   System resolve(const JsonPlace& root, const std::string& default_name) &&;
 
@@ -42,6 +46,8 @@ class Resolver {
   System nested_system(const JsonPlace& place, Json& resolved);
   void resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved);
   void resolve_measures(const JsonPlace& root, Json& resolved);
+  void resolve_window(const JsonPlace& root, Json& resolved);
+  void resolve_tune(const JsonPlace& root, Json& resolved);
   void resolve_decision(const JsonPlace& place, Json& resolved);
   /// Call this once the rest of `spec` is complete.
   System live_system(const JsonPlace& place, Json& resolved);

@@ -1,5 +1,5 @@
-// The JSON Schema (draft-07), from the same declarations as the validation.
-#include "core/base/json.hpp"
+#include "core/config/schema.hpp"
+
 #include "core/base/text.hpp"
 #include "core/config/system_keys.hpp"
 #include "core/loading/registry.hpp"
@@ -58,7 +58,7 @@ Json component_schema(const Component& component) {
 
 }  // namespace
 
-std::string json_schema(const Registry& registry) {
+Json system_schema(const Registry& registry) {
   Json schema = system_keys();
   // A name is replaced by that config's team as it is read, so the validation never meets one.
   Json& team = schema["properties"]["team"];
@@ -74,7 +74,7 @@ std::string json_schema(const Registry& registry) {
     forms.insert(forms.begin(), Json{{"enum", names}});
     schema["definitions"][kind_title]["anyOf"] = forms;
   }
-  return dump_json(schema, 2) + '\n';
+  return schema;
 }
 
 }  // namespace moot

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 namespace moot {
-namespace {
 
 void visit_with_children(const ComponentSpec& spec,
                          const std::function<void(const ComponentSpec&)>& visit) {
@@ -11,8 +10,6 @@ void visit_with_children(const ComponentSpec& spec,
   visit(spec);
   for (const auto& [name, child] : spec.children) visit_with_children(*child, visit);
 }
-
-}  // namespace
 
 std::size_t TransformList::shareable() const {
   const auto learns_online = [](const TransformStep& step) {
@@ -50,7 +47,8 @@ const char* TeamEntry::reduction() const {
 }
 
 bool System::needs_spellings() const {
-  return std::ranges::any_of(spec().team, &TeamEntry::needs_spellings);
+  return std::ranges::any_of(spec().team, &TeamEntry::needs_spellings) ||
+         std::ranges::any_of(spec().candidates, &System::needs_spellings);
 }
 
 bool TeamEntry::is_trained_here() const {
@@ -79,6 +77,7 @@ void each_entry(const SystemSpec& system, const std::function<void(const TeamEnt
     visit(entry);
     if (entry.system) each_entry(entry.system->spec(), visit);
   }
+  for (const System& candidate : system.candidates) each_entry(candidate.spec(), visit);
 }
 
 void each_component(const SystemSpec& system,
@@ -86,6 +85,7 @@ void each_component(const SystemSpec& system,
   for (const TeamEntry& entry : system.team) {
     if (entry.system) each_component(entry.system->spec(), visit);
     visit_with_children(entry.classifier, visit);
+    visit_with_children(entry.resample, visit);
     if (entry.renew) visit_with_children(entry.renew->on, visit);
   }
   for (const auto& [name, list] : system.transform_lists) {
@@ -93,7 +93,9 @@ void each_component(const SystemSpec& system,
   }
   for (const ComponentSpec& measure : system.measures) visit_with_children(measure, visit);
   visit_with_children(system.aggregator, visit);
+  visit_with_children(system.neighbourhood, visit);
   visit_with_children(system.drift, visit);
+  for (const System& candidate : system.candidates) each_component(candidate.spec(), visit);
   if (system.live) each_component(system.live->spec(), visit);
 }
 

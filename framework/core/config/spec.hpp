@@ -170,6 +170,8 @@ struct TeamEntry {
 
   /// Null if the default preparation serves.
   std::shared_ptr<const TransformList> transforms;
+  /// Its component is null if the members train on their rows as they are.
+  ComponentSpec resample{};
 
   [[nodiscard]] std::size_t members() const { return swap_labels ? 2 * count : count; }
   /// The form in which it reads columns, as in moot_classifier.input.
@@ -243,11 +245,24 @@ struct SystemSpec {
   bool drops_unweighted = false;
   /// True if anything reads the members' degrees as they gave them.
   bool keeps_given_degrees = false;
+  /// The component is null if the description names none. Systems whose keys are equal have the
+  /// same one.
+  ComponentSpec neighbourhood;
+  std::string neighbourhood_key;
   std::vector<ComponentSpec> measures;
   ComponentSpec aggregator;
   DecisionSpec decision;
   /// The detector's component is null if the system has none.
   ComponentSpec drift;
+  /// How many of a stream's latest labelled rows are kept to refit the measures on; 0 for none.
+  /// That happens when a member is renewed, and unless `window_step` is 0 after that many labels.
+  std::size_t window = 0;
+  std::size_t window_step = 0;
+  /// The key `tune` as JSON, with those of nested systems joined in; empty if there is none. In a
+  /// candidate, and so in a fitted model, each setting has only its chosen value.
+  std::string tune;
+  /// The system under each combination of those values. A fit chooses one of them.
+  std::vector<System> candidates;
   /// The system that a fitted one becomes when it meets a stream, if it has the key `live`. Its
   /// members are the fitted ones, then the fitted system as a whole, then those of `live.team`.
   std::optional<System> live;
@@ -267,6 +282,11 @@ struct SystemSpec {
   /// True if any classifier is fitted on the data that the system is given.
   [[nodiscard]] bool trains_on_main_data() const;
   [[nodiscard]] bool adapts() const { return transform_lists.contains(default_lists::running); }
+  /// True if which rows are near is decided by something else than their features.
+  [[nodiscard]] bool has_own_neighbourhood() const {
+    return neighbourhood.component && (neighbourhood.component->neighbourhood.place != nullptr ||
+                                       neighbourhood.component->neighbourhood.search != nullptr);
+  }
   /// True if a stream may refit some of its members.
   [[nodiscard]] bool may_refit() const;
   /// True if anything learns from the validation rows.
@@ -277,10 +297,15 @@ struct SystemSpec {
   }
 };
 
-/// These two also go through nested systems, and the second through children and transforms.
+/// These two also go through nested systems and candidates, and the second through children and
+/// transforms.
 void each_entry(const SystemSpec& system, const std::function<void(const TeamEntry&)>& visit);
 void each_component(const SystemSpec& system,
                     const std::function<void(const ComponentSpec&)>& visit);
+
+/// Visits a component and then its children; none if the component is null.
+void visit_with_children(const ComponentSpec& spec,
+                         const std::function<void(const ComponentSpec&)>& visit);
 
 /// The same system, as if its description had that `sample`, and no `time_limit`.
 System with_sample(const System& system, std::size_t rows);

@@ -6,9 +6,10 @@
 #include "core/base/current_call.hpp"
 #include "core/base/fail.hpp"
 #include "core/base/json.hpp"
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/config/spec.hpp"
-#include "moot/host/system.hpp"
+#include "core/config/system_source.hpp"
 
 namespace moot {
 namespace {
@@ -41,7 +42,7 @@ Settings settings_of(const std::string& sweep) {
 }
 
 std::vector<Settings> combinations_of(const std::vector<std::string>& sweeps) {
-  constexpr std::size_t most = 1000;
+  constexpr std::size_t most = limits::combinations;
   std::vector<Settings> combinations(1);
   for (const std::string& sweep : sweeps) {
     std::vector<Settings> longer;
@@ -71,27 +72,33 @@ std::string suffix_for(const Settings& settings) {
   return keys.size() == settings.size() ? brief : whole;
 }
 
+struct Loaded {
+  System system;
+  /// Those that it was given, and has the keys for.
+  Settings settings;
+};
+
 /// A system that lacks a setting's key goes without that setting.
-std::vector<System> load_each(const std::vector<std::string>& names, const Registry& registry,
+std::vector<Loaded> load_each(const std::vector<SystemSource>& sources, const Registry& registry,
                               const Settings& settings) {
-  std::vector<System> systems;
+  std::vector<Loaded> systems;
   std::map<std::string, std::vector<std::string>> left_out_of;
   // If no system has a key, the error to show is of the one that has the most of its path.
   std::map<std::string, KeyError> closest;
-  for (const std::string& name : names) {
+  for (const SystemSource& given : sources) {
     for (Settings kept = settings;;) {
       try {
-        systems.push_back(System::load(name, registry, kept));
+        systems.push_back({system_from(given, registry, kept), kept});
         break;
       } catch (const KeyError& problem) {
         const auto cause = std::ranges::find_if(kept, [&](const std::string& setting) {
           return setting.starts_with(problem.path + '=') || setting.starts_with(problem.path + '.');
         });
         if (cause == kept.end()) throw;
-        left_out_of[*cause].push_back(name);
+        left_out_of[*cause].push_back(given.name.empty() ? given.source : given.name);
         KeyError& best = closest.try_emplace(*cause, problem).first->second;
         if (problem.path.size() >= best.path.size()) best = problem;
-        if (left_out_of[*cause].size() >= names.size()) throw KeyError(best);
+        if (left_out_of[*cause].size() >= sources.size()) throw KeyError(best);
         kept.erase(cause);
       }
     }
@@ -104,54 +111,58 @@ std::vector<System> load_each(const std::vector<std::string>& names, const Regis
 }
 
 /// Empty if the description is not whole under these settings.
-std::optional<System> try_to_load(const std::string& name, const Registry& registry,
+std::optional<Loaded> try_to_load(const SystemSource& given, const Registry& registry,
                                   const Settings& settings) {
   const CallScope quiet = without_warnings();
   try {
-    return System::load(name, registry, settings);
+    return Loaded{system_from(given, registry, settings), settings};
   } catch (const BadInput&) {
     return std::nullopt;
   }
 }
 
-/// A sweep of `confidence` is meant for the systems that have one. If there are any, a system that
-/// is whole without a measure is their baseline, and keeps going without.
-void restore_baselines(std::vector<System>& systems, const std::vector<std::string>& names,
+/// A sweep of `confidence` or `neighbourhood` is meant for the systems that have a measure. If
+/// there are any, a system that is whole without one is their baseline, and keeps going without.
+void restore_baselines(std::vector<Loaded>& systems, const std::vector<SystemSource>& sources,
                        const Registry& registry, Settings settings, Settings swept) {
-  const auto sets_confidence = [](const std::string& setting) {
-    return setting.starts_with("confidence=") || setting.starts_with("confidence.");
+  const auto is_for_measures = [](const std::string& setting) {
+    const std::string key = setting.substr(0, setting.find_first_of(".="));
+    return key == "confidence" || key == "neighbourhood";
   };
-  if (std::erase_if(swept, sets_confidence) == 0) return;
+  if (std::erase_if(swept, is_for_measures) == 0) return;
   settings.insert(settings.end(), swept.begin(), swept.end());
-  std::vector<std::optional<System>> baselines;
-  for (const std::string& name : names) {
-    auto& baseline = baselines.emplace_back(try_to_load(name, registry, settings));
-    if (baseline && baseline->has_confidence()) baseline.reset();
+  std::vector<std::optional<Loaded>> baselines;
+  for (const SystemSource& given : sources) {
+    auto& baseline = baselines.emplace_back(try_to_load(given, registry, settings));
+    if (baseline && baseline->system.has_confidence()) baseline.reset();
   }
-  if (std::ranges::all_of(baselines, &std::optional<System>::has_value)) return;
-  for (std::size_t s = 0; s < names.size(); ++s) {
+  if (std::ranges::all_of(baselines, &std::optional<Loaded>::has_value)) return;
+  for (std::size_t s = 0; s < sources.size(); ++s) {
     if (baselines[s]) systems[s] = *baselines[s];
   }
 }
 
-/// A description's own "name", unless it has none or another system has it too. Then the system is
-/// called as it was given.
-std::vector<std::string> titles_of(const std::vector<System>& systems,
-                                   const std::vector<std::string>& given) {
-  std::vector<std::string> titles = given;
+/// The name that came with the source, or else the description's own, unless it has none or another
+/// system has it too. Then the system is called as it was given.
+std::vector<std::string> titles_of(const std::vector<Loaded>& systems,
+                                   const std::vector<SystemSource>& sources) {
+  const auto name_of = [](const Loaded& one) { return one.system.name(); };
+  std::vector<std::string> titles;
   for (std::size_t s = 0; s < systems.size(); ++s) {
-    const std::string& name = systems[s].name();
-    const bool is_own = !name.empty() && systems[s].spec().has_own_name;
-    if (is_own && std::ranges::count(systems, name, &System::name) == 1 &&
-        std::ranges::count(given, name) == 0)
-      titles[s] = name;
+    const std::string name = name_of(systems[s]);
+    const bool is_own = !name.empty() && systems[s].system.spec().has_own_name &&
+                        std::ranges::count(systems, name, name_of) == 1 &&
+                        std::ranges::count(sources, name, &SystemSource::source) == 0;
+    titles.push_back(!sources[s].name.empty() ? sources[s].name
+                     : is_own                 ? name
+                                              : sources[s].source);
   }
   return titles;
 }
 
 /// The sweeps whose value alone can change system `s`. loaded[c] has the systems of combination c.
 std::vector<std::size_t> sweeps_that_matter(const std::vector<Settings>& combinations,
-                                            const std::vector<std::vector<System>>& loaded,
+                                            const std::vector<std::vector<Loaded>>& loaded,
                                             std::size_t s) {
   std::vector<std::size_t> sweeps;
   for (std::size_t sweep = 0; sweep < combinations[0].size(); ++sweep) {
@@ -160,7 +171,7 @@ std::vector<std::size_t> sweeps_that_matter(const std::vector<Settings>& combina
     for (std::size_t c = 0; c < combinations.size() && !matters; ++c) {
       Settings others = combinations[c];
       others[sweep].clear();
-      const std::string& json = loaded[c][s].json();
+      const std::string& json = loaded[c][s].system.json();
       matters = by_other_sweeps.try_emplace(others, json).first->second != json;
     }
     if (matters) sweeps.push_back(sweep);
@@ -170,37 +181,45 @@ std::vector<std::size_t> sweeps_that_matter(const std::vector<Settings>& combina
 
 }  // namespace
 
-NamedSystems load_systems(const std::vector<std::string>& names, const Registry& registry,
-                          const std::vector<std::string>& settings,
-                          const std::vector<std::string>& sweeps) {
+SweptSystems sweep_systems(const std::vector<SystemSource>& sources, const Registry& registry,
+                           const std::vector<std::string>& settings,
+                           const std::vector<std::string>& sweeps) {
   const std::vector<Settings> combinations = combinations_of(sweeps);
-  std::vector<std::vector<System>> loaded;
+  std::vector<std::vector<Loaded>> loaded;
   for (const Settings& swept : combinations) {
     Settings all = settings;
     all.insert(all.end(), swept.begin(), swept.end());
-    loaded.push_back(load_each(names, registry, all));
-    restore_baselines(loaded.back(), names, registry, settings, swept);
+    loaded.push_back(load_each(sources, registry, all));
+    restore_baselines(loaded.back(), sources, registry, settings, swept);
   }
-  const std::vector<std::string> titles = titles_of(loaded[0], names);
+  const std::vector<std::string> titles = titles_of(loaded[0], sources);
 
-  NamedSystems named;
-  for (std::size_t s = 0; s < names.size(); ++s) {
-    std::vector<std::size_t> distinct;
-    for (std::size_t c = 0; c < combinations.size(); ++c) {
-      const auto same = [&](std::size_t other) {
-        return loaded[other][s].json() == loaded[c][s].json();
-      };
-      if (std::ranges::none_of(distinct, same)) distinct.push_back(c);
-    }
+  SweptSystems named;
+  for (std::size_t s = 0; s < sources.size(); ++s) {
+    std::set<std::string_view> seen;
     const std::vector<std::size_t> telling = sweeps_that_matter(combinations, loaded, s);
-    for (const std::size_t c : distinct) {
+    for (std::size_t c = 0; c < combinations.size(); ++c) {
+      const auto& [system, its_settings] = loaded[c][s];
+      if (!seen.insert(system.json()).second) continue;
       Settings shown;
       for (const std::size_t sweep : telling) shown.push_back(combinations[c][sweep]);
-      named.systems.push_back(loaded[c][s]);
+      named.systems.push_back(system);
       named.names.push_back(titles[s] + suffix_for(shown));
+      named.sources.push_back(s);
+      named.settings.push_back(its_settings);
     }
   }
   return named;
+}
+
+NamedSystems load_systems(const std::vector<std::string>& names, const Registry& registry,
+                          const std::vector<std::string>& settings,
+                          const std::vector<std::string>& sweeps) {
+  std::vector<SystemSource> sources;
+  sources.reserve(names.size());
+  for (const std::string& name : names) sources.push_back({name});
+  SweptSystems swept = sweep_systems(sources, registry, settings, sweeps);
+  return {std::move(swept.systems), std::move(swept.names)};
 }
 
 }  // namespace moot

@@ -57,6 +57,7 @@ constexpr const char* declared_keys = R"json({
         "transforms": {"description": "in place of the default preparation",
                        "title": "a list of transforms", "anyOf": [
           {"type": "array", "items": {"$ref": "#/definitions/transform"}}, {"type": "null"}]},
+        "resample": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/resampler"}]},
         "boost": {"description": "build the members in sequence by AdaBoost",
                   "type": "boolean", "default": false},
         "data": {"description": "a training file for this entry alone",
@@ -133,7 +134,14 @@ constexpr const char* declared_keys = R"json({
     "drop_unweighted": {"description": "leave out of the model the members that get no weight",
                         "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "confidence": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/confidence"}]},
+    "neighbourhood": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/neighbourhood"}]},
     "aggregator": {"$ref": "#/definitions/aggregator"},
+    "tune": {"description": "settings, each with a list of values, of which inner folds choose the best",
+             "title": "an object such as {\"confidence.k\": [5, 20, 80]}", "anyOf": [{"type": "null"},
+      {"type": "object", "additionalProperties": {}}]},
+    "window": {"description": "in a stream, refit the measures on this many latest labelled rows",
+               "title": "a count of rows", "anyOf": [
+      {"type": "integer", "minimum": 1, "maximum": 1000000}, {"type": "null"}]},
     "adapt": {"description": "members that learn or are renewed take a stream's new categories, columns and scales",
               "title": "true or false", "anyOf": [{"type": "boolean"}, {"type": "null"}]},
     "drift": {"anyOf": [{"type": "null"}, {"$ref": "#/definitions/detector"}]},

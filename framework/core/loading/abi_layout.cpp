@@ -132,6 +132,13 @@ static_assert(AT(moot_parameter, folder, 72) && AT(moot_column_info, width, 48) 
               sizeof(moot_sparse_cell) == 24 && AT(moot_sparse_store, context, 0) &&
               AT(moot_sparse_store, add, 8) && sizeof(moot_sparse_store) == 16 &&
               MOOT_SPARSE_COLUMN == 4 && MOOT_TAKES_SPARSE == 128 && MOOT_GIVES_SPARSE == 4);
+static_assert(AT(moot_column_info, category, 56) && AT(moot_setup, has_neighbourhood, 128) &&
+              AT(moot_neighbour_finder, flags, 8) && AT(moot_neighbour_finder, fit, 16) &&
+              AT(moot_neighbour_finder, coordinates, 24) && AT(moot_neighbour_finder, place, 32) &&
+              AT(moot_neighbour_finder, search, 40) && AT(moot_neighbour_finder, put, 48) &&
+              AT(moot_row_list, context, 0) && AT(moot_row_list, add, 8) &&
+              sizeof(moot_row_list) == 16 && AT(moot_resampler, resample, 8) &&
+              MOOT_NEIGHBOURHOOD == 7 && MOOT_RESAMPLER == 8);
 
 #undef AT
 

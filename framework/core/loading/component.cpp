@@ -18,6 +18,8 @@ void each_table(Self& component, const Visit& visit) {
   visit(MOOT_UPDATER_TABLE, component.updater);
   visit(MOOT_TRANSFORM_TABLE, component.transform);
   visit(MOOT_DETECTOR_TABLE, component.detector);
+  visit(MOOT_NEIGHBOURHOOD_TABLE, component.neighbourhood);
+  visit(MOOT_RESAMPLER_TABLE, component.resampler);
   visit(MOOT_ONLINE_TRANSFORM_TABLE, component.online_transform);
   visit(MOOT_MEMBERS_TABLE, component.members);
   visit(MOOT_STATE_TABLE, component.state);
@@ -143,6 +145,11 @@ void Component::check_tables() const {
   need(abi.kind == MOOT_TRANSFORM, transform.types != 0 && transform.outputs && transform.apply,
        MOOT_TRANSFORM_TABLE);
   need(abi.kind == MOOT_DETECTOR, detector.add, MOOT_DETECTOR_TABLE);
+  need(abi.kind == MOOT_NEIGHBOURHOOD,
+       neighbourhood.size != 0 && (!neighbourhood.place || neighbourhood.coordinates) &&
+           (!neighbourhood.search || (neighbourhood.fit && !neighbourhood.place)),
+       MOOT_NEIGHBOURHOOD_TABLE);
+  need(abi.kind == MOOT_RESAMPLER, resampler.resample, MOOT_RESAMPLER_TABLE);
   need(state.size, state.save && state.load && state.version > 0, MOOT_STATE_TABLE);
   need(online_classifier.size, online_classifier.learns && online_classifier.learn,
        MOOT_ONLINE_CLASSIFIER_TABLE);
@@ -168,8 +175,8 @@ const void* Component::table(const char* id) const {
 }
 
 bool Component::has_memory() const {
-  return classifier.fit || confidence.fit || aggregator.fit || transform.fit || updater.size ||
-         detector.size || online_transform.size || online_classifier.size ||
+  return classifier.fit || confidence.fit || aggregator.fit || transform.fit || neighbourhood.fit ||
+         updater.size || detector.size || online_transform.size || online_classifier.size ||
          online_confidence.size || online_aggregator.size;
 }
 

@@ -68,6 +68,8 @@ struct Component {
   moot_updater updater{};
   moot_transform transform{};
   moot_detector detector{};
+  moot_neighbour_finder neighbourhood{};
+  moot_resampler resampler{};
   moot_state state{};
   moot_online_transform online_transform{};
   moot_online_classifier online_classifier{};

@@ -15,9 +15,10 @@ struct ComponentKind {
 };
 
 inline constexpr ComponentKind component_kinds[] = {
-    {MOOT_CLASSIFIER, "classifier", true}, {MOOT_CONFIDENCE, "confidence", true},
-    {MOOT_AGGREGATOR, "aggregator", true}, {MOOT_UPDATER, "updater", true},
-    {MOOT_TRANSFORM, "transform", false},  {MOOT_DETECTOR, "detector", false},
+    {MOOT_CLASSIFIER, "classifier", true},        {MOOT_CONFIDENCE, "confidence", true},
+    {MOOT_AGGREGATOR, "aggregator", true},        {MOOT_UPDATER, "updater", true},
+    {MOOT_TRANSFORM, "transform", false},         {MOOT_DETECTOR, "detector", false},
+    {MOOT_NEIGHBOURHOOD, "neighbourhood", false}, {MOOT_RESAMPLER, "resampler", false},
 };
 
 /// A kind that this host does not know gives the number 0.

@@ -223,7 +223,8 @@ std::unique_ptr<Format> libsvm_for_model(const Schema& trained, std::span<const 
 bool wants_columns(const ReadOptions& options) {
   std::vector<std::string> named = {options.target, options.group, options.time,
                                     options.row_weight};
-  for (const auto* columns : {&options.ignore, &options.numbers, &options.text, &options.dates})
+  for (const auto* columns :
+       {&options.ignore, &options.numbers, &options.text, &options.dates, &options.by})
     named.insert(named.end(), columns->begin(), columns->end());
   const auto is_feature = [](const std::string& name) {
     return !name.empty() && name != "class" && name != "1" && name != "none";

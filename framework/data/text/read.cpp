@@ -37,10 +37,14 @@ Dataset read_table(TableReader& table) {
   const ReadOptions& options = table.options();
   weigh_classes(data, options.class_weight);
   data.finds_groups = options.group.empty() || table.group().has_value();
-  if (!options.time.empty()) {
-    const Field& field = table.fields()[table.find(options.time)];
-    order_by_time(data, field.name);
-    if (field.ignored) std::ranges::find(data.columns, field.name, &Column::name)->used = false;
+  if (!options.time.empty()) order_by_time(data, table.fields()[table.find(options.time)].name);
+  for (const std::string& name : columns_read_anyway(options)) {
+    const Field& field = table.fields()[table.find(name)];
+    for (Column& column : data.columns) {
+      const bool is_its_own = column.name == field.name ||
+                              (is_derived(column) && column.name.starts_with(field.name + ':'));
+      if (field.ignored && is_its_own) column.used = false;
+    }
   }
   return data;
 }

@@ -260,11 +260,9 @@ void TableReader::apply(const ReadOptions& options) {
     field.ignored = true;
     field.reason = "left out by " + option("ignore");
   });
-  // The column of times is read all the same, and left out afterwards.
-  if (!for_model_ && !options.time.empty()) {
-    Field& field = format_->fields[find(options.time)];
-    field.used = field.used || field.ignored;
-  }
+  // The columns of times and segments are read all the same, and left out afterwards.
+  if (!for_model_)
+    each(columns_read_anyway(options), [](Field& field) { field.used |= field.ignored; });
   if (!options.row_weight.empty()) find_weights(options.row_weight);
   if (options.group.empty() || (options.group == "none" && !find_name("none"))) return;
   group_ = find(options.group);

@@ -14,6 +14,13 @@
 
 namespace moot {
 
+/// The columns whose cells are needed even if they are ignored as features.
+inline std::vector<std::string> columns_read_anyway(const ReadOptions& options) {
+  std::vector<std::string> columns = options.by;
+  if (!options.time.empty()) columns.push_back(options.time);
+  return columns;
+}
+
 /// The first of the unread rows. Its cells last until the table reads on.
 struct FirstRows {
   [[nodiscard]] std::vector<Cell> column(std::size_t index) const {

@@ -63,6 +63,15 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
   reader.select(schema);
   if (!reader.has_target()) fail("{}: lacks the target column '{}'", path, schema.target);
 
+  std::vector<std::size_t> further;
+  for (const std::string& name : options.by) {
+    if (name == schema.target || std::ranges::count(test.columns, name, &Column::name) > 0)
+      continue;
+    further.push_back(reader.find(name));
+    test.columns.push_back(
+        {.name = name, .type = ColumnType::text, .used = false, .is_untyped = true});
+  }
+
   std::vector<TextCodes> codes(test.columns.size() + 1);
   std::vector<std::string> written;
   while (reader.next()) {
@@ -75,7 +84,11 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
         codes.back().code_of(std::string(reader.label()).c_str(), written)));
     test.weights.push_back(reader.row_weight());
     const Rows row = reader.row();
-    for (std::size_t c = 0; c < test.columns.size(); ++c) {
+    for (std::size_t c = schema.inputs.size(); c < test.columns.size(); ++c) {
+      const std::string cell(reader.cell(further[c - schema.inputs.size()]));
+      test.columns[c].values.push_back(codes[c].code_of(cell.c_str(), test.columns[c].levels));
+    }
+    for (std::size_t c = 0; c < schema.inputs.size(); ++c) {
       Column& column = test.columns[c];
       const bool is_text = column.type == ColumnType::text;
       column.values.push_back(is_text ? codes[c].code_of(row.texts[c], column.levels)

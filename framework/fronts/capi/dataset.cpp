@@ -103,6 +103,7 @@ ReadOptions read_options_of(const moot_read_options& given) {
   options.spellings = given.spellings != 0;
   options.fold_column = text(given.fold_column);
   options.time = text(given.time);
+  options.by = strings_of(given.by);
   return options;
 }
 

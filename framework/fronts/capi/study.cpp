@@ -17,9 +17,21 @@ Judging judging_of(const moot_judging* from) {
   if (from == nullptr) return {};
   const auto given = copy_sized<moot_judging>(from);
   const auto text = [](const char* letters) { return letters != nullptr ? letters : ""; };
-  return {text(given.metric),     text(given.loss),
-          text(given.control),    given.rope != 0 ? given.rope : Judging().rope,
-          given.predictions != 0, given.importances != 0};
+  Judging judging{text(given.metric),     text(given.loss),
+                  text(given.control),    given.rope != 0 ? given.rope : Judging().rope,
+                  given.predictions != 0, given.importances != 0,
+                  strings_of(given.by),   given.importances != 0};
+  for (std::size_t i = 0; i < judging.by.size() && given.by_cells != nullptr; ++i) {
+    Column& column = judging.further_columns.emplace_back(
+        Column{.name = judging.by[i], .type = ColumnType::text, .is_untyped = true});
+    std::map<std::string, std::size_t> codes;
+    for (const std::string& cell : strings_of(given.by_cells[i])) {
+      const auto [code, is_new] = codes.try_emplace(cell, codes.size());
+      if (is_new) column.levels.push_back(cell);
+      column.values.push_back(code->second);
+    }
+  }
+  return judging;
 }
 
 Dataset truth_of(const moot_truth* from, std::size_t rows) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
 #include "fronts/cli/progress.hpp"
-#include "fronts/cli/study_flags.hpp"
+#include "fronts/cli/showing.hpp"
+#include "study/options/study_flags.hpp"
 
 namespace moot::cli {
 namespace {

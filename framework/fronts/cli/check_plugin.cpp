@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
+#include "fronts/cli/showing.hpp"
 #include "fronts/cli/terminal.hpp"
 #include "moot/host/plugin_tools.hpp"
 

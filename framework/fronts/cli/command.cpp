@@ -12,16 +12,12 @@ namespace {
 
 namespace po = boost::program_options;
 
-template <class Number>
-bool parse_whole(const std::string& text, Number& number) {
-  const auto [end, code] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return code == std::errc() && end == text.data() + text.size();
-}
-
 /// A word such as -1 is a value, not a short flag.
 std::vector<po::option> negative_number(std::vector<std::string>& words) {
   double number = 0;
-  if (!words[0].starts_with('-') || !parse_whole(words[0], number)) return {};
+  const char* end = words[0].data() + words[0].size();
+  const auto [read_to, code] = std::from_chars(words[0].data(), end, number);
+  if (!words[0].starts_with('-') || code != std::errc() || read_to != end) return {};
   po::option value;
   value.value = value.original_tokens = {words[0]};
   words.erase(words.begin());
@@ -54,48 +50,6 @@ std::vector<po::option> parse_words(const Flags& flags, const std::vector<std::s
 }
 
 }  // namespace
-
-std::vector<std::string> Arguments::list(const std::string& flag) const {
-  return has(flag) ? flags.at(flag) : std::vector<std::string>();
-}
-
-std::string Arguments::text(const std::string& flag, const std::string& fallback) const {
-  return has(flag) ? flags.at(flag).at(0) : fallback;
-}
-
-std::uint64_t Arguments::integer(const std::string& flag, std::uint64_t fallback, std::uint64_t low,
-                                 std::uint64_t high) const {
-  std::uint64_t value = fallback;
-  if (has(flag) && (!parse_whole(text(flag), value) || value < low || value > high)) {
-    throw WrongCall(
-        fmt::format("--{} takes an integer from {} to {}, not '{}'", flag, low, high, text(flag)));
-  }
-  return value;
-}
-
-double Arguments::number(const std::string& flag, double fallback, double low, double high) const {
-  double value = fallback;
-  const bool sound =
-      !has(flag) || (parse_whole(text(flag), value) && value >= low && value <= high);
-  if (!sound) {
-    throw WrongCall(
-        fmt::format("--{} takes a number from {} to {}, not '{}'", flag, low, high, text(flag)));
-  }
-  return value;
-}
-
-void Arguments::require(const std::string& flag) const {
-  if (!has(flag)) throw WrongCall(fmt::format("--{} is required", flag));
-}
-
-void Arguments::exclude(const std::vector<std::string>& alternatives) const {
-  std::vector<std::string> given;
-  for (const std::string& flag : alternatives) {
-    if (has(flag)) given.push_back(flag);
-  }
-  if (given.size() > 1)
-    throw WrongCall(fmt::format("--{} does not go with --{}", given[0], given[1]));
-}
 
 Flags Command::all_flags() const {
   return flags + Flags{{"seed", "N", "the source of all randomness (0)"},

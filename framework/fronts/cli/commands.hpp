@@ -6,6 +6,7 @@
 namespace moot::cli {
 
 Command compare_command();
+Command study_command();
 Command assess_command();
 Command fit_command();
 Command predict_command();
@@ -27,9 +28,9 @@ Command completion_command();
 /// Lists the commands in the order that help shows them.
 inline std::vector<Command> commands() {
   return {
-      compare_command(),    assess_command(),       fit_command(),        predict_command(),
-      evaluate_command(),   importance_command(),   drift_command(),      stream_command(),
-      serve_command(),      simulate_command(),
+      compare_command(),    study_command(),        assess_command(),     fit_command(),
+      predict_command(),    evaluate_command(),     importance_command(), drift_command(),
+      stream_command(),     serve_command(),        simulate_command(),
 
       generate_command(),   inspect_command(),      plugins_command(),    schema_command(),
 

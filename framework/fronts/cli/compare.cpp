@@ -1,7 +1,7 @@
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
 #include "fronts/cli/progress.hpp"
-#include "fronts/cli/study_flags.hpp"
+#include "fronts/cli/showing.hpp"
+#include "study/options/study_flags.hpp"
 
 namespace moot::cli {
 namespace {
@@ -29,11 +29,7 @@ Command compare_command() {
           "moot compare qda-mean qda-ga qda-elm --data data.csv --report report.html",
           0,
           Command::any,
-          experiment_flags() + judging_flags() +
-              Flags{{"rope", "X",
-                     "scores this close are practically equivalent, across data sets (0.01)"},
-                    {"resume", "FILE", "keep finished folds here, and skip those that it has"}} +
-              study_flags(),
+          compare_flags(),
           run_compare};
 }
 

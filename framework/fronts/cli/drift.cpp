@@ -1,9 +1,9 @@
 #include "moot/host/drift.hpp"
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
-#include "fronts/cli/read_flags.hpp"
-#include "fronts/cli/study_flags.hpp"
+#include "fronts/cli/showing.hpp"
+#include "study/options/read_flags.hpp"
+#include "study/options/study_flags.hpp"
 
 namespace moot::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
 #include "fronts/cli/labelled_rows.hpp"
-#include "fronts/cli/read_flags.hpp"
-#include "fronts/cli/study_flags.hpp"
+#include "fronts/cli/showing.hpp"
+#include "study/options/read_flags.hpp"
+#include "study/options/study_flags.hpp"
 
 namespace moot::cli {
 namespace {

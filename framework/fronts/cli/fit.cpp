@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
 #include "fronts/cli/progress.hpp"
-#include "fronts/cli/read_flags.hpp"
+#include "fronts/cli/showing.hpp"
 #include "fronts/cli/terminal.hpp"
+#include "study/options/read_flags.hpp"
 
 namespace moot::cli {
 namespace {

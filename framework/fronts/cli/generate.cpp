@@ -1,5 +1,5 @@
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
+#include "fronts/cli/showing.hpp"
 #include "moot/host/study.hpp"
 
 namespace moot::cli {

@@ -1,8 +1,8 @@
 #include "moot/host/inspect.hpp"
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
-#include "fronts/cli/read_flags.hpp"
+#include "fronts/cli/showing.hpp"
+#include "study/options/read_flags.hpp"
 
 namespace moot::cli {
 namespace {
@@ -12,7 +12,7 @@ int run_inspect(const Arguments& arguments) {
   check_outputs(arguments, {"json"}, {path});
   const Registry registry = registry_of(arguments);
   show_overview(arguments, is_model_file(path)
-                               ? describe(Model::load(path, registry))
+                               ? describe_model_file(path, registry)
                                : describe(read_dataset(path, read_options(arguments)), &registry));
   return 0;
 }

@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "fronts/cli/common_flags.hpp"
-#include "fronts/cli/read_flags.hpp"
+#include "fronts/cli/showing.hpp"
+#include "study/options/read_flags.hpp"
 
 namespace moot::cli {
 

@@ -1,6 +1,6 @@
 // `moot plugins` and `moot schema`: what can be composed.
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
+#include "fronts/cli/showing.hpp"
 #include "fronts/cli/terminal.hpp"
 
 namespace moot::cli {
@@ -33,7 +33,7 @@ Command plugins_command() {
 Command schema_command() {
   return {"schema",
           "",
-          "Write the JSON Schema of system descriptions",
+          "Write the JSON Schema of system descriptions and study files",
           "moot schema -o moot.schema.json",
           0,
           0,

@@ -1,7 +1,7 @@
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
-#include "fronts/cli/read_flags.hpp"
+#include "fronts/cli/showing.hpp"
 #include "moot/host/predict_file.hpp"
+#include "study/options/read_flags.hpp"
 
 namespace moot::cli {
 namespace {

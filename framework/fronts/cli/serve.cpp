@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
+#include "fronts/cli/showing.hpp"
 
 namespace moot::cli {
 namespace {

@@ -5,10 +5,11 @@
 #include <cstdio>
 
 #include "fronts/cli/commands.hpp"
-#include "fronts/cli/common_flags.hpp"
-#include "fronts/cli/read_flags.hpp"
-#include "fronts/cli/study_flags.hpp"
+#include "fronts/cli/progress.hpp"
+#include "fronts/cli/showing.hpp"
 #include "moot/host/report.hpp"
+#include "study/options/read_flags.hpp"
+#include "study/options/study_flags.hpp"
 
 namespace moot::cli {
 namespace {
@@ -58,7 +59,29 @@ StreamFileOptions stream_options(const Arguments& arguments) {
   return options;
 }
 
+int run_streams(const Arguments& arguments) {
+  std::vector<std::string> inputs = arguments.list("data");
+  inputs.insert(inputs.end(), arguments.operands.begin(), arguments.operands.end());
+  arguments.exclude({"data", "resume"});
+  check_study_outputs(arguments, inputs);
+  StreamFileOptions options = stream_options(arguments);
+  // There is nothing to save, so a signal ends the program at once.
+  options.on_start = nullptr;
+  const Judging judging = judging_of(arguments);
+  show_results(arguments, with_progress([&] {
+                 return compare_streams(arguments.operands, registry_of(arguments),
+                                        arguments.list("data"), options, judging.control,
+                                        judging.rope);
+               }));
+  return 0;
+}
+
 int run_stream(const Arguments& arguments) {
+  if (arguments.has("data")) return run_streams(arguments);
+  if (arguments.operands.size() < 2) throw WrongCall("expected: moot stream SYSTEM|MODEL... DATA");
+  for (const std::string flag : {"control", "rope", "csv", "markdown", "latex"}) {
+    if (arguments.has(flag)) throw WrongCall("--" + flag + " is for a comparison, with --data");
+  }
   std::size_t to_standard_output = 0;
   for (const std::string flag : {"output", "weights", "events", "json", "report"}) {
     to_standard_output += arguments.text(flag) == "-" ? 1 : 0;
@@ -91,9 +114,11 @@ Command stream_command() {
       "SYSTEM|MODEL... DATA",
       "Predict each row as it arrives, then learn its label",
       "moot stream stream-auto data.csv --warmup 1000 --checkpoint live.moot",
-      2,
+      1,
       Command::any,
       Flags{
+          {"data", "DATA", "in place of DATA, several streams to rank the systems over",
+           Flag::Takes::list},
           {"warmup", "N", "rows to fit on first, or a share such as 10% (200; 0 with a MODEL)"},
           {"delay", "D", "hold each label back for D rows (0, or that of the checkpoint)"},
           {"id", "COLUMN", "lets a later row with only this id and a label deliver that label"},
@@ -112,9 +137,9 @@ Command stream_command() {
           metric_flag(),
           set_flag(),
           sweep_flag(),
-          report_flag(),
-          json_flag()} +
-          training_flags() + read_flags(),
+          control_flag(),
+          rope_flag()} +
+          output_flags() + training_flags() + read_flags(),
       run_stream};
 }
 

@@ -206,6 +206,7 @@ typedef struct moot_read_options {
   int32_t spellings;
   const char* fold_column;
   const char* time;
+  moot_texts by;
 } moot_read_options;
 /* As moot_dataset_read, with every option. */
 moot_failure* moot_dataset_read_with(const char* path, const char* source,
@@ -416,7 +417,10 @@ typedef struct moot_judging {
   const char* control;
   double rope;
   int32_t predictions;
-  int32_t importances;
+  int32_t importances; /* also sets Judging::explains */
+  moot_texts by;
+  /* Null, or for each of `by` its cell in every tested row, as a file would hold it. */
+  const moot_texts* by_cells;
 } moot_judging;
 
 typedef struct moot_protocol {
@@ -445,6 +449,27 @@ moot_failure* moot_comparison_json(const moot_system* const* systems, moot_texts
 moot_failure* moot_assessment_json(const moot_system* const* systems, moot_texts names,
                                    const moot_dataset* const* data, const moot_protocol* protocols,
                                    size_t data_count, moot_buffer* out);
+
+/* Plans a sweep, as load_systems() does. Each system is a name, a path or JSON that starts with
+ * "{", and has its own `settings` and one of the `names`. It gives a JSON list with an object for
+ * each resulting system: the place of its `source`, its `name`, and its further `settings`. */
+moot_failure* moot_sweep_json(const moot_registry* registry, moot_texts systems,
+                              const moot_texts* settings, moot_texts names, moot_texts sweeps,
+                              moot_buffer* out);
+
+/* A whole study; StudyRun and StudyOptions in moot/host/study_run.hpp describe these. Any text but
+ * the path may be empty. Only moot_study_run_task may run on several threads at once. */
+typedef struct moot_study moot_study;
+moot_failure* moot_study_open(const moot_registry* registry, const char* path, const char* output,
+                              const char* data_dir, const char* json,
+                              const char* components_version, moot_study** out);
+/* A list of numbers. */
+moot_failure* moot_study_pending(moot_study* study, moot_buffer* out);
+moot_failure* moot_study_run_task(const moot_study* study, size_t task, moot_buffer* out);
+moot_failure* moot_study_keep(moot_study* study, size_t task, const char* result);
+/* A list: each part's name, and then its results. */
+moot_failure* moot_study_finish(moot_study* study, moot_buffer* out);
+void moot_study_free(moot_study* study);
 
 /* The labels of some rows, as in moot_table. */
 typedef struct moot_truth {

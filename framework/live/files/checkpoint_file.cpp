@@ -64,8 +64,11 @@ Model CheckpointFile::load(const std::string& path, const Registry& registry) {
 
 Model CheckpointFile::resume(const Registry& registry) {
   Model model = load(options_.checkpoint, registry);
-  if (!is_model_file(system_) &&
-      System::load(system_, registry, options_.settings).json() != model.system().json()) {
+  if (is_model_file(system_)) return model;
+  const System given = System::load(system_, registry, options_.settings);
+  const std::string& json = model.system().json();
+  if (given.json() != json &&
+      std::ranges::count(given.spec().candidates, json, &System::json) == 0) {
     warn(fmt::format("{}: holds another system than {} now is, and goes on with its own",
                      options_.checkpoint, system_));
   }

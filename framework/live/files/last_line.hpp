@@ -25,13 +25,13 @@ inline Wholeness wholeness_of_label(std::string_view label, const Stream& stream
   return starts_a_class ? Wholeness::cut_short : Wholeness::doubtful;
 }
 
-/// For the current row, which could be read.
-inline Wholeness wholeness_of_row(const StartedStreams& started) {
+/// For the current row, which could be read. It may be of another input than the present one.
+inline Wholeness wholeness_of_row(const StartedStreams& started, bool is_of_regular_file) {
   const std::string_view text = started.reading->record().text;
   if (trimmed(text).ends_with('}')) return Wholeness::whole;
   // After a separator, a pipe's row may simply have no label.
   if (std::strchr(",;|\t", text.back()) != nullptr)
-    return started.is_regular_file() ? Wholeness::cut_short : Wholeness::doubtful;
+    return is_of_regular_file ? Wholeness::cut_short : Wholeness::doubtful;
   const std::string_view label = started.reader->label();
   return started.reading->ends_with_label() && !label.empty()
              ? wholeness_of_label(label, started.streams[0])

@@ -155,7 +155,8 @@ class FilePass : private StartedStreams {
       check_interrupt();
       try {
         if (!reader->next()) return false;
-        if (!may_be_cut_short() || is_taken_now(wholeness_of_row(*this), is_regular_file()))
+        if (!may_be_cut_short() ||
+            is_taken_now(wholeness_of_row(*this, is_regular_file()), is_regular_file()))
           return true;
       } catch (const RowError& problem) {
         if (!may_be_cut_short()) {
@@ -187,7 +188,7 @@ class FilePass : private StartedStreams {
     bool is_taken = false;
     try {
       if (reading->read_text(resumed.earlier_line) &&
-          wholeness_of_row(*this) != Wholeness::cut_short) {
+          wholeness_of_row(*this, true) != Wholeness::cut_short) {
         results_.rows += feed_current_row() ? 1 : 0;
         is_taken = true;
       }

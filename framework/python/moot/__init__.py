@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ._results import Results
     from ._stream import Stream
     from ._study import assess, compare, simulate
+    from ._study_file import study
 
     __version__: str
 
@@ -37,6 +38,7 @@ __all__ = [
     "pool",
     "set_threads",
     "simulate",
+    "study",
 ]
 
 # Each name is imported on first use, so that the `moot` command does not wait for scikit-learn.
@@ -54,6 +56,7 @@ _HOMES = {
     "pool": "_pools",
     "compare": "_study",
     "simulate": "_study",
+    "study": "_study_file",
     "drift": "_evaluate",
     "evaluate": "_evaluate",
     "importance": "_evaluate",

@@ -7,7 +7,15 @@ from typing import Any
 
 from ._library import Rows
 
-CLASSIFIER, CONFIDENCE, AGGREGATOR, TRANSFORM, DETECTOR = 1, 2, 3, 5, 6
+CLASSIFIER, CONFIDENCE, AGGREGATOR, TRANSFORM, DETECTOR, NEIGHBOURHOOD, RESAMPLER = (
+    1,
+    2,
+    3,
+    5,
+    6,
+    7,
+    8,
+)
 NULL, BOOLEAN, INTEGER, NUMBER, TEXT, NUMBER_LIST, TEXT_LIST = 1, 2, 4, 8, 32, 128, 256
 COLUMN_TYPES = ("number", "category", "date", "text")
 METRICS = ("euclidean", "manhattan", "cosine", "mahalanobis")
@@ -75,12 +83,16 @@ class ColumnInfo(Sized):
         *_fields(c_uint32, "type has_gaps"),
         ("level_count", c_size_t),
         ("levels", POINTER(c_char_p)),
-        ("source", c_size_t),
+        *_fields(c_size_t, "source width category"),
     ]
 
 
 class ColumnList(ctypes.Structure):
     _fields_ = [("context", c_void_p), ("add", fallible(c_void_p, POINTER(ColumnInfo)))]
+
+
+class RowList(ctypes.Structure):
+    _fields_ = [("context", c_void_p), ("add", fallible(c_void_p, c_size_t, c_void_p))]
 
 
 class Neighbourhood(Sized):
@@ -158,6 +170,10 @@ class ConfidenceTable(Sized):
 
 class AggregatorTable(Sized):
     _fields_ = [("flags", c_uint32), *_fields(c_void_p, "combine fit")]
+
+
+class NeighbourhoodTable(Sized):
+    _fields_ = [("flags", c_uint32), *_fields(c_void_p, "fit coordinates place search put")]
 
 
 class StateTable(Sized):

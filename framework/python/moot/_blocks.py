@@ -63,6 +63,8 @@ class Column(NamedTuple):
     type: str
     # The categories, in the order of their codes.
     levels: list[str]
+    # For a resampler: inputs that share a number other than 0 are made from one column of categories.
+    category: int = 0
 
 
 @dataclass
@@ -91,8 +93,9 @@ class Setup:
         inputs = [
             Column(
                 decode(column.name),
-                abi.COLUMN_TYPES[column.type],
+                (*abi.COLUMN_TYPES, "sparse")[column.type],
                 [decode(level) for level in column.levels[: column.level_count]],
+                column.category,
             )
             for column in (pointer.contents for pointer in native.input_columns[: native.inputs])
         ]

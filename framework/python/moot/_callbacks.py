@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import inspect
+import itertools
 import pickle
 import threading
 from collections.abc import Callable
@@ -163,6 +164,77 @@ combine = _method(_BLOCK, c_void_p, c_void_p)(_combine)
 @_method(_BLOCK, ctypes.c_uint64, c_void_p, c_void_p)
 def observe(own: Instance, native: Any, _step: int, out: int, _payload: int) -> None:
     _combine(own, native, out, None)
+
+
+@_method(_BLOCK)
+def fit_neighbourhood(own: Instance, native: Any) -> None:
+    """How many coordinates `place` gives is found by asking it. The component keeps that number,
+    which is thus saved with it."""
+    if hasattr(own.component, "fit"):
+        with Block(native[0]) as block:
+            own.component.fit(block)
+    if hasattr(own.component, "place"):
+        with Block(native[0]) as block:
+            points = np.asarray(own.component.place(block))
+        if points.ndim != 2:
+            raise Refusal(
+                f"place() must give rows x coordinates, but gave the shape {points.shape}"
+            )
+        own.component._coordinates = points.shape[1]
+
+
+coordinates = _lasting(
+    CFUNCTYPE(c_size_t, ctypes.py_object)(lambda own: getattr(own.component, "_coordinates", 0))
+)
+
+
+@_method(_BLOCK, c_void_p)
+def place(own: Instance, native: Any, out: int) -> None:
+    with Block(native[0]) as block:
+        _put(out, own.component.place(block), "place", block.rows, own.component._coordinates)
+
+
+@_method(_BLOCK, c_size_t, c_void_p, c_void_p)
+def search(own: Instance, native: Any, k: int, slots: int, distances: int) -> None:
+    with Block(native[0]) as block:
+        rows, apart = map(np.asarray, own.component.search(block, k))
+    if rows.shape != (block.rows, k) or rows.dtype.kind not in "iu":
+        raise Refusal(
+            f"search() must give row numbers of the shape {(block.rows, k)}, and then distances"
+        )
+    view(slots, np.uint32, block.rows, k)[...] = rows
+    _put(distances, apart, "search", block.rows, k)
+
+
+@_method(_BLOCK, c_size_t)
+def put(own: Instance, native: Any, slot: int) -> None:
+    with Block(native[0]) as block:
+        own.component.put(block, slot)
+
+
+@_method(_TRAINING, POINTER(abi.RowList))
+def resample(own: Instance, training: Any, out: Any) -> None:
+    """A new row counts as made from the real rows of its class in turn."""
+    X, y = own.read(training[0].rows[0]), _labels_and_weights(training[0])["y"]
+    answer = own.component.resample(X.copy(), y.copy())
+    if not isinstance(answer, tuple):
+        kept = np.asarray(answer)
+        if kept.ndim != 1 or kept.dtype.kind not in "iub":
+            raise Refusal("resample() must give row numbers, or a pair of X and y")
+        for row in np.arange(len(y))[kept].tolist():
+            ask_host(out[0].add, out[0].context, row, None)
+        return
+    new_X, new_y = np.ascontiguousarray(answer[0], np.float64), np.asarray(answer[1])
+    if new_X.shape != (len(new_y), X.shape[1]) or not np.isin(new_y, y).all():
+        raise Refusal(f"resample() must give rows of {X.shape[1]} values, each with a label of y")
+    real = {(row.tobytes(), label): r for r, (row, label) in enumerate(zip(X, y, strict=True))}
+    origins = {label: itertools.cycle(np.flatnonzero(y == label).tolist()) for label in set(y)}
+    for row, label in zip(new_X, new_y, strict=True):
+        origin = real.get((row.tobytes(), label))
+        values = row.ctypes.data if origin is None else None
+        ask_host(
+            out[0].add, out[0].context, next(origins[label]) if origin is None else origin, values
+        )
 
 
 @_method(POINTER(abi.ColumnList))

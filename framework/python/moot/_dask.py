@@ -17,6 +17,7 @@ import pandas
 
 from ._cells import text_of
 from ._experiment import Experiment
+from ._study_file import StudyRun
 from ._training import Training
 
 
@@ -60,6 +61,24 @@ def score_on_cluster(client: Any, experiments: list[Experiment]) -> list[list[st
         parcel = _send(experiment, salt=uuid.uuid4().bytes)
         tasks.append([score(parcel, split) for split in range(experiment.splits())])
     return list(dask.compute(*tasks, scheduler=client))
+
+
+def _run_task(parcel: _Parcel, task: int) -> tuple[int, bytes]:
+    study: StudyRun = _open(parcel)
+    return task, study.run_task(task)
+
+
+def run_on_cluster(client: Any, study: StudyRun) -> None:
+    """Each result goes to the study's journal as it comes, so an interruption loses little."""
+    from distributed import as_completed
+
+    run, parcel = dask.delayed(_run_task, pure=False), _send(study, salt=uuid.uuid4().bytes)
+    futures = client.compute([run(parcel, task) for task in study.pending()])
+    try:
+        for future in as_completed(futures, loop=client.loop):
+            study.keep(*future.result())
+    finally:
+        client.cancel(futures)
 
 
 def _fit_part(parcel: _Parcel, part: int) -> bytes:

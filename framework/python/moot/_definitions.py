@@ -25,6 +25,8 @@ _KINDS = {
     plugin.Aggregator: abi.AGGREGATOR,
     plugin.Transform: abi.TRANSFORM,
     plugin.Detector: abi.DETECTOR,
+    plugin.Neighbourhood: abi.NEIGHBOURHOOD,
+    plugin.Resampler: abi.RESAMPLER,
 }
 _ANY_TYPE = abi.NULL | abi.BOOLEAN | abi.INTEGER | abi.NUMBER | abi.TEXT
 _ANY_TYPE |= abi.NUMBER_LIST | abi.TEXT_LIST
@@ -32,7 +34,7 @@ _ANNOTATED = {"bool": abi.BOOLEAN, "int": abi.INTEGER, "float": abi.NUMBER, "str
 
 
 def is_component(value: Any) -> bool:
-    """True for a subclass of one of the five kinds, and for its instances."""
+    """True for a subclass of one of the kinds, and for its instances."""
     return issubclass(value if isinstance(value, type) else type(value), tuple(_KINDS))
 
 
@@ -209,9 +211,20 @@ def _tables(kind: int, subject: Any) -> dict[str, abi.Sized]:
             given("apply_training", do.apply_training),
         )
         name, online = "transform", functions(do.teach_transform)
+    elif kind == abi.NEIGHBOURHOOD:
+        if has("place") == has("search") or (has("search") and not has("fit")):
+            raise BadInput("a neighbourhood defines either place(), or fit() and search()")
+        main = abi.NeighbourhoodTable(
+            abi.USES_ROW_WEIGHTS * subject.takes_weights,
+            *(do.fit_neighbourhood, given("place", do.coordinates), given("place", do.place)),
+            *(given("search", do.search), given("put", do.put)),
+        )
+        name, online = "neighbourhood", None
+    elif kind == abi.RESAMPLER:
+        name, main, online = "resampler", functions(do.resample), None
     else:
         name, main, online = "detector", functions(do.add_loss), None
-    remembers = has("fit") or has("learn") or kind == abi.DETECTOR
+    remembers = has("fit") or has("learn") or kind in (abi.DETECTOR, abi.NEIGHBOURHOOD)
     tables = {
         name: main,
         f"online_{name}": online if has("learn") else None,

@@ -21,7 +21,9 @@ from ._trained import NativeBooster
 Description = FilePath | Mapping[str, Any]
 Settings = Mapping[str, Any] | None
 
-_KIND_OF_KEY = {"drift": "detector"} | {k: k for k in ("classifier", "confidence", "aggregator")}
+_KIND_OF_KEY = {"drift": "detector", "resample": "resampler"} | {
+    key: key for key in ("classifier", "confidence", "aggregator", "neighbourhood")
+}
 
 
 @dataclass
@@ -81,6 +83,8 @@ class _Translation:
 
     def _plain(self, value: Any, path: str) -> Any:
         steps = path.split(".")
+        if hasattr(value, "fit_resample") and not isinstance(value, type):
+            value = self._parts.resampler_around(value)
         if steps[-1] == "team" and hasattr(value, "fit"):
             value = pool(value)
         is_slot = isinstance(value, Mapping) and is_trainable(value.get("type"))
@@ -137,6 +141,12 @@ def _numbered(path: str, description: Any) -> str:
             node = dict(zip(map(str, range(len(node))), node, strict=True))
         node = node.get(steps[i]) if isinstance(node, Mapping) else None
     return ".".join(steps)
+
+
+def as_json(value: Any, path: str, parts: Parts) -> Any:
+    """The value of a setting, with names in place of Python's components."""
+    (flag,) = _Translation("", {path: value}, parts).flags
+    return json.loads(flag.partition("=")[2])
 
 
 def make_system(description: Any, settings: Settings, parts: Parts) -> System:

@@ -16,6 +16,7 @@ from ._fitted import Fitted
 from ._host import FilePath, pointers, whole_number
 from ._labels import as_classes
 from ._results import Results
+from ._segments import cells_in, names_in
 from ._sources import is_path
 from ._table import require_same_order
 from ._weights import as_row_weights
@@ -33,6 +34,7 @@ def evaluate(
     control: str | None = None,
     predictions: bool = False,
     importances: bool = False,
+    by: Any = None,
 ) -> Results:
     """Scores fitted models side by side, as ``moot evaluate`` does.
 
@@ -56,6 +58,7 @@ def evaluate(
     ]
     truth = _Truth(y, len(blocks[0].values), sample_weight, positive)
     judging = Judging(metric, loss, control, predictions=predictions, importances=importances)
+    judging.by, judging.by_cells = names_in(by), cells_in(by, X)
     out = c.Buffer()
     call_long(
         c.lib.moot_evaluation_json,

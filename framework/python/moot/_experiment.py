@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import _library as c
@@ -17,6 +18,9 @@ class Judging:
     rope: float = 0.01
     predictions: bool = False
     importances: bool = False
+    by: Sequence[str] = ()
+    # For data in memory: the cells of each of those columns, as texts.
+    by_cells: Sequence[Sequence[str]] = ()
 
     def __post_init__(self) -> None:
         if not self.rope > 0:
@@ -29,7 +33,9 @@ class Judging:
     def described(self) -> c.Judging:
         texts = (c.encode(os.fspath(text or "")) for text in (self.metric, self.loss, self.control))
         wanted = (bool(self.predictions), bool(self.importances))
-        return c.Judging(ctypes.sizeof(c.Judging), *texts, self.rope, *wanted)
+        cells = (c.Texts * len(self.by))(*map(c.texts, self.by_cells)) if self.by_cells else None
+        segments = (c.texts(self.by), cells)
+        return c.Judging(ctypes.sizeof(c.Judging), *texts, self.rope, *wanted, *segments)
 
 
 @dataclass

@@ -157,10 +157,10 @@ class System(Handle):
         call(make, registry_with(definitions), encode(source), c.texts(settings), self.pointer)
         # Another process may have another working directory.
         is_file = not is_json and os.path.isfile(source)
-        self._recipe = (os.path.abspath(source) if is_file else source, is_json, settings)
+        self.recipe = (os.path.abspath(source) if is_file else source, is_json, settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return System, (*self._recipe, self.definitions)
+        return System, (*self.recipe, self.definitions)
 
     def needs_spellings(self) -> bool:
         return bool(lib.moot_system_needs_spellings(self))
@@ -258,7 +258,7 @@ class FileOptions:
             else ctypes.pointer(ctypes.c_size_t(whole_number("skip", self.skip, 0))),
             *(encode(self.encoding or ""), dates, encode(str(self.sheet or "")), classes),
             *(encode(roles.row_weight), date_order_number(self.date_order), roles.spellings),
-            *(encode(roles.fold_column), encode(roles.time)),
+            *(encode(roles.fold_column), encode(roles.time), c.texts(roles.by)),
         )
 
 
@@ -273,6 +273,7 @@ class Roles(NamedTuple):
     spellings: bool
     fold_column: str
     time: str
+    by: Sequence[str] = ()
 
 
 class FileDataset(Dataset):

@@ -139,6 +139,8 @@ class Judging(ctypes.Structure):
         ("rope", c_double),
         ("predictions", c_int32),
         ("importances", c_int32),
+        ("by", Texts),
+        ("by_cells", POINTER(Texts)),
     ]
 
 
@@ -206,6 +208,7 @@ class ReadOptions(ctypes.Structure):
         ("spellings", c_int32),
         ("fold_column", c_char_p),
         ("time", c_char_p),
+        ("by", Texts),
     ]
 
 
@@ -331,6 +334,12 @@ _FALLIBLE: dict[str, list[Any]] = {
     "evaluation_json": [_HANDLES, Texts, POINTER(_ROWS), *_JUDGED, _OUT],
     "importance_json": [_HANDLE, _ROWS, *_JUDGED, c_size_t, c_size_t, c_uint64, _OUT],
     "drift_json": [_HANDLE, _ROWS, c_char_p, _OUT],
+    "sweep_json": [_HANDLE, Texts, POINTER(Texts), Texts, Texts, _OUT],
+    "study_open": [_HANDLE, *[c_char_p] * 5, _NEW],
+    "study_pending": [_HANDLE, _OUT],
+    "study_run_task": [_HANDLE, c_size_t, _OUT],
+    "study_keep": [_HANDLE, c_size_t, c_char_p],
+    "study_finish": [_HANDLE, _OUT],
     "report_html": [c_char_p, _OUT],
     "report_latex": [c_char_p, _OUT],
     "report_figures": [c_char_p, c_char_p],
@@ -361,6 +370,7 @@ _OTHERS: dict[str, list[Any]] = {
             "dataset",
             "model",
             "stream",
+            "study",
         )
     },
 }

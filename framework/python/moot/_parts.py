@@ -10,6 +10,7 @@ import numpy as np
 from ._definitions import Definition, arguments_of, host_takes, is_component
 from ._frames import Originals
 from ._members import Member, is_fitted
+from ._samplers import SamplerAdapter
 from ._table import Table
 
 
@@ -33,6 +34,7 @@ class Parts:
     originals: Originals = field(default_factory=Originals)
     # Each definition's key, and the objects whose ids are in it.
     _known: dict[Any, tuple[Definition, Any]] = field(default_factory=dict)
+    _samplers: dict[int, SamplerAdapter] = field(default_factory=dict)
 
     def has_classifiers(self) -> bool:
         """True if a classifier written in Python, which reads only dense rows, is among them."""
@@ -42,6 +44,10 @@ class Parts:
         """Of data that the systems will be fitted on."""
         if self.definitions:
             self.originals.note(labels, table.dtypes().items())
+
+    def resampler_around(self, sampler: Any) -> SamplerAdapter:
+        """One for each sampler of imbalanced-learn, so that systems can share their team."""
+        return self._samplers.setdefault(id(sampler), SamplerAdapter(sampler))
 
     def define(self, given: Any, changes: Mapping[str, Any]) -> tuple[Definition, dict[str, Any]]:
         """The definition, and the parameters that go beside its name. Equal uses share one, so the

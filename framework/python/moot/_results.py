@@ -44,6 +44,18 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
             raise c.WrongCall("the answers were not kept; ask for them with predictions=True")
         return pandas.concat(map(_fold_predictions, folds), ignore_index=True)
 
+    @property
+    def segments(self) -> pandas.DataFrame:
+        """A row for each data set, system and value of the columns of `by`."""
+        results = json.loads(self._json)["results"]
+        if "segments" not in results[0]:
+            raise c.WrongCall("no segments were scored; name their columns with by=")
+        return pandas.DataFrame(
+            {"data": result["data"], "system": result["system"], **segment}
+            for result in results
+            for segment in result["segments"]
+        )
+
     def latex(self) -> str:
         """The tables that ``--latex`` writes."""
         out = c.Buffer()

@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._members import Member
 from ._parts import Parts
+from ._segments import cells_in, names_in
 from ._splits import splits_by_column, splits_by_splitter
 from ._table import Table, as_table, conform, is_arrow, is_frame, require_same_order
 from ._times import as_times
@@ -40,6 +41,7 @@ class Reading:
     finds_groups: bool = True
     # A scikit-learn splitter, or pairs of training and test rows.
     splitter: Any = None
+    by: Any = None
 
     def __post_init__(self) -> None:
         self.ignore = [self.ignore] if isinstance(self.ignore, str) else [*map(str, self.ignore)]
@@ -81,6 +83,13 @@ class Reading:
         columns = columns_of(conform(rows, table.names, table.named, table.names), members)
         return data, MemoryDataset("test", columns, truth, extras, self._adjustments(data))
 
+    def cells_to_score_by(self, source: Any) -> list[list[str]]:
+        """The library reads those of a file for itself."""
+        tested = source if self.test is None else self.test
+        if is_path(tested) and not isinstance(self.by, Mapping):
+            return []
+        return cells_in(self.by, tested[0] if isinstance(tested, tuple) else tested)
+
     def _time_of(self, name: str, source: Any) -> Any:
         """The library finds a column by its name, unless it is ignored and never gets there."""
         if not isinstance(self.time, str) or self.time not in self.ignore:
@@ -116,6 +125,7 @@ class Reading:
             spellings,
             self.fold_column or "",
             self.time or "",
+            [] if isinstance(self.by, Mapping) else names_in(self.by),
         )
         data = FileDataset(path, name, roles, self.file_options, self._adjustments())
         if self.test is None:

@@ -1,20 +1,21 @@
 """Comparing systems and assessing their confidences. The library does the scoring."""
 
 import ctypes
-import itertools
+import dataclasses
 import numbers
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from . import _library as c
-from ._calls import call_long, jobs, warn
-from ._description import Settings, make_system, merged
+from ._calls import call_long, jobs
+from ._description import Settings
 from ._experiment import Experiment, Judging
-from ._host import FileOptions, FilePath, System, pointers, whole_number
+from ._host import FileOptions, FilePath, pointers, whole_number
+from ._named_systems import Sweep, named_systems, unique
 from ._parts import Parts
 from ._results import Results
+from ._segments import names_in
 from ._sources import Reading, is_path
 from ._weights import ClassWeight
 
@@ -32,6 +33,7 @@ def compare(
     repeats: int = 1,
     time_ordered: bool = False,
     settings: Settings = None,
+    sweep: Sweep = None,
     seed: int = 0,
     client: Any = None,
     sample_weight: Any = None,
@@ -46,6 +48,7 @@ def compare(
     rope: float = 0.01,
     predictions: bool = False,
     importances: bool = False,
+    by: Any = None,
     n_jobs: int | None = None,
     **file_options: Any,
 ) -> Results:
@@ -74,9 +77,15 @@ def compare(
     metric, positive, loss, control, rope
         As the command line's flags. `loss` is a file.
     predictions, importances
-        Keep every answer for `Results.predictions`; find the columns' importances for the report.
+        Keep every answer for `Results.predictions`; find for the report the columns' importances,
+        where the systems differ, and which member is trusted where.
+    by
+        A column, a list of them, or a dict from a name to one value per row. Each value or range
+        is also scored apart, for `Results.segments`.
     settings
         Changes to every system, by dotted path.
+    sweep
+        A list of values for each of some dotted paths. Each combination is a system of its own.
     client
         A ``distributed.Client``, to score each split on its cluster. The results are the same.
     sample_weight, class_weight
@@ -107,10 +116,11 @@ def compare(
         positive,
         fold_column,
         time,
+        by=by,
     )
-    judging = Judging(metric, loss, control, rope, predictions, importances)
+    judging = Judging(metric, loss, control, rope, predictions, importances, names_in(by))
     splitting = (folds, repeats, seed, time_ordered, holdout)
-    names, experiments = _plan(systems, settings, data, reading, *splitting, judging)
+    names, experiments = _plan(systems, settings, sweep, data, reading, *splitting, judging)
     if client is None:
         with jobs(n_jobs):
             scores = [experiment.score(0, experiment.splits()) for experiment in experiments]
@@ -138,6 +148,7 @@ def assess(
     repeats: int = 1,
     time_ordered: bool = False,
     settings: Settings = None,
+    sweep: Sweep = None,
     seed: int = 0,
     sample_weight: Any = None,
     class_weight: ClassWeight = None,
@@ -164,7 +175,7 @@ def assess(
         time=time,
     )
     splitting = (folds, repeats, seed, time_ordered, holdout)
-    names, experiments = _plan(systems, settings, data, reading, *splitting, Judging())
+    names, experiments = _plan(systems, settings, sweep, data, reading, *splitting, Judging())
     out = c.Buffer()
     protocols = (c.Protocol * len(experiments))(
         *(experiment.protocol() for experiment in experiments)
@@ -187,14 +198,15 @@ def simulate(
     runs: int = 100,
     train_rows: int = 100,
     settings: Settings = None,
+    sweep: Sweep = None,
     seed: int = 0,
 ) -> Results:
     """Runs systems many times on a population with a known Bayes error, as ``moot simulate`` does.
 
-    `systems`, `settings` and the result are as for `compare`.
+    `systems`, `settings`, `sweep` and the result are as for `compare`.
     """
     parts = Parts()
-    made = _systems(systems, settings, parts)
+    made = named_systems(systems, settings, sweep, parts)
     if parts.members:
         raise c.WrongCall(f"{parts.members[0]} is fitted, so it cannot answer simulated rows")
     plan = c.Simulation(
@@ -213,6 +225,7 @@ def simulate(
 def _plan(
     systems: Any,
     settings: Settings,
+    sweep: Sweep,
     data: Any,
     reading: Reading,
     folds: Any,
@@ -238,7 +251,7 @@ def _plan(
         bool(time_ordered),
     )
     parts = Parts()
-    made = _systems(systems, settings, parts)
+    made = named_systems(systems, settings, sweep, parts)
     if judging.control is not None and judging.control not in made:
         raise c.WrongCall(f"control is one of {list(made)}, not {judging.control!r}")
     spellings = any(system.needs_spellings() for system in made.values())
@@ -248,7 +261,7 @@ def _plan(
             *protocol,
             *reading.read(name, source, parts, spellings),
             holdout or 0,
-            judging,
+            dataclasses.replace(judging, by_cells=reading.cells_to_score_by(source)),
         )
         for name, source in _data_sets(data).items()
     ]
@@ -257,37 +270,10 @@ def _plan(
     return list(made), experiments
 
 
-def _unique(name: str, taken: Mapping[str, Any]) -> str:
-    candidates = (name if i == 1 else f"{name} {i}" for i in itertools.count(1))
-    return next(candidate for candidate in candidates if candidate not in taken)
-
-
-def _systems(systems: Any, settings: Settings, parts: Parts) -> dict[str, System]:
-    if isinstance(systems, Mapping) and "team" not in systems:
-        pairs = [(str(name), given) for name, given in systems.items()]
-    else:
-        several = isinstance(systems, list | tuple)
-        pairs = [("", given) for given in (systems if several else [systems])]
-    made: dict[str, System] = {}
-    for name, given in pairs:
-        is_classifier = hasattr(given, "system") and hasattr(given, "settings")
-        if is_classifier and getattr(given, "class_weight", None) is not None:
-            warn("a Classifier's class_weight is not used here; pass class_weight= for all systems")
-        description, own = (given.system, given.settings) if is_classifier else (given, None)
-        system = make_system(description, merged(own, settings or {}), parts)
-        if not name:
-            name = system.description()["name"]
-            # A file that gives no name of its own is called by its path.
-            if is_path(description) and name == Path(description).stem:
-                name = os.fspath(description)
-        made[_unique(name, made)] = system
-    return made
-
-
 def _data_sets(data: Any) -> dict[str, Any]:
     if isinstance(data, Mapping):
         return {str(name): source for name, source in data.items()}
     named: dict[str, Any] = {}
     for source in data if isinstance(data, list) else [data]:
-        named[_unique(os.fspath(source) if is_path(source) else "data", named)] = source
+        named[unique(os.fspath(source) if is_path(source) else "data", named)] = source
     return named

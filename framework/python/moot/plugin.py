@@ -23,7 +23,9 @@ __all__ = [
     "Classifier",
     "Confidence",
     "Detector",
+    "Neighbourhood",
     "Neighbours",
+    "Resampler",
     "Setup",
     "Transform",
 ]
@@ -124,6 +126,33 @@ class Transform(_Component, ABC):
             if column.type == "text":
                 cells[:, i] = texts_of(rows, i)
         return cells
+
+
+class Neighbourhood(_Component):
+    """Decides for every measure which rows are near. It defines one of the first two methods.
+
+    ``place(block)``
+        Rows x coordinates. The host searches among those points, by each measure's `metric`.
+    ``search(block, k)``
+        A pair of rows x k arrays, nearest first: numbers of the rows that `fit` was given, and
+        their distances. The host itself leaves out a row's own number.
+    ``fit(block)``
+        The rows to search among, possibly none. It is optional with `place`.
+    ``put(block, slot)``
+        Optional with `search`, for measures that have a window: the block's one row takes that number.
+    """
+
+    #: True if it honours row weights.
+    takes_weights = False
+
+
+class Resampler(_Component, ABC):
+    """Makes the rows that one member's classifier trains on. The host corrects that member's
+    probabilities afterwards."""
+
+    @abstractmethod
+    def resample(self, X: NDArray[Any], y: NDArray[Any]) -> ArrayLike | tuple[ArrayLike, ArrayLike]:
+        """The numbers of the rows to keep, which may repeat; or a pair of the new X and y."""
 
 
 class Detector(_Component, ABC):

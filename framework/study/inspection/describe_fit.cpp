@@ -2,6 +2,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
+#include "core/config/tuned_settings.hpp"
 #include "core/statistics/significance.hpp"
 #include "data/cells.hpp"
 #include "moot/host/inspect.hpp"
@@ -74,6 +75,8 @@ void add_fit_record(const Model& model, Json& json) {
     json["positive"] = positive;
   if (const DecisionRule& rule = model.decision(); rule.thresholded)
     json["threshold"] = rule.threshold;
+  if (const std::string& tune = model.system().spec().tune; !tune.empty())
+    json["tuned"] = chosen_values(tune);
   const FoldScores& scores = fold_scores_of(model);
   const std::vector<std::string> states = member_states(model);
   for (std::size_t m = 0; m < states.size(); ++m) {
@@ -122,12 +125,22 @@ std::string fit_table(const Model& model) {
 }
 
 std::string summarise_fit(const Model& model, const System& asked) {
-  const std::string settings = limiting_settings(model.system().spec(), asked.spec());
+  const std::string& tune = model.system().spec().tune;
+  const std::vector<System>& candidates = asked.spec().candidates;
+  const auto chosen =
+      std::ranges::find(candidates, tune, [](const System& one) { return one.spec().tune; });
+  std::string settings = limiting_settings(model.system().spec(),
+                                           (chosen != candidates.end() ? *chosen : asked).spec());
+  std::string choice;
+  for (const std::string& setting : first_settings(tune.empty() ? Json() : Json::parse(tune))) {
+    choice += (choice.empty() ? "Inner folds chose " : ", ") + printable(setting);
+    if (!settings.empty()) settings += ' ' + option("set", setting);
+  }
   const std::size_t sample = model.system().spec().sample;
   return (sample < SIZE_MAX
               ? fmt::format("It was fitted on at most about {} of the rows.\n", sample)
               : "") +
-         fit_table(model) + decision_text(model) +
+         (choice.empty() ? "" : choice + ".\n") + fit_table(model) + decision_text(model) +
          (settings.empty() ? ""
                            : fmt::format("\nThe time limit cut the fit short. In place of "
                                          "it, these give the same model:\n {}\n",

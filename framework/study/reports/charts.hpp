@@ -59,9 +59,11 @@ Chart interval_chart(const std::string& title, const std::string& label,
                      std::vector<Estimate> estimates, int decimals = 2);
 
 /// A critical-difference diagram (Demšar, 2006). `ranked` is sorted by value; each group joins
-/// those from its first to its last.
+/// those from its first to its last, by the named `test`. A ruler shows Nemenyi's `critical`
+/// difference.
 Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
-                 const std::vector<std::array<std::size_t, 2>>& groups);
+                 const std::vector<std::array<std::size_t, 2>>& groups, double critical,
+                 const std::string& test);
 
 struct Grid {
   struct Cell {

@@ -32,6 +32,9 @@ class Comparison : public Study {
   /// Returns the verdict without what it says of the folds.
   [[nodiscard]] Verdict verdict_on_scores() const;
 
+  /// Says in a sentence how the systems rank by the metric alone.
+  [[nodiscard]] std::string ranking_in_words() const;
+
   [[nodiscard]] Table results_table(std::size_t d) const;
   /// The metrics that results_table() leaves out.
   [[nodiscard]] Table further_table(std::size_t d) const;
@@ -51,6 +54,10 @@ class Comparison : public Study {
   ShownMetric metric;
   std::optional<std::size_t> control;
 };
+
+// These two are for a comparison that spans data sets.
+Chart critical_difference_chart(const Comparison& study);
+void add_tests_across_sets(Page& page, const Comparison& study);
 
 inline double seconds_of(const Json& result) {
   return number(result, "fit_seconds") + number(result, "predict_seconds");

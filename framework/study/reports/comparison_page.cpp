@@ -4,6 +4,7 @@
 #include "study/reports/comparison.hpp"
 #include "study/reports/importance.hpp"
 #include "study/reports/model_charts.hpp"
+#include "study/reports/where_and_why.hpp"
 
 namespace moot::reports {
 namespace {
@@ -38,25 +39,6 @@ Chart cost_chart(const Comparison& study) {
          {{seconds_of(study.average(s)), metric.scale() * metric.of(study.average(s))}}});
   }
   return plot_chart(plot);
-}
-
-Chart critical_difference_chart(const Comparison& study) {
-  const std::vector<std::size_t> order = study.order();
-  std::vector<Estimate> ranked;
-  std::vector<std::array<std::size_t, 2>> groups;
-  for (std::size_t first = 0; first < order.size(); ++first) {
-    const std::size_t s = order[first];
-    ranked.push_back({study.systems[s], Pen::nth(s), number(study.average(s), "rank")});
-    const auto joins = [&](std::size_t next) {
-      return std::none_of(&order[first], &order[next],
-                          [&](std::size_t other) { return study.differ(other, order[next]); });
-    };
-    std::size_t last = first;
-    while (last + 1 < order.size() && joins(last + 1)) ++last;
-    if (last > first && (groups.empty() || last > groups.back()[1]))
-      groups.push_back({first, last});
-  }
-  return rank_chart("Critical-difference diagram", ranked, groups);
 }
 
 Chart reliability_chart(const Comparison& study, std::size_t d) {
@@ -135,6 +117,9 @@ void add_data_set(Page& page, const Comparison& study, std::size_t d) {
   const std::vector<std::size_t> shown = in_full ? study.order() : std::vector{study.best_on(d)};
   add_scores(page, study, d);
   if (!in_full) page.chart(score_chart(study, d));
+  for (const Table& table : where_tables(study, d)) page.table(table);
+  if (in_full && study.data_sets.size() > 1) add_contrast_charts(page, study, d);
+  add_trust_maps(page, study, d, in_full ? 3 : 1);
   add_class_charts(page, study, d);
 
   const Json& best = study.result(d, study.best_on(d));
@@ -172,6 +157,39 @@ void add_data_set(Page& page, const Comparison& study, std::size_t d) {
 
 }  // namespace
 
+Chart critical_difference_chart(const Comparison& study) {
+  const std::vector<std::size_t> order = study.order();
+  std::vector<Estimate> ranked;
+  std::vector<std::array<std::size_t, 2>> groups;
+  for (std::size_t first = 0; first < order.size(); ++first) {
+    const std::size_t s = order[first];
+    ranked.push_back({study.systems[s], Pen::nth(s), number(study.average(s), "rank")});
+    const auto joins = [&](std::size_t next) {
+      return std::none_of(&order[first], &order[next],
+                          [&](std::size_t other) { return study.differ(other, order[next]); });
+    };
+    std::size_t last = first;
+    while (last + 1 < order.size() && joins(last + 1)) ++last;
+    if (last > first && (groups.empty() || last > groups.back()[1]))
+      groups.push_back({first, last});
+  }
+  const std::string test = study.test_across_sets();
+  return rank_chart("Critical-difference diagram", ranked, groups,
+                    number(study.json.at("significance"), "critical_difference"),
+                    test == "wilcoxon"  ? " (Wilcoxon, Holm)"
+                    : test == "nemenyi" ? " (Nemenyi)"
+                    : test == "ranks"   ? " (by ranks)"
+                                        : "");
+}
+
+void add_tests_across_sets(Page& page, const Comparison& study) {
+  const Json& significance = study.json.at("significance");
+  page.begin_fold("Tests of pairs of systems", significance.at("pairs").size() <= 10);
+  page.table(study.pairs_table(significance));
+  if (const Table further = study.further_tests_table(); !further.rows.empty()) page.table(further);
+  page.end_fold();
+}
+
 Page comparison_page(const Json& json) {
   const Comparison study(json);
   const std::size_t sets = study.data_sets.size();
@@ -182,15 +200,9 @@ Page comparison_page(const Json& json) {
         score_chart(study, 0),
         "Intervals may overlap and systems still differ: the tests pair them on the same rows.");
   }
-  if (study.spans_data_sets()) {
-    const Json& significance = json["significance"];
-    page.chart(critical_difference_chart(study),
-               study.test_across_sets() == "nemenyi"
-                   ? fmt::format("By Nemenyi's test, whose critical difference is {:.2f}.",
-                                 number(significance, "critical_difference"))
-                   : "");
-  }
+  if (study.spans_data_sets()) page.chart(critical_difference_chart(study));
   page.chart(cost_chart(study));
+  add_contrast_charts(page, study, {});
 
   if (sets == 1) {
     page.heading(study.data_title(0));
@@ -199,13 +211,7 @@ Page comparison_page(const Json& json) {
     page.heading("Across the data sets");
     page.table(study.averages_table());
     page.table(study.scores_table(false));
-    if (study.spans_data_sets()) {
-      page.begin_fold("Tests of pairs of systems", json["significance"].at("pairs").size() <= 10);
-      page.table(study.pairs_table(json["significance"]));
-      if (const Table further = study.further_tests_table(); !further.rows.empty())
-        page.table(further);
-      page.end_fold();
-    }
+    if (study.spans_data_sets()) add_tests_across_sets(page, study);
     page.heading("Each data set");
     for (std::size_t d = 0; d < sets && sets <= most_sets_in_full; ++d)
       page.chart(score_chart(study, d));

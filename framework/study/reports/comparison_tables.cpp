@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/statistics/significance.hpp"
-#include "study/reports/comparison.hpp"
+#include "study/reports/where_and_why.hpp"
 
 namespace moot::reports {
 namespace {
@@ -45,7 +45,7 @@ struct ScoreColumns {
 
 std::string with_deviation(const ShownMetric& metric, const Json& result) {
   std::vector<double> folds;
-  for (const Json& fold : result.value("fold_scores", result.at("fold_errors")))
+  for (const Json& fold : result.value("fold_scores", result.value("fold_errors", Json::array())))
     folds.push_back(number(fold));
   const double deviation = standard_deviation(defined_values(folds));
   return metric.cell(metric.of(result)) +
@@ -168,11 +168,13 @@ Table Comparison::team_table(std::size_t d) const {
 
 Table Comparison::scores_table(bool for_paper) const {
   const std::string unit = metric.info.is_percent ? " %" : "";
-  Table table{for_paper
-                  ? fmt::format("{}{} ± its standard deviation over the folds; the {} is in bold",
-                                metric.capitalised(), unit, metric.best_word())
-                  : fmt::format("{}{} on each data set (* the {})", metric.capitalised(), unit,
-                                metric.best_word()),
+  Table table{for_paper ? fmt::format("{}{}{}; the {} is in bold", metric.capitalised(), unit,
+                                      json.at("command") == "stream"
+                                          ? ""
+                                          : " ± its standard deviation over the folds",
+                                      metric.best_word())
+                        : fmt::format("{}{} on each data set (* the {})", metric.capitalised(),
+                                      unit, metric.best_word()),
               TextRow{"data"} + systems};
   table.label = fmt::format("tab:moot-{}", metric.info.key);
   const auto add_row = [&](const std::string& name, const auto& cell_of, const auto& loss_of,
@@ -275,7 +277,12 @@ Table Comparison::further_tests_table() const {
 Summary comparison_summary(const Json& json, ReportFormat format) {
   const Comparison study(json);
   const bool is_paper = format == ReportFormat::latex;
+  // A table of data sets by systems fits a page only if the systems are few.
+  constexpr std::size_t most_columns = 8;
   Summary summary{study.verdict()};
+  summary.main = study.data_sets.size() == 1            ? study.results_table(0)
+                 : study.systems.size() <= most_columns ? study.scores_table(true)
+                                                        : study.averages_table();
   std::vector<Table>& tables = summary.tables;
   if (is_paper) tables.push_back(study.scores_table(true));
   for (std::size_t d = 0; d < study.data_sets.size(); ++d) {
@@ -286,6 +293,7 @@ Summary comparison_summary(const Json& json, ReportFormat format) {
     if (!significance.at("pairs").empty() && significance["pairs"][0].contains("5x2cv_f"))
       tables.push_back(study.pairs_table(significance));
     tables.push_back(study.team_table(d));
+    std::ranges::move(where_tables(study, d), std::back_inserter(tables));
   }
   if (study.data_sets.size() > 1) {
     if (!is_paper) tables.push_back(study.scores_table(false));

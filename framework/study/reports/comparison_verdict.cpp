@@ -152,6 +152,8 @@ std::string rare_class_advice(const Comparison& study) {
 
 }  // namespace
 
+std::string Comparison::ranking_in_words() const { return ranking(*this, order()[0]); }
+
 Verdict Comparison::verdict() const {
   Verdict verdict = verdict_on_scores();
   verdict.detail += found_groups_in_words();

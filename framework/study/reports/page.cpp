@@ -20,7 +20,21 @@ void Page::add(const std::string& markup) {
   body_ += markup;
 }
 
-void Page::heading(const std::string& text) { add("<h2>" + as_html(text) + "</h2>\n"); }
+void Page::heading(const std::string& text) {
+  if (!charts_above_heading_) charts_above_heading_ = charts_.size();
+  add("<h2>" + as_html(text) + "</h2>\n");
+}
+
+std::span<const Chart> Page::main_charts() const {
+  constexpr std::size_t most = 5;
+  const std::size_t above = charts_above_heading_.value_or(0);
+  return std::span(charts_).first(std::min(above > 0 ? above : charts_.size(), most));
+}
+
+void Page::link(const std::string& path, const std::string& name, const std::string& text) {
+  add(fmt::format("<p><a href=\"./{}\">{}</a>: {}</p>\n", as_html(path), as_html(name),
+                  as_html(text)));
+}
 
 void Page::subheading(const std::string& text) { add("<h3>" + as_html(text) + "</h3>\n"); }
 

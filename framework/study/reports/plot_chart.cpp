@@ -83,11 +83,14 @@ void draw_line(Svg& svg, const Frame& frame, const Plot& plot, const Series& ser
 /// A plain line gets some unseen dots, to show its values on hover.
 void draw_dots(Svg& svg, const Frame& frame, const Plot& plot, const Series& series) {
   const bool unseen = series.mark == Mark::line && series.points.size() > 1;
+  const bool is_cloud = std::ranges::any_of(plot.series, [](const Series& other) {
+    return other.mark == Mark::dots && other.points.size() > 30;
+  });
   const std::size_t stride = unseen ? 1 + series.points.size() / 32 : 1;
   for (std::size_t i = 0; i < series.points.size(); i += stride) {
     const Point& point = series.points[i];
     if (!is_shown(plot, point)) continue;
-    const double radius = unseen ? 6 : series.mark == Mark::dots ? 4 : 2.6;
+    const double radius = unseen ? 6 : series.mark == Mark::dots && !is_cloud ? 4 : 2.6;
     svg.dot(frame.x(point.x), frame.y(point.y), unseen ? Pen{"none"} : series.pen, radius,
             tip_of(plot, series, point));
   }

@@ -20,14 +20,6 @@ std::string aligned_text(const Table& table) {
   return aligned.text();
 }
 
-std::string summary_text(const Summary& summary) {
-  std::string text;
-  for (const Table& table : summary.tables)
-    text += fmt::format("{}\n{}\n", printable(table.title), aligned_text(table));
-  return fmt::format("{}{}\n{}\n", text, printable(summary.verdict.sentence),
-                     printable(summary.verdict.detail));
-}
-
 std::string stream_text(const Json& json) {
   std::string heading =
       fmt::format("{}: {} rows after a warm-up of {}", printable(text(json, "data")),
@@ -56,10 +48,12 @@ constexpr Renderers renderers[] = {{"compare", comparison_page, comparison_summa
                                    {"drift", drift_page, drift_summary},
                                    {"assess", assessment_page, assessment_summary},
                                    {"simulate", simulation_page, simulation_summary},
-                                   {"stream", stream_page, nullptr}};
+                                   {"stream", stream_page, nullptr},
+                                   {"streams", streams_page, streams_summary}};
 
 const Renderers& renderers_of(const Json& json) {
-  const std::string command = json.at("command");
+  const bool has_streams = json.at("command") == "stream" && json.at("data").is_array();
+  const std::string command = has_streams ? "streams" : text(json, "command");
   const Renderers* found = std::ranges::find(renderers, command, &Renderers::command);
   if (found == std::end(renderers)) fail("there is no report for the results of '{}'", command);
   return *found;
@@ -103,6 +97,31 @@ std::string render(Json json, ReportFormat format) {
 }
 
 }  // namespace
+
+std::string summary_text(const Summary& summary) {
+  std::string text;
+  for (const Table& table : summary.tables)
+    text += fmt::format("{}\n{}\n", printable(table.title), aligned_text(table));
+  return fmt::format("{}{}\n{}\n", text, printable(summary.verdict.sentence),
+                     printable(summary.verdict.detail));
+}
+
+Page page_of(const Json& json) { return renderers_of(json).page(json); }
+
+Summary summary_of(const Json& json, ReportFormat format) {
+  return renderers_of(json).summary(json, format);
+}
+
+void write_charts(std::span<const Chart> charts, const std::string& directory) {
+  std::error_code failure;
+  std::filesystem::create_directories(directory, failure);
+  if (failure) fail<Failure>("{}: cannot make this folder: {}", directory, failure.message());
+  std::size_t number = 0;
+  for (const Chart& chart : charts)
+    write_file(std::filesystem::path(directory) / figure_name(++number, chart.title),
+               chart.svg + '\n');
+}
+
 }  // namespace reports
 
 std::string render_report(const std::string& results, ReportFormat format) try {
@@ -112,15 +131,7 @@ std::string render_report(const std::string& results, ReportFormat format) try {
 }
 
 void write_figures(const std::string& results, const std::string& directory) try {
-  const Json json = Json::parse(results);
-  const reports::Page page = reports::renderers_of(json).page(json);
-  std::error_code failure;
-  std::filesystem::create_directories(directory, failure);
-  if (failure) fail<Failure>("{}: cannot make this folder: {}", directory, failure.message());
-  std::size_t number = 0;
-  for (const reports::Chart& chart : page.charts())
-    write_file(std::filesystem::path(directory) / reports::figure_name(++number, chart.title),
-               chart.svg + '\n');
+  reports::write_charts(reports::page_of(Json::parse(results)).charts(), directory);
 } catch (const Json::exception& problem) {
   fail("the results are incomplete: {}", problem.what());
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 
 #include "core/base/json.hpp"
 #include "moot/host/report.hpp"
@@ -56,12 +57,15 @@ std::string results_csv(const Json& json);
 struct Summary {
   Verdict verdict;
   std::vector<Table> tables;
+  /// The one table for a paper, if that is not the first.
+  std::optional<Table> main{};
 };
 
 Summary comparison_summary(const Json& json, ReportFormat format);
 Summary assessment_summary(const Json& json, ReportFormat format);
 Summary simulation_summary(const Json& json, ReportFormat format);
 Summary importance_summary(const Json& json, ReportFormat format);
+Summary streams_summary(const Json& json, ReportFormat format);
 Summary drift_summary(const Json& json, ReportFormat format);
 
 Table stream_table(const Json& json);
@@ -69,8 +73,17 @@ Table stream_table(const Json& json);
 Page comparison_page(const Json& json);
 Page assessment_page(const Json& json);
 Page stream_page(const Json& json);
+Page streams_page(const Json& json);
 Page simulation_page(const Json& json);
 Page importance_page(const Json& json);
 Page drift_page(const Json& json);
+
+/// Any command's page, and its summary unless it is of one stream.
+Page page_of(const Json& json);
+Summary summary_of(const Json& json, ReportFormat format);
+/// For a terminal.
+std::string summary_text(const Summary& summary);
+/// Writes each as an SVG file, and makes the folder if need be.
+void write_charts(std::span<const Chart> charts, const std::string& directory);
 
 }  // namespace moot::reports

@@ -14,11 +14,21 @@ double row_height(const std::vector<Estimate>& rows) {
   return std::clamp(180.0 / rows.size(), 24.0, 44.0);
 }
 
+double room_for_names(const std::vector<Estimate>& rows) {
+  double room = 0;
+  for (const Estimate& row : rows) room = std::clamp(text_width(row.name), room, 260.0);
+  return room;
+}
+
+/// Long names widen the chart, and do not squeeze its axis.
+double width_for(const std::vector<Estimate>& rows) {
+  return Svg::usual_width + std::max(0.0, room_for_names(rows) - 130);
+}
+
 /// Writes the names on the left and the values on the right, the first at `top`. Returns a scale
 /// whose positions lie between them.
 Scale label_rows(Svg& svg, const std::vector<Estimate>& rows, double top, int decimals = 2) {
-  double room = 0;
-  for (const Estimate& row : rows) room = std::clamp(text_width(row.name), room, 200.0);
+  const double room = room_for_names(rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double y = top + i * row_height(rows);
     svg.text(room + 4, y, rows[i].name, {Anchor::end, room});
@@ -35,7 +45,7 @@ Chart interval_chart(const std::string& title, const std::string& label,
   for (Estimate& row : estimates) {
     if (std::isnan(row.low + row.high)) row.low = row.high = row.value;
   }
-  Svg svg;
+  Svg svg(width_for(estimates));
   Scale x = label_rows(svg, estimates, top, decimals);
   x.low = std::ranges::min(estimates, {}, &Estimate::low).low;
   x.high = std::ranges::max(estimates, {}, &Estimate::high).high;
@@ -55,14 +65,23 @@ Chart interval_chart(const std::string& title, const std::string& label,
 }
 
 Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
-                 const std::vector<std::array<std::size_t, 2>>& groups) {
-  constexpr double axis = 46;
+                 const std::vector<std::array<std::size_t, 2>>& groups, double critical,
+                 const std::string& test) {
+  constexpr double ruler = 24;
+  constexpr double axis = 78;
   const double top = axis + 24 + 9 * groups.size();
-  Svg svg;
+  Svg svg(width_for(ranked));
   Scale x = label_rows(svg, ranked, top);
   x.low = 1;
   x.high = ranked.size();
-  svg.text((x.from + x.to) / 2, 12, "average rank (1 is best)", {Anchor::middle});
+  const Pen bar{"#111827"};
+  const double reach = x(std::min(1 + critical, x.high));
+  svg.text(svg.width() - 4, 10, fmt::format("critical difference (Nemenyi): {:.2f}", critical),
+           {Anchor::end});
+  svg.line(x.from, ruler, reach, ruler, bar, 1.4);
+  svg.line(x.from, ruler - 4, x.from, ruler + 4, bar, 1.4);
+  if (1 + critical <= x.high) svg.line(reach, ruler - 4, reach, ruler + 4, bar, 1.4);
+  svg.text((x.from + x.to) / 2, axis - 34, "average rank (1 is best)", {Anchor::middle});
   svg.line(x.from, axis, x.to, axis, {Svg::axis_colour});
   for (const double tick : x.ticks(6, true)) {
     svg.line(x(tick), axis - 5, x(tick), axis, {Svg::axis_colour});
@@ -78,7 +97,6 @@ Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
                {row.pen.colour}, 1.6, tip);
     svg.dot(x(row.value), axis, row.pen, 3.5, tip);
   }
-  const Pen bar{"#111827"};
   for (std::size_t g = 0; g < groups.size(); ++g) {
     const Estimate& first = ranked[groups[g][0]];
     const Estimate& last = ranked[groups[g][1]];
@@ -87,7 +105,7 @@ Chart rank_chart(const std::string& title, const std::vector<Estimate>& ranked,
                fmt::format("No significant difference from {} to {}", first.name, last.name));
   }
   std::vector<LegendEntry> legend;
-  if (!groups.empty()) legend.push_back({"joins those that do not differ significantly", bar});
+  if (!groups.empty()) legend.push_back({"no significant difference" + test, bar});
   return {title,
           svg.finish(title, svg.legend(legend, top + (ranked.size() - 0.4) * row_height(ranked)))};
 }

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "study/reports/shown_metric.hpp"
+#include "study/reports/comparison.hpp"
 #include "study/reports/trace_charts.hpp"
 
 namespace moot::reports {
@@ -83,7 +83,76 @@ Table member_table(const Json& result) {
   return table;
 }
 
+/// One stream of several, as its own results would be.
+Json stream_at(const Comparison& study, std::size_t d) {
+  Json one = study.data(d);
+  for (std::size_t s = 0; s < study.systems.size(); ++s)
+    one["results"].push_back(study.result(d, s));
+  if (study.json.at("metric_was_named")) one["metric"] = study.json["metric"];
+  return one;
+}
+
+Verdict verdict_on_streams(const Comparison& study) {
+  if (study.data_sets.size() == 1) return stream_verdict(stream_at(study, 0));
+  double no_change = 0;
+  for (const Json& stream : study.json.at("data"))
+    no_change += number(stream, "no_change_accuracy") / study.data_sets.size();
+  const bool lacks_streams = study.spans_data_sets() && study.test_across_sets().empty();
+  return {study.ranking_in_words(),
+          fmt::format("Each row was predicted before its label was seen. Repeating the last label "
+                      "gets {}% wrong.{}",
+                      percent(1 - no_change, 1),
+                      lacks_streams ? " The streams are too few for a test across them." : "")};
+}
+
+Table stream_averages(const Comparison& study) {
+  Table table{
+      "Averages over " + counted(study.data_sets.size(), "stream"),
+      {"system", "rank", study.metric.heading(), "accuracy %", "log loss", "kappa-temporal"}};
+  for (const std::size_t s : study.order()) {
+    const Json& average = study.average(s);
+    table.rows.push_back(
+        {study.systems[s], fixed(number(average, "rank"), 2),
+         study.metric.cell(study.metric.of(average)), percent(number(average, "accuracy")),
+         fixed(number(average, "log_loss"), 4), fixed(number(average, "kappa_temporal"), 3)});
+  }
+  return table;
+}
+
 }  // namespace
+
+Summary streams_summary(const Json& json, ReportFormat format) {
+  const Comparison study(json);
+  Summary summary{verdict_on_streams(study),
+                  {study.scores_table(format == ReportFormat::latex), stream_averages(study)}};
+  if (!study.spans_data_sets()) return summary;
+  summary.tables.push_back(study.pairs_table(json["significance"]));
+  if (!study.test_across_sets().empty()) summary.tables.push_back(study.further_tests_table());
+  return summary;
+}
+
+Page streams_page(const Json& json) {
+  const Comparison study(json);
+  Page page(fmt::format("{} on {}", counted(study.systems.size(), "system"),
+                        counted(study.data_sets.size(), "stream")),
+            verdict_on_streams(study));
+  if (study.spans_data_sets()) page.chart(critical_difference_chart(study));
+  page.heading("Across the streams");
+  page.table(stream_averages(study));
+  page.table(study.scores_table(false));
+  if (study.spans_data_sets()) add_tests_across_sets(page, study);
+  page.heading("Each stream");
+  for (std::size_t d = 0; d < study.data_sets.size(); ++d) {
+    const Json one = stream_at(study, d);
+    page.begin_fold(study.data_sets[d], d == 0);
+    page.note(stream_verdict(one).detail);
+    add_stream_errors(page, one["results"]);
+    page.table(stream_table(one), false);
+    page.end_fold();
+  }
+  add_record(page, json, "");
+  return page;
+}
 
 Table stream_table(const Json& json) {
   Table table{"Results", {"system", "accuracy %", "log loss", "kappa-temporal"}};

@@ -37,16 +37,21 @@ std::string html_of(const Table& table) {
 }
 
 std::string markdown_of(const Table& table) {
-  const auto row = [&](const std::vector<std::string>& cells) {
-    const auto write = [](const std::string& cell, bool) { return as_markdown(cell); };
+  const auto row = [&](const std::vector<std::string>& cells, std::size_t number) {
+    std::size_t column = 0;
+    const auto write = [&](const std::string& cell, bool) {
+      return table.bold.contains({number, column++}) ? "**" + as_markdown(cell) + "**"
+                                                     : as_markdown(cell);
+    };
     return "| " + joined_row(table, cells, " | ", write) + " |\n";
   };
   const auto rule = [](const std::string&, bool name) {
     return std::string(name ? "---" : "---:");
   };
-  std::string text = fmt::format("### {}\n\n{}|{}|\n", as_markdown(table.title), row(table.header),
-                                 joined_row(table, {}, "|", rule));
-  for (const auto& cells : table.rows) text += row(cells);
+  std::string text =
+      fmt::format("### {}\n\n{}|{}|\n", as_markdown(table.title),
+                  row(table.header, table.rows.size()), joined_row(table, {}, "|", rule));
+  for (std::size_t r = 0; r < table.rows.size(); ++r) text += row(table.rows[r], r);
   return text + '\n';
 }
 

@@ -14,8 +14,7 @@ struct Table {
   std::size_t name_columns = 1;
   /// Each as long as the header, or shorter.
   std::vector<std::vector<std::string>> rows;
-  // LaTeX uses these two: the label that a paper refers to, and the (row, column) of cells to
-  // stress.
+  // For a paper: the label that LaTeX refers to, and the (row, column) of cells to stress.
   std::string label;
   std::set<std::pair<std::size_t, std::size_t>> bold;
 };

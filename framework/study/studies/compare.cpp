@@ -14,7 +14,17 @@ FoldScore pooled(std::span<const SplitScore> splits, std::size_t system) {
   FoldScore sum = splits[0].systems[system];
   for (const SplitScore& split : splits.subspan(1)) {
     sum.predictions.add(split.systems[system].predictions);
-    sum.team.add(split.systems[system].team);
+    // Where `tune` has chosen another team, its members cannot be added to the first fold's.
+    TeamTally team = split.systems[system].team;
+    if (split.systems[system].member_names != sum.member_names) {
+      const double scale =
+          split.systems[system].predictions.weight / splits[0].systems[system].predictions.weight;
+      team.member_errors = splits[0].systems[system].team.member_errors;
+      team.pair_differences = splits[0].systems[system].team.pair_differences;
+      for (double& errors : team.member_errors) errors *= scale;
+      for (double& differences : team.pair_differences) differences *= scale;
+    }
+    sum.team.add(team);
     sum.covered += split.systems[system].covered;
     sum.set_sizes += split.systems[system].set_sizes;
     sum.threshold += split.systems[system].threshold;
@@ -25,7 +35,8 @@ FoldScore pooled(std::span<const SplitScore> splits, std::size_t system) {
 
 Result summarise(std::span<const SplitScore> splits, std::size_t system) {
   Result result;
-  std::vector<double> member_errors(splits[0].systems[system].member_names.size());
+  const std::vector<std::string>& members = splits[0].systems[system].member_names;
+  std::vector<double> member_errors(members.size());
   for (const SplitScore& split : splits) {
     const FoldScore& score = split.systems[system];
     const double rows = score.predictions.weight;
@@ -36,7 +47,9 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
     result.fit_seconds += score.fit_seconds;
     result.predict_seconds += score.predict_seconds;
     for (std::size_t m = 0; m < member_errors.size(); ++m) {
-      member_errors[m] += share(score.team.member_errors.at(m));
+      member_errors[m] +=
+          share(score.member_names == members ? score.team.member_errors.at(m)
+                                              : std::ranges::min(score.team.member_errors));
     }
   }
   result.best_member_error = std::ranges::min(member_errors);

@@ -50,8 +50,12 @@ std::string evaluate(std::span<const ModelOnRows> models, const Dataset& truth,
   const Protocol protocol{.test = &truth, .judging = judging};
   const RowNumbers rows = first_rows(truth.rows());
   const Split split{WeightedRows::of(truth, {}), &truth, rows, 0};
-  SplitScorer scorer(split, models.size(), classes_of_interest(models, truth), judging,
-                     {.is_only_split = true, .importance_rows = SplitScorer::importance_rows});
+  SplitScorer scorer(split, truth, models.size(), classes_of_interest(models, truth), judging,
+                     {.is_only_split = true,
+                      .importance_rows = SplitScorer::importance_rows,
+                      .contrast_rows = SplitScorer::contrast_rows,
+                      .trust_map = true,
+                      .knows_training = false});
   for (std::size_t m = 0; m < models.size(); ++m)
     scorer.add({m, *models[m].model, 0, models[m].rows, {}, nullptr});
   Json record = experiment_record(truth, protocol, {});

@@ -4,6 +4,7 @@
 #include "data/input_watch.hpp"
 #include "data/labels.hpp"
 #include "system/model/model_fit.hpp"
+#include "system/model/tuning.hpp"
 
 namespace moot {
 
@@ -17,7 +18,7 @@ double FittedSystem::predict(std::size_t first, std::size_t count, const Outputs
   return clock.seconds();
 }
 
-void fit_systems(std::span<const System> systems, const Dataset& data, const Split& split,
+void fit_systems(std::span<const System> asked, const Dataset& data, const Split& split,
                  const std::function<void(const FittedSystem&)>& visit, const std::string& loss) {
   const Dataset& training = *split.training.data;
   const std::vector<std::string> test_classes =
@@ -31,18 +32,18 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
                           std::back_inserter(settings.classes));
     }
   }
-  settings.pool_claims(systems, training);
-  std::vector<std::vector<std::size_t>> by_team;
-  for (std::size_t s = 0; s < systems.size(); ++s) {
-    auto group = std::ranges::find(by_team, systems[s].spec().team_key, [&](const auto& sharing) {
-      return systems[sharing[0]].spec().team_key;
-    });
-    (group == by_team.end() ? by_team.emplace_back() : *group).push_back(s);
+  settings.pool_claims(asked, training);
+  std::vector<System> systems;
+  std::vector<double> tuning_seconds;
+  for (const System& system : asked) {
+    const Stopwatch clock;
+    systems.push_back(tuned(system, split.training, settings));
+    tuning_seconds.push_back(clock.seconds());
   }
 
+  const std::vector<std::vector<std::size_t>> by_team = systems_by_team(systems);
   for (const std::vector<std::size_t>& sharing : by_team) {
-    const bool validates = std::ranges::any_of(
-        sharing, [&](std::size_t s) { return systems[s].spec().needs_validation(); });
+    const bool validates = any_needs_validation(systems, sharing);
     const Stopwatch team_clock;
     const FittedTeam fitted = fit_team(systems[sharing[0]], split.training, settings, validates);
     const double team_seconds = team_clock.seconds();
@@ -62,7 +63,7 @@ void fit_systems(std::span<const System> systems, const Dataset& data, const Spl
       const Stopwatch clock;
       const Model model = fit_compared_model(systems[s], fitted, split.training, settings, loss);
       const double unneeded = systems[s].spec().needs_validation() ? 0 : fitted.validation_seconds;
-      const double seconds = team_seconds - unneeded + clock.seconds();
+      const double seconds = tuning_seconds[s] + team_seconds - unneeded + clock.seconds();
       const bool shares = sharing.size() > 1 && SharedAnswers::suits(model, labels.size());
       visit({s, model, seconds, test.rows(), labels, shares ? &shared : nullptr});
     }

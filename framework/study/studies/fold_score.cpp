@@ -27,6 +27,15 @@ void count_set(FoldScore& score, const DecisionRule& rule, const ScoredRow& row)
   }
 }
 
+std::map<std::string, double> defined_metrics(Scorecard& card, Positive positive) {
+  std::map<std::string, double> metrics;
+  for (const MetricInfo& info : all_metrics()) {
+    const double value = card.score(info.metric, positive);
+    if (!std::isnan(value)) metrics[info.key] = value;
+  }
+  return metrics;
+}
+
 FoldAnswers answers_of(const Scorer& scorer, std::vector<double> probabilities) {
   FoldAnswers kept{scorer.labels()};
   for (const ScoredRow& row : scorer.judge(probabilities)) {
@@ -45,13 +54,18 @@ const MetricInfo& chosen_metric(const Judging& judging) {
   return info_of(judging.loss.empty() ? Metric::error : Metric::cost);
 }
 
-SplitScorer::SplitScorer(const Split& split, std::size_t systems, ClassesOfInterest of_interest,
-                         const Judging& judging, Extras extras)
+SplitScorer::SplitScorer(const Split& split, const Dataset& tested, std::size_t systems,
+                         ClassesOfInterest of_interest, const Judging& judging, Extras extras)
     : split_(split),
       judging_(judging),
       extras_(extras),
       scores_{split.training.size(), std::vector<FoldScore>(systems), std::move(of_interest)},
-      hits_(systems) {}
+      hits_(systems) {
+  for (const std::string& column : judging.by)
+    segments_.emplace_back(column, judging, tested, *split.test_data, split.test);
+  if (wants_contrast(judging, systems) && extras.contrast_rows > 0)
+    contrasted_ = some_rows(split.test.size(), extras.contrast_rows, split.seed);
+}
 
 void SplitScorer::add(const FittedSystem& fitted) {
   const Model& model = fitted.model;
@@ -60,6 +74,7 @@ void SplitScorer::add(const FittedSystem& fitted) {
   FoldScore& score = scores_.systems[fitted.index];
   score.fit_seconds = fitted.fit_seconds;
   score.classes = scorer.classes();
+  score.tuned = model.system().spec().tune;
   if (scorer.rule().thresholded) score.threshold = scorer.rule().threshold;
   const Json named = members_record(model);
   named["members"].get_to(score.member_names);
@@ -69,7 +84,12 @@ void SplitScorer::add(const FittedSystem& fitted) {
   const Metric metric = chosen_metric(judging_).metric;
   const bool jackknifes = extras_.is_only_split && metric != Metric::error;
   std::vector<double> probabilities;
-  tally(fitted, scorer, jackknifes || judging_.predictions ? &probabilities : nullptr);
+  tally(fitted, scorer,
+        jackknifes || judging_.predictions || !segments_.empty() ? &probabilities : nullptr);
+  if (!segments_.empty()) add_segments(score, scorer, probabilities);
+  if (!contrasted_.empty() && extras_.knows_training && fitted.index == 0)
+    scores_.traits = traits_of(fitted, split_, contrasted_);
+  if (judging_.explains && extras_.trust_map) score.trust = map_trust(fitted, split_.seed);
   if (jackknifes) {
     const Jackknife jackknife(scorer.judge(probabilities), metric, scorer.positive());
     if (!std::isnan(jackknife_reach(jackknife.replicates())))
@@ -105,6 +125,8 @@ void SplitScorer::tally(const FittedSystem& fitted, const Scorer& scorer,
       if (row.weight > 0) hits_[fitted.index].push_back(row.answer == row.label);
       score.team.add({&votes[r * members], members}, classes, label, row.answer == row.label,
                      row.weight);
+      if (std::ranges::binary_search(contrasted_, first + r))
+        score.outcomes.add({&votes[r * members], members}, row.answer == row.label);
       score.majority_errors += label != commonest ? row.weight : 0;
       score.majority_cost += row.weight * scorer.cost(row.label, commonest);
       if (scorer.rule().gives_sets()) count_set(score, scorer.rule(), row);
@@ -113,14 +135,25 @@ void SplitScorer::tally(const FittedSystem& fitted, const Scorer& scorer,
       std::copy_n(probabilities.begin(), count * classes, std::back_inserter(*all_probabilities));
   }
   score.predictions = card.tally;
-  for (const MetricInfo& info : all_metrics()) {
-    const double value = card.score(info.metric, scorer.positive());
-    if (!std::isnan(value)) score.metrics[info.key] = value;
-  }
+  score.metrics = defined_metrics(card, scorer.positive());
   if (const std::int32_t k = find_class(scorer.classes(), scores_.of_interest.charted()); k >= 0) {
     Ranking thinned = card.rankings.of(k);
     thinned.consolidate(charted_steps);
     score.ranking = thinned.steps();
+  }
+}
+
+void SplitScorer::add_segments(FoldScore& score, const Scorer& scorer,
+                               std::span<const double> probabilities) const {
+  const std::vector<ScoredRow> rows = scorer.judge(probabilities);
+  for (const Segments& segments : segments_) {
+    std::vector<Scorecard> cards(segments.values.size());
+    for (std::size_t r = 0; r < rows.size(); ++r) cards[segments.of_row[r]].add(rows[r]);
+    for (std::size_t v = 0; v < cards.size(); ++v) {
+      score.segments.push_back({segments.column, segments.values[v], cards[v].tally});
+      if (cards[v].tally.weight > 0)
+        score.segments.back().metrics = defined_metrics(cards[v], scorer.positive());
+    }
   }
 }
 
@@ -163,6 +196,8 @@ ClassesOfInterest classes_of_interest(std::span<const System> systems,
   std::vector<std::string> named;
   for (const System& system : systems) named.push_back(system.spec().decision.positive);
   const Dataset& data = *experiment.data;
+  const Dataset& tested = tested_table(data, experiment.protocol);
+  for (const std::string& column : judging.by) (void)Segments(column, judging, tested, tested, {});
   return {data, data.classes, common_positive(data.positive, named)};
 }
 
@@ -172,10 +207,11 @@ SplitScore score_fold(std::span<const System> systems, const Experiment& experim
   const Protocol& protocol = experiment.protocol;
   const std::size_t folds = folds_of(data, protocol);
   const bool is_only_split = folds == 1 && (protocol.holdout == 0 || protocol.repeats == 1);
-  SplitScorer scorer(split, systems.size(), classes_of_interest(systems, experiment),
-                     protocol.judging,
+  SplitScorer scorer(split, tested_table(data, protocol), systems.size(),
+                     classes_of_interest(systems, experiment), protocol.judging,
                      {is_only_split && number == 0, number == 0,
-                      number < folds ? 1 + SplitScorer::importance_rows / folds : 0});
+                      number < folds ? 1 + SplitScorer::importance_rows / folds : 0,
+                      number < folds ? 1 + SplitScorer::contrast_rows / folds : 0, number == 0});
   fit_systems(
       systems, data, split, [&](const FittedSystem& fitted) { scorer.add(fitted); },
       protocol.judging.loss);

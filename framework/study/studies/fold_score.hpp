@@ -5,6 +5,9 @@
 #include "study/studies/diagnostics.hpp"
 #include "study/studies/fold.hpp"
 #include "study/studies/importance.hpp"
+#include "study/studies/row_traits.hpp"
+#include "study/studies/segments.hpp"
+#include "study/studies/trust_map.hpp"
 
 namespace moot {
 
@@ -44,7 +47,12 @@ struct FoldScore {
   std::vector<std::string> member_names;
   /// Empty unless a member has a name of its own.
   std::vector<std::string> member_labels;
-  // These three are empty unless they were asked for.
+  /// The values that `tune` has chosen, as in SystemSpec::tune.
+  std::string tuned;
+  // The rest are empty unless they were asked for.
+  std::vector<SegmentScore> segments;
+  RowOutcomes outcomes;
+  TrustMap trust;
   Boundaries boundaries;
   std::vector<ColumnImportance> importances;
   FoldAnswers answers;
@@ -62,6 +70,7 @@ struct SplitScore {
   // The table of predictions needs the fold's name, and each test row's number in its file.
   std::string name;
   std::vector<std::size_t> rows;
+  RowTraits traits;
 };
 
 /// Scores the systems of one split as they come.
@@ -69,31 +78,52 @@ class SplitScorer {
  public:
   /// Of a whole data set, so many rows are shuffled for a report's importances.
   static constexpr std::size_t importance_rows = 5000;
+  /// And so many show where systems differ.
+  static constexpr std::size_t contrast_rows = 20'000;
 
   /// What is found besides the metrics, as far as the judging asks for it.
   struct Extras {
     bool is_only_split = false;
     bool boundaries = false;
     std::size_t importance_rows = 0;
+    std::size_t contrast_rows = 0;
+    bool trust_map = false;
+    /// False if the split's training rows are not those that the models were fitted on.
+    bool knows_training = true;
   };
 
-  /// The split and the judging must outlive it.
-  SplitScorer(const Split& split, std::size_t systems, ClassesOfInterest of_interest,
-              const Judging& judging, Extras extras);
+  /// The split and the judging must outlive it. `tested` is the whole table that has its test rows.
+  SplitScorer(const Split& split, const Dataset& tested, std::size_t systems,
+              ClassesOfInterest of_interest, const Judging& judging, Extras extras);
   void add(const FittedSystem& fitted);
   SplitScore finish() &&;
 
  private:
   void tally(const FittedSystem& fitted, const Scorer& scorer, std::vector<double>* probabilities);
+  void add_segments(FoldScore& score, const Scorer& scorer,
+                    std::span<const double> probabilities) const;
   void add_importances(const FittedSystem& fitted);
 
   const Split& split_;
   const Judging& judging_;
   Extras extras_;
   SplitScore scores_;
+  std::vector<Segments> segments_;
+  /// The places among the test rows, in order, of those that show where systems differ.
+  RowNumbers contrasted_;
   /// Says for each system whether each row was right.
   std::vector<std::vector<bool>> hits_;
 };
+
+/// True if the scores are to tell where the systems differ.
+inline bool wants_contrast(const Judging& judging, std::size_t systems) {
+  return systems == 2 || (systems > 2 && judging.explains);
+}
+
+/// The whole table that a protocol tests on.
+inline const Dataset& tested_table(const Dataset& data, const Protocol& protocol) {
+  return protocol.test != nullptr ? *protocol.test : data;
+}
 
 /// Throws if the systems cannot be scored on the same terms.
 ClassesOfInterest classes_of_interest(std::span<const System> systems,

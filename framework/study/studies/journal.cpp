@@ -19,7 +19,7 @@ namespace {
 constexpr std::string_view journal_header = "moot journal 1\n";
 
 /// Raise it when score_as_text() changes, so that earlier scores are not taken up.
-constexpr int score_layout = 5;
+constexpr int score_layout = 6;
 
 void add_data(Digest& digest, const Dataset& data) {
   digest.add(hash_of(data));
@@ -38,26 +38,42 @@ std::string checksum_of(const std::string& key, const std::string& score) {
 
 }  // namespace
 
-std::string fingerprint(std::span<const System> systems, const Dataset& data,
-                        const Protocol& protocol) {
+std::string fingerprint(std::span<const System> systems) {
   Digest digest;
-  digest.add(fmt::format("{} {} {} {} {} {}", version(), score_layout, protocol.folds,
-                         protocol.repeats, protocol.seed, protocol.time_ordered));
-  // Folds hold every metric, so they can be ranked again by another. One split holds its test.
-  const Judging& judging = protocol.judging;
-  digest.add(fmt::format("{} {} {}", protocol.holdout, judging.predictions,
-                         folds_of(data, protocol) == 1 ? chosen_metric(judging).key : ""));
-  if (!judging.loss.empty()) digest.add(read_file(judging.loss));
+  digest.add(version());
   for (const System& system : systems) {
     if (const std::string& loss = system.spec().decision.loss_file; !loss.empty())
       digest.add(read_file(loss));
     digest.add(system.json());
     for (const auto& [place, bytes] : system.spec().files) digest.add(bytes);
+    for (const System& candidate : system.spec().candidates)
+      digest.add(fingerprint({&candidate, 1}));
     each_entry(system.spec(), [&](const TeamEntry& entry) {
       if (!entry.data.empty()) digest.add(read_file(entry.data));
     });
   }
   digest.add(dump_json(plugins_record(systems)));
+  return digest.hash();
+}
+
+std::string fingerprint(std::span<const System> systems, const Dataset& data,
+                        const Protocol& protocol) {
+  Digest digest;
+  digest.add(fingerprint(systems));
+  digest.add(fmt::format("{} {} {} {} {}", score_layout, protocol.folds, protocol.repeats,
+                         protocol.seed, protocol.time_ordered));
+  // Folds hold every metric, so they can be ranked again by another. One split holds its test.
+  const Judging& judging = protocol.judging;
+  digest.add(fmt::format("{} {} {} {} {}", protocol.holdout, judging.predictions, judging.explains,
+                         judging.importances,
+                         folds_of(data, protocol) == 1 ? chosen_metric(judging).key : ""));
+  if (!judging.loss.empty()) digest.add(read_file(judging.loss));
+  const Dataset& tested = tested_table(data, protocol);
+  for (const std::string& column : judging.by) {
+    const Segments segments(column, judging, tested, tested, first_rows(tested.rows()));
+    digest.add(dump_json({column, segments.values}));
+    digest.add_numbers(segments.of_row);
+  }
   add_data(digest, data);
   if (protocol.test != nullptr) add_data(digest, *protocol.test);
   return digest.hash();

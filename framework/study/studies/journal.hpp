@@ -10,6 +10,7 @@
 namespace moot {
 
 /// Changes with anything that changes a score, the files of the plugins included.
+std::string fingerprint(std::span<const System> systems);
 std::string fingerprint(std::span<const System> systems, const Dataset& data,
                         const Protocol& protocol);
 

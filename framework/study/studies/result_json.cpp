@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "core/config/tuned_settings.hpp"
 #include "core/statistics/jackknife.hpp"
+#include "data/labels.hpp"
 #include "study/studies/class_curves.hpp"
 
 namespace moot {
@@ -132,6 +134,36 @@ std::vector<ColumnImportance> pooled_importances(const ScoredExperiment& experim
   return columns;
 }
 
+/// The rows of all splits count together, but for the metrics of a ranking, which cannot be pooled.
+/// A segment's rows are counted once, however many repeats have tested them.
+Json segments_json(const ScoredExperiment& experiment, std::size_t system) {
+  const FoldScore& first = experiment.splits[0].systems[system];
+  const std::int32_t positive =
+      find_class(first.classes, experiment.splits[0].of_interest.positive);
+  Json segments = Json::array();
+  for (std::size_t i = 0; i < first.segments.size(); ++i) {
+    PredictionTally tally;
+    std::map<std::string, std::vector<double>> of_folds;
+    for (const SplitScore& split : experiment.splits) {
+      const SegmentScore& segment = split.systems[system].segments.at(i);
+      tally.add(segment.predictions);
+      for (const auto& [key, value] : segment.metrics) of_folds[key].push_back(value);
+    }
+    if (tally.weight == 0) continue;
+    Json segment = {{"column", first.segments[i].column},
+                    {"value", first.segments[i].value},
+                    {"rows", count_json(tally.rows / experiment.record["repeats"].get<double>())}};
+    for (const MetricInfo& info : all_metrics()) {
+      segment[info.key] =
+          info.judges == MetricInfo::Judges::ranking
+              ? mean_value(of_folds[info.key])
+              : tally.score(info.metric, positive < 0 ? Positive() : Positive(positive));
+    }
+    segments.push_back(std::move(segment));
+  }
+  return segments;
+}
+
 }  // namespace
 
 Json importances_json(std::vector<ColumnImportance> columns) {
@@ -189,6 +221,12 @@ Json result_json(const ScoredExperiment& experiment, std::size_t system, const s
     json["sought"] = charted_class_json(all, label);
   if (const auto columns = pooled_importances(experiment, system); !columns.empty())
     json["importances"] = importances_json(columns);
+  for (const SplitScore& split : experiment.splits) {
+    if (!all.tuned.empty()) json["tuned"].push_back(chosen_values(split.systems[system].tuned));
+  }
+  if (!all.segments.empty()) json["segments"] = segments_json(experiment, system);
+  if (!all.trust.points.empty())
+    json["trust_map"] = {{"points", all.trust.points}, {"explained", all.trust.explained}};
   return json;
 }
 

@@ -70,8 +70,8 @@ std::string run_comparison(const NamedSystems& named, std::span<const Experiment
     }
     if (!resumes) {
       warn(fmt::format(
-          "the {} file is of other systems, plugins, data or settings, so all folds are done anew",
-          option("resume")));
+          "{}: is of other systems, plugins, data or settings, so all folds are done anew",
+          journal_path));
     }
   }
 

@@ -1,5 +1,7 @@
 #include "study/studies/shared_answers.hpp"
 
+#include <fmt/format.h>
+
 #include "core/base/parallel.hpp"
 #include "core/base/stopwatch.hpp"
 
@@ -28,7 +30,9 @@ SharedAnswers::SharedAnswers(const Team& team, const Rows& rows)
 const SharedAnswers::Searched& SharedAnswers::searched(const Combiner& combiner,
                                                        std::size_t search) {
   const moot_neighbourhood& how = combiner.neighbourhoods().how(search);
-  const auto [entry, fresh] = searches_.try_emplace({how.metric, how.balanced, how.window, how.k});
+  const auto [entry, fresh] = searches_.try_emplace(fmt::format(
+      "{} {} {} {} {} {}", how.metric, how.balanced, how.window, how.k,
+      combiner.neighbourhoods().validation_rows(), combiner.system().neighbourhood_key));
   Searched& result = entry->second;
   if (!fresh) return result;
   const Stopwatch clock;

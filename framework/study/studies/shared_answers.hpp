@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <tuple>
 
 #include "system/model/model_parts.hpp"
 
@@ -28,8 +27,8 @@ class SharedAnswers {
   std::size_t block_rows_;
   std::vector<Workspace> blocks_;
   double answer_seconds_;
-  /// Searches are keyed by metric, balance, window and k.
-  std::map<std::tuple<std::uint32_t, std::uint32_t, std::size_t, std::size_t>, Searched> searches_;
+  /// Searches are keyed by all that their results depend on, besides the team.
+  std::map<std::string, Searched> searches_;
 };
 
 }  // namespace moot

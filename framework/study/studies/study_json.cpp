@@ -31,12 +31,16 @@ MOOT_JSON_FIELDS(TeamTally, member_errors, oracle_errors, disputed_rows, dispute
 MOOT_JSON_FIELDS(Boundaries, side, features, low, high, system, disputed, members, bayes, points)
 MOOT_JSON_FIELDS(ColumnImportance, column, importance, deviation, reach)
 MOOT_JSON_FIELDS(FoldAnswers, labels, answers, probabilities, sets)
+MOOT_JSON_FIELDS(SegmentScore, column, value, predictions, metrics)
+MOOT_JSON_FIELDS(RowTraits, hardness, distance)
+MOOT_JSON_FIELDS(RowOutcomes, disagreement, hits)
+MOOT_JSON_FIELDS(TrustMap, points, explained)
 MOOT_JSON_FIELDS(FoldScore, predictions, metrics, team, fit_seconds, predict_seconds,
                  majority_errors, majority_cost, covered, set_sizes, threshold, lost_to,
                  jackknife_replicates, ranking, classes, member_names, member_labels, boundaries,
-                 importances, answers)
+                 importances, answers, tuned, segments, outcomes, trust)
 MOOT_JSON_FIELDS(ClassesOfInterest, positive, rare)
-MOOT_JSON_FIELDS(SplitScore, training_rows, systems, of_interest, name, rows)
+MOOT_JSON_FIELDS(SplitScore, training_rows, systems, of_interest, name, rows, traits)
 MOOT_JSON_FIELDS(Judging, metric, loss, control, rope, predictions, importances)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/current_call.hpp"
 #include "core/base/fail.hpp"
 #include "system/combine/cross_fitting.hpp"
 #include "system/team/draws.hpp"
@@ -40,8 +41,12 @@ Combiner::Combiner(const SystemSpec& system, const Team& team, Parts parts)
   InstanceSetup setup{&system, team.classes};
   for (const ColumnInfo& feature : team.encoder.columns_of(features_frame))
     setup.inputs.push_back(&feature);
-  setup.request_neighbourhood = [this](const moot_neighbourhood& wanted) {
-    return neighbourhoods_.request(wanted);
+  const InstanceSetup without_neighbours = setup;
+  const auto reads_validation = std::make_shared<bool>();
+  setup.request_neighbourhood = [all = neighbourhoods_,
+                                 reads_validation](const moot_neighbourhood& wanted) {
+    *reads_validation = *reads_validation || wanted.window == 0;
+    return all->request(wanted);
   };
   for (const ComponentSpec& measure : system.measures) {
     if (parts == Parts::aggregator_alone) break;
@@ -56,10 +61,15 @@ Combiner::Combiner(const SystemSpec& system, const Team& team, Parts parts)
       setup.confidence_high.push_back(measure.high);
     }
   }
-  if (parts == Parts::measures_alone) return;
-  aggregator_ = std::make_unique<Instance>(system.aggregator, setup,
-                                           Random(team.seed, Draw::aggregator).next());
-  find_online_parts();
+  *reads_validation = false;
+  if (parts != Parts::measures_alone) {
+    aggregator_ = std::make_unique<Instance>(system.aggregator, setup,
+                                             Random(team.seed, Draw::aggregator).next());
+  }
+  aggregator_reads_validation_ = *reads_validation;
+  neighbourhoods_->create_finders(without_neighbours,
+                                  Random(team.seed, Draw::neighbourhood).next());
+  if (aggregator_) find_online_parts();
 }
 
 void Combiner::find_online_parts() {
@@ -67,7 +77,24 @@ void Combiner::find_online_parts() {
   has_online_aggregator_ =
       online.size != 0 && (online.learns == nullptr || online.learns(aggregator_->self()) != 0);
   has_online_measure_ = std::ranges::any_of(instances(), &Instance::has_online_measure);
-  learns_from_degrees_ = has_online_measure_ || has_online_aggregator_;
+  // An aggregator that goes on learning would keep what it knew of rows that have since left.
+  const bool is_tied_to_validation = has_online_aggregator_ && aggregator_reads_validation_;
+  if (is_tied_to_validation && system_.window_step > 0)
+    aggregator_->refuse("learns online and reads neighbours, so the system cannot have a 'window'");
+  follows_window_ = system_.window > 0 && !is_tied_to_validation;
+  learns_from_degrees_ = has_online_measure_ || has_online_aggregator_ || follows_window_ ||
+                         (system_.has_own_neighbourhood() && neighbourhoods_->has_window());
+}
+
+/// Nothing is replaced until all is fitted, so that a failure leaves it whole.
+void Combiner::refit(const Validation& window) {
+  const CallScope quiet = without_warnings();
+  Combiner fresh(system_, team_);
+  if (has_online_aggregator_) fresh.aggregator_.reset();
+  fresh.fit(window);
+  neighbourhoods_ = fresh.neighbourhoods_;
+  measures_ = std::move(fresh.measures_);
+  if (fresh.aggregator_) aggregator_ = std::move(fresh.aggregator_);
 }
 
 void Combiner::fit(const Validation& validation, std::vector<double> confidences) {
@@ -86,7 +113,7 @@ void Combiner::fit_on(const Validation& validation, std::vector<double> confiden
   LiveBlock live;
   const moot_block& block = live.open(*this, rows_of(validation, numbers.data()));
   live.take_confidences(std::move(confidences));
-  neighbourhoods_.build(block);
+  neighbourhoods_->build(block);
   for (const auto& measure : measures_) {
     if (const auto fit = measure->component().confidence.fit) measure->fit(fit, &block);
   }
@@ -100,8 +127,9 @@ bool Combiner::takes_weights() const {
   return std::ranges::all_of(instances(), [](const Instance* instance) {
     const Component& component = instance->component();
     const bool counts_rows = component.has_memory() || component.abi.kind == MOOT_CONFIDENCE;
-    return !counts_rows ||
-           ((component.confidence.flags | component.aggregator.flags) & MOOT_USES_ROW_WEIGHTS) != 0;
+    return !counts_rows || ((component.confidence.flags | component.aggregator.flags |
+                             component.neighbourhood.flags) &
+                            MOOT_USES_ROW_WEIGHTS) != 0;
   });
 }
 
@@ -173,17 +201,16 @@ void Combiner::learn_once(const LiveBlock& live, moot_time time, const std::stri
     aggregator_->call(online.learn, &live.for_aggregator(), time,
                       moot_bytes{payload.data(), payload.size()});
   }
-  neighbourhoods_.learn(row);
+  neighbourhoods_->learn(row);
 }
 
 void Combiner::reset_member(std::size_t member) {
   for (Instance* instance : instances()) instance->reset_member(member);
-  neighbourhoods_.forget_member(member, team_.members());
+  neighbourhoods_->forget_member(member, team_.members());
 }
 
 std::vector<Instance*> Combiner::instances() const {
-  std::vector<Instance*> all;
-  all.reserve(measures_.size() + 1);
+  std::vector<Instance*> all = neighbourhoods_->instances();
   for (const auto& measure : measures_) all.push_back(measure.get());
   if (aggregator_) all.push_back(aggregator_.get());
   return all;
@@ -201,8 +228,9 @@ std::vector<Figure> Combiner::figures() const {
 }
 
 void Combiner::state(Archive& archive) {
-  neighbourhoods_.state(archive, features_, team_.members(), team_.classes.size());
-  for (Instance* instance : instances()) archive(*instance);
+  neighbourhoods_->state(archive, features_, team_.members(), team_.classes.size());
+  for (const auto& measure : measures_) archive(*measure);
+  archive(*aggregator_);
   if (archive.loading()) find_online_parts();
 }
 

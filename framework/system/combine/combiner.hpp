@@ -71,11 +71,15 @@ class Combiner {
   Combiner(const SystemSpec& system, const Team& team, Parts parts = Parts::all);
   /// `confidences` is empty, or has those of the validation rows for an aggregator that is alone.
   void fit(const Validation& validation, std::vector<double> confidences = {});
+  /// True if a stream is to keep its latest labelled rows for refit().
+  [[nodiscard]] bool follows_window() const { return follows_window_; }
+  /// Starts afresh on those rows, but for an aggregator that learns online.
+  void refit(const Validation& window);
 
   [[nodiscard]] const SystemSpec& system() const { return system_; }
   [[nodiscard]] std::size_t features() const { return features_; }
   [[nodiscard]] const Team& team() const { return team_; }
-  [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return neighbourhoods_; }
+  [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return *neighbourhoods_; }
   [[nodiscard]] bool has_confidence() const { return !system_.measures.empty(); }
   void score(const moot_block& block, double* confidences) const;
   /// Writes normalised probabilities, and the members' weights unless that is null.
@@ -84,7 +88,9 @@ class Combiner {
   void observe(const LiveBlock& row, std::uint64_t step, double* probabilities,
                std::string& payload);
   /// True if learn() changes anything.
-  [[nodiscard]] bool learns() const { return learns_from_degrees_ || neighbourhoods_.has_window(); }
+  [[nodiscard]] bool learns() const {
+    return learns_from_degrees_ || neighbourhoods_->has_window();
+  }
   /// True if learn() reads the members' degrees.
   [[nodiscard]] bool learns_from_degrees() const { return learns_from_degrees_; }
   /// Learns one labelled row, which is opened in `live`.
@@ -93,7 +99,7 @@ class Combiner {
   /// Another classifier has taken this member's place.
   void reset_member(std::size_t member);
 
-  /// The measures, then the aggregator.
+  /// The neighbourhoods, the measures, then the aggregator.
   [[nodiscard]] std::vector<Instance*> instances() const;
   [[nodiscard]] std::vector<Figure> figures() const;
   void state(Archive& archive);
@@ -111,13 +117,17 @@ class Combiner {
   const SystemSpec& system_;
   const Team& team_;
   std::size_t features_;
-  Neighbourhoods neighbourhoods_;
+  /// The components share it, since a child that is reset asks for its neighbours again.
+  std::shared_ptr<Neighbourhoods> neighbourhoods_ = std::make_shared<Neighbourhoods>();
   std::vector<std::unique_ptr<Instance>> measures_;
   std::vector<std::size_t> measure_of_member_;
   std::unique_ptr<Instance> aggregator_;
   bool has_online_measure_ = false;
   bool has_online_aggregator_ = false;
   bool learns_from_degrees_ = false;
+  /// True if the aggregator or one of its children searches all the validation rows.
+  bool aggregator_reads_validation_ = false;
+  bool follows_window_ = false;
 };
 
 }  // namespace moot

@@ -17,11 +17,14 @@ BlockRows as_new_rows(const Validation& rows) {
 }  // namespace
 
 bool needs_cross_fitting(const SystemSpec& system, const Validation& validation) {
+  const Component* neighbourhood = system.neighbourhood.component.get();
+  const bool learns_nearness = neighbourhood != nullptr && neighbourhood->neighbourhood.fit &&
+                               (neighbourhood->neighbourhood.flags & MOOT_IGNORES_LABELS) == 0;
   return std::ranges::any_of(system.measures, [&](const ComponentSpec& measure) {
     const moot_confidence& table = measure.component->confidence;
     // A static measure gives all rows the same confidence, which cannot tell of any one label.
     if ((table.flags & MOOT_STATIC) != 0 || ignores_labels(measure)) return false;
-    return table.fit != nullptr || !validation.rule.groups.empty();
+    return table.fit != nullptr || learns_nearness || !validation.rule.groups.empty();
   });
 }
 

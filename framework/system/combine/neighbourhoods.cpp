@@ -70,15 +70,38 @@ std::uint32_t Neighbourhoods::request(const moot_neighbourhood& wanted) {
   return id;
 }
 
+void Neighbourhoods::create_finders(const InstanceSetup& setup, std::uint64_t seed) {
+  if (!setup.system->has_own_neighbourhood()) return;
+  for (Search& search : searches_) {
+    search.finder = std::make_unique<NeighbourFinder>(setup, seed);
+    if (search.how.window != 0) search.finder->require_window();
+  }
+}
+
+std::vector<Instance*> Neighbourhoods::instances() const {
+  std::vector<Instance*> all;
+  for (const Search& search : searches_) {
+    if (search.finder) all.push_back(&search.finder->instance());
+  }
+  return all;
+}
+
 void Neighbourhoods::build(const moot_block& validation) {
   validation_rows_ = validation.rows;
   for (Search& search : searches_) {
-    if (search.how.window != 0) {
-      const std::size_t count = std::min(search.how.window, validation.rows);
-      const std::size_t first = validation.rows - count;
-      search.indexes.emplace_back(moot_index_shape{count, validation.features, search.how.window},
-                                  search.how.metric,
-                                  validation.values + first * validation.features);
+    const std::size_t window = search.how.window;
+    const std::size_t count = window != 0 ? std::min(window, validation.rows) : validation.rows;
+    const std::size_t first = validation.rows - count;
+    const moot_block held = unlabelled_part(validation, first, count);
+    if (search.finder) search.finder->fit(validation, first);
+    if (search.finder && !search.is_by_plugin()) search.points = search.finder->place(held);
+    if (window != 0) {
+      if (!search.is_by_plugin()) {
+        search.indexes.emplace_back(
+            moot_index_shape{count, search.width(validation.features), window}, search.how.metric,
+            search.finder ? search.points.data() : held.values);
+      }
+      search.points = {};
       search.recent.put(0, validation, first, count);
       continue;
     }
@@ -87,20 +110,20 @@ void Neighbourhoods::build(const moot_block& validation) {
           fmt::format("there are fewer than k = {} validation rows; a neighbourhood is all of them",
                       search.how.k));
     }
-    if (features_.empty()) {
-      features_.assign(validation.values,
-                       validation.values + validation.rows * validation.features);
-      record_.put(0, validation, 0, validation.rows);
-    }
+    if (!search.finder && features_.empty())
+      features_.assign(validation.values, validation.values + count * validation.features);
+    if (record_.labels.empty()) record_.put(0, validation, 0, count);
     index_validation(search, validation.features);
   }
 }
 
 void Neighbourhoods::index_validation(Search& search, std::size_t features) const {
+  if (search.is_by_plugin()) return;
   const std::size_t rows = record_.labels.size();
+  const std::size_t width = search.width(features);
+  const double* all = search.finder ? search.points.data() : features_.data();
   if (search.how.balanced == 0) {
-    search.indexes.emplace_back(moot_index_shape{rows, features, 0}, search.how.metric,
-                                features_.data());
+    search.indexes.emplace_back(moot_index_shape{rows, width, 0}, search.how.metric, all);
     return;
   }
   for (std::uint32_t r = 0; r < rows; ++r) {
@@ -110,19 +133,17 @@ void Neighbourhoods::index_validation(Search& search, std::size_t features) cons
   }
   std::erase(search.rows_of_class, std::vector<std::uint32_t>());
   // One metric for all classes, or their distances could not be compared.
-  const DistanceMetric metric(search.how.metric, {features_.data(), rows, features});
+  const DistanceMetric metric(search.how.metric, {all, rows, width});
   for (const auto& members : search.rows_of_class) {
     std::vector<double> points;
-    for (const std::uint32_t r : members) {
-      points.insert(points.end(), &features_[r * features], &features_[r * features] + features);
-    }
-    search.indexes.emplace_back(moot_index_shape{members.size(), features, 0}, metric,
-                                points.data());
+    for (const std::uint32_t r : members)
+      points.insert(points.end(), all + r * width, all + (r + 1) * width);
+    search.indexes.emplace_back(moot_index_shape{members.size(), width, 0}, metric, points.data());
   }
 }
 
 void Neighbourhoods::search_balanced(const Search& search, const moot_block& block,
-                                     FoundNeighbours& found) const {
+                                     const double* queries, FoundNeighbours& found) const {
   struct Candidate {
     std::size_t turn;
     double distance;
@@ -133,7 +154,7 @@ void Neighbourhoods::search_balanced(const Search& search, const moot_block& blo
     const std::size_t k = std::min(found.k + 1, search.rows_of_class[c].size());
     std::vector<std::uint32_t> slots(block.rows * k);
     std::vector<double> distances(slots.size());
-    search.indexes[c].search(block.values, block.rows, k, nullptr, slots.data(), distances.data());
+    search.indexes[c].search(queries, block.rows, k, nullptr, slots.data(), distances.data());
     for (std::size_t r = 0; r < block.rows; ++r) {
       for (std::size_t i = r * k, turn = 0; i < (r + 1) * k; ++i) {
         const std::uint32_t row = search.rows_of_class[c][slots[i]];
@@ -141,6 +162,20 @@ void Neighbourhoods::search_balanced(const Search& search, const moot_block& blo
           candidates[r].push_back({turn++, distances[i], row});
         }
       }
+    }
+  }
+  // A plugin's search knows nothing of classes, so it ranks all the rows.
+  const std::size_t points = record_.labels.size();
+  for (std::size_t r = 0; r < block.rows && search.is_by_plugin(); ++r) {
+    const Scratch<std::uint32_t> slots(block.numbers != nullptr ? points - 1 : points);
+    const Scratch<double> distances(slots.size());
+    search.finder->search(unlabelled_part(block, r, 1), points, slots.size(),
+                          block.numbers != nullptr ? block.numbers + r : nullptr, slots.data(),
+                          distances.data());
+    std::vector<std::size_t> turns(block.classes);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      const std::size_t turn = turns[record_.labels[slots[i]]]++;
+      if (turn < found.k) candidates[r].push_back({turn, distances[i], slots[i]});
     }
   }
   for (std::size_t r = 0; r < block.rows; ++r) {
@@ -169,12 +204,19 @@ void Neighbourhoods::run_search(std::size_t number, const moot_block& block,
   found.k = std::min(search.how.k, points - (points > 0 && block.numbers != nullptr ? 1 : 0));
   found.rows.resize(block.rows * found.k);
   found.distances.resize(found.rows.size());
+  const std::uint32_t* excluded = block.numbers != nullptr ? own_slots.data() : nullptr;
+  const bool is_placed = search.finder && !search.is_by_plugin();
+  const std::vector<double> placed =
+      is_placed ? search.finder->place(block) : std::vector<double>();
+  const double* queries = is_placed ? placed.data() : block.values;
   if (search.how.balanced != 0) {
-    search_balanced(search, block, found);
+    search_balanced(search, block, queries, found);
+  } else if (search.is_by_plugin()) {
+    search.finder->search(block, points, found.k, excluded, found.rows.data(),
+                          found.distances.data());
   } else {
-    search.indexes[0].search(block.values, block.rows, found.k,
-                             block.numbers != nullptr ? own_slots.data() : nullptr,
-                             found.rows.data(), found.distances.data());
+    search.indexes[0].search(queries, block.rows, found.k, excluded, found.rows.data(),
+                             found.distances.data());
   }
   found.searched = true;
 }
@@ -203,7 +245,16 @@ moot_neighbours Neighbourhoods::find(const moot_block& block, std::uint32_t id,
 
 void Neighbourhoods::learn(const moot_block& row) {
   for (Search& search : searches_) {
-    if (search.how.window != 0) search.recent.put(search.indexes[0].add(row.values), row, 0, 1);
+    if (search.how.window == 0) continue;
+    std::size_t slot = search.recent.labels.size();
+    if (search.is_by_plugin()) {
+      if (slot == search.how.window)
+        slot = std::exchange(search.oldest, (search.oldest + 1) % slot);
+      search.finder->put(row, slot);
+    } else {
+      slot = search.indexes[0].add(search.finder ? search.finder->place(row).data() : row.values);
+    }
+    search.recent.put(slot, row, 0, 1);
   }
 }
 
@@ -220,18 +271,25 @@ void Neighbourhoods::state(Archive& archive, std::size_t features, std::size_t m
                            std::size_t classes) {
   archive(features_);
   record_.state(archive, members, classes);
-  archive.require(features_.size() == record_.labels.size() * features);
   for (Search& search : searches_) {
+    if (search.finder) archive(search.finder->instance(), search.points, search.oldest);
+    const std::size_t width = search.is_by_plugin() ? 0 : search.width(features);
     if (search.how.window == 0) {
+      const std::vector<double>& points = search.finder ? search.points : features_;
+      archive.require(points.size() == record_.labels.size() * width);
       if (archive.loading()) index_validation(search, features);
       continue;
     }
     archive(search.indexes);
     search.recent.state(archive, members, classes);
-    archive.require(search.indexes.size() == 1);
-    const moot_index_shape shape = search.indexes[0].shape();
-    archive.require(shape.columns == features && shape.window == search.how.window &&
-                    shape.points == search.recent.labels.size());
+    const std::size_t held = search.recent.labels.size();
+    archive.require(search.indexes.size() == (search.is_by_plugin() ? 0 : 1) &&
+                    held <= search.how.window && search.oldest < search.how.window);
+    for (const PointIndex& index : search.indexes) {
+      const moot_index_shape shape = index.shape();
+      archive.require(shape.columns == width && shape.window == search.how.window &&
+                      shape.points == held);
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "moot/abi/component.h"
 #include "moot/abi/data.h"
+#include "system/combine/neighbour_finder.hpp"
 #include "system/neighbours/index.hpp"
 
 namespace moot {
@@ -23,7 +24,11 @@ class Neighbourhoods {
   /// Returns the id of the neighbourhood. After build() or loading, only earlier requests may be
   /// repeated.
   std::uint32_t request(const moot_neighbourhood& wanted);
+  /// Once all have been asked for, gives each search the system's own neighbourhood, if it has one.
+  void create_finders(const InstanceSetup& setup, std::uint64_t seed);
   void build(const moot_block& validation);
+  [[nodiscard]] std::vector<Instance*> instances() const;
+  [[nodiscard]] std::size_t validation_rows() const { return validation_rows_; }
 
   [[nodiscard]] std::size_t searches() const { return searches_.size(); }
   [[nodiscard]] const moot_neighbourhood& how(std::size_t search) const {
@@ -70,6 +75,17 @@ class Neighbourhoods {
     std::vector<std::vector<std::uint32_t>> rows_of_class;
     /// A search with a window keeps the record of its latest rows here.
     Record recent;
+    /// With a window, the slot that the next row takes once it is full. A PointIndex has its own.
+    std::size_t oldest = 0;
+    /// Null if the features say which rows are near.
+    std::unique_ptr<NeighbourFinder> finder;
+    /// The validation rows as the finder has placed them, if it does that and there is no window.
+    std::vector<double> points;
+
+    [[nodiscard]] bool is_by_plugin() const { return finder && finder->searches(); }
+    [[nodiscard]] std::size_t width(std::size_t features) const {
+      return finder ? finder->coordinates() : features;
+    }
   };
   struct Request {
     std::size_t search;
@@ -78,12 +94,14 @@ class Neighbourhoods {
   };
 
   void index_validation(Search& search, std::size_t features) const;
-  void search_balanced(const Search& search, const moot_block& block, FoundNeighbours& found) const;
+  void search_balanced(const Search& search, const moot_block& block, const double* queries,
+                       FoundNeighbours& found) const;
 
   std::vector<Search> searches_;
   std::vector<Request> requests_;
   std::size_t validation_rows_ = 0;
-  /// The validation rows, if any search has no window.
+  /// The validation rows, if any search has no window. Their features are kept only if it reads
+  /// them.
   std::vector<double> features_;
   Record record_;
 };

@@ -105,7 +105,7 @@ bool HeldOut::can_answer() const {
 
 bool HeldOut::refits_whole_system() const {
   const bool has_split_groups = validation_.rule.groups.empty() && !rows_.rule.groups.empty();
-  return !validation_.has_folds() || has_split_groups ||
+  return !validation_.has_folds() || searched_ != nullptr || has_split_groups ||
          (rows_.size() <= most_rows_of_small_table && !in_haste_);
 }
 
@@ -142,13 +142,16 @@ void HeldOut::cross_validate() {
   FitSettings settings = settings_;
   settings.classes = model_.classes();
   settings.classes_are = FitSettings::Classes::complete;
-  const std::size_t degree_cells = validation_.has_folds() ? model_.members() * classes : 0;
+  // A search may give each fold another team.
+  const std::size_t degree_cells =
+      validation_.has_folds() && searched_ == nullptr ? model_.members() * classes : 0;
   std::vector<double> probabilities(rows_.size() * classes);
   std::vector<double> degrees(rows_.size() * degree_cells);
   const CallScope quiet = without_warnings();
   parallel_for(folds.size(), [&](std::size_t f) {
     const Fold fold = folds.at(f);
-    const Model copy = fit_plain_model(model_.system(), rows_.part(fold.training), settings);
+    const Model copy = fit_plain_model(searched_ != nullptr ? *searched_ : model_.system(),
+                                       rows_.part(fold.training), settings);
     std::vector<double> own(fold.test.size() * classes);
     std::vector<double> own_degrees(fold.test.size() * degree_cells);
     copy.predict(
@@ -181,8 +184,8 @@ FoldScores HeldOut::scores() {
     const auto by_copies = [&](std::size_t r) {
       return validation_.degrees[new_rows[r] * members + m];
     };
-    scores.members.push_back(refits_whole_system() ? score_of(system, by_refits)
-                                                   : score_of(validated, by_copies));
+    scores.members.push_back(!member_degrees_.empty() ? score_of(system, by_refits)
+                                                      : score_of(validated, by_copies));
   }
   if (new_rows.size() < validation_.rows()) {
     if (!known_rows_) cross_fit();

@@ -20,13 +20,16 @@ namespace moot {
 class HeldOut {
  public:
   /// All four must outlive it. One that is `in_haste` takes the cheap way wherever there is one.
+  /// `searched` is null, or the system whose `tune` has chosen the model's. The search is then
+  /// repeated in each fold.
   HeldOut(const Model& model, const WeightedRows& rows, const FitSettings& settings,
-          const Validation& validation, bool in_haste = false)
+          const Validation& validation, bool in_haste = false, const System* searched = nullptr)
       : model_(model),
         rows_(rows),
         settings_(settings),
         validation_(validation),
-        in_haste_(in_haste) {}
+        in_haste_(in_haste),
+        searched_(searched) {}
 
   /// About how many times longer a fit takes for having its scores.
   static double cost_factor(const SystemSpec& system, std::size_t rows);
@@ -49,6 +52,7 @@ class HeldOut {
   const FitSettings& settings_;
   const Validation& validation_;
   bool in_haste_;
+  const System* searched_;
   std::optional<HeldOutAnswers> new_rows_;
   std::optional<HeldOutAnswers> known_rows_;
   /// The members' degrees from cross_validate(), rows x members x classes, if scores may be asked

@@ -10,6 +10,7 @@
 #include "core/loading/registry.hpp"
 #include "system/model/compression.hpp"
 #include "system/model/earlier_formats.hpp"
+#include "system/model/model_outline.hpp"
 
 namespace moot {
 namespace {
@@ -127,7 +128,44 @@ std::pair<std::uint32_t, std::string_view> checked_body(std::string_view bytes,
   return {std::uint32_t{header.version}, body};
 }
 
+/// `unpacked_body` gets the bytes that the reader borrows, if the model is compressed.
+SectionReader sections_in(std::string_view body, std::uint32_t format, std::string& unpacked_body) {
+  SectionReader sections(body, format);
+  const auto content = sections.take("ZSTD");
+  if (!content) return sections;
+  sections.finish();
+  return {unpacked_body = unpacked(*content), format};
+}
+
 }  // namespace
+
+ModelOutline outline_of(std::string_view bytes, const Registry& registry,
+                        const std::string& source) {
+  const auto [format, body] = checked_body(bytes, source);
+  ModelOutline outline{format};
+  Preamble preamble;
+  try {
+    if (format == 1) {
+      Archive(moot_bytes{body.data(), body.size()}, format)(preamble);
+    } else {
+      std::string inner;
+      SectionReader sections = sections_in(body, format, inner);
+      sections.read("DESC", [&](Archive& archive) { archive(preamble); });
+      if (format > 2) std::tie(outline.classes, outline.schema) = load_classes_and_schema(sections);
+    }
+  } catch (const std::runtime_error& problem) {
+    fail("{}: {}", source, problem.what());
+  }
+  outline.json = preamble.json;
+  for (const Need& need : preamble.needs) {
+    const auto found = registry.state().find(need.kind, need.name);
+    outline.components.push_back(
+        {kind_name(need.kind), need.name,
+         need.plugin + (need.plugin_version.empty() ? "" : " " + need.plugin_version),
+         found && found->state.version >= need.state_version});
+  }
+  return outline;
+}
 
 Model read_model(std::string_view bytes, const Registry& registry, const std::string& source) {
   const auto [format, body] = checked_body(bytes, source);
@@ -139,11 +177,7 @@ Model read_model(std::string_view bytes, const Registry& registry, const std::st
       return load_format_1(system_of(std::move(preamble), registry, source), archive);
     }
     std::string inner;
-    SectionReader sections(body, format);
-    if (const auto content = sections.take("ZSTD")) {
-      sections.finish();
-      sections = SectionReader(inner = unpacked(*content), format);
-    }
+    SectionReader sections = sections_in(body, format, inner);
     sections.read("DESC", [&](Archive& archive) { archive(preamble); });
     const System system = system_of(std::move(preamble), registry, source);
     return format == 2 ? load_format_2(system, sections) : load_sections(system, sections);

@@ -5,6 +5,7 @@
 #include "data/positive.hpp"
 #include "system/model/model_state.hpp"
 #include "system/model/ranking.hpp"
+#include "system/model/tuning.hpp"
 
 namespace moot {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 void prepare_for_use(Model& model, const FittedTeam& fitted, const WeightedRows& rows) {
   ModelState& state = ModelAccess::state(model);
   drop_unweighted_members(state, fitted.validation);
+  if (state.window) state.window->start_from(fitted.validation);
   if (state.renewal) state.renewal->start_from(rows, fitted.weight_scale);
 }
 
@@ -21,13 +23,15 @@ FittedTeam fit_ranked_team(const System& system, const WeightedRows& rows,
                         *rows.data);
 }
 
-/// All that follows the team, as far as a time limit has to plan for it.
+/// All that follows the team, as far as a time limit has to plan for it. `asked` is null, or the
+/// system among whose candidates this one was chosen.
 Model complete_model(const System& system, FittedTeam team, const WeightedRows& rows,
-                     const FitSettings& settings, const WholeFit& how, bool in_haste) {
+                     const FitSettings& settings, const WholeFit& how, bool in_haste,
+                     const System* asked) {
   const FittedTeam fitted = best_by_metric(system, std::move(team), *rows.data);
   Model model = fit_combiner(system, fitted);
   ModelState& state = ModelAccess::state(model);
-  HeldOut held_out(model, rows, settings, fitted.validation, in_haste);
+  HeldOut held_out(model, rows, settings, fitted.validation, in_haste, asked);
   state.decision = fit_decision(model, *rows.data, held_out, DecisionUse::kept);
   if (how.keeps_scores && fitted.validation.has_folds()) state.scores = held_out.scores();
   prepare_for_use(model, fitted, rows);
@@ -52,6 +56,11 @@ void describe_table(Model& model, const WeightedRows& rows, const WholeFit& how)
 Model fit_combiner(const System& system, const FittedTeam& fitted) {
   auto state = std::make_unique<ModelState>(system, fitted.team);
   state->combiner.fit(fitted.validation);
+  if (system.spec().has_own_neighbourhood() && state->combiner.neighbourhoods().searches() == 0) {
+    warn(fmt::format(
+        "{}: neighbourhood: changes nothing, since no component of the system asks for neighbours",
+        system.source()));
+  }
   if (system.spec().needs_validation() && fitted.validation.labels.empty() &&
       !state->combiner.learns() && system.spec().validation.kind != ValidationRule::Kind::folds) {
     warn(
@@ -63,7 +72,8 @@ Model fit_combiner(const System& system, const FittedTeam& fitted) {
 }
 
 Model fit_plain_model(const System& system, const WeightedRows& rows, const FitSettings& settings) {
-  return fit_combiner(system, fit_ranked_team(system, rows, settings));
+  const System chosen = tuned(system, rows, settings);
+  return fit_combiner(chosen, fit_ranked_team(chosen, rows, settings));
 }
 
 Model fit_nested_model(const System& system, const WeightedRows& rows,
@@ -86,14 +96,21 @@ Model fit_compared_model(const System& system, const FittedTeam& shared, const W
   return model;
 }
 
-Model fit_whole_model(const System& system, const WeightedRows& rows, const FitSettings& settings,
-                      const WholeFit& how) {
+Model fit_whole_model(const System& asked, const WeightedRows& rows, const FitSettings& settings,
+                      const WholeFit& wanted) {
+  WholeFit how = wanted;
+  const bool is_limited = how.limit.seconds > 0;
+  const bool is_searched = asked.spec().candidates.size() > 1;
+  const System system =
+      is_limited ? tune_within(how.limit, asked, rows, settings) : tuned(asked, rows, settings);
+  // Scores that the choice does not flatter take five more searches, which no limit has time for.
+  if (is_limited && is_searched) how.keeps_scores = false;
   const auto complete = [&](const System& fitted, FittedTeam team, bool in_haste) {
-    return complete_model(fitted, std::move(team), rows, settings, how, in_haste);
+    return complete_model(fitted, std::move(team), rows, settings, how, in_haste,
+                          is_searched && !is_limited ? &asked : nullptr);
   };
   const auto describe = [&](Model& model) { describe_table(model, rows, how); };
-  if (how.limit.seconds > 0)
-    return fit_within(how.limit, system, rows, settings, {complete, describe});
+  if (is_limited) return fit_within(how.limit, system, rows, settings, {complete, describe});
   Model model = complete(system,
                          fit_team(system, rows, settings, system.spec().needs_validation(),
                                   {.reports_progress = how.limit.reports_progress}, how.parts),
@@ -120,6 +137,8 @@ Model Model::fit(const System& system, const Dataset& data, const FitOptions& op
 
 std::size_t Model::count_parts(const System& system, const Dataset& data,
                                const FitOptions& options) {
+  // Which team there will be is known only after the search.
+  if (!system.spec().candidates.empty()) return 0;
   const CallScope quiet = without_warnings();
   return count_team_parts(system, WeightedRows::of(data), {options.seed, options.classes});
 }

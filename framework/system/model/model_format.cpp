@@ -60,6 +60,7 @@ void save_sections(ModelState& model, SectionWriter& sections) {
   sections.add("STRM", [&](Archive& archive) { archive(model.notes.labels); });
   if (model.drift) sections.add("DRFT", [&](Archive& archive) { archive(*model.drift); });
   if (model.renewal) sections.add("RENW", [&](Archive& archive) { archive(*model.renewal); });
+  if (model.window) sections.add("wind", [&](Archive& archive) { archive(*model.window); });
   if (model.drift)
     sections.add("lead", [&](Archive& archive) { model.drift->leader_state(archive); });
   if (!model.notes.warm_up.empty()) sections.add_bytes("WARM", model.notes.warm_up);
@@ -71,6 +72,17 @@ void save_sections(ModelState& model, SectionWriter& sections) {
     sections.add("scor",
                  [&](Archive& archive) { archive(model.scores.members, model.scores.system); });
   sections.add("info", [&](Archive& archive) { transfer_info(archive, model); });
+}
+
+std::pair<std::vector<std::string>, Schema> load_classes_and_schema(SectionReader& sections) {
+  std::uint64_t seed = 0;
+  std::vector<std::string> classes;
+  Encoder encoder;
+  sections.read("COLS", [&](Archive& archive) {
+    archive(seed, classes);
+    encoder.transfer_columns(archive, classes);
+  });
+  return {std::move(classes), std::move(encoder.schema)};
 }
 
 Model load_sections(const System& system, SectionReader& sections) {
@@ -107,6 +119,7 @@ Model load_model_around(const std::shared_ptr<Team>& team, SectionReader& sectio
   sections.read("STRM", [&](Archive& archive) { archive(model->notes.labels); });
   if (model->drift) sections.read("DRFT", [&](Archive& archive) { archive(*model->drift); });
   if (model->renewal) sections.read("RENW", [&](Archive& archive) { archive(*model->renewal); });
+  if (model->window) sections.read("wind", [&](Archive& archive) { archive(*model->window); });
   if (model->drift)
     sections.read("lead", [&](Archive& archive) { model->drift->leader_state(archive); });
   model->notes.warm_up = sections.take("WARM").value_or("");

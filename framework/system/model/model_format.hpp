@@ -18,5 +18,7 @@ std::shared_ptr<Team> assemble_team(const Archive& archive, Team team, Learners 
 void check_classes(const Archive& archive, const std::vector<std::string>& classes);
 /// Reads the sections from COMB on.
 Model load_model_around(const std::shared_ptr<Team>& team, SectionReader& sections);
+/// Reads only these, which takes no plugin.
+std::pair<std::vector<std::string>, Schema> load_classes_and_schema(SectionReader& sections);
 
 }  // namespace moot

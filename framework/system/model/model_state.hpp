@@ -17,7 +17,8 @@ struct Model::State {
         combiner(system.spec(), *team) {
     const SystemSpec& spec = system.spec();
     if (spec.drift.component) drift.emplace(spec, Random(team->seed, Draw::detector).next());
-    if (spec.may_refit()) renewal.emplace(*team, combiner);
+    if (combiner.follows_window()) window.emplace(*team, combiner);
+    if (spec.may_refit()) renewal.emplace(*team, combiner, window ? &*window : nullptr);
   }
 
   /// Throws, with `advice` as the cause, unless every component can take one more class.
@@ -33,6 +34,7 @@ struct Model::State {
   Combiner combiner;
   DecisionState decision;
   std::optional<DriftWatch> drift;
+  std::optional<LabelledWindow> window;
   std::optional<Renewal> renewal;
   FoldScores scores;
   TypicalCells typical_cells;

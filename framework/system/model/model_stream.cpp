@@ -147,6 +147,7 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
                         nullptr,
                         weight};
     state_->combiner.learn(block, row, time, pending->payload);
+    if (state_->window) state_->window->add(row);
     if (state_->renewal) pending->widen(schema().inputs.size());
     if (!state_->team->online_learners().empty())
       teach_members(*state_, *pending, truth, time, weight);
@@ -159,6 +160,7 @@ bool Model::learn_weighted(Ticket ticket, std::string_view label, double row_wei
                          truth);
     }
     if (state_->renewal) state_->renewal->learn(*pending, truth, row_weight, time, was_wrong);
+    if (state_->window) state_->window->refit_if_due();
   }
   state_->tickets.close(ticket);
   return true;

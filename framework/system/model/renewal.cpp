@@ -45,11 +45,35 @@ double recent_error_of(const Renewal::Slot& slot, std::size_t rows) {
   return count == 0 ? -1 : std::count(errors.end() - count, errors.end(), 1) / double(count);
 }
 
+/// A learner would be flattered by the rows that it has trained on. So each third of the set's last
+/// `count` rows is answered by a copy that is fitted without that third. They are runs of rows,
+/// since a stream's neighbours in time give each other away.
+Validation answers_out_of_fold(const LearnerPlan& plans, const TrainingSet& set,
+                               std::size_t count) {
+  constexpr std::size_t runs = 3;
+  Validation answers;
+  for (std::size_t run = 0; run < runs && count >= runs; ++run) {
+    RowNumbers rest = first_rows(set.rows());
+    const auto first = rest.end() - count + run * count / runs;
+    const auto end = rest.end() - count + (run + 1) * count / runs;
+    const RowNumbers held(first, end);
+    rest.erase(first, end);
+    const std::shared_ptr<Learner> copy = fit_learner(plans, {set, rest, 1 + run}).learner;
+    const auto outputs = std::make_shared<TeamOutputs>(set.answers_of(*copy, held));
+    answers.votes.insert(answers.votes.end(), outputs->votes.begin(), outputs->votes.end());
+    answers.degrees.insert(answers.degrees.end(), outputs->degrees.begin(), outputs->degrees.end());
+    answers.memory.push_back(outputs);
+    copy->share_tables(answers.memory);
+  }
+  return answers;
+}
+
 }  // namespace
 
-Renewal::Renewal(Team& team, Combiner& combiner)
+Renewal::Renewal(Team& team, Combiner& combiner, LabelledWindow* window)
     : team_(team),
       combiner_(combiner),
+      window_(window),
       slots_(slots_of(team)),
       adapts_(std::ranges::any_of(slots_, [](const Slot& slot) { return slot.entry->adapts; })),
       recent_(team, longest_window()),
@@ -191,7 +215,8 @@ void Renewal::order_turns(bool was_wrong, std::vector<Order>& orders) {
   }
 }
 
-FittedLearner Renewal::refit_one(const Slot& slot) const {
+Renewal::Successor Renewal::refit_one(const Order& order) const {
+  const Slot& slot = *order.slot;
   const TeamEntry& entry = *slot.entry;
   const Dataset latest = recent_.dataset(
       std::min<std::uint64_t>(window_of(entry), rows_ - slot.first_row), entry.adapts);
@@ -204,51 +229,58 @@ FittedLearner Renewal::refit_one(const Slot& slot) const {
   if (own == plans.end())
     fail("{}: the model's members do not fit its description", team_.spec().source);
   FittedLearner fitted = fit_learner(*own, {data.main_set(), first_rows(latest.rows())});
+  const std::size_t shared_rows = window_ != nullptr && order.starts_afresh()
+                                      ? std::min(window_->stream_rows(), latest.rows())
+                                      : 0;
+  Validation answers = answers_out_of_fold(*own, data.main_set(), shared_rows);
   fitted.learner =
       Refitted::make(team_.context(), std::move(data.encoder), std::move(fitted.learner));
   if (!fitted.learner) fail<Failure>("a refitted member has lost its columns");
-  return fitted;
+  return {std::move(fitted), std::move(answers)};
 }
 
 /// No member is replaced until all have been fitted, so that a failure leaves the team whole.
 void Renewal::refit(std::span<const Order> orders, std::uint64_t step) {
-  std::vector<FittedLearner> fitted(orders.size());
+  std::vector<Successor> successors(orders.size());
   std::vector<FitBatch> batches(orders.size());
   for (std::size_t i = 0; i < orders.size(); ++i)
-    batches[i].fits.emplace_back([&, i] { fitted[i] = refit_one(*orders[i].slot); });
+    batches[i].fits.emplace_back([&, i] { successors[i] = refit_one(orders[i]); });
   {
     const CallScope quiet = without_warnings();
     run_fits(batches);
   }
   for (std::size_t i = 0; i < orders.size(); ++i) {
-    Slot& slot = *orders[i].slot;
-    for (std::size_t m = 0; m < fitted[i].members.size(); ++m)
-      team_.member_weights.at(slot.member + m) = fitted[i].members[m].weight;
-    team_.replace_learner(slot.learner, std::move(fitted[i].learner));
-    start_record(slot, orders[i].cause, step);
+    const Slot& slot = *orders[i].slot;
+    auto& [fitted, answers] = successors[i];
+    const std::size_t members = fitted.members.size();
+    for (std::size_t m = 0; m < members; ++m)
+      team_.member_weights.at(slot.member + m) = fitted.members[m].weight;
+    team_.replace_learner(slot.learner, std::move(fitted.learner));
+    start_record(orders[i], step);
+    if (!orders[i].starts_afresh()) continue;
+    for (std::size_t m = 0; m < members; ++m) combiner_.reset_member(slot.member + m);
+    if (window_ != nullptr) window_->replace_members(slot.member, members, answers);
   }
 }
 
-void Renewal::start_record(Slot& slot, Cause cause, std::uint64_t step) {
+void Renewal::start_record(const Order& order, std::uint64_t step) {
+  Slot& slot = *order.slot;
   const Learner& learner = *team_.learners()[slot.learner];
   ++slot.refits;
-  slot.cause = cause;
+  slot.cause = order.cause;
   // Soon after a drift, or after going live, there are few rows to fit on. A member that cannot
   // learn from the next ones is refitted each time that they have doubled.
   const bool is_young = slot.first_row > 0 || team_.spec().fitted_members > 0;
   const std::uint64_t had = rows_ - slot.first_row;
   const std::uint64_t wanted = std::min<std::uint64_t>(2 * had, window_of(*slot.entry));
   slot.refit_row = is_young && wanted > had && !learner.learns() ? slot.first_row + wanted : 0;
-  // For those, and for new inputs, it is the same member with more to go on.
-  if (cause == Cause::more_rows || cause == Cause::new_inputs) return;
+  if (!order.makes_new_member()) return;
 
   slot.born_step = step;
   slot.born_row = rows_;
   slot.answers = slot.errors = 0;
   slot.recent_errors.clear();
   make_detector(slot);
-  if (!slot.entry->renew || !slot.entry->renew->afresh) return;
-  for (std::size_t m = 0; m < learner.members(); ++m) combiner_.reset_member(slot.member + m);
 }
 
 void Renewal::state(Archive& archive) {

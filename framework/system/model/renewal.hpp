@@ -3,7 +3,7 @@
 // within the call that learns a label, so results never depend on timing.
 #pragma once
 
-#include "system/combine/combiner.hpp"
+#include "system/model/labelled_window.hpp"
 #include "system/model/new_inputs.hpp"
 #include "system/model/tickets.hpp"
 #include "system/runtime/detector.hpp"
@@ -41,8 +41,8 @@ class Renewal {
     std::uint64_t refit_row = 0;
   };
 
-  /// Both must outlive it, and the team must be fitted or loaded.
-  Renewal(Team& team, Combiner& combiner);
+  /// All must outlive it, and the team must be fitted or loaded. The window may be null.
+  Renewal(Team& team, Combiner& combiner, LabelledWindow* window);
 
   /// The training rows are the first of its recent rows.
   void start_from(const WeightedRows& training, double weight_scale);
@@ -59,6 +59,20 @@ class Renewal {
   struct Order {
     Slot* slot;
     Cause cause;
+
+    /// With more rows or new inputs, it is the same member with more to go on.
+    [[nodiscard]] bool makes_new_member() const {
+      return cause == Cause::turn || cause == Cause::drift;
+    }
+    /// True if measures and the aggregator are to forget the member that it replaces.
+    [[nodiscard]] bool starts_afresh() const {
+      return makes_new_member() && slot->entry->renew && slot->entry->renew->afresh;
+    }
+  };
+  struct Successor {
+    FittedLearner fitted;
+    /// Its votes and degrees on the last rows of the window, if it starts afresh on one.
+    Validation answers;
   };
 
   [[nodiscard]] static std::vector<Slot> slots_of(const Team& team);
@@ -69,13 +83,14 @@ class Renewal {
   void order_turns(bool was_wrong, std::vector<Order>& orders);
   void order_for_new_inputs(NewInputs::News news, std::vector<Order>& orders);
   /// A new learner for the slot, from the latest rows.
-  [[nodiscard]] FittedLearner refit_one(const Slot& slot) const;
+  [[nodiscard]] Successor refit_one(const Order& order) const;
   void refit(std::span<const Order> orders, std::uint64_t step);
   /// Notes that the slot has a new learner, and when it is to be refitted next.
-  void start_record(Slot& slot, Cause cause, std::uint64_t step);
+  void start_record(const Order& order, std::uint64_t step);
 
   Team& team_;
   Combiner& combiner_;
+  LabelledWindow* window_;
   std::vector<Slot> slots_;
   bool adapts_;
   RecentRows recent_;

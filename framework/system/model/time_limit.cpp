@@ -12,6 +12,7 @@
 #include "core/base/current_call.hpp"
 #include "core/base/stopwatch.hpp"
 #include "system/model/held_out.hpp"
+#include "system/model/tuning.hpp"
 
 namespace moot {
 namespace {
@@ -221,6 +222,23 @@ class LimitedFit {
 };
 
 }  // namespace
+
+System tune_within(TimeLimit& limit, const System& system, const WeightedRows& rows,
+                   const FitSettings& settings) {
+  if (system.spec().candidates.empty()) return system;
+  const Stopwatch clock;
+  Tuning tuning(system, rows, settings);
+  try {
+    const Alarm alarm(limit.seconds / 2, limit.finish);
+    const CallScope stoppable({.stop = alarm.flag()});
+    while (tuning.try_next_team()) check_interrupt();
+  } catch (const Interrupted&) {
+    check_interrupt();
+    warn(system.source() + ": tune: half of the time limit was too short to try every combination");
+  }
+  limit.seconds = std::max(1e-9, limit.seconds - clock.seconds());
+  return tuning.best();
+}
 
 Model fit_within(const TimeLimit& limit, const System& system, const WeightedRows& rows,
                  const FitSettings& settings, const LaterSteps& later) {

@@ -22,6 +22,11 @@ struct LaterSteps {
   std::function<void(Model&)> describe_table;
 };
 
+/// Does what tuned() does, with the candidates that half of the time allows. It takes the time that
+/// it has used off the limit.
+System tune_within(TimeLimit& limit, const System& system, const WeightedRows& rows,
+                   const FitSettings& settings);
+
 Model fit_within(const TimeLimit& limit, const System& system, const WeightedRows& rows,
                  const FitSettings& settings, const LaterSteps& later);
 

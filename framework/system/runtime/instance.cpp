@@ -38,7 +38,8 @@ class Instance::Creation {
              .parameter = parameter,
              .child = child,
              .neighbourhood = neighbourhood,
-             .input_columns = column_pointers_.data()};
+             .input_columns = column_pointers_.data(),
+             .has_neighbourhood = given.system->has_own_neighbourhood() ? 1U : 0U};
   }
 
   moot_setup setup{};

@@ -5,18 +5,10 @@
 #include "core/base/fail.hpp"
 #include "data/sampling.hpp"
 #include "data/splitting/split_rule.hpp"
+#include "system/runtime/resampling.hpp"
 
 namespace moot {
 namespace {
-
-/// About `share` of the rows that have weight, as their split rule allows.
-RowNumbers set_aside(const LabelledRows& rows, std::span<const double> weights, double share,
-                     Random random) {
-  const RowNumbers used = rows_with_weight(weights);
-  const SplitRule rule{picked(rows.groups, used), picked(rows.times, used)};
-  const Folds held = Folds::holdout(rule, picked(rows.labels, used), share, random);
-  return held.empty() ? RowNumbers() : picked(used, held.at(0).test);
-}
 
 /// How often each row was drawn.
 std::vector<double> draws_in(std::span<const double> weights, std::span<const double> row_weights) {
@@ -85,7 +77,32 @@ void fit_on_weights(const Instance& classifier, const LabelledRows& rows,
   fit({unweighted, chosen, std::vector(chosen.size(), 1.0)});
 }
 
+/// The stopping rows are real ones. They are weighed as if their classes had been resampled too.
+void fit_resampled(const Instance& classifier, const LabelledRows& rows,
+                   std::span<const double> weights, Random random, Stopping stopping,
+                   Resampling& resampling) {
+  const ResampledRows made = resampling.resample(rows, weights);
+  moot_training tilted{};
+  std::vector<double> tilted_weights;
+  if (stopping.rows != nullptr) {
+    tilted = *stopping.rows;
+    for (std::size_t r = 0; r < tilted.rows->count; ++r)
+      tilted_weights.push_back(tilted.weights[r] * resampling.tilts()[tilted.labels[r]]);
+    tilted.weights = tilted_weights.data();
+    stopping.rows = &tilted;
+  }
+  fit_on_weights(classifier, made.labelled(), made.weights, random, nullptr, stopping);
+}
+
 }  // namespace
+
+RowNumbers set_aside(const LabelledRows& rows, std::span<const double> weights, double share,
+                     Random random) {
+  const RowNumbers used = rows_with_weight(weights);
+  const SplitRule rule{picked(rows.groups, used), picked(rows.times, used)};
+  const Folds held = Folds::holdout(rule, picked(rows.labels, used), share, random);
+  return held.empty() ? RowNumbers() : picked(used, held.at(0).test);
+}
 
 const void* SharedWork::get(const moot_shared_work& work) {
   const std::scoped_lock lock(mutex_);
@@ -136,17 +153,20 @@ double stopping_share(const Instance& classifier) {
 
 void fit_classifier(const Instance& classifier, const LabelledRows& rows,
                     std::span<const double> weights, Random random, SharedWork* shared,
-                    const Stopping& stopping) {
+                    const Stopping& stopping, Resampling* resampling) {
   if (classifier.component().classifier.fit == nullptr) return verify(classifier, rows);
+  const auto fit = [&](std::span<const double> counts, const Stopping& how) {
+    if (resampling != nullptr && !rows_with_weight(counts).empty())
+      return fit_resampled(classifier, rows, counts, random, how, *resampling);
+    fit_on_weights(classifier, rows, counts, random, shared, how);
+  };
   const double share = stopping_share(classifier);
-  if (share == 0 || stopping.rows != nullptr || stopping.steps > 0)
-    return fit_on_weights(classifier, rows, weights, random, shared, stopping);
+  if (share == 0 || stopping.rows != nullptr || stopping.steps > 0) return fit(weights, stopping);
   const RowNumbers held = set_aside(rows, weights, share, Random(random.next()));
   std::vector<double> rest(weights.begin(), weights.end());
   for (const std::uint32_t r : held) rest[r] = 0;
   const TrainingView own(rows, held, picked(weights, held));
-  fit_on_weights(classifier, rows, rest, random, shared,
-                 {held.empty() ? nullptr : &own.abi, 0, stopping.is_cut_later});
+  fit(rest, {held.empty() ? nullptr : &own.abi, 0, stopping.is_cut_later});
 }
 
 std::span<const double> stopping_curve_of(const Instance& classifier) {

@@ -67,11 +67,17 @@ struct Stopping {
   bool is_cut_later = false;
 };
 
+/// About `share` of the rows that have weight, as their split rule allows.
+RowNumbers set_aside(const LabelledRows& rows, std::span<const double> weights, double share,
+                     Random random);
+
+class Resampling;
+
 /// Fits a classifier that counts each row `weights` times, in the form that it can take: weights,
-/// repeated rows or a resample.
+/// repeated rows or a resample. A `resampling` comes after the stopping rows have been set aside.
 void fit_classifier(const Instance& classifier, const LabelledRows& rows,
                     std::span<const double> weights, Random random, SharedWork* shared = nullptr,
-                    const Stopping& stopping = {});
+                    const Stopping& stopping = {}, Resampling* resampling = nullptr);
 
 /// The share of its rows that a classifier wants set aside for early stopping.
 double stopping_share(const Instance& classifier);

@@ -1,6 +1,7 @@
 #include "system/team/classifier_learner.hpp"
 
 #include "core/base/fail.hpp"
+#include "system/team/member_resampling.hpp"
 
 namespace moot {
 
@@ -39,6 +40,11 @@ ClassifierLearner::ClassifierLearner(MemberPlan plan, const LearnerContext& cont
                                 }));
   create_classifier(context);
   archive(*classifier_);
+  if (plan_.entry->resample.component) {
+    archive(correction_);
+    archive.require(correction_.size() == shape_.classes && are_finite(correction_) &&
+                    std::ranges::min(correction_) > 0);
+  }
   tabulate_answers();
 }
 
@@ -46,6 +52,7 @@ void ClassifierLearner::save(Archive& archive) {
   archive(plan_);
   if (transforms_) archive(*transforms_);
   archive(*classifier_);
+  if (plan_.entry->resample.component) archive(correction_);
 }
 
 void ClassifierLearner::create_transforms(const LearnerContext& context) {
@@ -124,6 +131,12 @@ RowNumbers ClassifierLearner::rows_to_watch(const FitRows& rows) const {
 void ClassifierLearner::fit_to_length(const LearnerContext& context, const LabelledRows& rows,
                                       std::span<const double> weights, Random random,
                                       SharedWork* shared, const moot_training& watched) {
+  const std::unique_ptr<Resampling> resampling =
+      resampling_for(plan_, context, transforms_.get(), columns_);
+  if (resampling) {
+    correction_ = correction_by_trial(*classifier_, *resampling, rows, weights, random);
+    create_classifier(context);
+  }
   Stopping stopping;
   if (watched.rows->count > 0) {
     stopping = {.rows = &watched, .is_cut_later = true};
@@ -131,12 +144,23 @@ void ClassifierLearner::fit_to_length(const LearnerContext& context, const Label
   } else if (!rows.times.empty() && has_stopping_curve()) {
     // It stops on its latest rows, which matter too much to go without. So a first fit only finds
     // the length.
-    fit_classifier(*classifier_, rows, weights, random, shared, {.is_cut_later = true});
+    fit_classifier(*classifier_, rows, weights, random, shared, {.is_cut_later = true},
+                   resampling.get());
     const std::span<const double> curves[] = {stopping_curve_of(*classifier_)};
     stopping.steps = std::max<std::size_t>(1, common_length(curves));
     create_classifier(context);
   }
-  fit_classifier(*classifier_, rows, weights, random, shared, stopping);
+  fit_classifier(*classifier_, rows, weights, random, shared, stopping, resampling.get());
+}
+
+/// A row keeps its sum, so degrees that were probabilities still are.
+void ClassifierLearner::correct(double* degrees, std::size_t rows) const {
+  for (double* row = degrees; row < degrees + rows * shape_.classes; row += shape_.classes) {
+    const double before = std::accumulate(row, row + shape_.classes, 0.0);
+    const double after = std::inner_product(row, row + shape_.classes, correction_.begin(), 0.0);
+    for (std::size_t k = 0; k < shape_.classes && after > 0; ++k)
+      row[k] *= correction_[k] * before / after;
+  }
 }
 
 std::span<const double> ClassifierLearner::stopping_curve() const {
@@ -162,6 +186,7 @@ void ClassifierLearner::tabulate_answers() {
   for (std::size_t r = 0; r < rows; ++r) {
     double* degrees = &table->degrees[r * shape_.width];
     std::copy_n(answers + r * known, known, degrees);
+    if (!correction_.empty()) correct(degrees, 1);
     if (shape_.width != shape_.classes) {
       check_given_degrees(degrees, 1);
       double_rows(degrees, 1, shape_.classes);
@@ -203,6 +228,7 @@ template <class Use>
                                                                   AnswerSink& sink) const {
   if (table_) return look_up(rows, sink);
   classifier_->call(predict_, &rows, sink.storage);
+  if (!correction_.empty()) correct(sink.storage, count);
   if (shape_.width != shape_.classes) check_given_degrees(sink.storage, count);
   sink.take_storage(count, classifier_.get());
 }
@@ -238,8 +264,11 @@ void ClassifierLearner::answer(const FramedRows& input, AnswerSink& sink) const 
 void ClassifierLearner::learn(const FramedRows& row, std::int32_t label, moot_time time,
                               const double* row_weight) {
   if (!learns_) return;
+  // A stream's rows are not resampled. Weights keep the classes as the correction takes them to be.
+  const double tilted =
+      correction_.empty() ? 1 : (row_weight != nullptr ? *row_weight : 1) / correction_[label];
   with_rows(row, [&](moot_rows weighted) {
-    weighted.row_weights = row_weight;
+    weighted.row_weights = correction_.empty() ? row_weight : &tilted;
     teach_classifier(*classifier_, weighted, label, time, plan_.times_drawn(time),
                      plan_.seed + plan_.member);
   });
@@ -254,6 +283,7 @@ void ClassifierLearner::require_room_for_class(const std::string& advice) const 
 void ClassifierLearner::add_class(const std::string& label) {
   each_instance([&](Instance& instance) { instance.add_class(label); });
   shape_ = {*plan_.system, shape_.classes + 1};
+  if (!correction_.empty()) correction_.push_back(1);
   tabulate_answers();
 }
 

@@ -54,6 +54,8 @@ class ClassifierLearner final : public Learner {
   void fit_to_length(const LearnerContext& context, const LabelledRows& rows,
                      std::span<const double> weights, Random random, SharedWork* shared,
                      const moot_training& watched);
+  /// Multiplies rows x classes degrees by `correction_`.
+  void correct(double* degrees, std::size_t rows) const;
   /// Builds `table_`, if the classifier has one. It is needed anew after each change of classes.
   void tabulate_answers();
   /// Calls use(rows) with the rows as the classifier reads them.
@@ -73,6 +75,9 @@ class ClassifierLearner final : public Learner {
   std::unique_ptr<Instance> classifier_;
   decltype(moot_classifier::predict) predict_ = nullptr;
   std::shared_ptr<const AnswerTable> table_;
+  /// Empty unless its rows were resampled: for each class, the factor on its degree that undoes
+  /// that.
+  std::vector<double> correction_;
   bool learns_ = false;
   bool awaits_cut_ = false;
 };

@@ -25,7 +25,10 @@ enum class Draw : std::uint8_t {
   known_groups,
   cross_fitting,
   scoring,
-  repeats
+  repeats,
+  neighbourhood,
+  resampler,
+  tuning
 };
 
 /// How many times a member trains on each row, drawing from `available`.

@@ -243,10 +243,11 @@ class Grower {
 
 }  // namespace
 
-Parameters Growth::parameters(const std::string& max_features, const std::string& thresholds) {
+Parameters Growth::parameters(const std::string& max_features, const std::string& thresholds,
+                              std::int64_t min_leaf) {
   return {
       Parameter::integer("max_depth", 0, "most splits from root to leaf").at_least(1).optional(),
-      Parameter::integer("min_leaf", 1, "fewest distinct rows in a leaf").at_least(1),
+      Parameter::integer("min_leaf", min_leaf, "fewest distinct rows in a leaf").at_least(1),
       Parameter::integer("max_features", 0, "features tried at each split")
           .at_least(1)
           .or_names({"all", "sqrt"})

@@ -13,7 +13,8 @@ class RankedFeatures;
 
 struct Growth {
   /// The arguments are the defaults of those parameters.
-  static Parameters parameters(const std::string& max_features, const std::string& thresholds);
+  static Parameters parameters(const std::string& max_features, const std::string& thresholds,
+                               std::int64_t min_leaf = 1);
   explicit Growth(const Setup& setup);
 
   std::size_t features;

@@ -27,6 +27,12 @@ struct Judging {
   bool predictions = false;
   /// Finds how much each column matters, for the report; of up to 200 columns.
   bool importances = false;
+  /// Scores each value or range of these columns of the test rows apart.
+  std::vector<std::string> by{};
+  /// Finds where systems differ, as it always does for two, and which member is trusted where.
+  bool explains = false;
+  /// Columns with a cell for each row of the tested table, which `by` may name besides its own.
+  std::vector<Column> further_columns{};
 };
 
 /// How data is split into training and test rows. By default folds are stratified, and keep the

@@ -16,6 +16,9 @@ struct Overview {
 /// With a registry, it also says what the default preparation makes of each column.
 Overview describe(const Dataset& data, const Registry* registry = nullptr);
 Overview describe(const Model& model);
+/// The same for a saved model. If the registry lacks one of its components, it gives what the file
+/// itself tells, and lists those that are absent.
+Overview describe_model_file(const std::string& path, const Registry& registry);
 /// Returns text for a terminal: the members' and the system's out-of-fold scores, if the model has
 /// them, the members that it lacks, and the settings by which a time limit has changed the `asked`
 /// system.

@@ -60,6 +60,8 @@ struct ReadOptions {
   bool has_separate_labels = false;
   /// The column that fills Dataset::times. It stays a feature, unless it is ignored too.
   std::string time;
+  /// Columns whose cells are kept for Judging::by, even if they are no features.
+  std::vector<std::string> by;
 };
 
 /// Reads a whole file; "-" is standard input.

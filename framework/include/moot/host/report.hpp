@@ -13,7 +13,7 @@ enum class ReportFormat : std::uint8_t {
   text,
   /// One self-contained page with the verdict and charts.
   html,
-  /// These three are not for streams.
+  /// These three are not for stream_file().
   csv,
   markdown,
   latex

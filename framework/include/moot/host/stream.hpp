@@ -161,4 +161,11 @@ struct StreamFileOptions {
 std::string stream_file(const std::vector<std::string>& systems, const Registry& registry,
                         const std::string& path, const StreamFileOptions& options = {});
 
+/// Runs them afresh over each of several files, which write no outputs of their own. The results
+/// have a comparison's ranks and tests; `control` and `rope` are as in Judging.
+std::string compare_streams(const std::vector<std::string>& systems, const Registry& registry,
+                            const std::vector<std::string>& paths,
+                            const StreamFileOptions& options = {}, const std::string& control = "",
+                            double rope = 0.01);
+
 }  // namespace moot

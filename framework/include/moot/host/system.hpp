@@ -56,7 +56,7 @@ NamedSystems load_systems(const std::vector<std::string>& names, const Registry&
                           const std::vector<std::string>& settings = {},
                           const std::vector<std::string>& sweeps = {});
 
-/// The JSON Schema of descriptions that use this registry's components.
+/// The JSON Schema of descriptions and study files that use this registry's components.
 std::string json_schema(const Registry& registry);
 
 }  // namespace moot

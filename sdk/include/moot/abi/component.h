@@ -12,7 +12,9 @@ enum {
   MOOT_AGGREGATOR = 3,
   MOOT_UPDATER = 4,
   MOOT_TRANSFORM = 5,
-  MOOT_DETECTOR = 6
+  MOOT_DETECTOR = 6,
+  MOOT_NEIGHBOURHOOD = 7,
+  MOOT_RESAMPLER = 8
 };
 
 /* Which validation rows count as near. Components that ask alike share one search. */
@@ -74,6 +76,9 @@ typedef struct moot_setup {
                                uint32_t* id, moot_error* error);
   /* Since 1.1. The type and the levels of each of the `inputs`. */
   const moot_column_info* const* input_columns;
+  /* Since 1.2. 1 if the system's neighbourhood is another than the features' own. A measure that
+   * would compute distances for itself should then ask for neighbours instead. */
+  uint32_t has_neighbourhood;
 } moot_setup;
 
 /* Belongs to the plugin and never changes. Its functions may run on several threads at once. */

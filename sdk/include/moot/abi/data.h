@@ -28,6 +28,10 @@ typedef struct moot_column_info {
   /* Of a transform's output: the input that it is made from, counted from 1; 0 for several. */
   size_t source;
   size_t width; /* Since 1.2. Of a sparse column: every index is below it. */
+  /* Since 1.2; for a resampler. Inputs that share a number other than 0 are all made from one
+   * column of categories, as its indicators are. A new row should take them all from one real row.
+   */
+  size_t category;
 } moot_column_info;
 
 /* Since 1.2. The features of one sparse cell that are not 0. They come in no order, and the values

@@ -181,4 +181,48 @@ typedef struct moot_detector {
   moot_status (*add)(void* self, double loss, int32_t* signal, moot_error* error);
 } moot_detector;
 
+#define MOOT_NEIGHBOURHOOD_TABLE "moot.neighbourhood"
+
+/* Since 1.2. It decides which rows are near, in one of two ways: it gives each row coordinates,
+ * among which the host searches, or it searches for itself. With neither, the features serve. The
+ * blocks that it gets have no neighbours and no confidences. */
+typedef struct moot_neighbour_finder {
+  size_t size;
+  uint32_t flags; /* MOOT_IGNORES_LABELS and MOOT_USES_ROW_WEIGHTS, as for a measure */
+  /* [exclusive] Optional with place. The block holds the rows to search among, possibly none. They
+   * take the slots 0, 1, ... */
+  moot_status (*fit)(void* self, const moot_block* validation, moot_error* error);
+  /* [shared] With place. After fit or load: how many a row has, at least 1. It never changes. */
+  size_t (*coordinates)(const void* self);
+  /* [shared] Fills rows x coordinates, given as zeros, with finite numbers. */
+  moot_status (*place)(const void* self, const moot_block* block, double* points,
+                       moot_error* error);
+  /* [shared] In place of those two. Fills rows x k slots and their finite distances, nearest first.
+   * k is from 1 to the number of slots. The host itself leaves out a row's own slot. */
+  moot_status (*search)(const void* self, const moot_block* block, size_t k, uint32_t* slots,
+                        double* distances, moot_error* error);
+  /* [exclusive] Optional with search, for measures that have a window. The block's one labelled row
+   * takes that slot, which is the next free one or that of the oldest row. */
+  moot_status (*put)(void* self, const moot_block* row, size_t slot, moot_error* error);
+} moot_neighbour_finder;
+
+#define MOOT_RESAMPLER_TABLE "moot.resampler"
+
+/* Use it only from the thread that received it. `add` appends a row with the label and the weight
+ * of the training row `origin`. It copies `values`, one for each input; null stands for those of
+ * that row. Texts and sparse cells are always that row's. */
+typedef struct moot_row_list {
+  void* context;
+  moot_status (*add)(void* context, size_t origin, const double* values, moot_error* error);
+} moot_row_list;
+
+/* Since 1.2. It makes the rows that a classifier trains on, from that member's own training rows as
+ * the classifier would read them. An instance serves one member's fit, and is never saved. */
+typedef struct moot_resampler {
+  size_t size;
+  /* [exclusive] There is at least one row, and no weight is 0. It must add at least one. */
+  moot_status (*resample)(void* self, const moot_training* training, const moot_row_list* out,
+                          moot_error* error);
+} moot_resampler;
+
 #endif

@@ -32,6 +32,9 @@ struct InputColumn {
   std::vector<std::string> levels{};
   /// Of a sparse column: every index is below it.
   std::size_t width = 0;
+  /// For a resampler: inputs that share a number other than 0 are made from one column of
+  /// categories, as its indicators are.
+  std::size_t category = 0;
 };
 
 namespace detail {
@@ -44,7 +47,8 @@ inline std::vector<InputColumn> columns_of(const moot_column_info* const* given,
     const moot_column_info& info = *given[c];
     columns.push_back({info.name, c, InputType{info.type}, info.has_gaps != 0,
                        std::vector<std::string>(info.levels, info.levels + info.level_count),
-                       MOOT_HAS(moot_column_info, &info, width) ? info.width : 0});
+                       MOOT_HAS(moot_column_info, &info, width) ? info.width : 0,
+                       MOOT_HAS(moot_column_info, &info, category) ? info.category : 0});
   }
   return columns;
 }

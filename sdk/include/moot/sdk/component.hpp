@@ -159,7 +159,7 @@ MOOT_LOCAL const void* members_table() {
   return &table;
 }
 
-/// The flags that measures and aggregators have in common.
+/// The flags that measures, aggregators and neighbourhoods have in common.
 template <class T>
 constexpr std::uint32_t block_flags() {
   std::uint32_t flags = 0;

@@ -62,6 +62,11 @@ class Setup {
     return detail::columns_of(setup_->input_columns, setup_->inputs);
   }
 
+  /// True if the system's neighbourhood is another than the features' own.
+  [[nodiscard]] bool has_neighbourhood() const {
+    return MOOT_HAS(moot_setup, setup_, has_neighbourhood) && setup_->has_neighbourhood != 0;
+  }
+
   // For aggregators.
   [[nodiscard]] bool has_confidence() const { return setup_->confidence_low != nullptr; }
   [[nodiscard]] double confidence_low(std::size_t member) const {

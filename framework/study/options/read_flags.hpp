@@ -1,10 +1,10 @@
 // The flags that say how data files are read.
 #pragma once
 
-#include "fronts/cli/command.hpp"
 #include "moot/host/read.hpp"
+#include "study/options/flags.hpp"
 
-namespace moot::cli {
+namespace moot {
 
 Flags read_flags();
 /// The flags of the commands that train or score.
@@ -15,4 +15,4 @@ Flags split_rule_flags();
 Flags scoring_flags();
 ReadOptions read_options(const Arguments& arguments);
 
-}  // namespace moot::cli
+}  // namespace moot

@@ -1,10 +1,10 @@
 // Flags that several commands share, and what they mean.
 #pragma once
 
-#include "fronts/cli/command.hpp"
 #include "moot/host/inspect.hpp"
+#include "study/options/flags.hpp"
 
-namespace moot::cli {
+namespace moot {
 
 Flag set_flag();
 Flag json_flag();
@@ -21,11 +21,7 @@ std::uint64_t seed_of(const Arguments& arguments);
 void check_outputs(const Arguments& arguments, const std::vector<std::string>& flags,
                    const std::vector<std::string>& inputs = {});
 
-/// Writes the JSON if --json asks for it, and prints the text unless the JSON took its place.
-void show_overview(const Arguments& arguments, const Overview& overview);
+/// Writes results in each format that a flag asks for. True if one has gone to standard output.
+bool write_results(const Arguments& arguments, const std::string& results);
 
-/// Writes results in each format that a flag asks for. Prints their tables too, unless `prints` is
-/// false or a format took their place.
-void show_results(const Arguments& arguments, const std::string& results, bool prints = true);
-
-}  // namespace moot::cli
+}  // namespace moot

@@ -1,10 +1,10 @@
-#include "fronts/cli/read_flags.hpp"
+#include "study/options/read_flags.hpp"
 
 #include <fmt/format.h>
 
 #include <cctype>
 
-namespace moot::cli {
+namespace moot {
 namespace {
 
 char separator_of(const std::string& word) {
@@ -91,7 +91,8 @@ ReadOptions read_options(const Arguments& arguments) {
                       .class_weight = arguments.list("class-weight"),
                       .positive = arguments.text("positive"),
                       .fold_column = arguments.text("fold-column"),
-                      .time = arguments.text("time")};
+                      .time = arguments.text("time"),
+                      .by = arguments.list("by")};
   if (arguments.has("date-order")) options.date_order = date_order_of(arguments.text("date-order"));
   if (arguments.has("separator")) options.separator = separator_of(arguments.text("separator"));
   if (arguments.has("decimal")) options.decimal = decimal_of(arguments.text("decimal"));
@@ -100,4 +101,4 @@ ReadOptions read_options(const Arguments& arguments) {
   return options;
 }
 
-}  // namespace moot::cli
+}  // namespace moot

@@ -1,4 +1,4 @@
-#include "fronts/cli/study_flags.hpp"
+#include "study/options/study_flags.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <array>
 #include <filesystem>
 
-#include "fronts/cli/common_flags.hpp"
-#include "fronts/cli/read_flags.hpp"
+#include "study/options/common_flags.hpp"
+#include "study/options/read_flags.hpp"
 
-namespace moot::cli {
+namespace moot {
 
 Flag sweep_flag() {
   return {"sweep", "KEY=A,B,C", "try each value of a setting; repeat it for a grid",
@@ -41,17 +41,55 @@ Flags output_flags() {
 
 Flags study_flags() { return Flags{set_flag(), sweep_flag()} + output_flags() + read_flags(); }
 
+Flag control_flag() {
+  return {"control", "SYSTEM", "test the others against this one, in place of every pair"};
+}
+
+Flag rope_flag() {
+  return {"rope", "X", "scores this close are practically equivalent, across data sets (0.01)"};
+}
+
 Flags judging_flags() {
   return {metric_flag(),
           {"loss", "FILE", "a loss matrix: answer with the least expected loss, and rank by cost"},
-          {"control", "SYSTEM", "test the others against this one, in place of every pair"},
+          control_flag(),
+          {"by", "COLUMN", "also score each value or range of these columns", Flag::Takes::list},
           {"predictions", "FILE", "write every answer, with its row and fold"}};
 }
 
+Flags compare_flags() {
+  return experiment_flags() + judging_flags() +
+         Flags{rope_flag(),
+               {"resume", "FILE", "keep finished folds here, and skip those that it has"}} +
+         study_flags();
+}
+
+Flags simulate_flags() {
+  return {{"scenario", "NAME", "stationary, slow, abrupt, crossing, or a JSON file"},
+          {"steps", "T", "rows in a run (1000)"},
+          {"runs", "R", "independent runs (100)"},
+          {"train-rows", "N", "rows to train on, drawn at time 0 for each run (100)"},
+          set_flag(),
+          sweep_flag(),
+          report_flag(),
+          json_flag()};
+}
+
+SimulationPlan simulation_plan(const Arguments& arguments) {
+  arguments.require("scenario");
+  const SimulationPlan defaults;
+  return {arguments.text("scenario"), arguments.integer("steps", defaults.steps, 1),
+          arguments.integer("runs", defaults.runs, 1),
+          arguments.integer("train-rows", defaults.training_rows, 0, 10'000'000),
+          seed_of(arguments)};
+}
+
 Judging judging_of(const Arguments& arguments) {
+  const bool draws = arguments.has("report") || arguments.has("figures");
   return {arguments.text("metric"),     arguments.text("loss"),
           arguments.text("control"),    arguments.number("rope", Judging().rope, 1e-12, 1e12),
-          arguments.has("predictions"), arguments.has("report") || arguments.has("figures")};
+          arguments.has("predictions"), draws,
+          arguments.list("by"),         draws};
 }
 
 void check_study_outputs(const Arguments& arguments, std::vector<std::string> inputs) {
@@ -132,4 +170,4 @@ Experiments::Experiments(const Arguments& arguments, const NamedSystems& named) 
   }
 }
 
-}  // namespace moot::cli
+}  // namespace moot

@@ -1,14 +1,14 @@
-#include "fronts/cli/common_flags.hpp"
+#include "study/options/common_flags.hpp"
 
 #include <fmt/format.h>
 
 #include <filesystem>
 #include <map>
 
-#include "fronts/cli/terminal.hpp"
+#include "moot/host/output.hpp"
 #include "moot/host/report.hpp"
 
-namespace moot::cli {
+namespace moot {
 
 Flag set_flag() {
   return {"set", "KEY=VALUE", "change the config, as in team.0.count=5; repeatable",
@@ -62,26 +62,20 @@ void check_outputs(const Arguments& arguments, const std::vector<std::string>& f
   }
 }
 
-void show_overview(const Arguments& arguments, const Overview& overview) {
-  if (arguments.has("json")) write_file(arguments.text("json"), overview.json);
-  if (arguments.text("json") != "-") print(overview.text);
-}
-
-void show_results(const Arguments& arguments, const std::string& results, bool prints) {
+bool write_results(const Arguments& arguments, const std::string& results) {
   using enum ReportFormat;
+  bool is_printed = arguments.text("predictions") == "-";
   for (const auto& [flag, format] : {std::pair("csv", csv),
                                      {"markdown", markdown},
                                      {"latex", latex},
                                      {"json", json},
                                      {"report", html}}) {
     if (arguments.has(flag)) write_file(arguments.text(flag), render_report(results, format));
-    prints = prints && arguments.text(flag) != "-";
+    is_printed = is_printed || arguments.text(flag) == "-";
   }
   if (arguments.has("figures")) write_figures(results, arguments.text("figures"));
   if (arguments.has("predictions")) write_predictions(results, arguments.text("predictions"));
-  prints = prints && arguments.text("predictions") != "-";
-  // Last, since a reader that stops early ends the program.
-  if (prints) print(render_report(results, text));
+  return is_printed;
 }
 
-}  // namespace moot::cli
+}  // namespace moot

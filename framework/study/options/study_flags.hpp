@@ -3,10 +3,10 @@
 
 #include <deque>
 
-#include "fronts/cli/command.hpp"
 #include "moot/host/study.hpp"
+#include "study/options/flags.hpp"
 
-namespace moot::cli {
+namespace moot {
 
 Flag sweep_flag();
 /// --data, and how it is split.
@@ -17,6 +17,13 @@ Flags output_flags();
 /// What systems are ranked and tested by.
 Flags judging_flags();
 
+Flag control_flag();
+Flag rope_flag();
+/// All the flags of these two commands.
+Flags compare_flags();
+Flags simulate_flags();
+
+SimulationPlan simulation_plan(const Arguments& arguments);
 Judging judging_of(const Arguments& arguments);
 /// Applies check_outputs() to every output of a study.
 void check_study_outputs(const Arguments& arguments, std::vector<std::string> inputs);
@@ -32,4 +39,4 @@ struct Experiments {
   std::vector<Experiment> all;
 };
 
-}  // namespace moot::cli
+}  // namespace moot
