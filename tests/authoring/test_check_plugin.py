@@ -6,6 +6,7 @@ from building import FAULTY, c_plugin, verdicts
 from program import BUILD
 
 BUNDLED = BUILD / "lib" / "moot" / "plugins"
+BEHAVIOUR = ("beats-chance", "right-member", "unanimous-team")
 
 
 def check(moot, component, *flags, status=0, plugin=FAULTY):
@@ -21,6 +22,8 @@ def test_every_bundled_plugin_passes(moot, plugin):
     for result in results:
         # Models trained elsewhere need their own data, and these two checks may be declined.
         optional = result["check"] in ("no-rows", "new-class")
+        # This measure is the same for all members.
+        optional |= (result["component"], result["check"]) == ("nearness", "right-member")
         if not optional and result["component"] not in ("columns", "onnx", "embed"):
             assert result["verdict"] == "pass", result
 
@@ -30,7 +33,7 @@ def test_a_sound_component_passes_all_that_applies(moot):
     assert set(found.values()) == {"pass"}
     assert set(found) >= {
         "valid-output", "block-size", "determinism", "concurrency", "save-load", "damaged-state",
-        "absent-class", "one-row", "constant-features",
+        "absent-class", "one-row", "constant-features", "beats-chance",
     }  # fmt: skip
 
 
@@ -56,7 +59,9 @@ def test_a_sound_component_passes_all_that_applies(moot):
 )
 def test_a_fault_fails_its_own_check_and_no_other(moot, component, culprit):
     found = verdicts(check(moot, component, status=1))
-    assert {name: v for name, v in found.items() if v != "pass"} == {culprit: "fail"}
+    # Most of these components make no attempt at their kind's job.
+    others = {name: v for name, v in found.items() if v != "pass" and name not in BEHAVIOUR}
+    assert others == {culprit: "fail"}
 
 
 @pytest.mark.parametrize(
@@ -73,6 +78,11 @@ def test_a_fault_fails_its_own_check_and_no_other(moot, component, culprit):
         ("out_of_range", "valid-output", "fail", "1.5"),
         ("nan_aggregator", "valid-output", "fail", "NaN"),
         ("unnormalised", "valid-output", "fail", "sum to 2"),
+        ("guessing", "beats-chance", "fail", "hardly above chance"),
+        ("backwards", "right-member", "fail", "mostly wrong get"),
+        ("stubborn", "unanimous-team", "fail", "follows them on"),
+        ("collapsed", "near-rows", "fail", "are of its class"),
+        ("starving", "rare-class", "fail", "gets only"),
         ("bad_default", "declaration", "fail", ">= 1"),
     ],
 )

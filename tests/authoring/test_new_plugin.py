@@ -31,6 +31,8 @@ MISTAKES = [
     ("aggregator", "", "an aggregator needs: void combine("),
     ("updater", "", "an updater needs add_weights()"),
     ("detector", "bool add(double);", "a detector needs: moot::Signal add("),
+    ("neighbourhood", "", "a neighbourhood needs: std::size_t coordinates("),
+    ("resampler", "", "a resampler needs: void resample("),
     ("confidence", SCORE + " const {} void fit(moot::Block&) {}", "expected a public: void fit("),
     ("confidence", SCORE + " const {} private: void state(moot::Archive&);", "public: void state("),
     (

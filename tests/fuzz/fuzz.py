@@ -61,6 +61,8 @@ def systems():
             "classifier": {"team": [{"classifier": part}], "aggregator": "mean"},
             "confidence": weighted | {"confidence": part},
             "aggregator": weighted | {"confidence": "ga", "aggregator": part},
+            "neighbourhood": weighted | {"neighbourhood": part, "window": 8},
+            "resampler": {"team": [{"classifier": "lda", "resample": part}], "aggregator": "mean"},
             "updater": {"team": TEAM, "aggregator": {"type": "dynamic_logistic", "updater": part}},
             "detector": {
                 "team": [{"classifier": "lda", "renew": {"on": part, "window": 20}}],
@@ -72,6 +74,7 @@ def systems():
                 "aggregator": "mean",
             },
         }[component["kind"]]
+    yield weighted | {"tune": {"confidence.k": [2, 3]}}
     for entry, validation in [
         ({"rows": "bootstrap"}, "out_of_bag"),
         ({"rows": {"fraction": 0.5}, "features": ["x1"]}, {"folds": 2}),

@@ -37,7 +37,9 @@ bool quick_to_fit(const System& system) {
     if (!entry.data.empty()) return false;
     members += entry.members();
   }
-  return members <= 6 && !has_large_number(Json::parse(system.json()));
+  const std::vector<System>& candidates = system.spec().candidates;
+  return candidates.size() <= 4 && std::ranges::all_of(candidates, quick_to_fit) && members <= 6 &&
+         !has_large_number(Json::parse(system.json()));
 }
 
 Dataset small_table() {

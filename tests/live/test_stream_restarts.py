@@ -300,6 +300,17 @@ def test_a_cut_number_waits_if_its_file_has_grown(moot):
     assert keys == [f"r{i}" for i in [*range(200, 299), *range(400, 600), *range(299, 400)]]
 
 
+def test_a_line_cut_before_its_label_waits_though_a_pipe_comes_next(moot):
+    lines = lines_of(600)
+    words = ["--ignore", "key", "--checkpoint", "c.moot", "--resume"]
+    moot.write("rows.csv", "".join(lines[:301])[:-2])
+    moot("stream", "qda-mean", "rows.csv", *words)
+    piped = moot.json("stream", "qda-mean", "-", *words, input="".join([lines[0], *lines[400:]]))
+    assert piped["rows"] == piped["labelled_rows"] == 201
+    moot.write("rows.csv", "".join(lines[:400]))
+    assert moot.json("stream", "qda-mean", "rows.csv", *words)["labelled_rows"] == 100
+
+
 def test_a_file_is_known_again_after_others(moot):
     lines = lines_of(900)
     words = ["--ignore", "key", "--checkpoint", "c.moot", "--resume"]

@@ -65,6 +65,8 @@ def test_the_installed_schema_knows_the_bundled_components(prefix):
         "updater mine",
         "transform mine",
         "detector mine",
+        "neighbourhood mine",
+        "resampler mine",
         "confidence mine --plain-c",
     ],
 )
@@ -94,6 +96,12 @@ def test_the_printed_steps_lead_to_a_comparison(prefix, tmp_path, words):
         succeeds=False,
     )
     assert f"no plugin provides the {words.split()[0]} '{project.name}'" in message
+
+    study = {"systems": ["system.json", "qda-elm"], "data": "build/waveform.csv", "folds": 3}
+    (project / "study.json").write_text(json.dumps(study | {"output": "out"}))
+    call(prefix / "bin/moot", "study", "study.json", "--plugin-path", "build", cwd=project)
+    record = json.loads((project / "out/record.json").read_text())["record"]
+    assert any(project.name in plugin["name"] for plugin in record["plugins"])
 
 
 def test_the_tutorial(prefix, tmp_path):

@@ -71,6 +71,21 @@ def test_a_comparison_equals_the_single_process_one(client, data, frame, cli):
     assert min(logs.values()) > 0 and sum(logs.values()) >= 24
 
 
+def test_a_study_equals_the_single_process_one_and_keeps_its_folds(client, data, cli):
+    def executed():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    mine = {"name": "mine", "system": "qda-elm", "set": {"confidence": LocalMatch}}
+    plan = {"systems": ["qda-mean", mine], "data": cli.write_csv("data.csv", *data), "folds": 6}
+    before = executed()
+    spread = moot.study(plan, output=cli.folder / "spread", client=client)
+    after = executed()
+    assert after >= before + 6
+    assert untimed(spread.details) == untimed(moot.study(plan, output=cli.folder / "one").details)
+    assert moot.study(plan, output=cli.folder / "spread", client=client).details == spread.details
+    assert executed() == after
+
+
 @pytest.mark.parametrize("system", ["auto", "forest-elm", "meta-des", "stream-auto"])
 def test_a_fit_on_the_cluster_equals_the_single_process_one(client, frame, system, tmp_path):
     def executed():

@@ -55,6 +55,7 @@ SETTINGS = {
     "columns": {"score": "score"},
     "forest": {"trees": 3},
     "extra_trees": {"trees": 3},
+    "forest_proximity": {"trees": 3},
     "gbdt": {"trees": 4, "min_leaf": 3},
     "hoeffding_tree": {"grace": 10, "delta": 0.5, "tie": 0.5},
     "mlp": {"units": 4},
@@ -216,6 +217,12 @@ def store_components(store):
     for name in names["aggregator"]:
         store.fit(name, system(THREE, component(name), confidence="ga"))
 
+    for name in names["neighbourhood"]:
+        keys = {"confidence": "ela", "neighbourhood": component(name)}
+        store.fit(name, system(THREE, "dynamic_weighted", **keys))
+    team = [{"classifier": "lda", "resample": name} for name in names["resampler"]]
+    store.fit("resamplers", system(team, tune={"team.0.classifier.ridge": [0, 0.5]}))
+
     bundled = [name for name in names["transform"] if name != "embed"]
     team = [{"classifier": "logistic", "transforms": [component(name)]} for name in bundled]
     team += [{"classifier": name} for name in ("cosine_knn", "multinomial_bayes")]
@@ -325,6 +332,8 @@ def store_checkpoints(store):
     for name in store.names["detector"]:
         team = [{"classifier": "lda", "renew": {"on": component(name), "window": 64}}]
         drifting(name, system(team, drift=component(name)))
+    team = [{"classifier": "lda", "count": 2, "rows": 20, "renew": {"every": 25, "window": 40}}]
+    drifting("window", system(team, "dynamic_weighted", confidence="a_priori", window=40))
     tree = component("hoeffding_tree", grace=60)
     team = [
         {"classifier": "lda", "count": 2, "renew": {"every": 25, "window": 40, "replace": "worst"}},

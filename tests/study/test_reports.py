@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from browser import Browser
-from synthetic import HOSTILE, write_blobs
+from synthetic import HOSTILE, blobs, write_blobs
 
 COMMANDS = ["compare", "assess", "stream", "simulate", "evaluate"]
 LETTERS = [f"{letter} with a rather long name" for letter in string.ascii_uppercase]
@@ -103,6 +103,30 @@ def test_names_stay_text(moot, browser, command):
     }
     for name in [*names[command], "dynamic_logistic"]:
         assert HOSTILE + name in text
+
+
+def test_a_study_with_segments_choices_and_maps_of_trust(moot, browser):
+    x, y = blobs(400)
+    site = np.array([HOSTILE + "north", "south"])[np.arange(400) % 2]
+    moot.write_csv("data.csv", np.c_[x, site], y, [*"abcd", HOSTILE, "class"])
+    keys = {"team.qda.name": HOSTILE, "tune": {"confidence.k": [3, 30]}}
+    systems = ["qda-mean", {"name": HOSTILE, "system": "qda-elm", "set": keys}]
+    study = {"systems": systems, "data": "data.csv", "by": [HOSTILE], "folds": 3, "output": "out"}
+    moot("study", moot.write("study.json", study | {"parts": [{"name": "first"}]}))
+    for page in "report.html", "first/report.html":
+        check_page(browser, moot.folder / "out" / page)
+        assert browser.evaluate("document.querySelectorAll('script, img').length") == 1
+    text = browser.evaluate("document.body.textContent")
+    for words in HOSTILE + "north", "What tune chose", "by instance hardness", "most trusted":
+        assert words in text
+
+
+def test_a_report_on_several_streams(moot, browser):
+    data = [write_blobs(moot, f"{HOSTILE}{seed}.csv", rows=400, seed=seed) for seed in range(5)]
+    moot("stream", "qda-mean", "dwm", "arf", "--report", "report.html", "--data", *data)
+    check_page(browser, moot.folder / "report.html")
+    assert browser.evaluate("document.querySelectorAll('script, img').length") == 1
+    assert "Critical-difference" in browser.evaluate("document.querySelector('figure').textContent")
 
 
 def test_hovering_shows_a_value(moot, browser):

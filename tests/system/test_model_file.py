@@ -4,8 +4,9 @@ import struct
 import zlib
 
 import pytest
+from building import FAULTY
 from program import Table
-from synthetic import blobs
+from synthetic import blobs, write_blobs
 
 MAGIC = b"\x89MOOT\r\n\x1a"
 
@@ -70,3 +71,16 @@ def test_a_model_goes_by_the_default_transforms_that_it_has_saved(moot):
     changed = body.replace(b'{"type":"gap_flags"}', b'{"type":"gap_flogs"}')
     head = struct.pack("<8sIIQ", MAGIC, 3, zlib.crc32(changed), len(changed))
     assert "gap_flogs" in moot.fails("predict", moot.write("changed.moot", head + changed), data)
+
+
+def test_inspect_describes_a_model_whose_plugin_is_absent(moot):
+    moot.write("s.json", {"name": "mine", "team": [{"classifier": "sound"}], "aggregator": "mean"})
+    data = write_blobs(moot, "data.csv")
+    moot("fit", "s.json", data, "-o", "m.moot", "--plugin-path", FAULTY)
+    whole = moot.json("inspect", "m.moot", "--plugin-path", FAULTY)
+    outline = moot.json("inspect", "m.moot")
+    assert all(outline[key] == whole[key] for key in ("system", "classes", "target", "config"))
+    (absent,) = outline["absent"]
+    assert (absent["kind"], absent["name"]) == ("classifier", "sound")
+    assert "faulty" in absent["plugin"] and "faulty" in moot("inspect", "m.moot")
+    assert "sound" in moot.fails("predict", "m.moot", data)

@@ -15,4 +15,5 @@ MOOT_PLUGIN(classifier<Sound>(), classifier<Crashing>(), classifier<Exiting>(),
             classifier<NeverStarts>(), confidence<NanConfidence>(), confidence<OutOfRange>(),
             confidence<FalselyStatic>(), confidence<ReadsLabels>(), aggregator<NanAggregator>(),
             aggregator<NeedsEveryAnswer>(), aggregator<TwoFaced>(), updater<Unnormalised>(),
-            updater<IgnoresConstraint>())
+            updater<IgnoresConstraint>(), classifier<Guessing>(), confidence<Backwards>(),
+            aggregator<Stubborn>(), moot::neighbourhood<Collapsed>(), moot::resampler<Starving>())

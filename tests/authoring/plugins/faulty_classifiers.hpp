@@ -15,27 +15,47 @@ namespace faulty {
 using moot::Input, moot::Training;
 using Degrees = moot::Matrix<double>;
 
-/// Answers with the class counts. The others each spoil one thing of it.
+/// Answers with the class counts, and far more for the class whose mean is nearest. The others each
+/// spoil one thing of it.
 struct Sound {
   static constexpr const char* name = "sound";
   static constexpr const char* help = "for tests";
-  explicit Sound(const moot::Setup& setup) : counts(setup.classes()) {}
+  explicit Sound(const moot::Setup& setup)
+      : counts(setup.classes()), sums(setup.classes() * setup.inputs()) {}
 
   void fit(const Training& training) {
-    for (const std::int32_t label : training.labels()) ++counts[label];
+    const std::size_t inputs = training.features().columns();
+    for (std::size_t r = 0; r < training.rows(); ++r) {
+      ++counts[training.labels()[r]];
+      for (std::size_t j = 0; j < inputs; ++j)
+        sums[training.labels()[r] * inputs + j] += training.features()(r, j);
+    }
   }
   void predict(const Input& rows, Degrees degrees) const {
     for (std::size_t r = 0; r < rows.rows(); ++r) {
-      for (std::size_t k = 0; k < counts.size(); ++k) degrees(r, k) = 1 + counts[k] * scale;
+      for (std::size_t k = 0; k < counts.size(); ++k) {
+        double distance = 0;
+        for (std::size_t j = 0; j < rows.columns(); ++j)
+          distance += std::abs(rows(r, j) - sums[k * rows.columns() + j] / counts[k]);
+        degrees(r, k) = 1 + counts[k] * scale + (counts[k] >= 1 ? 1000 / (1 + distance) : 0);
+      }
     }
   }
   void state(moot::Archive& archive) {
     archive.fixed(counts);
+    archive.fixed(sums);
     archive(scale);
   }
 
   std::vector<double> counts;
+  std::vector<double> sums;
   double scale = 1;
+};
+
+struct Guessing : Sound {
+  static constexpr const char* name = "guessing";
+  using Sound::Sound;
+  void fit(const Training& /*training*/) {}
 };
 
 struct Crashing : Sound {
@@ -118,6 +138,7 @@ struct LossySave : Sound {
   void state(moot::Archive& archive) {
     auto rounded = static_cast<float>(scale);
     archive.fixed(counts);
+    archive.fixed(sums);
     archive(rounded);
     if (archive.loading()) scale = rounded;
   }

@@ -5,6 +5,8 @@
 
 #include "moot/aggregator.hpp"
 #include "moot/confidence.hpp"
+#include "moot/neighbourhood.hpp"
+#include "moot/resampler.hpp"
 #include "moot/updater.hpp"
 
 namespace faulty {
@@ -54,6 +56,42 @@ struct NeedsEveryAnswer : ForTests {
       probabilities(r, 0) = degrees[0] / std::ranges::max(degrees);
     }
   }
+};
+
+/// Trusts a member as far as it was wrong.
+struct Backwards : ForTests {
+  static constexpr const char* name = "backwards";
+  explicit Backwards(const moot::Setup& setup) : errors(setup.members()) {}
+  void fit(const Block& validation) {
+    for (std::size_t m = 0; m < errors.size(); ++m) {
+      for (std::size_t r = 0; r < validation.rows(); ++r)
+        errors[m] += validation.hit(r, m) ? 0 : 0.5 / validation.rows();
+    }
+  }
+  void score(const Block& block, Output confidences) const {
+    for (std::size_t r = 0; r < block.rows(); ++r) std::ranges::copy(errors, &confidences(r, 0));
+  }
+  std::vector<double> errors;
+};
+
+struct Stubborn : ForTests {
+  static constexpr const char* name = "stubborn";
+  void combine(const Block& block, Output probabilities, Output /*weights*/) const {
+    for (std::size_t r = 0; r < block.rows(); ++r) probabilities(r, 0) = 1;
+  }
+};
+
+/// A neighbourhood in which all rows lie at one point.
+struct Collapsed : ForTests {
+  static constexpr const char* name = "collapsed";
+  [[nodiscard]] std::size_t coordinates() const { return 1; }
+  void place(const Block& /*block*/, Output /*points*/) const {}
+};
+
+/// A resampler that keeps one row.
+struct Starving : ForTests {
+  static constexpr const char* name = "starving";
+  void resample(const moot::Training& /*training*/, const moot::RowList& out) const { out.keep(0); }
 };
 
 /// Answers a stream differently from a batch.
