@@ -37,7 +37,7 @@ def test_output_profiles_are_the_nearest_rows_by_the_members_degrees(moot):
 @pytest.mark.parametrize("noise", [20, 120])
 @pytest.mark.parametrize("name", ["learnt_metric", "forest_proximity"])
 def test_a_learnt_one_sees_through_columns_of_noise(moot, name, noise):
-    """The member is all but perfect, so its ELM is the share of the neighbours in the row's class."""
+    """The member is almost perfect, so its ELM is the share of neighbours in the row's class."""
     for file, seed in ("training.csv", 0), ("query.csv", 1):
         random = np.random.default_rng(seed)
         x = random.normal(size=(800, 1 + noise))
@@ -77,3 +77,9 @@ def test_a_margin_selects_the_members_that_are_so_close_to_the_best(moot, margin
     chosen = confidences >= confidences.max(axis=1, keepdims=True) - margin
     expected = np.einsum("rm,rmk->rk", chosen / chosen.sum(axis=1, keepdims=True), new.p)
     np.testing.assert_allclose(table.numbers("p_")[:, :3], expected, atol=1e-12)
+
+
+def test_a_sweep_runs_the_systems_that_are_not_dynamic_once(moot):
+    words = ["qda-mean", "qda-ga", "qda-elm", "--sweep", "neighbourhood=nearest,output_profiles"]
+    results = moot.json("compare", *words, "--data", write_blobs(moot, "data.csv"))["results"]
+    assert [result["system"].split()[0] for result in results] == [*words[:3], "qda-elm"]

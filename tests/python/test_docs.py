@@ -58,6 +58,16 @@ def test_the_examples_of_components_and_pools_do_what_they_say(tmp_path, monkeyp
     assert page["model"].score(page["X"][400:], page["y"][400:]) > 0.7
 
 
+def test_the_tutorial_ends_in_a_table_and_a_figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    errors = run_python_of("paper")["results"].groupby("system")["error"].mean()
+    assert errors["Blend"] < errors["mean"]
+    for name in re.findall(r"`(paper/.*?)`", (ROOT / "docs/paper.md").read_text()):
+        assert (tmp_path / name).exists()
+    assert f"{100 * errors['Blend']:.2f}" in (tmp_path / "paper/table.tex").read_text()
+    assert "Blend" in next(tmp_path.glob("paper/figures/01-*")).read_text()
+
+
 def test_the_tutorials_measure_is_the_same_in_both_languages(cli, data, tmp_path):
     system = run_python_of("plugins")["system"]
     (tmp_path / "plugin.cpp").write_text(code_blocks("plugins.md", "cpp")[0])

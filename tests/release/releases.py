@@ -13,9 +13,16 @@ from serving import Server
 RELEASES = sorted(Path(__file__).resolve().parent.glob("version*"), key=lambda p: int(p.name[7:]))
 #: Classifiers that a build may lack. Each has a stored file of its own, under its name.
 OPTIONAL = ("onnx", "xgboost")
-KINDS = (
-    ["classifier", "confidence", "aggregator", "updater", "transform", "detector", "neighbourhood", "resampler"]
-)
+KINDS = [
+    "classifier",
+    "confidence",
+    "aggregator",
+    "updater",
+    "transform",
+    "detector",
+    "neighbourhood",
+    "resampler",
+]
 MAGIC = b"\x89MOOT\r\n\x1a"
 HEADER_BYTES = 24
 

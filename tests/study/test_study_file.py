@@ -37,7 +37,18 @@ def without_comments(path):
 
 def test_its_keys_are_the_flags_of_compare(moot, sets):
     keys = {"repeats": 2, "seed": 5, "sweep": {"confidence.k": [3, 9]}, "set": {"scale": "none"}}
-    flags = ["--folds", "3", "--repeats", "2", "--seed", "5", "--sweep", "confidence.k=3,9", "--set", "scale=none"]
+    flags = [
+        "--folds",
+        "3",
+        "--repeats",
+        "2",
+        "--seed",
+        "5",
+        "--sweep",
+        "confidence.k=3,9",
+        "--set",
+        "scale=none",
+    ]
     compared = moot.json("compare", *STUDY["systems"], *flags, "--data", *sets)["results"]
     assert scores(run(moot, STUDY | keys)) == scores(compared) and len(compared) == 6
 

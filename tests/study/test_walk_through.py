@@ -38,3 +38,11 @@ def test_the_example_of_text(moot):
     run_page(moot, "text.md")
     table = Table((moot.folder / "answers.csv").read_text())
     assert table["prediction"] == ["keep", "return"] and table["words_1"] == ["STURDY", "brokn"]
+
+
+def test_the_examples_of_studies(moot):
+    run_page(moot, "studies.md")
+    first, again = (moot.folder / name / "table.tex" for name in ("results", "results/again"))
+    assert "tuned ELM" in first.read_text() == again.read_text()
+    moot("study", moot.write("parts.json", code_blocks("studies.md", "json")[0]))
+    assert len(list(moot.folder.glob("paper/*/table.tex"))) == 3

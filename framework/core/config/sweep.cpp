@@ -121,20 +121,27 @@ std::optional<Loaded> try_to_load(const SystemSource& given, const Registry& reg
   }
 }
 
-/// A sweep of `confidence` or `neighbourhood` is meant for the systems that have a measure. If
-/// there are any, a system that is whole without one is their baseline, and keeps going without.
+/// A sweep of `confidence` is meant for the systems that have a measure, and one of `neighbourhood`
+/// for those that have a dynamic one. If there are any, the others are their baselines, and keep
+/// going without it.
 void restore_baselines(std::vector<Loaded>& systems, const std::vector<SystemSource>& sources,
                        const Registry& registry, Settings settings, Settings swept) {
-  const auto is_for_measures = [](const std::string& setting) {
-    const std::string key = setting.substr(0, setting.find_first_of(".="));
-    return key == "confidence" || key == "neighbourhood";
+  const auto erase_key = [&](std::string_view key) {
+    return std::erase_if(swept, [&](const std::string& setting) {
+             return setting.substr(0, setting.find_first_of(".=")) == key;
+           }) > 0;
   };
-  if (std::erase_if(swept, is_for_measures) == 0) return;
+  const bool sweeps_measures = erase_key("confidence");
+  if (!erase_key("neighbourhood") && !sweeps_measures) return;
+  const auto is_swept = [&](const ComponentSpec& measure) {
+    return sweeps_measures || (measure.component->confidence.flags & MOOT_STATIC) == 0;
+  };
   settings.insert(settings.end(), swept.begin(), swept.end());
   std::vector<std::optional<Loaded>> baselines;
   for (const SystemSource& given : sources) {
     auto& baseline = baselines.emplace_back(try_to_load(given, registry, settings));
-    if (baseline && baseline->system.has_confidence()) baseline.reset();
+    if (baseline && std::ranges::any_of(baseline->system.spec().measures, is_swept))
+      baseline.reset();
   }
   if (std::ranges::all_of(baselines, &std::optional<Loaded>::has_value)) return;
   for (std::size_t s = 0; s < sources.size(); ++s) {
