@@ -44,6 +44,23 @@ def test_a_renewed_member_earns_its_confidence_at_once_and_on_rows_that_it_has_n
         assert 0.62 < table.numbers("confidence_")[row - 200, 0] < 0.87
 
 
+def test_a_measures_own_window_does_not_refit_the_aggregator(moot):
+    moot.write_csv("data.csv", *blobs(900))
+    team = [{"classifier": name, "renew": {"every": 100}} for name in ("lda", "naive_bayes")]
+    system = {"team": team, "confidence": {"type": "ga", "window": 30}, "aggregator": "logistic"}
+    assert len(np.unique(explained(moot, system, "data.csv").numbers("weight_"), axis=0)) == 1
+
+
+def test_a_late_label_does_not_credit_a_member_with_the_answer_of_the_one_before(moot):
+    """The labels flip, so the first member is always wrong, and its successor always right."""
+    x, y = blobs(700, classes=2, gap=20)
+    moot.write_csv("data.csv", x, y ^ (np.arange(700) >= 200))
+    team = [{"classifier": "lda", "renew": {"every": 200, "window": 100}}]
+    system = {"team": team, "confidence": "ga", "window": 100, "aggregator": "static_weighted"}
+    confidences = explained(moot, system, "data.csv", "--delay", 50).numbers("confidence_")
+    assert confidences[240, 0] == 0 and (confidences[252:, 0] == 1).all()
+
+
 @pytest.mark.parametrize("neighbourhood", provided("neighbourhood"))
 def test_a_checkpoint_goes_on_as_an_unbroken_run(moot, neighbourhood):
     x, y = blobs(700)

@@ -106,10 +106,11 @@ def test_undersampling_keeps_real_rows_in_that_ratio():
 
 
 @pytest.mark.parametrize("validation", ["training", {"holdout": 0.3}, {"folds": 3, "keep": True}])
+@pytest.mark.filterwarnings("ignore:.*no value changes the score")
 def test_no_synthetic_row_is_ever_judged(validation):
     X, y = rare(600)
     keys = {"validation": validation, "confidence": "elm", "aggregator": "dynamic_weighted"}
-    keys |= {"tune": {"confidence.k": [3, 9]}, "decision": {"maximise": "f1"}}
+    keys |= {"tune": {"team.0.resample.k": [3, 9]}, "decision": {"maximise": "f1"}}
     moot.compare(system("smote", **keys), (X, y), folds=3)
     moot.Classifier(system("smote", **keys)).fit(X, y)
     assert all(as_set(rows) - as_set(X) for rows, _ in SEEN["trained"])

@@ -1,11 +1,15 @@
 """Neighbourhoods in Python, sweeps, segments and whole studies."""
 
 import json
+import subprocess
+import sys
+import time
 
 import numpy as np
 import pytest
 from optional import need
 from scipy.spatial.distance import cdist
+from sklearn.naive_bayes import GaussianNB
 
 import moot
 from moot import plugin
@@ -74,3 +78,44 @@ def test_a_study_with_a_component_in_python_runs_again_from_its_record(cli, data
     assert list(again["log_loss"]) == list(first["log_loss"])
     with pytest.raises(moot.Error, match="LocalMatch|local_match"):
         moot.study(out / "record.json")
+
+
+ESTIMATOR = """
+import helper
+from sklearn.naive_bayes import GaussianNB
+
+class Mine(GaussianNB):
+    def predict_proba(self, X):
+        return super().predict_proba(X)[:, ::helper.STEP]
+"""
+SCRIPT = """
+import pathlib, sys
+import mine, moot
+
+exec(sys.argv[1])
+plan = {"systems": [mine.Mine()], "data": "data.csv", "folds": 2, "output": "out"}
+print(moot.study(plan)[["error", "fit_seconds"]].to_json())
+"""
+
+
+def test_finished_folds_are_reused_only_for_the_code_that_made_them(cli, data):
+    def run(first_step="pass"):
+        time.sleep(0.1)  # A file's time must be clearly before the start of the process.
+        words = [sys.executable, "-B", "script.py", first_step]
+        return json.loads(subprocess.check_output(words, cwd=cli.folder))
+
+    cli.write_csv("data.csv", *data)
+    for name, text in {"mine": ESTIMATOR, "script": SCRIPT, "helper": "STEP = 1"}.items():
+        cli.write(f"{name}.py", text)
+    first = run()
+    assert run() == first
+    edited_too_late = run("pathlib.Path('helper.py').write_text('STEP = -1')")
+    assert edited_too_late["error"] == first["error"]
+    assert run()["error"]["0"] > first["error"]["0"] + 0.2
+
+
+def test_a_record_warns_of_an_estimator_with_other_parameters(cli, data):
+    plan = {"systems": [GaussianNB(var_smoothing=0.5)], "data": cli.write_csv("data.csv", *data)}
+    moot.study(plan, output=cli.folder / "out")
+    with pytest.warns(moot.MootWarning, match="var_smoothing=0.5"):
+        moot.study(cli.folder / "out/record.json", components=[GaussianNB()])

@@ -100,10 +100,10 @@ def test_parts_inherit_the_keys_of_the_whole(moot, sets):
     parts = [
         {"name": "all"},
         {"name": "held", "folds": None, "holdout": 0.5, "data": sets[0]},
-        {"name": "measures", "command": "assess", "systems": ["qda-ela", "qda-elm"]},
+        {"name": "measures", "command": "assess", "control": None},
         {"name": "drift", "systems": ["thesis-gaussian"], **simulation},
     ]
-    moot("study", moot.write("study.json", STUDY | {"parts": parts}))
+    moot("study", moot.write("study.json", STUDY | {"parts": parts, "control": "qda-mean"}))
     out = moot.folder / "out"
     assert [len(r["fold_errors"]) for r in results_in(out / "all")] == [3] * 4
     assert [len(r["fold_errors"]) for r in results_in(out / "held")] == [1] * 2
@@ -123,6 +123,8 @@ def test_parts_inherit_the_keys_of_the_whole(moot, sets):
         ({"systems": ["qda-elm", "qda-elm"]}, "two systems are called"),
         ({"data": "absent*.csv"}, "no file matches"),
         ({"data": None}, "'data' is missing"),
+        ({"systems": [{"system": "qda-elm", "set": {"confidence.k": 0}}]}, ">= 1"),
+        ({"tune": {"confidence.k": [3, 9]}}, "within 'set'"),
         ({"control": "qda-ga"}, "qda-ga"),
         ({"plugin-path": "."}, "never loads a library"),
         ({"parts": [{"name": "../up"}]}, "parts"),
@@ -139,6 +141,47 @@ def test_it_overwrites_no_file_that_is_not_its_own(moot, sets):
     table = moot.write("out/table.tex", "a day's work")
     assert "table.tex" in moot.fails("study", moot.write("study.json", STUDY))
     assert table.read_text() == "a day's work"
+
+
+@pytest.mark.parametrize("name", ["answers.csv", "../notes.md", "table.csv", "./record.json"])
+def test_a_further_output_replaces_nothing(moot, sets, name):
+    (moot.folder / "out").mkdir()
+    own = [moot.write(file, "a day's work") for file in ("out/answers.csv", "notes.md")]
+    moot.fails("study", moot.write("study.json", STUDY | {"predictions": name}))
+    assert [path.read_text() for path in own] == ["a day's work"] * 2
+
+
+def test_a_second_run_replaces_only_its_own_figures_and_does_not_read_its_own_table(moot, sets):
+    study = STUDY | {"output": ".", "data": "*.csv", "predictions": "answers.csv"}
+    moot("study", moot.write("study.json", study).name)
+    own = moot.write("figures/09-mine.svg", "a day's work")
+    moot("study", moot.write("study.json", study | {"systems": ["qda-mean"]}).name)
+    assert len(results_in(moot.folder)) == 2 and own.exists()
+    assert not list(moot.folder.glob("figures/*mended*"))
+
+
+def test_a_file_that_is_named_twice_counts_once(moot, sets):
+    assert len(run(moot, STUDY | {"data": ["./set0.csv", "set*.csv"]})) == 4
+
+
+def test_settings_add_up_and_the_most_particular_wins(moot, sets):
+    systems = {"own": {"system": "qda-elm", "set": {"confidence.k": 3}}, "plain": "qda-elm"}
+    parts = [{"name": "first", "set": {"scale": "none"}}]
+    keys = {"systems": systems, "set": {"confidence.k": 9}, "parts": parts}
+    moot("study", moot.write("study.json", STUDY | keys))
+    found = json.loads((moot.folder / "out/record.json").read_text())["parts"][0]["systems"]
+    assert [(s["name"], s["system"]["confidence"]["k"], s["system"]["scale"]) for s in found] == [
+        ("own", 3, "none"),
+        ("plain", 9, "none"),
+    ]
+
+
+def test_a_record_of_tuned_types_runs_again(moot, sets):
+    tuned = {"system": "qda-ga", "set": {"aggregator": "dynamic_weighted"}}
+    tuned["set"]["tune"] = {"confidence.type": ["ela", "ga"]}
+    first = run(moot, STUDY | {"systems": [tuned]})
+    moot("study", "out/record.json")
+    assert scores(results_in(moot.folder / "out/again")) == scores(first)
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)

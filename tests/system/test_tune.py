@@ -69,6 +69,57 @@ def test_a_setting_on_the_command_line_is_no_longer_tuned(moot):
 
 
 @pytest.mark.parametrize(
+    "tune, setting",
+    [
+        ({"team": {"knn": {"classifier": {"k": [3, 9]}}}}, f"{K}=4"),
+        ({K: [3, 9]}, "team.0.classifier.k=4"),
+        ({K: [3, 9]}, 'team.knn.classifier={"type": "knn", "k": 4}'),
+        ({"team.knn.classifier": ["knn", {"type": "knn", "weights": "distance"}]}, f"{K}=4"),
+        ({K: [4], "team.knn.classifier": ["knn", {"type": "knn", "k": 1}]}, "scale=none"),
+    ],
+)
+def test_no_value_is_undone_by_another_spelling_or_a_wider_key(moot, tune, setting):
+    moot.write("s.json", KNN | {"tune": tune})
+    moot("fit", "s.json", write_blobs(moot, "data.csv"), "-o", "m", "--set", setting)
+    assert moot.json("inspect", "m")["config"]["team"][0]["classifier"]["k"] == 4
+
+
+def test_sweeps_make_the_same_grid_in_either_order(moot):
+    sweeps = [["--sweep", "confidence.k=3,80"], ["--sweep", "confidence=ela,elm"]]
+    words = ["compare", "qda-elm", "--folds", 2, "--data", write_blobs(moot, "data.csv")]
+    one, other = (
+        {result["log_loss"] for result in moot.json(*words, *a, *b)["results"]}
+        for a, b in (sweeps, sweeps[::-1])
+    )
+    assert one == other and len(one) == 4
+
+
+def test_a_system_that_lacks_the_key_is_not_tuned(moot):
+    flags = [*settings(tune={"confidence.k": [3, 9]}), "--data", write_blobs(moot, "data.csv")]
+    plain, tuned = moot.json("compare", "qda-mean", "qda-elm", *flags)["results"]
+    assert "tuned" not in plain and len(tuned["tuned"]) == 10
+
+
+def test_a_setting_that_inner_folds_cannot_judge_gets_a_warning(moot):
+    words = ["qda-elm", write_blobs(moot, "data.csv"), *settings(tune={"window": [1, 500]})]
+    assert "no value changes the score" in moot.run("fit", *words, "-o", "m").stderr
+
+
+def test_the_members_of_different_teams_are_not_added_up(moot):
+    """All members are nearly the same classifier, so each has about the system's error."""
+    system = {"team": [{"classifier": "lda", "rows": "bootstrap"}], "aggregator": "mean"}
+    moot.write("s.json", system | {"tune": {"team.0.count": [2, 3]}})
+    (result,) = moot.json("compare", "s.json", "--data", write_blobs(moot, "d.csv", rows=3000))[
+        "results"
+    ]
+    assert {fold["team.0.count"] for fold in result["tuned"]} == {2, 3}
+    errors = [1 - accuracy for accuracy in result["team"]["member_accuracy"]]
+    assert [*errors, result["best_member_error"]] == pytest.approx(
+        [result["error"]] * (len(errors) + 1), abs=0.04
+    )
+
+
+@pytest.mark.parametrize(
     "tune, words",
     [
         ({K: []}, "list"),

@@ -123,14 +123,15 @@ void Resolver::resolve_window(const JsonPlace& root, Json& resolved) {
   if (std::ranges::none_of(spec.team,
                            [](const TeamEntry& one) { return one.renew && one.renew->afresh; }))
     return;
-  const auto widen = [&](const ComponentSpec& part) {
-    const auto own = part.values.find("window");
-    if (part.component->abi.kind == MOOT_CONFIDENCE && own != part.values.end() &&
-        own->second.type == MOOT_INTEGER && own->second.number > spec.window)
-      spec.window = static_cast<std::size_t>(own->second.number);
+  const auto window_of = [](const ComponentSpec& measure) -> std::size_t {
+    const auto own = measure.values.find("window");
+    const bool has_one = own != measure.values.end() && own->second.type == MOOT_INTEGER;
+    return has_one ? static_cast<std::size_t>(std::max(0.0, own->second.number)) : 0;
   };
-  for (const ComponentSpec& measure : spec.measures) visit_with_children(measure, widen);
-  visit_with_children(spec.aggregator, widen);
+  // A refit would cut a measure that has no window down to those of the others.
+  if (std::ranges::count(spec.measures, std::size_t{0}, window_of) > 0) return;
+  for (const ComponentSpec& measure : spec.measures)
+    spec.window = std::max(spec.window, window_of(measure));
 }
 
 /// A nested system hands its settings up, so that one search chooses them all.

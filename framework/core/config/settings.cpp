@@ -55,6 +55,15 @@ std::string why_not_in(const Json& list, std::string_view list_name, const std::
 
 }  // namespace
 
+std::string key_of(const std::string& setting) { return setting.substr(0, setting.find('=')); }
+
+std::vector<std::string> outermost_first(std::vector<std::string> settings) {
+  std::ranges::stable_sort(settings, {}, [](const std::string& setting) {
+    return std::ranges::count(key_of(setting), '.');
+  });
+  return settings;
+}
+
 std::string apply_setting(Json& description, const std::string& setting, const std::string& source,
                           const std::function<Json(const std::string&)>& open_nested) {
   const std::size_t equals = setting.find('=');

@@ -13,4 +13,11 @@ namespace moot {
 std::string apply_setting(Json& description, const std::string& setting, const std::string& source,
                           const std::function<Json(const std::string&)>& open_nested = {});
 
+/// The "key.path" of "key.path=VALUE".
+std::string key_of(const std::string& setting);
+
+/// Orders settings that hold together, so that one of `confidence` does not undo one of
+/// `confidence.k`.
+std::vector<std::string> outermost_first(std::vector<std::string> settings);
+
 }  // namespace moot

@@ -8,6 +8,7 @@
 #include "core/base/json.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/config/settings.hpp"
 #include "core/config/spec.hpp"
 #include "core/config/system_source.hpp"
 
@@ -78,15 +79,24 @@ struct Loaded {
   Settings settings;
 };
 
+/// The settings that are for all systems yield to a system's own, and the swept ones come last.
+Settings settings_for(const SystemSource& given, Settings general, const Settings& swept) {
+  std::erase_if(general, [&](const std::string& setting) {
+    return std::ranges::count(given.settings, key_of(setting), key_of) > 0;
+  });
+  std::ranges::copy(outermost_first(swept), std::back_inserter(general));
+  return general;
+}
+
 /// A system that lacks a setting's key goes without that setting.
 std::vector<Loaded> load_each(const std::vector<SystemSource>& sources, const Registry& registry,
-                              const Settings& settings) {
+                              const Settings& settings, const Settings& swept) {
   std::vector<Loaded> systems;
   std::map<std::string, std::vector<std::string>> left_out_of;
   // If no system has a key, the error to show is of the one that has the most of its path.
   std::map<std::string, KeyError> closest;
   for (const SystemSource& given : sources) {
-    for (Settings kept = settings;;) {
+    for (Settings kept = settings_for(given, settings, swept);;) {
       try {
         systems.push_back({system_from(given, registry, kept), kept});
         break;
@@ -104,8 +114,7 @@ std::vector<Loaded> load_each(const std::vector<SystemSource>& sources, const Re
     }
   }
   for (const auto& [setting, others] : left_out_of) {
-    warn(fmt::format("the setting {} does not apply to {}", setting.substr(0, setting.find('=')),
-                     listed(others)));
+    warn(fmt::format("the setting {} does not apply to {}", key_of(setting), listed(others)));
   }
   return systems;
 }
@@ -125,7 +134,7 @@ std::optional<Loaded> try_to_load(const SystemSource& given, const Registry& reg
 /// for those that have a dynamic one. If there are any, the others are their baselines, and keep
 /// going without it.
 void restore_baselines(std::vector<Loaded>& systems, const std::vector<SystemSource>& sources,
-                       const Registry& registry, Settings settings, Settings swept) {
+                       const Registry& registry, const Settings& settings, Settings swept) {
   const auto erase_key = [&](std::string_view key) {
     return std::erase_if(swept, [&](const std::string& setting) {
              return setting.substr(0, setting.find_first_of(".=")) == key;
@@ -136,10 +145,10 @@ void restore_baselines(std::vector<Loaded>& systems, const std::vector<SystemSou
   const auto is_swept = [&](const ComponentSpec& measure) {
     return sweeps_measures || (measure.component->confidence.flags & MOOT_STATIC) == 0;
   };
-  settings.insert(settings.end(), swept.begin(), swept.end());
   std::vector<std::optional<Loaded>> baselines;
   for (const SystemSource& given : sources) {
-    auto& baseline = baselines.emplace_back(try_to_load(given, registry, settings));
+    auto& baseline =
+        baselines.emplace_back(try_to_load(given, registry, settings_for(given, settings, swept)));
     if (baseline && std::ranges::any_of(baseline->system.spec().measures, is_swept))
       baseline.reset();
   }
@@ -194,9 +203,7 @@ SweptSystems sweep_systems(const std::vector<SystemSource>& sources, const Regis
   const std::vector<Settings> combinations = combinations_of(sweeps);
   std::vector<std::vector<Loaded>> loaded;
   for (const Settings& swept : combinations) {
-    Settings all = settings;
-    all.insert(all.end(), swept.begin(), swept.end());
-    loaded.push_back(load_each(sources, registry, all));
+    loaded.push_back(load_each(sources, registry, settings, swept));
     restore_baselines(loaded.back(), sources, registry, settings, swept);
   }
   const std::vector<std::string> titles = titles_of(loaded[0], sources);

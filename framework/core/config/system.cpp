@@ -12,6 +12,10 @@
 namespace moot {
 namespace {
 
+bool lies_within(const std::string& path, const std::string& outer) {
+  return (path + '.').starts_with(outer + '.');
+}
+
 /// A description on its way to a System.
 class Draft {
  public:
@@ -35,30 +39,67 @@ class Draft {
     return path;
   }
 
-  /// A value that its user has set is no longer to be searched for.
-  void stop_tuning(const std::string& setting) {
-    if (description_.contains("tune") && description_["tune"].is_object())
-      description_["tune"].erase(setting.substr(0, setting.find('=')));
+  /// Applies one of the user's own settings, which `tune` must leave as it is.
+  std::string fix(const std::string& setting) {
+    return fixed_.emplace_back(apply(setting), setting).first;
+  }
+
+  /// True if `tune` has a setting at or below this path.
+  [[nodiscard]] bool tunes_within(const std::string& path) const {
+    const Json tuned = tuned_settings({description_, source_, ""});
+    return std::ranges::any_of(first_settings(tuned), [&](const std::string& one) {
+      return lies_within(key_of(one), path);
+    });
   }
 
   /// The system has the first value of each tuned setting, and a candidate for each combination.
   [[nodiscard]] System resolve(const Registry& registry) const {
-    System first = resolve_under(tuned_settings({description_, source_, ""}), registry, false);
-    if (first.spec().tune.empty()) return first;
-    auto spec = std::make_shared<SystemSpec>(first.spec());
+    const Json own = left_to_tune(tuned_settings({description_, source_, ""}));
+    System plain = resolve_under(own, registry, false);
+    if (plain.spec().tune.empty()) return plain;
+    // These include the tuned settings of nested systems.
+    const Json tuned = left_to_tune(Json::parse(plain.spec().tune));
     const CallScope quiet = without_warnings();
-    for (const Json& values : tuned_combinations(Json::parse(spec->tune), source_))
-      spec->candidates.push_back(resolve_under(values, registry, true));
+    auto spec = std::make_shared<SystemSpec>(resolve_under(tuned, registry, true).spec());
+    if (!tuned.empty()) {
+      for (const Json& values : tuned_combinations(tuned, source_))
+        spec->candidates.push_back(resolve_under(values, registry, true));
+    }
     return System(std::move(spec));
   }
 
  private:
+  /// True if one of the user's settings has given this numbered path a value.
+  [[nodiscard]] bool is_fixed(const std::string& path) const {
+    return std::ranges::any_of(fixed_, [&](const auto& fixed) {
+      if (!lies_within(path, fixed.first)) return false;
+      std::string pointer = path.substr(fixed.first.size());
+      std::ranges::replace(pointer, '.', '/');
+      const std::string value = fixed.second.substr(fixed.second.find('=') + 1);
+      return pointer.empty() || Json::parse(value, nullptr, false).flatten().contains(pointer);
+    });
+  }
+
+  [[nodiscard]] Json left_to_tune(Json tuned) const {
+    for (const std::string& setting : first_settings(tuned)) {
+      if (is_fixed(Draft(*this).apply(setting))) tuned.erase(key_of(setting));
+    }
+    return tuned;
+  }
+
+  /// If `is_final`, these are all the settings that the system tunes, whatever its description
+  /// says.
   [[nodiscard]] System resolve_under(const Json& values, const Registry& registry,
-                                     bool is_candidate) const {
+                                     bool is_final) const {
     Draft changed = *this;
-    for (const std::string& setting : first_settings(values)) changed.apply(setting);
+    for (const std::string& setting : first_settings(values)) {
+      const std::string path = changed.apply(setting);
+      for (const auto& [place, fixed] : fixed_) {
+        if (lies_within(place, path)) changed.apply(fixed);
+      }
+    }
     Resolver resolver{registry.state(), defaults_, changed.directories_};
-    if (is_candidate) resolver.chosen = values;
+    if (is_final) resolver.chosen = values;
     return std::move(resolver).resolve({changed.description_, source_, ""},
                                        std::filesystem::path(source_).stem());
   }
@@ -67,6 +108,8 @@ class Draft {
   std::string source_;
   std::vector<std::filesystem::path> directories_;
   Json defaults_ = default_transforms();
+  /// The numbered path and the text of each of the user's settings.
+  std::vector<std::pair<std::string, std::string>> fixed_;
 };
 
 }  // namespace
@@ -89,17 +132,17 @@ System system_from(const SystemSource& given, const Registry& registry,
   }
   Draft draft(std::move(description), given.source, std::move(directories));
   std::vector<std::string> numbered_paths;
-  for (const std::string& setting : settings) {
-    numbered_paths.push_back(draft.apply(setting));
-    draft.stop_tuning(setting);
-  }
+  numbered_paths.reserve(settings.size());
+  for (const std::string& setting : settings) numbered_paths.push_back(draft.fix(setting));
   try {
     return draft.resolve(registry);
   } catch (KeyError& problem) {
     // The resolver numbers the entries, which a setting may have named.
     for (std::size_t i = 0; i < settings.size(); ++i) {
-      if (!(numbered_paths[i] + '.').starts_with(problem.path + '.')) continue;
-      problem.path = settings[i].substr(0, settings[i].find('='));
+      const bool tunes_it =
+          lies_within(numbered_paths[i], "tune") && draft.tunes_within(problem.path);
+      if (!tunes_it && !lies_within(numbered_paths[i], problem.path)) continue;
+      problem.path = key_of(settings[i]);
       break;
     }
     throw;

@@ -2,6 +2,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/limits.hpp"
+#include "core/config/settings.hpp"
 
 namespace moot {
 namespace {
@@ -50,7 +51,7 @@ std::vector<std::string> first_settings(const Json& settings) {
   std::vector<std::string> texts;
   for (const auto& [path, values] : settings.items())
     texts.push_back(path + '=' + dump_json(values[0]));
-  return texts;
+  return outermost_first(std::move(texts));
 }
 
 Json chosen_values(const std::string& tune) {

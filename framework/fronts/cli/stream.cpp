@@ -70,7 +70,7 @@ int run_streams(const Arguments& arguments) {
   const Judging judging = judging_of(arguments);
   show_results(arguments, with_progress([&] {
                  return compare_streams(arguments.operands, registry_of(arguments),
-                                        arguments.list("data"), options, judging.control,
+                                        data_files_of(arguments), options, judging.control,
                                         judging.rope);
                }));
   return 0;

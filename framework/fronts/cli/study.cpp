@@ -7,7 +7,8 @@ namespace moot::cli {
 namespace {
 
 int run_study(const Arguments& arguments) {
-  if (arguments.has("seed")) throw WrongCall("--seed: a study has its seed in its file");
+  if (arguments.has("seed"))
+    throw WrongCall(R"(--seed: a study takes it as the key "seed" of its file)");
   StudyRun study(arguments.operands[0], registry_of(arguments),
                  {.output = arguments.text("output"), .data_dir = arguments.text("data-dir")});
   print(with_progress([&] { return study.finish(); }).text);

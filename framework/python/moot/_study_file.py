@@ -1,17 +1,14 @@
 """A whole study, from a file or a dict. The library reads it, runs it and writes its folder."""
 
-import hashlib
-import inspect
 import json
 import os
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from . import _library as c
 from ._arrow_files import lend_pyarrow
 from ._calls import call, call_long, jobs
+from ._code_version import version_of
 from ._definitions import Definition
 from ._description import as_json
 from ._host import FilePath, Handle, registry_with
@@ -58,7 +55,7 @@ def study(
     if parts.members:
         raise c.WrongCall(f"{parts.members[0]} is fitted, so it cannot answer a study's files")
     folders = [os.path.abspath(folder) if folder else "" for folder in (output, data_dir)]
-    texts = (os.path.abspath(path), *folders, text, _version_of(parts.definitions))
+    texts = (os.path.abspath(path), *folders, text, version_of(parts.definitions))
     with jobs(n_jobs):
         run = StudyRun(texts, parts.definitions)
         if client is not None:
@@ -113,7 +110,7 @@ def _plain(value: Any) -> Any:
 
 
 def _plain_part(part: Any, parts: Parts) -> Any:
-    """With names in place of Python's objects. What is malformed is left for the library to refuse."""
+    """With names in place of Python's objects. The library refuses what is malformed."""
     if not isinstance(part, Mapping):
         return part
     plain = dict(part)
@@ -143,17 +140,3 @@ def _plain_system(name: str, given: Any, parts: Parts) -> Any:
             | {"system": json.loads(source) if is_json else source, "set": flags}
         )
     return item
-
-
-def _version_of(definitions: Sequence[Definition]) -> str:
-    """A text that changes when a component's file or arguments do. One that has no file, as in a
-    notebook, counts as changed every time."""
-    digest = hashlib.sha256()
-    for definition in definitions:
-        digest.update(repr((definition.name, definition.objects)).encode())
-        for cls in definition.cls.__mro__[:-1]:
-            try:
-                digest.update(Path(inspect.getfile(cls)).read_bytes())
-            except (OSError, TypeError):
-                return uuid.uuid4().hex
-    return digest.hexdigest() if definitions else ""

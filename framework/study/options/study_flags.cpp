@@ -109,6 +109,19 @@ NamedSystems systems_of(const std::vector<std::string>& names, const Arguments& 
                       arguments.list("sweep"));
 }
 
+std::vector<std::string> data_files_of(const Arguments& arguments) {
+  std::vector<std::string> distinct;
+  for (const std::string& path : arguments.list("data")) {
+    const auto is_same = [&](const std::string& earlier) {
+      std::error_code failure;
+      return std::filesystem::equivalent(path, earlier, failure);
+    };
+    if (arguments.list("test").size() > 1 || std::ranges::none_of(distinct, is_same))
+      distinct.push_back(path);
+  }
+  return distinct;
+}
+
 Experiments::Experiments(const Arguments& arguments, const NamedSystems& named) {
   arguments.require("data");
   arguments.exclude({"test", "time-ordered", "group-duplicates"});
@@ -116,7 +129,7 @@ Experiments::Experiments(const Arguments& arguments, const NamedSystems& named) 
   arguments.exclude({"time-ordered", "holdout", "fold-column"});
   if (arguments.text("group") != "none") arguments.exclude({"fold-column", "group"});
   arguments.exclude({"fold-column", "group-duplicates"});
-  const std::vector<std::string> paths = arguments.list("data");
+  const std::vector<std::string> paths = data_files_of(arguments);
   const std::vector<std::string> tests = arguments.list("test");
   for (const std::string& path : std::span(paths).subspan(1)) {
     std::error_code failure;

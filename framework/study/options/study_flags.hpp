@@ -39,4 +39,8 @@ struct Experiments {
   std::vector<Experiment> all;
 };
 
+/// A file that is named twice would count as twice the evidence. It is taken once, unless each has
+/// a test set of its own.
+std::vector<std::string> data_files_of(const Arguments& arguments);
+
 }  // namespace moot

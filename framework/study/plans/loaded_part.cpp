@@ -11,17 +11,28 @@
 #include "study/studies/journal.hpp"
 
 namespace moot {
+namespace {
+
+[[noreturn]] void refuse_part(const StudyFile& file, const StudyPart& part, const Error& problem) {
+  fail("{}: {}{}{}", file.source, part.name, part.name.empty() ? "" : ": ", problem.what());
+}
+
+}  // namespace
 
 LoadedPart::LoadedPart(const StudyFile& file, const StudyPart& part, const Registry& registry) try
     : part_(part),
+      components_(file.components),
       systems_(sweep_systems(part.systems, registry, part.arguments.list("set"),
                              part.arguments.list("sweep"))) {
   for (const std::string& name : systems_.names) {
     if (std::ranges::count(systems_.names, name) > 1)
       fail<WrongCall>("two systems are called {}; give each a 'name'", shown(name));
   }
+  if (part.command == "assess" && std::ranges::none_of(systems_.systems, &System::has_confidence))
+    fail("no system has a confidence measure to assess");
   const ThreadLimit limit(threads());
-  // The result of a part that is one task has the names in it.
+  // An assessment or a simulation is journalled as its finished results, which hold the systems'
+  // names. So its fingerprint covers those too.
   Digest whole;
   whole.add(dump_json({part.command, systems_.names, fingerprint(systems_.systems)}));
   if (part.command == "simulate") {
@@ -48,7 +59,10 @@ LoadedPart::LoadedPart(const StudyFile& file, const StudyPart& part, const Regis
   if (part.record.is_object()) warn_of_changes(file.source);
 } catch (const WrongCall& problem) {
   // The keys are checked as flags are, but the mistake is in the file.
-  fail("{}: {}{}{}", file.source, part.name, part.name.empty() ? "" : ": ", problem.what());
+  refuse_part(file, part, problem);
+} catch (const BadInput& problem) {
+  if (std::string_view(problem.what()).starts_with(file.source)) throw;
+  refuse_part(file, part, problem);
 }
 
 /// Results name the data as the file does, so that they do not depend on the working directory.
@@ -71,7 +85,10 @@ Json LoadedPart::record() const {
   if (experiments_) {
     for (const Dataset& data : experiments_->data_sets) hashes[data.source] = hash_of(data);
   }
-  return {{"version", version()}, {"plugins", plugins_record(systems_.systems)}, {"data", hashes}};
+  Json record = {
+      {"version", version()}, {"plugins", plugins_record(systems_.systems)}, {"data", hashes}};
+  if (!components_.empty()) record["components"] = components_;
+  return record;
 }
 
 void LoadedPart::warn_of_changes(const std::string& source) const {
@@ -79,6 +96,8 @@ void LoadedPart::warn_of_changes(const std::string& source) const {
   std::vector<std::string> changed;
   if (part_.record.value("version", Json()) != now["version"])
     changed.emplace_back("Moot's version");
+  if (const Json was = part_.record.value("components", Json(components_)); was != components_)
+    changed.push_back("the components, which were " + dump_json(was));
   const Json plugins = part_.record.value("plugins", Json::array());
   for (const Json& plugin : now["plugins"]) {
     if (std::count(plugins.begin(), plugins.end(), plugin) == 0) changed.push_back(plugin["name"]);

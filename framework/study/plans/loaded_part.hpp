@@ -42,6 +42,7 @@ class LoadedPart {
   }
 
   const StudyPart& part_;
+  std::string components_;
   SweptSystems systems_;
   std::optional<Experiments> experiments_;
   SimulationPlan simulation_;

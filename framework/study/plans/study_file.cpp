@@ -7,8 +7,10 @@
 #include "core/base/fail.hpp"
 #include "core/base/files.hpp"
 #include "core/base/limits.hpp"
+#include "core/config/system_keys.hpp"
 #include "study/options/common_flags.hpp"
 #include "study/options/study_flags.hpp"
+#include "study/plans/written_files.hpp"
 
 namespace moot {
 namespace {
@@ -29,6 +31,8 @@ std::string setting_text(const Json& value) {
 std::string flag_text(const JsonPlace& place) {
   if (place.value.is_boolean()) return place.boolean() ? "yes" : "no";
   if (!place.value.is_string() && !place.value.is_number()) place.expected("a text or a number");
+  // A whole number may be written as 3.0.
+  if (place.value.is_number_float()) return fmt::format("{}", place.value.get<double>());
   return place.value.is_string() ? place.text() : dump_json(place.value);
 }
 
@@ -55,8 +59,9 @@ std::vector<std::string> flag_values(const JsonPlace& place, const Flag& flag) {
 }
 
 /// A name whose last part has * or ? stands for the files that match it, in the order of their
-/// names.
-std::vector<std::string> files_named(const JsonPlace& place, const std::filesystem::path& pattern) {
+/// names. The study's own outputs are not among them.
+std::vector<std::string> files_named(const JsonPlace& place, const std::filesystem::path& pattern,
+                                     const WrittenFiles& outputs) {
   std::error_code failure;
   if (pattern.filename().string().find_first_of("*?") == std::string::npos ||
       exists(pattern, failure))
@@ -66,7 +71,8 @@ std::vector<std::string> files_named(const JsonPlace& place, const std::filesyst
   for (const auto& entry :
        std::filesystem::directory_iterator(folder.empty() ? "." : folder, failure)) {
     const std::filesystem::path name = entry.path().filename();
-    if (fnmatch(pattern.filename().c_str(), name.c_str(), FNM_PERIOD) == 0)
+    if (fnmatch(pattern.filename().c_str(), name.c_str(), FNM_PERIOD) == 0 &&
+        !outputs.has(folder / name))
       found.insert(folder / name);
   }
   if (found.empty())
@@ -75,12 +81,21 @@ std::vector<std::string> files_named(const JsonPlace& place, const std::filesyst
   return {found.begin(), found.end()};
 }
 
+/// As JsonPlace::allow_keys(), but it says where a key of a system belongs.
+void allow_study_keys(const JsonPlace& place, const std::vector<std::string>& keys) {
+  for (const auto& item : system_keys()["properties"].items()) {
+    if (place.has(item.key()) && std::ranges::count(keys, item.key()) == 0)
+      place.at(item.key()).refuse("is a key of a system; put it within 'set'");
+  }
+  place.allow_keys(keys);
+}
+
 SystemSource system_at(const JsonPlace& item, std::size_t number,
                        const std::filesystem::path& folder) {
   SystemSource given{.folder = folder};
   const bool is_wrapped = item.has("system") && !item.has("team");
   if (is_wrapped) {
-    item.allow_keys({"system", "name", "set", "folder"});
+    allow_study_keys(item, {"system", "name", "set", "folder"});
     if (item.has("name")) given.name = item.at("name").text();
     if (item.has("set")) given.settings = flag_values(item.at("set"), set_flag());
     if (item.has("folder")) given.folder = folder / item.at("folder").text();
@@ -120,10 +135,18 @@ class PartReader {
     }
     const std::optional<JsonPlace> systems = find("systems");
     if (!systems) own_.refuse("'systems' is missing");
-    if (!systems->value.is_array() || systems->value.empty())
+    if (!systems->value.is_structured() || systems->value.empty() || systems->has("team"))
       systems->expected("a list of at least one system");
-    for (std::size_t s = 0; s < systems->value.size(); ++s)
-      part.systems.push_back(system_at(systems->at(s), s, folder_));
+    for (const auto& item : systems->value.items()) {
+      const std::size_t s = part.systems.size();
+      const bool is_named = systems->value.is_object();
+      part.systems.push_back(
+          system_at(is_named ? systems->at(item.key()) : systems->at(s), s, folder_));
+      if (is_named) part.systems.back().name = item.key();
+    }
+    // A part's settings add to those of the whole.
+    if (&own_ != &whole_ && own_.has("set") && whole_.has("set"))
+      take(whole_.at("set"), set_flag(), part);
     for (const Flag& flag : study_keys(part.command)) {
       if (const auto place = find(flag.name)) take(*place, flag, part);
     }
@@ -166,7 +189,8 @@ class PartReader {
       if ((is_output || is_data) && (value == "-" || value.empty()))
         place.expected("the name of a file");
       if (is_data) {
-        std::ranges::copy(files_named(place, file_.data_dir / value), std::back_inserter(values));
+        std::ranges::copy(files_named(place, file_.data_dir / value, WrittenFiles(file_.output)),
+                          std::back_inserter(values));
       } else {
         values.push_back(names_input_file(flag.name, value) ? (folder_ / value).string() : value);
       }
@@ -190,12 +214,12 @@ void check_study_keys(const JsonPlace& place, const std::set<std::string>& comma
   if (commands.contains("compare")) keys.emplace_back("importances");
   for (const std::string& command : commands) {
     for (Flag flag : study_keys(command)) {
-      keys.push_back(flag.name);
+      if (std::ranges::count(keys, flag.name) == 0) keys.push_back(flag.name);
       std::ranges::replace(flag.name, '-', '_');
       if (place.value.contains(flag.name)) keys.push_back(flag.name);
     }
   }
-  place.allow_keys(keys);
+  allow_study_keys(place, keys);
 }
 
 }  // namespace
@@ -221,7 +245,8 @@ StudyFile read_study(const std::string& path, const StudyOptions& options) {
     whole.refuse("describes a system; a study lists those under 'systems'");
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   const char* data_dir = whole.has("data_dir") ? "data_dir" : "data-dir";
-  StudyFile file{path, options.data_dir, options.output};
+  const std::string& version = options.components_version;
+  StudyFile file{path, options.data_dir, options.output, version.substr(0, version.find('\n'))};
   if (file.data_dir.empty())
     file.data_dir = whole.has(data_dir) ? folder / whole.at(data_dir).text() : folder;
   if (file.output.empty()) file.output = (folder / whole.at("output").text()).lexically_normal();
@@ -240,7 +265,11 @@ StudyFile read_study(const std::string& path, const StudyOptions& options) {
       own.at("name").expected("a name of its own for its folder, of letters, digits, '_' and '-'");
     StudyPart& part = file.parts.emplace_back(PartReader(whole, own, file).read());
     part.name = name;
-    check_study_keys(own, {part.command}, {"name"});
+    std::vector<std::string> keys = {"name"};
+    for (const auto& item : own.value.items()) {
+      if (item.value().is_null() && json.contains(item.key())) keys.push_back(item.key());
+    }
+    check_study_keys(own, {part.command}, keys);
     commands.insert(part.command);
   }
   check_study_keys(whole, commands, {"output", data_dir, "parts", "name", "$schema"});

@@ -31,6 +31,8 @@ struct StudyFile {
   /// These lead from the working directory.
   std::filesystem::path data_dir;
   std::filesystem::path output;
+  /// What the record is to say of the components of the program's own.
+  std::string components;
   std::vector<StudyPart> parts;
 };
 

@@ -31,16 +31,6 @@ void make_folder(const std::filesystem::path& folder) {
   if (failure) fail<Failure>("{}: cannot make this folder: {}", folder.string(), failure.message());
 }
 
-/// Charts are numbered, so those of an earlier run would otherwise stay beside the new ones.
-void replace_charts(std::span<const reports::Chart> charts, const std::filesystem::path& folder) {
-  for (const std::filesystem::path& old : files_in(folder, ".svg")) {
-    const std::string name = old.filename();
-    const std::size_t digits = name.find_first_not_of("0123456789");
-    if (digits >= 2 && name[digits] == '-') std::filesystem::remove(old);
-  }
-  reports::write_charts(charts, folder);
-}
-
 std::vector<std::string> inputs_of(const StudyFile& file) {
   std::vector<std::string> inputs = {file.source};
   for (const StudyPart& part : file.parts) {
@@ -58,20 +48,16 @@ StudyFolder::StudyFolder(const StudyFile& file, const std::deque<LoadedPart>& pa
                          const std::string& components_version)
     : file_(file),
       parts_(parts),
+      written_(file.output),
       journal_suffix_(
           (components_version.empty() ? "" : '.' + hash_of(components_version).substr(0, 12)) +
           ".journal") {
-  const std::vector<std::filesystem::path> journals = files_in(file.output / "more", ".journal");
-  std::error_code failure;
-  const bool is_of_a_study = !journals.empty() || (exists(file.output / "record.json", failure) &&
-                                                   exists(file.output / "more", failure));
   const std::vector<std::string> inputs = inputs_of(file);
-  std::vector<std::filesystem::path> targets = {file.output / "record.json",
-                                                file.output / "report.html"};
-  for (const StudyPart& part : file.parts) {
-    for (const char* name : files_of_a_part) targets.push_back(file.output / part.name / name);
-  }
-  for (const std::filesystem::path& target : targets) {
+  const std::vector<std::filesystem::path> all = targets();
+  std::error_code failure;
+  for (const std::filesystem::path& target : all) {
+    if (std::ranges::count(all, target) > 1)
+      fail("{}: would write {} twice; give that output another name", file.source, target.string());
     if (!exists(target, failure)) continue;
     const auto is_target = [&](const std::string& input) {
       return std::filesystem::equivalent(target, input, failure);
@@ -79,7 +65,7 @@ StudyFolder::StudyFolder(const StudyFile& file, const std::deque<LoadedPart>& pa
     if (std::ranges::any_of(inputs, is_target))
       fail("{}: is an input, and the study would overwrite it; name another output",
            target.string());
-    if (!is_of_a_study)
+    if (!written_.has(target))
       fail("{}: was not written by a study, which would overwrite it; name another output",
            target.string());
   }
@@ -90,10 +76,38 @@ StudyFolder::StudyFolder(const StudyFile& file, const std::deque<LoadedPart>& pa
     check_study_outputs(further_outputs(part), inputs);
   }
   // The folds of a component that has since been edited are of no more use.
-  for (const std::filesystem::path& journal : journals) {
-    if (journal.stem().has_extension() && !journal.string().ends_with(journal_suffix_))
+  for (const std::filesystem::path& journal : files_in(file.output / "more", ".journal")) {
+    if (written_.has(journal) && journal.stem().has_extension() &&
+        !journal.string().ends_with(journal_suffix_))
       std::filesystem::remove(journal);
   }
+  written_.add(all);
+  for (const StudyPart& part : file.parts) {
+    if (!part.outputs.has("resume")) written_.add({journal_of(part)});
+  }
+}
+
+std::vector<std::filesystem::path> StudyFolder::targets() const {
+  std::vector<std::filesystem::path> all = {file_.output / "record.json"};
+  if (!file_.parts[0].name.empty()) all.push_back(file_.output / "report.html");
+  for (const StudyPart& part : file_.parts) {
+    for (const char* name : files_of_a_part) all.push_back(file_.output / part.name / name);
+    const Arguments further = further_outputs(part);
+    for (const auto& [flag, values] : further.flags) {
+      if (flag != "resume") all.emplace_back(values.at(0));
+    }
+  }
+  for (std::filesystem::path& target : all) target = target.lexically_normal();
+  return all;
+}
+
+/// Charts are numbered, so those of an earlier run would otherwise stay beside the new ones.
+void StudyFolder::replace_charts(std::span<const reports::Chart> charts,
+                                 const std::filesystem::path& folder) {
+  for (const std::filesystem::path& old : files_in(folder, ".svg")) {
+    if (written_.has(old)) std::filesystem::remove(old);
+  }
+  written_.add(reports::write_charts(charts, folder));
 }
 
 Arguments StudyFolder::further_outputs(const StudyPart& part) const {

@@ -5,6 +5,8 @@
 #include <deque>
 
 #include "study/plans/loaded_part.hpp"
+#include "study/plans/written_files.hpp"
+#include "study/reports/page.hpp"
 
 namespace moot {
 
@@ -23,9 +25,13 @@ class StudyFolder {
 
  private:
   [[nodiscard]] Arguments further_outputs(const StudyPart& part) const;
+  /// All that it will write, but for its journals and the single figures.
+  [[nodiscard]] std::vector<std::filesystem::path> targets() const;
+  void replace_charts(std::span<const reports::Chart> charts, const std::filesystem::path& folder);
 
   const StudyFile& file_;
   const std::deque<LoadedPart>& parts_;
+  WrittenFiles written_;
   std::string journal_suffix_;
   std::vector<std::string> verdicts_;
 };

@@ -18,12 +18,14 @@ bool reads_files(const SystemSpec& system) {
 }
 
 /// A description that names files stays as it was given, since those names lead from its own place.
+/// So does one that tunes a component's type, since the first type's defaults suit no other.
 Json recorded_systems(const StudyFile& file, const LoadedPart& part) {
   const SweptSystems& swept = part.systems();
   Json systems = Json::array();
   for (std::size_t s = 0; s < swept.systems.size(); ++s) {
     Json& item = systems.emplace_back(Json{{"name", swept.names[s]}});
-    if (!reads_files(swept.systems[s].spec())) {
+    const SystemSpec& spec = swept.systems[s].spec();
+    if (!reads_files(spec) && spec.tune.find(".type\"") == std::string::npos) {
       item["system"] = Json::parse(swept.systems[s].json());
       continue;
     }

@@ -20,7 +20,7 @@ Json study_schema() {
     "type": "object", "additionalProperties": false, "properties": {
       "name": {"type": "string"},
       "command": {"enum": []},
-      "systems": {"type": "array", "minItems": 1, "items": {"anyOf": [
+      "systems": {"type": ["array", "object"], "minItems": 1, "items": {"anyOf": [
         {"type": "string"}, {"$ref": "#"},
         {"type": "object", "additionalProperties": false, "required": ["system"], "properties": {
           "system": {"anyOf": [{"type": "string"}, {"type": "object"}]},

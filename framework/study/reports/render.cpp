@@ -112,14 +112,17 @@ Summary summary_of(const Json& json, ReportFormat format) {
   return renderers_of(json).summary(json, format);
 }
 
-void write_charts(std::span<const Chart> charts, const std::string& directory) {
+std::vector<std::filesystem::path> write_charts(std::span<const Chart> charts,
+                                                const std::string& directory) {
   std::error_code failure;
   std::filesystem::create_directories(directory, failure);
   if (failure) fail<Failure>("{}: cannot make this folder: {}", directory, failure.message());
-  std::size_t number = 0;
-  for (const Chart& chart : charts)
-    write_file(std::filesystem::path(directory) / figure_name(++number, chart.title),
-               chart.svg + '\n');
+  std::vector<std::filesystem::path> files;
+  for (const Chart& chart : charts) {
+    files.push_back(std::filesystem::path(directory) / figure_name(files.size() + 1, chart.title));
+    write_file(files.back(), chart.svg + '\n');
+  }
+  return files;
 }
 
 }  // namespace reports

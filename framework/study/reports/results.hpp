@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <filesystem>
 #include <span>
 
 #include "core/base/json.hpp"
@@ -84,6 +85,7 @@ Summary summary_of(const Json& json, ReportFormat format);
 /// For a terminal.
 std::string summary_text(const Summary& summary);
 /// Writes each as an SVG file, and makes the folder if need be.
-void write_charts(std::span<const Chart> charts, const std::string& directory);
+std::vector<std::filesystem::path> write_charts(std::span<const Chart> charts,
+                                                const std::string& directory);
 
 }  // namespace moot::reports

@@ -117,12 +117,11 @@ void add_trust_maps(Page& page, const Comparison& study, std::size_t d, std::siz
     for (const Json& point : map.at("points"))
       rows_of[static_cast<int>(number(point.at(2)))].push_back({point.at(0), point.at(1)});
     const auto axis = [&](std::size_t i) {
-      return Axis{fmt::format("principal component {} ({}% of the variance)", i + 1,
+      return Axis{fmt::format("PC{} ({}% of variance)", i + 1,
                               percent(number(map.at("explained").at(i)), 0))};
     };
     Plot plot{"The most trusted member of " + study.systems[s], axis(0), axis(1)};
-    plot.series.push_back(
-        {{"most of the team alike", {"#d1d5db"}, Mark::dots}, std::move(rows_of[-1])});
+    plot.series.push_back({{"nearly all alike", {"#d1d5db"}, Mark::dots}, std::move(rows_of[-1])});
     plot.series.push_back({{"another member", {"#6b7280", "", 1}, Mark::dots}});
     rows_of.erase(-1);
     std::vector<std::pair<int, std::vector<Point>>> leaders(rows_of.begin(), rows_of.end());
@@ -134,14 +133,17 @@ void add_trust_maps(Page& page, const Comparison& study, std::size_t d, std::siz
         std::ranges::copy(points, std::back_inserter(plot.series[1].points));
         continue;
       }
-      const std::string name = result.at("team").at("members").at(member);
+      const Json& names = result.at("team").at("members");
+      const std::string name = names.at(member);
+      const bool is_unique = std::count(names.begin(), names.end(), name) == 1;
       plot.series.push_back(
-          {{fmt::format("{} {}", member + 1, name), Pen::nth(i), Mark::dots}, points});
+          {{is_unique ? name : fmt::format("{} {}", name, member + 1), Pen::nth(i), Mark::dots},
+           points});
     }
     std::erase_if(plot.series, [](const Series& series) { return series.points.empty(); });
-    page.chart(
-        plot_chart(plot),
-        "Test rows of the first fold, each marked by the member that has the most say there.");
+    page.chart(plot_chart(plot),
+               "Test rows of the first fold on their principal components, each marked by the "
+               "member that has the most say there.");
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "core/statistics/significance.hpp"
 #include "moot/host/study.hpp"
 #include "study/studies/confidence_evidence.hpp"
@@ -170,18 +171,32 @@ Json pair_tests(const std::vector<std::string>& names, const std::vector<Estimat
   return pairs;
 }
 
+/// The list that was given to a comparison can be given here too.
+NamedSystems with_measures(const NamedSystems& all) {
+  if (std::ranges::none_of(all.systems, &System::has_confidence)) {
+    fail("{}: has no confidence measure to assess; name one, as in {}", listed(all.names),
+         option("set", "confidence=elm"));
+  }
+  NamedSystems kept;
+  for (std::size_t s = 0; s < all.systems.size(); ++s) {
+    if (all.systems[s].has_confidence()) {
+      kept.systems.push_back(all.systems[s]);
+      kept.names.push_back(all.names[s]);
+    } else {
+      warn(all.names[s] + ": has no confidence measure, and is left out");
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
-std::string run_assessment(const NamedSystems& named, std::span<const Experiment> experiments) {
+std::string run_assessment(const NamedSystems& given, std::span<const Experiment> experiments) {
   if (experiments.empty()) fail<WrongCall>("an assessment needs at least one data set");
+  const NamedSystems named = with_measures(given);
   const std::vector<System>& systems = named.systems;
   const std::vector<std::string>& names = named.names;
   Json json = run_record("assess", experiments[0].protocol.seed, named);
-  for (std::size_t s = 0; s < systems.size(); ++s) {
-    if (systems[s].has_confidence()) continue;
-    fail("{}: has no confidence measure to assess; name one, as in {}", names[s],
-         option("set", "confidence=elm"));
-  }
   // The evidence is indexed by experiment, system and split.
   std::vector<std::vector<std::vector<ConfidenceEvidence>>> found;
   found.reserve(experiments.size());

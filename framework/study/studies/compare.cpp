@@ -9,20 +9,28 @@
 #include "study/studies/split_loop.hpp"
 
 namespace moot {
+namespace {
+
+/// Where `tune` has chosen several teams, members can be followed only through the folds that have
+/// the first fold's team.
+bool has_first_team(const SplitScore& split, std::span<const SplitScore> splits,
+                    std::size_t system) {
+  return split.systems[system].member_names == splits[0].systems[system].member_names;
+}
+
+}  // namespace
 
 FoldScore pooled(std::span<const SplitScore> splits, std::size_t system) {
   FoldScore sum = splits[0].systems[system];
+  double rows_of_team = sum.predictions.weight;
   for (const SplitScore& split : splits.subspan(1)) {
     sum.predictions.add(split.systems[system].predictions);
-    // Where `tune` has chosen another team, its members cannot be added to the first fold's.
     TeamTally team = split.systems[system].team;
-    if (split.systems[system].member_names != sum.member_names) {
-      const double scale =
-          split.systems[system].predictions.weight / splits[0].systems[system].predictions.weight;
-      team.member_errors = splits[0].systems[system].team.member_errors;
-      team.pair_differences = splits[0].systems[system].team.pair_differences;
-      for (double& errors : team.member_errors) errors *= scale;
-      for (double& differences : team.pair_differences) differences *= scale;
+    if (has_first_team(split, splits, system)) {
+      rows_of_team += split.systems[system].predictions.weight;
+    } else {
+      team.member_errors.assign(sum.team.member_errors.size(), 0);
+      team.pair_differences.assign(sum.team.pair_differences.size(), 0);
     }
     sum.team.add(team);
     sum.covered += split.systems[system].covered;
@@ -30,13 +38,16 @@ FoldScore pooled(std::span<const SplitScore> splits, std::size_t system) {
     sum.threshold += split.systems[system].threshold;
     std::ranges::copy(split.systems[system].ranking, std::back_inserter(sum.ranking));
   }
+  const double scale = sum.predictions.weight / rows_of_team;
+  for (double& errors : sum.team.member_errors) errors *= scale;
+  for (double& differences : sum.team.pair_differences) differences *= scale;
   return sum;
 }
 
 Result summarise(std::span<const SplitScore> splits, std::size_t system) {
   Result result;
-  const std::vector<std::string>& members = splits[0].systems[system].member_names;
-  std::vector<double> member_errors(members.size());
+  std::vector<double> member_errors(splits[0].systems[system].member_names.size());
+  std::size_t splits_of_team = 0;
   for (const SplitScore& split : splits) {
     const FoldScore& score = split.systems[system];
     const double rows = score.predictions.weight;
@@ -46,13 +57,12 @@ Result summarise(std::span<const SplitScore> splits, std::size_t system) {
     result.oracle_error += share(score.team.oracle_errors);
     result.fit_seconds += score.fit_seconds;
     result.predict_seconds += score.predict_seconds;
-    for (std::size_t m = 0; m < member_errors.size(); ++m) {
-      member_errors[m] +=
-          share(score.member_names == members ? score.team.member_errors.at(m)
-                                              : std::ranges::min(score.team.member_errors));
-    }
+    if (!has_first_team(split, splits, system)) continue;
+    ++splits_of_team;
+    for (std::size_t m = 0; m < member_errors.size(); ++m)
+      member_errors[m] += score.team.member_errors.at(m) / rows;
   }
-  result.best_member_error = std::ranges::min(member_errors);
+  result.best_member_error = std::ranges::min(member_errors) / splits_of_team;
   const FoldScore all = pooled(splits, system);
   const std::int32_t positive = find_class(all.classes, splits[0].of_interest.positive);
   for (const MetricInfo& info : all_metrics()) {

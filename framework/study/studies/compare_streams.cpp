@@ -5,6 +5,15 @@
 #include "study/studies/comparison.hpp"
 
 namespace moot {
+namespace {
+
+std::vector<std::string> names_in(const Json& run) {
+  std::vector<std::string> names;
+  for (const Json& system : run.at("systems")) names.push_back(system["name"]);
+  return names;
+}
+
+}  // namespace
 
 std::string compare_streams(const std::vector<std::string>& systems, const Registry& registry,
                             const std::vector<std::string>& paths, const StreamFileOptions& options,
@@ -25,6 +34,7 @@ std::string compare_streams(const std::vector<std::string>& systems, const Regis
   parallel_for(paths.size(), [&](std::size_t d) {
     runs[d] = Json::parse(stream_file(systems, registry, paths[d], options));
     if (runs[d]["labelled_rows"] == 0) fail("{}: has no labelled row after its warm-up", paths[d]);
+    check_judging(judging, names_in(runs[d]));
     progress.step(1);
   });
 
@@ -42,10 +52,7 @@ std::string compare_streams(const std::vector<std::string>& systems, const Regis
       run.erase(key);
     json["data"].back().update(run);
   }
-  std::vector<std::string> names;
-  for (const Json& system : json["systems"]) names.push_back(system["name"]);
-  check_judging(judging, names);
-  add_ranks(json, names, judging);
+  add_ranks(json, names_in(json), judging);
   return dump_json(json);
 }
 

@@ -45,7 +45,7 @@ Column segment_column(const std::string& name, const Judging& judging, const Dat
     column = {name, ColumnType::text, {data.labels.begin(), data.labels.end()}, data.classes};
   } else if (own != data.columns.end()) {
     column = *own;
-    // The column of groups has left its cells there.
+    // The cells of the column that names the groups are kept in `groups`, and not in the column.
     if (column.values.empty() && !column.levels.empty())
       column.values.assign(data.groups.begin(), data.groups.end());
   } else {

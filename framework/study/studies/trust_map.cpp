@@ -47,7 +47,7 @@ std::vector<double> most_trusted(Matrix<const double> say) {
     const std::uint32_t leader = std::ranges::max(
         members, {}, [&](std::uint32_t m) { return std::pair(say(r, m), totals[m]); });
     const std::size_t tied = std::ranges::count(say.row(r), say(r, leader));
-    leaders.push_back(2 * tied > members.size() ? -1.0 : leader);
+    leaders.push_back(10 * tied >= 9 * members.size() ? -1.0 : leader);
   }
   return leaders;
 }

@@ -8,7 +8,7 @@ namespace moot {
 
 struct TrustMap {
   /// For each of some test rows: its first two principal components, and the member with the most
-  /// say there, or -1 if most of the team shares that. Empty if it is the same on all rows.
+  /// say there, or -1 if nearly all share that. Empty if it is the same on all rows.
   std::vector<std::array<double, 3>> points;
   /// The share of the features' variance that each component holds.
   std::array<double, 2> explained{};

@@ -77,8 +77,8 @@ void Combiner::find_online_parts() {
   has_online_aggregator_ =
       online.size != 0 && (online.learns == nullptr || online.learns(aggregator_->self()) != 0);
   has_online_measure_ = std::ranges::any_of(instances(), &Instance::has_online_measure);
-  // An aggregator that goes on learning would keep what it knew of rows that have since left.
-  const bool is_tied_to_validation = has_online_aggregator_ && aggregator_reads_validation_;
+  // An aggregator that is not refitted would keep what it knew of rows that have since left.
+  const bool is_tied_to_validation = !refits_aggregator() && aggregator_reads_validation_;
   if (is_tied_to_validation && system_.window_step > 0)
     aggregator_->refuse("learns online and reads neighbours, so the system cannot have a 'window'");
   follows_window_ = system_.window > 0 && !is_tied_to_validation;
@@ -90,7 +90,7 @@ void Combiner::find_online_parts() {
 void Combiner::refit(const Validation& window) {
   const CallScope quiet = without_warnings();
   Combiner fresh(system_, team_);
-  if (has_online_aggregator_) fresh.aggregator_.reset();
+  if (!refits_aggregator()) fresh.aggregator_.reset();
   fresh.fit(window);
   neighbourhoods_ = fresh.neighbourhoods_;
   measures_ = std::move(fresh.measures_);

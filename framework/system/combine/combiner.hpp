@@ -73,7 +73,7 @@ class Combiner {
   void fit(const Validation& validation, std::vector<double> confidences = {});
   /// True if a stream is to keep its latest labelled rows for refit().
   [[nodiscard]] bool follows_window() const { return follows_window_; }
-  /// Starts afresh on those rows, but for an aggregator that learns online.
+  /// Fits the measures anew on those rows, and the aggregator too if refits_aggregator().
   void refit(const Validation& window);
 
   [[nodiscard]] const SystemSpec& system() const { return system_; }
@@ -113,6 +113,11 @@ class Combiner {
   [[nodiscard]] bool takes_weights() const;
   /// Asks the components whether they learn online, which may depend on what they have loaded.
   void find_online_parts();
+  /// True under the system's own `window`, unless the aggregator learns online. The window of a
+  /// measure says nothing of the rows that the aggregator is to learn from.
+  [[nodiscard]] bool refits_aggregator() const {
+    return system_.window_step > 0 && !has_online_aggregator_;
+  }
 
   const SystemSpec& system_;
   const Team& team_;

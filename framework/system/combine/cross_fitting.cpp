@@ -5,8 +5,16 @@
 namespace moot {
 namespace {
 
-bool ignores_labels(const ComponentSpec& measure) {
-  return (measure.component->confidence.flags & MOOT_IGNORES_LABELS) != 0;
+bool learns_nearness(const SystemSpec& system) {
+  const Component* neighbourhood = system.neighbourhood.component.get();
+  return neighbourhood != nullptr && neighbourhood->neighbourhood.fit != nullptr &&
+         (neighbourhood->neighbourhood.flags & MOOT_IGNORES_LABELS) == 0;
+}
+
+/// The labels can also reach a measure through its neighbours.
+bool ignores_labels(const ComponentSpec& measure, const SystemSpec& system) {
+  return (measure.component->confidence.flags & MOOT_IGNORES_LABELS) != 0 &&
+         !learns_nearness(system);
 }
 
 /// Presents rows as new ones come: with no labels and no numbers.
@@ -17,14 +25,11 @@ BlockRows as_new_rows(const Validation& rows) {
 }  // namespace
 
 bool needs_cross_fitting(const SystemSpec& system, const Validation& validation) {
-  const Component* neighbourhood = system.neighbourhood.component.get();
-  const bool learns_nearness = neighbourhood != nullptr && neighbourhood->neighbourhood.fit &&
-                               (neighbourhood->neighbourhood.flags & MOOT_IGNORES_LABELS) == 0;
   return std::ranges::any_of(system.measures, [&](const ComponentSpec& measure) {
     const moot_confidence& table = measure.component->confidence;
     // A static measure gives all rows the same confidence, which cannot tell of any one label.
-    if ((table.flags & MOOT_STATIC) != 0 || ignores_labels(measure)) return false;
-    return table.fit != nullptr || learns_nearness || !validation.rule.groups.empty();
+    if ((table.flags & MOOT_STATIC) != 0 || ignores_labels(measure, system)) return false;
+    return table.fit != nullptr || learns_nearness(system) || !validation.rule.groups.empty();
   });
 }
 
@@ -55,7 +60,9 @@ CrossFittedAnswers cross_fitted_answers(const Combiner& fitted, const Validation
   const std::size_t classes = team.classes.size();
   const RowNumbers numbers = first_rows(validation.rows());
   // Confidences that owe nothing to the labels serve every fold as they are.
-  const bool refits_measures = !std::ranges::all_of(fitted.system().measures, ignores_labels);
+  const bool refits_measures = !std::ranges::all_of(
+      fitted.system().measures,
+      [&](const ComponentSpec& measure) { return ignores_labels(measure, fitted.system()); });
   LiveBlock whole;
   whole.open(fitted, rows_of(validation, numbers.data()));
   const double* scored = refits_measures ? nullptr : whole.confidences();

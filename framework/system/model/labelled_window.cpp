@@ -32,12 +32,20 @@ void LabelledWindow::start_from(const Validation& validation) {
   for (const std::uint32_t r :
        std::span(order).last(std::min(order.size(), combiner_.system().window)))
     append(rows, r);
+  is_whole_ = true;
 }
 
 void LabelledWindow::add(const BlockRows& row) {
   append(row, 0);
   stream_rows_ = std::min(stream_rows_ + 1, rows_.size());
   ++rows_since_refit_;
+  is_whole_ = is_whole_ || rows_.size() == combiner_.system().window;
+}
+
+void LabelledWindow::forget_newest(std::size_t first, std::size_t count) {
+  const std::size_t width = team_.degree_shape().width;
+  std::fill_n(&rows_.back().votes[first], count, MOOT_NO_VOTE);
+  std::fill_n(&rows_.back().degrees[first * width], count * width, 0.0F);
 }
 
 void LabelledWindow::widen(Row& row) const {
@@ -91,7 +99,7 @@ void LabelledWindow::refit_if_due() {
   const SystemSpec& system = combiner_.system();
   const bool has_moved = system.window_step > 0 &&
                          rows_since_refit_ * system.window >= system.window_step * rows_.size();
-  if (!has_new_members_ && !has_moved) return;
+  if (!is_whole_ || (!has_new_members_ && !has_moved)) return;
   combiner_.refit(as_validation());
   rows_since_refit_ = 0;
   has_new_members_ = false;
@@ -99,7 +107,7 @@ void LabelledWindow::refit_if_due() {
 
 void LabelledWindow::state(Archive& archive) {
   std::size_t count = rows_.size();
-  archive(count, stream_rows_, rows_since_refit_, has_new_members_);
+  archive(count, stream_rows_, rows_since_refit_, has_new_members_, is_whole_);
   archive.require(count <= combiner_.system().window && stream_rows_ <= count);
   const auto [classes, width] = team_.degree_shape();
   const std::size_t runs = team_.members() * width / classes;

@@ -14,7 +14,7 @@ class LabelledWindow {
   /// Both must outlive it.
   LabelledWindow(const Team& team, Combiner& combiner) : team_(team), combiner_(combiner) {}
 
-  /// The last validation rows are its first ones.
+  /// Fills the window with the latest validation rows.
   void start_from(const Validation& validation);
   /// Takes one labelled row of the stream.
   void add(const BlockRows& row);
@@ -24,6 +24,8 @@ class LabelledWindow {
   /// A new learner stands for `count` members from `first` on. It has given these answers on the
   /// last rows, and none on the others.
   void replace_members(std::size_t first, std::size_t count, const Validation& answers);
+  /// The newest row was answered by an earlier learner in the place of these members.
+  void forget_newest(std::size_t first, std::size_t count);
   /// Refits the combiner if members were replaced, or enough rows are new.
   void refit_if_due();
 
@@ -52,6 +54,9 @@ class LabelledWindow {
   std::size_t stream_rows_ = 0;
   std::size_t rows_since_refit_ = 0;
   bool has_new_members_ = false;
+  /// False while it lacks rows that the measures have learnt from, as when a model was saved
+  /// without it. Nothing is refitted until then.
+  bool is_whole_ = false;
 };
 
 }  // namespace moot

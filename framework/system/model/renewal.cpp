@@ -170,7 +170,10 @@ void Renewal::learn(const Pending& row, std::int32_t label, double weight, moot_
   std::vector<Order> orders;
   for (Slot& slot : slots_) {
     // A late label may be about the answer of the member before.
-    if (time.step > slot.born_step && record_answer(slot, row.votes[slot.member] != label)) {
+    const bool is_own = time.step > slot.born_step;
+    if (!is_own && window_ != nullptr && Order{&slot, Cause::turn}.starts_afresh())
+      window_->forget_newest(slot.member, team_.learners()[slot.learner]->members());
+    if (is_own && record_answer(slot, row.votes[slot.member] != label)) {
       ++slot.drifts;
       slot.first_row = rows_ - std::min<std::uint64_t>(rows_, rows_since_change(slot));
       orders.push_back({&slot, Cause::drift});

@@ -85,8 +85,7 @@ bool Tuning::try_next_team() {
   if (untried_.empty()) return false;
   const std::vector<std::size_t>& sharing = untried_.back();
   std::vector<std::vector<double>> losses(sharing.size(), std::vector<double>(folds_.size()));
-  const CallScope quiet = without_warnings();
-  parallel_for(folds_.size(), [&](std::size_t f) {
+  const auto score_fold = [&](std::size_t f) {
     const Fold fold = folds_.at(f);
     const WeightedRows training = rows_.part(fold.training);
     const WeightedRows test = rows_.part(fold.test);
@@ -97,12 +96,22 @@ bool Tuning::try_next_team() {
           loss_on(fit_compared_model(candidates_[sharing[i]], team, training, settings_, ""), test,
                   tuning_metric(system_.spec()));
     });
-  });
+  };
+  {
+    const CallScope quiet = without_warnings();
+    parallel_for(folds_.size(), score_fold);
+  }
   for (std::size_t i = 0; i < sharing.size(); ++i) {
     const double mean = mean_value(defined_values(losses[i]));
     if (!std::isnan(mean)) losses_[sharing[i]] = mean;
   }
   untried_.pop_back();
+  if (untried_.empty() && std::ranges::count(losses_, losses_[0]) == std::ssize(losses_)) {
+    warn(
+        fmt::format("{}: tune: no value changes the score on inner folds, so the first ones serve; "
+                    "a setting that acts only along a stream needs {}",
+                    system_.source(), option("sweep")));
+  }
   return true;
 }
 

@@ -17,7 +17,7 @@ struct StudyOptions {
   /// file names start.
   std::string json{};
   /// Moot cannot tell whether a component of the program's own has changed. Finished folds are
-  /// taken up only while this text stays the same.
+  /// taken up only while this text stays the same. Its first line goes into the record.
   std::string components_version{};
 };
 
