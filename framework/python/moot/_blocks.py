@@ -63,7 +63,7 @@ class Column(NamedTuple):
     type: str
     # The categories, in the order of their codes.
     levels: list[str]
-    # For a resampler: inputs that share a number other than 0 are made from one column of categories.
+    # For a resampler: inputs that share a number above 0 come from one column of categories.
     category: int = 0
 
 

@@ -75,7 +75,7 @@ def run_on_cluster(client: Any, study: StudyRun) -> None:
     run, parcel = dask.delayed(_run_task, pure=False), _send(study, salt=uuid.uuid4().bytes)
     futures = client.compute([run(parcel, task) for task in study.pending()])
     try:
-        for future in as_completed(futures, loop=client.loop):
+        for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
             study.keep(*future.result())
     finally:
         client.cancel(futures)

@@ -127,7 +127,8 @@ def _plain_part(part: Any, parts: Parts) -> Any:
 
 def _plain_system(name: str, given: Any, parts: Parts) -> Any:
     is_wrapped = isinstance(given, Mapping) and "system" in given and "team" not in given
-    item = (dict(given) if is_wrapped else {"system": given}) | ({"name": name} if name else {})
+    item: dict[str, Any] = dict(given) if is_wrapped else {"system": given}
+    item |= {"name": name} if name else {}
     try:
         json.dumps(item, default=_plain)
     except TypeError:

@@ -139,7 +139,7 @@ class Neighbourhood(_Component):
     ``fit(block)``
         The rows to search among, possibly none. It is optional with `place`.
     ``put(block, slot)``
-        Optional with `search`, for measures that have a window: the block's one row takes that number.
+        Optional with `search`, for measures with a window: the block's one row takes that number.
     """
 
     #: True if it honours row weights.

@@ -181,6 +181,7 @@ Summary assessment_summary(const Json& json, ReportFormat /*format*/) {
   }
   summary.tables.push_back(study.data_sets.size() > 1 ? assessment_averages(study)
                                                       : levels_table(study));
+  if (study.data_sets.size() > 1) summary.main = summary.tables.back();
   return summary;
 }
 
