@@ -37,8 +37,11 @@ def test_a_plugin_in_c_gives_the_right_answers(moot, headers, macros):
     plugin = c_plugin(moot.folder / "plain.so", "version1.c", *macros, headers=headers)
     features, labels = unequal_classes(moot)
     query, _ = unequal_classes(moot, "query.csv", rows=20, seed=1)
-    results = moot.json("check-plugin", plugin)["results"]
+    results = moot.json("check-plugin", plugin, status=1)["results"]
     assert len({result["kind"] for result in results}) == 4
+    # Its classifier reads no features.
+    faults = [(r["component"], r["check"]) for r in results if r["verdict"] in ("fail", "crash")]
+    assert faults == [("c_shares", "beats-chance")]
 
     # One member answers with the class shares, so it votes 2; the other has seen other rows.
     moot.write_csv("other.csv", features[:10], [0] * 7 + [1, 1, 2])

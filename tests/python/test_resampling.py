@@ -108,6 +108,7 @@ def test_undersampling_keeps_real_rows_in_that_ratio():
 @pytest.mark.parametrize("validation", ["training", {"holdout": 0.3}, {"folds": 3, "keep": True}])
 @pytest.mark.filterwarnings("ignore:.*no value changes the score")
 def test_no_synthetic_row_is_ever_judged(validation):
+    need("pandas")
     X, y = rare(600)
     keys = {"validation": validation, "confidence": "elm", "aggregator": "dynamic_weighted"}
     keys |= {"tune": {"team.0.resample.k": [3, 9]}, "decision": {"maximise": "f1"}}
@@ -118,6 +119,7 @@ def test_no_synthetic_row_is_ever_judged(validation):
 
 
 def test_a_resampler_in_python_and_one_of_imbalanced_learn():
+    need("pandas")
     X, y = rare(400)
     assert "rare-class" in str(moot.check(Halve))
     assert np.array_equal(trained_on(Halve, X, y)[0], X[Halve().resample(X, y)])

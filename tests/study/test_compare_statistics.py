@@ -146,5 +146,5 @@ def test_the_verdict_follows_the_tests(moot):
     assert "m1 has the lowest error" in clear and "significantly ahead of m3" in clear
     level = moot("compare", "m1", "./m1", "--data", data.name)
     assert "not significantly ahead of any other" in level
-    few = moot("compare", "m3", "m1", "--data", data.name, data.name)
+    few = moot("compare", "m3", "m1", "--data", data.name, Graded(moot, "more.csv", rows=2000).name)
     assert "m1 ranks first over 2 data sets" in few and "too few for a test" in few

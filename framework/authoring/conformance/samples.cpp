@@ -28,14 +28,14 @@ void add_typed_columns(Dataset& data) {
 }
 
 /// Each row has a few words and features of any class, and one that speaks for its own.
-void add_text_and_sparse_columns(Dataset& data, std::uint32_t types) {
+void add_text_and_sparse_columns(Dataset& data, std::uint32_t types, bool is_easy) {
   Column text{.name = "t1", .type = ColumnType::text, .is_free_text = true};
   Column sparse{.name = "s1:sparse", .type = ColumnType::text, .is_free_text = true};
   for (std::size_t r = 0; r < data.rows(); ++r) {
     Random random(r, 2);
     const std::size_t common = random.below(9);
     const std::size_t rare = random.below(200);
-    const std::size_t own = data.labels[r] + random.below(2);
+    const std::size_t own = data.labels[r] + (is_easy ? 0 : random.below(2));
     text.levels.push_back(fmt::format("w{} and w{} with \u00c9{} \u597d", common, rare, own));
     sparse.levels.push_back(fmt::format("{}:0.5 {}:-2 {}:1", common, 10 + rare, 100'000 + own));
     text.values.push_back(r % 11 == 4 ? std::nan("") : r);
@@ -65,7 +65,7 @@ CheckData made_up_sample(std::size_t classes, bool typed, std::uint32_t types, b
     }
   }
   if (typed) add_typed_columns(data);
-  add_text_and_sparse_columns(data, types);
+  add_text_and_sparse_columns(data, types, is_easy);
   return sample_of(data);
 }
 

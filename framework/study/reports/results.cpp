@@ -1,6 +1,9 @@
 #include "study/reports/results.hpp"
 
+#include <map>
+
 #include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/text/csv_writer.hpp"
 
 namespace moot::reports {
@@ -35,13 +38,15 @@ std::string Study::splitting(std::size_t d) const {
 }
 
 std::string Study::found_groups_in_words() const {
-  std::string words;
+  std::map<std::string, std::vector<std::string>> sets_by_rule;
   for (std::size_t d = 0; d < data_sets.size(); ++d) {
     if (data(d).contains("found_groups") && data(d).at("splitting") != "test" &&
         data(d).at("splitting") != "given")
-      words +=
-          ' ' + (data_sets.size() > 1 ? data_sets[d] + ": " : "") + text(data(d), "split_rule");
+      sets_by_rule[text(data(d), "split_rule")].push_back(data_sets[d]);
   }
+  std::string words;
+  for (const auto& [rule, sets] : sets_by_rule)
+    words += ' ' + (data_sets.size() > 1 ? listed(sets, 30) + ": " : "") + rule;
   return words;
 }
 
