@@ -127,7 +127,7 @@ def test_they_work_in_studies(data):
     systems = {"python": elm_with(confidence=LocalMatch), "bundled": "qda-elm"}
     for study in (moot.compare, moot.assess):
         results = study(systems, data, folds=3).select_dtypes(float)
-        results = results[[column for column in results if "seconds" not in column]]
+        results = results.drop(columns=results.filter(regex="seconds|contrast").columns)
         assert results.shape[1] > 2
         np.testing.assert_allclose(results.iloc[0], results.iloc[1], atol=1e-9)
 

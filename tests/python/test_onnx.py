@@ -178,7 +178,10 @@ def test_the_plugin_passes_the_conformance_checks(data, cli, maps):
     results = cli.json("check-plugin", ONNX_PLUGIN, "--set", f"file={path}", "--data", rows)[
         "results"
     ]
-    assert {result["check"] for result in results if result["verdict"] != "pass"} <= {"new-class"}
+    own = [result for result in results if result["component"] == "onnx"]
+    assert own and {result["check"] for result in own if result["verdict"] != "pass"} <= {
+        "new-class"
+    }
 
 
 @both_forms

@@ -30,6 +30,8 @@ def test_the_plugin_passes_its_checks(tmp_path, model, labels, maps):
     moot = Program(tmp_path)
     moot.write("model.onnx", graph.SerializeToString())
     plugin = BUILD / "lib/moot/plugins/moot-onnx.so"
-    found = verdicts(moot.json("check-plugin", plugin, "--set", "file=model.onnx"))
+    found = verdicts(
+        moot.json("check-plugin", plugin, "--only", "onnx", "--set", "file=model.onnx")
+    )
     assert found.pop("new-class") == ("pass" if maps else "skip")
     assert set(found.values()) == {"pass"}

@@ -84,8 +84,8 @@ std::vector<Subject> find_subjects(const Request& request) {
     }
     for (const std::string& setting : subject.parameters) std::erase(unused, setting);
     // A mistake in a setting is one error, not a failure of every check.
-    if (!subject.parameters.empty())
-      (void)Harness{*component, registry, subject.parameters}.system();
+    const Harness harness{*component, registry, subject.parameters};
+    if (!subject.parameters.empty() && missing_parameter(harness).empty()) (void)harness.system();
   }
   for (const std::string& name : request.only) {
     if (std::ranges::count(known, name) > 0) continue;
@@ -108,11 +108,14 @@ std::string refusal_of(const Harness& harness) {
   }
 }
 
+void skip_without_parameters(const Harness& harness) {
+  if (const std::string name = missing_parameter(harness); !name.empty())
+    throw Skipped(fmt::format("it needs {}", option("set", name + "=VALUE")));
+}
+
 /// Runs a check on three classes and on two, and returns a note if only two were possible.
 std::string run_on_made_up_data(const Check& check, Harness& harness) {
-  if (const std::string name = missing_parameter(harness); !name.empty()) {
-    throw Skipped(fmt::format("it needs {}", option("set", name + "=VALUE")));
-  }
+  skip_without_parameters(harness);
   const bool is_typed = harness.is(MOOT_TRANSFORM) || harness.is(MOOT_RESAMPLER) ||
                         harness.subject.classifier.input == MOOT_TYPED_INPUT;
   const std::uint32_t types = (harness.subject.classifier.flags & MOOT_TAKES_SPARSE) != 0
@@ -149,6 +152,7 @@ std::string run_check(const Request& request, const Subject& subject, const std:
   if (request.data.empty()) return run_on_made_up_data(check, harness);
   if (check.sample != Check::Sample::any)
     throw Skipped(fmt::format("it runs on made-up rows, so without {}", option("data")));
+  skip_without_parameters(harness);
   harness.sample = sample_of(read_dataset(request.data, {.target = request.target}));
   check.run(harness);
   return "";
