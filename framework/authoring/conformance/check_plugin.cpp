@@ -47,15 +47,11 @@ Registry registry_for(const Request& request) {
   return registry;
 }
 
-/// The settings whose first key starts one of its parameters' names.
 Settings settings_for(const Component& component, const Settings& settings) {
-  const auto head = [](const std::string& text) {
-    return text.substr(0, text.find_first_of(".="));
-  };
   Settings own;
   for (const std::string& setting : settings) {
     if (std::ranges::any_of(component.parameters, [&](const Declaration& parameter) {
-          return head(parameter.name) == head(setting);
+          return sets_parameter(setting, parameter.name);
         })) {
       own.push_back(setting);
     }

@@ -37,12 +37,22 @@ void check_declaration(const Harness& harness) {
   if (missing_parameter(harness).empty()) (void)harness.system();
 }
 
+bool sets_parameter(const std::string& setting, const std::string& name) {
+  const auto first_key = [](const std::string& text) {
+    return text.substr(0, text.find_first_of(".="));
+  };
+  return first_key(setting) == first_key(name);
+}
+
 std::string missing_parameter(const Harness& harness) {
-  if (!harness.parameters.empty()) return "";  // they have been resolved once already
-  const auto& declared = harness.subject.parameters;
-  const auto required =
-      std::ranges::find_if(declared, [](const auto& one) { return !one.fallback; });
-  return required == declared.end() ? "" : required->name;
+  for (const Declaration& parameter : harness.subject.parameters) {
+    const auto sets_it = [&](const std::string& one) {
+      return sets_parameter(one, parameter.name);
+    };
+    if (!parameter.fallback && std::ranges::none_of(harness.parameters, sets_it))
+      return parameter.name;
+  }
+  return "";
 }
 
 }  // namespace moot::conformance

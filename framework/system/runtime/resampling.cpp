@@ -29,10 +29,10 @@ Resampling::Resampling(const ComponentSpec& resampler, InstanceSetup setup,
 
 void Resampling::check_cell(double value, const ColumnInfo& column) const {
   const bool is_code = column.type == MOOT_CATEGORY_COLUMN;
-  const bool is_sound = std::isnan(value) ? is_code || column.has_gaps
-                        : is_code         ? value == std::floor(value) && value >= int{MOOT_UNSEEN} &&
-                                        value < static_cast<double>(column.level_count())
-                                  : std::isfinite(value);
+  const bool is_level = value == std::floor(value) && value >= int{MOOT_UNSEEN} &&
+                        value < static_cast<double>(column.level_count());
+  const bool is_value = is_code ? is_level : std::isfinite(value);
+  const bool is_sound = std::isnan(value) ? is_code || column.has_gaps : is_value;
   if (!is_sound)
     fail("a new row has {} for '{}', which that input cannot hold", value, column.name);
 }
