@@ -124,7 +124,8 @@ def test_an_interrupted_fit_under_a_limit_saves_the_model_so_far(moot):
     x, y = blobs(600, gap=6)
     data = moot.write_csv("data.csv", x, y)
     system = moot.write("s.json", team_of({"classifier": "lda"}, ENDLESS, time_limit=1e6))
-    words = [*moot.command, "fit", system, data, "-o", "model.moot"]
+    # Tests that run in the background would hand on a SIGINT that is ignored.
+    words = ["env", "--default-signal=INT", *moot.command, "fit", system, data, "-o", "model.moot"]
     with subprocess.Popen(words, cwd=moot.folder, stdout=subprocess.DEVNULL) as fit:
         wait_until(lambda: catches(fit.pid, signal.SIGINT))
         fit.send_signal(signal.SIGINT)
