@@ -55,6 +55,9 @@ def test_a_wide_matrix_gives_the_model_of_its_libsvm_file(cli):
     for fitted in model, moot.Classifier.load(cli.folder / "python.moot"):
         with pytest.raises(moot.BadInput, match="5000 features, but the model has 5001"):
             fitted.predict(x[:, 1:])
+        assert getattr(fitted, "n_features_in_", 5001) == 5001
+    with pytest.raises(TypeError, match="row is a dict from column to cell, not csr_matrix"):
+        moot.Stream(model).predict_proba_one(x[0])
 
 
 def test_a_model_of_a_file_that_counts_from_one_reads_the_matrix_of_that_file(cli):

@@ -66,6 +66,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     classes_ : ndarray
         The labels, sorted; the columns of ``predict_proba``.
     n_features_in_ : int
+        Absent if the model was loaded from a file and reads one sparse matrix.
     feature_names_in_ : ndarray
         Present if X had column names.
     """
@@ -372,8 +373,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         order = np.argsort(labels)
         self._order = None if (np.diff(order) == 1).all() else order
         self.classes_: NDArray[Any] = labels[order]
-        self.n_features_in_ = fitted.width or len(fitted.features)
-        self.__dict__.pop("feature_names_in_", None)
+        for attribute in ("n_features_in_", "feature_names_in_"):
+            self.__dict__.pop(attribute, None)
+        if width := fitted.width if is_one_matrix(fitted.features) else len(fitted.features):
+            self.n_features_in_ = width
         if fitted.named:
             self.feature_names_in_ = np.array(fitted.features, dtype=object)
         return self

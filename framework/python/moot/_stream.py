@@ -265,6 +265,8 @@ class Stream:
 
     def _with_members(self, x: Row) -> Row:
         """Adds the answers of the Python members, which the library reads as columns."""
+        if not isinstance(x, Mapping):
+            raise TypeError(f"a stream's row is a dict from column to cell, not {type(x).__name__}")
         if not self._members:
             return x
         by_name = {str(key): cell for key, cell in x.items()}
