@@ -65,8 +65,8 @@ RowTraits traits_of(const FittedSystem& fitted, const Split& split, const RowNum
   std::vector<std::int32_t> model_class;
   for (const std::string& label : data.classes)
     model_class.push_back(find_class(team.classes, label));
-  std::vector<double> nearest;
-  for (std::size_t r = 0; r < places.size(); ++r) nearest.push_back(distances[r * k]);
+  std::vector<double> nearest(places.size());
+  for (std::size_t r = 0; r < places.size(); ++r) nearest[r] = distances[r * k];
   std::ranges::sort(nearest);
   RowTraits traits;
   for (std::size_t r = 0; r < places.size(); ++r) {
