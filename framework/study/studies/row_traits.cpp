@@ -63,6 +63,7 @@ RowTraits traits_of(const FittedSystem& fitted, const Split& split, const RowNum
                distances.data());
 
   std::vector<std::int32_t> model_class;
+  model_class.reserve(data.classes.size());
   for (const std::string& label : data.classes)
     model_class.push_back(find_class(team.classes, label));
   std::vector<double> nearest(places.size());
