@@ -7,6 +7,7 @@
 #include "core/base/current_call.hpp"
 #include "core/base/fail.hpp"
 #include "core/base/text.hpp"
+#include "core/config/settings.hpp"
 #include "core/loading/library.hpp"
 #include "core/loading/registry.hpp"
 #include "moot/host/call.hpp"
@@ -51,7 +52,7 @@ Settings settings_for(const Component& component, const Settings& settings) {
   Settings own;
   for (const std::string& setting : settings) {
     if (std::ranges::any_of(component.parameters, [&](const Declaration& parameter) {
-          return sets_parameter(setting, parameter.name);
+          return first_key_of(setting) == first_key_of(parameter.name);
         })) {
       own.push_back(setting);
     }

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "core/base/fail.hpp"
+#include "core/config/settings.hpp"
 #include "core/loading/library.hpp"
 
 namespace moot::conformance {
@@ -37,19 +38,10 @@ void check_declaration(const Harness& harness) {
   if (missing_parameter(harness).empty()) (void)harness.system();
 }
 
-bool sets_parameter(const std::string& setting, const std::string& name) {
-  const auto first_key = [](const std::string& text) {
-    return text.substr(0, text.find_first_of(".="));
-  };
-  return first_key(setting) == first_key(name);
-}
-
 std::string missing_parameter(const Harness& harness) {
   for (const Declaration& parameter : harness.subject.parameters) {
-    const auto sets_it = [&](const std::string& one) {
-      return sets_parameter(one, parameter.name);
-    };
-    if (!parameter.fallback && std::ranges::none_of(harness.parameters, sets_it))
+    if (!parameter.fallback &&
+        std::ranges::count(harness.parameters, first_key_of(parameter.name), first_key_of) == 0)
       return parameter.name;
   }
   return "";

@@ -11,7 +11,4 @@ void check_declaration(const Harness& harness);
 /// A required parameter that the harness does not give; empty if there is none.
 std::string missing_parameter(const Harness& harness);
 
-/// Whether a setting `KEY=VALUE` starts with the same key as the parameter's name does.
-bool sets_parameter(const std::string& setting, const std::string& name);
-
 }  // namespace moot::conformance

@@ -165,6 +165,12 @@ void OutputFile::commit() {
   sync_path(folder_of(std::exchange(destination_, {})));
 }
 
+void make_folder(const std::string& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) fail<Failure>("{}: cannot make this folder: {}", path, failure.message());
+}
+
 std::string keep_copy(const std::string& path) {
   std::error_code failure;
   std::string kept;

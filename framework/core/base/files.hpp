@@ -57,6 +57,9 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// Also makes the folders above it. One that exists is left as it is.
+void make_folder(const std::string& path);
+
 /// Copies a file to the first of "<path>.1", "<path>.2" and so on that is free, and returns that.
 std::string keep_copy(const std::string& path);
 

@@ -57,6 +57,14 @@ std::string why_not_in(const Json& list, std::string_view list_name, const std::
 
 std::string key_of(const std::string& setting) { return setting.substr(0, setting.find('=')); }
 
+std::string first_key_of(const std::string& setting) {
+  return setting.substr(0, setting.find_first_of(".="));
+}
+
+bool lies_within(const std::string& path, const std::string& outer) {
+  return (path + '.').starts_with(outer + '.');
+}
+
 std::vector<std::string> outermost_first(std::vector<std::string> settings) {
   std::ranges::stable_sort(settings, {}, [](const std::string& setting) {
     return std::ranges::count(key_of(setting), '.');

@@ -16,6 +16,12 @@ std::string apply_setting(Json& description, const std::string& setting, const s
 /// The "key.path" of "key.path=VALUE".
 std::string key_of(const std::string& setting);
 
+/// The "key" of "key.path=VALUE", or of "key.path".
+std::string first_key_of(const std::string& setting);
+
+/// True if `path` is `outer`, or leads through it.
+bool lies_within(const std::string& path, const std::string& outer);
+
 /// Orders settings that hold together, so that one of `confidence` does not undo one of
 /// `confidence.k`.
 std::vector<std::string> outermost_first(std::vector<std::string> settings);

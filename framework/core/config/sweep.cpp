@@ -136,9 +136,8 @@ std::optional<Loaded> try_to_load(const SystemSource& given, const Registry& reg
 void restore_baselines(std::vector<Loaded>& systems, const std::vector<SystemSource>& sources,
                        const Registry& registry, const Settings& settings, Settings swept) {
   const auto erase_key = [&](std::string_view key) {
-    return std::erase_if(swept, [&](const std::string& setting) {
-             return setting.substr(0, setting.find_first_of(".=")) == key;
-           }) > 0;
+    return std::erase_if(swept, [&](const std::string& one) { return first_key_of(one) == key; }) >
+           0;
   };
   const bool sweeps_measures = erase_key("confidence");
   if (!erase_key("neighbourhood") && !sweeps_measures) return;

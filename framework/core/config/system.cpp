@@ -12,10 +12,6 @@
 namespace moot {
 namespace {
 
-bool lies_within(const std::string& path, const std::string& outer) {
-  return (path + '.').starts_with(outer + '.');
-}
-
 /// A description on its way to a System.
 class Draft {
  public:

@@ -16,7 +16,7 @@ void add_tuned(const JsonPlace& place, const std::string& path, Json& settings) 
   } else if (!place.value.is_null()) {
     if (!place.value.is_array() || place.value.empty())
       place.expected("a list of at least one value to try");
-    if ((path + '.').starts_with("tune.") || path.find('=') != std::string::npos)
+    if (lies_within(path, "tune") || path.find('=') != std::string::npos)
       place.refuse("is no setting that can be tuned");
     settings[path] = place.value;
   }

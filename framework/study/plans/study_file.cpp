@@ -123,7 +123,8 @@ class PartReader {
       : whole_(whole),
         own_(own),
         file_(file),
-        folder_(std::filesystem::path(file.source).parent_path()) {}
+        folder_(std::filesystem::path(file.source).parent_path()),
+        written_(file.output) {}
 
   [[nodiscard]] StudyPart read() const {
     StudyPart part{.command = "compare"};
@@ -189,7 +190,7 @@ class PartReader {
       if ((is_output || is_data) && (value == "-" || value.empty()))
         place.expected("the name of a file");
       if (is_data) {
-        std::ranges::copy(files_named(place, file_.data_dir / value, WrittenFiles(file_.output)),
+        std::ranges::copy(files_named(place, file_.data_dir / value, written_),
                           std::back_inserter(values));
       } else {
         values.push_back(names_input_file(flag.name, value) ? (folder_ / value).string() : value);
@@ -201,6 +202,7 @@ class PartReader {
   const JsonPlace& own_;
   const StudyFile& file_;
   std::filesystem::path folder_;
+  WrittenFiles written_;
 };
 
 /// Refuses a key that none of these commands has.

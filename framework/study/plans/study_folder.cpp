@@ -2,6 +2,7 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/fail.hpp"
+#include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "moot/host/output.hpp"
 #include "study/options/common_flags.hpp"
@@ -23,12 +24,6 @@ std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
     if (entry.path().extension() == extension) found.push_back(entry.path());
   }
   return found;
-}
-
-void make_folder(const std::filesystem::path& folder) {
-  std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
-  if (failure) fail<Failure>("{}: cannot make this folder: {}", folder.string(), failure.message());
 }
 
 std::vector<std::string> inputs_of(const StudyFile& file) {

@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "core/base/fail.hpp"
+#include "core/base/files.hpp"
 #include "moot/host/output.hpp"
 #include "moot/host/report.hpp"
 #include "study/reports/escape.hpp"
@@ -114,9 +115,7 @@ Summary summary_of(const Json& json, ReportFormat format) {
 
 std::vector<std::filesystem::path> write_charts(std::span<const Chart> charts,
                                                 const std::string& directory) {
-  std::error_code failure;
-  std::filesystem::create_directories(directory, failure);
-  if (failure) fail<Failure>("{}: cannot make this folder: {}", directory, failure.message());
+  make_folder(directory);
   std::vector<std::filesystem::path> files;
   for (const Chart& chart : charts) {
     files.push_back(std::filesystem::path(directory) / figure_name(files.size() + 1, chart.title));
