@@ -90,3 +90,4 @@ target_link_libraries(moot PRIVATE
   moot_server moot_options moot_host Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(data/parquet/module)
+add_subdirectory(system/export/module)

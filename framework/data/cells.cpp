@@ -36,15 +36,17 @@ std::vector<std::string> words_of_name(std::string_view name) {
   return words;
 }
 
-bool marks_missing(std::string_view cell) {
+std::span<const std::string_view> usual_missing_markers() {
   // Exact spellings only: "Na", "Nan" and "None" are an element, a name and an answer.
-  static constexpr std::string_view markers[] = {"",     "?",    "NA",   "N/A",    "n/a",
-                                                 "<NA>", "NaN",  "nan",  "NAN",    "-nan",
-                                                 "null", "NULL", "Null", "<null>", "\\N"};
-  static constexpr std::string_view errors[] = {"#N/A",  "#DIV/0!", "#NAME?",  "#NULL!", "#NUM!",
-                                                "#REF!", "#VALUE!", "#SPILL!", "#CALC!"};
-  if (cell.starts_with('#')) return std::ranges::find(errors, cell) != std::end(errors);
-  return std::ranges::find(markers, cell) != std::end(markers);
+  static constexpr std::string_view markers[] = {
+      "",        "?",      "NA",     "N/A",   "n/a",   "<NA>",    "NaN",     "nan",
+      "NAN",     "-nan",   "null",   "NULL",  "Null",  "<null>",  "\\N",     "#N/A",
+      "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!"};
+  return markers;
+}
+
+bool marks_missing(std::string_view cell) {
+  return std::ranges::count(usual_missing_markers(), cell) > 0;
 }
 
 bool is_placeholder(std::string_view cell) {

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -108,6 +109,8 @@ std::vector<std::string> words_of_name(std::string_view name);
 
 /// An empty cell, one of the usual markers such as "?" and "NA", or a spreadsheet's error.
 bool marks_missing(std::string_view cell);
+/// Lists all those cells.
+std::span<const std::string_view> usual_missing_markers();
 
 /// A word such as "-" or "unknown", which means "missing" among numbers or dates, but may well be a
 /// category among others.

@@ -22,6 +22,8 @@ struct ColumnInfo {
   bool has_phrases = false;
   /// Set only for a resampler; see moot_column_info.
   std::size_t category = 0;
+  /// As in moot_column_info. No transform is given such a column, since it could bend the order.
+  std::int32_t monotone = 0;
 
   /// True if every cell is a finite number, as classifiers of prepared features expect.
   [[nodiscard]] bool is_feature() const { return !holds_text() && !has_gaps; }
@@ -43,7 +45,8 @@ struct ColumnInfo {
             levels ? levels->pointers() : nullptr,
             0,
             width,
-            category};
+            category,
+            monotone};
   }
 };
 

@@ -37,6 +37,7 @@ class TypedColumns {
   /// since its text says all.
   void copy_to_keep(const double* row, std::vector<double>& kept) const;
 
+  void set_monotone(std::size_t column, std::int32_t sign) { columns_[column].monotone = sign; }
   /// Appends a column of texts that no transform so far reads.
   void add_late(const std::string& name);
 

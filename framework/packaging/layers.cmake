@@ -31,6 +31,9 @@ moot_layer(system/combine ${core} ${data} system/neighbours system/runtime syste
 moot_layer(system/decisions ${core} ${data})
 moot_layer(system/model ${core} ${data} system/runtime system/team system/combine system/decisions)
 moot_layer(system/predictions ${core} ${data} system/model)
+moot_layer(system/distilling ${core} ${data} system/neighbours system/model)
+moot_layer(system/export ${core} ${data} system/runtime system/features system/team system/combine system/model
+  system/export/module)
 set(system system/model system/predictions)
 
 moot_layer(live/stream ${core} ${data} ${system})

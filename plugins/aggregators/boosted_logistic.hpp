@@ -4,12 +4,14 @@
 //
 // Three copies each stop on a third of the validation rows, at one common length, and are averaged.
 // Unless they gain clearly on those rows no tree is kept, and the answers are those of `logistic`.
+// A monotone system gets no trees either, since they could reverse a member's answer.
 #pragma once
 
 #include <deque>
 
 #include "aggregators/logistic.hpp"
 #include "boosting/booster.hpp"
+#include "common/graph_parts.hpp"
 
 namespace moot {
 
@@ -18,6 +20,7 @@ class BoostedLogistic {
   static constexpr const char* name = "boosted_logistic";
   static constexpr const char* help = "logistic weights, corrected for each row by small trees";
   static constexpr bool takes_weights = true;
+  static constexpr bool keeps_monotone = true;
   static Parameters parameters() {
     return ConstantLogistic::parameters() +
            Parameters{Parameter::integer("trees", 400, "rounds of correction, at most")
@@ -27,7 +30,7 @@ class BoostedLogistic {
   explicit BoostedLogistic(const Setup& setup)
       : host_(setup.host()),
         seed_(setup.seed()),
-        most_rounds_(setup.integer("trees")),
+        most_rounds_(setup.is_monotone() ? 0 : setup.integer("trees")),
         members_(setup.members()),
         features_(setup.inputs()),
         has_confidence_(setup.has_confidence()),
@@ -72,6 +75,19 @@ class BoostedLogistic {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const graph::Tensor pooled = logistic_.to_onnx(source);
+    if (copies_.empty()) return pooled;
+    const graph::Tensor cells = describe(source, pooled);
+    graph::Tensor corrections = where(cells.columns(0, scores()).is_nan(), 0.0, 0.0);
+    for (const gbdt::BoostedTrees& copy : copies_)
+      corrections = copy.add_scores(cells, scores(), corrections);
+    std::vector<std::size_t> corrected(scores());
+    std::iota(corrected.begin(), corrected.end(), classes_ - scores());
+    corrections = clamp(corrections / static_cast<double>(copies_.size()), -100, 100);
+    return pooled * for_all_classes(corrections, corrected, source.classes()).apply("Exp");
+  }
+
   void report(const Figures& figures) const {
     logistic_.report(figures);
     figures.put("trees", copies_.empty() ? 0 : static_cast<double>(copies_[0].size()));
@@ -91,6 +107,8 @@ class BoostedLogistic {
 
  private:
   static constexpr std::size_t parts = 3;
+  /// A smaller probability counts as this one.
+  static constexpr double least = 1e-300;
 
   [[nodiscard]] std::size_t scores() const { return gbdt::scores_for(classes_); }
   /// Of many features, some are taken at even steps.
@@ -116,7 +134,6 @@ class BoostedLogistic {
 
   /// The columns of the trees. The first are the scores that they start from.
   void describe(const Block& block, Matrix<const double> pooled, Matrix<double> cells) const {
-    constexpr double least = 1e-300;
     const Matrix<const double> confidences =
         has_confidence_ ? block.confidences() : Matrix<const double>();
     const std::size_t first = classes_ - scores();
@@ -136,6 +153,25 @@ class BoostedLogistic {
       for (std::size_t f = 0; f < features_read(); ++f)
         *out++ = block.features()(r, f * features_ / features_read());
     }
+  }
+
+  [[nodiscard]] graph::Tensor describe(const graph::Source& source, graph::Tensor pooled) const {
+    const std::size_t first = classes_ - scores();
+    const graph::Tensor total = first == 1 ? pooled.column(0) : pooled.sums();
+    std::vector cells{
+        (clamp(pooled.columns(first, scores()), least, 1) / clamp(total, least, HUGE_VAL))
+            .apply("Log")};
+    const graph::Tensor answers =
+        where(source.degrees().sums() > 0.0, source.degrees(), std::nan(""));
+    double confidence = 0;
+    for (const std::uint32_t m : members_read_) {
+      cells.push_back(answers.column(m).apply("Flatten").columns(first, scores()));
+      if (has_confidence_) confidence += source.any_row().confidences()(0, m);
+    }
+    if (has_confidence_) cells.push_back(where(total.is_nan(), confidence, confidence));
+    for (std::size_t f = 0; f < features_read(); ++f)
+      cells.push_back(source.values().column(f * features_ / features_read()));
+    return side_by_side(cells);
   }
 
   /// One copy while it is fitted.

@@ -3,6 +3,7 @@
 
 #include "common/probability.hpp"
 #include "moot/aggregator.hpp"
+#include "moot/graph.hpp"
 
 namespace moot {
 
@@ -26,6 +27,24 @@ inline void add_votes(const Block& block, std::size_t row, std::span<const doubl
   }
   const double top = std::ranges::max(totals);
   for (double& total : totals) total = total >= top * (1 - tie) ? top : total;
+}
+
+// The same two in an ONNX graph, from rows x members x classes degrees.
+
+inline graph::Tensor added_probabilities(graph::Tensor degrees,
+                                         const std::vector<double>& weights) {
+  return (degrees * graph::Array(weights).shaped({weights.size(), 1}))
+      .reduced("ReduceSum", 1, false);
+}
+
+inline graph::Tensor added_votes(graph::Tensor degrees, const std::vector<double>& weights) {
+  const graph::Tensor is_top =
+      ((degrees >= degrees.reduced("ReduceMax", 2, true)) & (degrees > 0.0)).as();
+  // The lowest class wins a member's own tie.
+  const graph::Tensor is_first = is_top.with("CumSum", graph::Array::integer(2)) < 1.5;
+  const graph::Tensor totals = added_probabilities(where(is_first, is_top, 0.0), weights);
+  const graph::Tensor top = totals.reduced("ReduceMax", 1, true);
+  return where(totals >= top * (1 - tie), top, totals);
 }
 
 /// Each member's own weight, or 1 each if those are all 0; and 0 for those that did not answer.

@@ -14,6 +14,7 @@ class ConstantLogistic {
   static constexpr const char* name = "logistic";
   static constexpr const char* help = "logistic weights, fitted once to the validation rows";
   static constexpr bool takes_weights = true;
+  static constexpr bool keeps_monotone = true;
   static Parameters parameters() {
     return LogisticTerms::parameters(0.2) +
            Parameters{Parameter::number(
@@ -56,6 +57,10 @@ class ConstantLogistic {
     }
     exponentiate_rows(probabilities);
     terms_.explain(block, weights_, shown);
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return terms_.scores(source, weights_).apply("Softmax");
   }
 
   [[nodiscard]] std::size_t classes() const { return terms_.classes(); }

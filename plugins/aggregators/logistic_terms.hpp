@@ -5,13 +5,15 @@
 #include <cmath>
 #include <vector>
 
+#include "aggregators/combination.hpp"
 #include "common/probability.hpp"
 #include "moot/aggregator.hpp"
 
 namespace moot {
 
 /// The weights are, in order: each link's members, the confidence terms, and an intercept for
-/// every class but the first. A new class therefore only appends.
+/// every class but the first. A new class therefore only appends. In a monotone system no
+/// member's weight is negative, and there are no confidence terms.
 class LogisticTerms {
  public:
   static Parameters parameters(double prior_variance) {
@@ -39,9 +41,9 @@ class LogisticTerms {
         links_(setup.is("link", "both") ? 2 : 1),
         smoothing_(std::max(setup.number("smoothing"), 1e-300)),
         intercept_(setup.boolean("intercept")),
-        confident_(setup.boolean("use_confidence")),
+        confident_(setup.boolean("use_confidence") && !setup.is_monotone()),
         own_slopes_(confident_ && setup.is("slopes", "each")),
-        nonnegative_(setup.is("constraint", "nonnegative")),
+        nonnegative_(setup.is("constraint", "nonnegative") || setup.is_monotone()),
         by_accuracy_(setup.is("prior.mean", "accuracy")),
         as_fitted_(setup.is("prior.mean", "fitted")),
         prior_mean_(setup.numbers("prior.mean")),
@@ -185,6 +187,32 @@ class LogisticTerms {
     }
   }
 
+  /// The same scores in an ONNX graph, but for a shift that all classes share. Confidences must be
+  /// static, so they only change each member's weight on each link.
+  [[nodiscard]] graph::Tensor scores(const graph::Source& source,
+                                     std::span<const double> weights) const {
+    const Block row = source.any_row();
+    const Matrix<const double> scored = confidences(row);
+    std::vector<double> intercepts(classes());
+    if (intercept_) std::ranges::copy(weights.subspan(member_terms()), intercepts.begin() + 1);
+    graph::Tensor total = source.degrees().constant(intercepts);
+    for (std::size_t link = 0; link < links_; ++link) {
+      std::vector<double> own(&weights[link * members_], &weights[link * members_] + members_);
+      for (std::size_t m = 0; m < members_ && confident_; ++m) {
+        if (own_slopes_ && link == 0)
+          own[m] = std::lerp(own[m], weights[first_slope() + m], ranges_[m].share(scored(0, m)));
+        if (!own_slopes_)
+          own[m] += weights[first_slope() + link] *
+                    (scored(0, m) - mean_confidence(row.abi()->votes, scored.data()));
+      }
+      const bool is_ratio = link == 0 && log_ratio_;
+      total = total +
+              added_probabilities(
+                  is_ratio ? (source.degrees() + smoothing_).apply("Log") : source.degrees(), own);
+    }
+    return total;
+  }
+
   /// Shows the first link's weights as the members', each with its own slope if it has one.
   void explain(const Block& block, std::span<const double> weights, Matrix<double> shown) const {
     const Matrix<const double> scored = confidences(block);
@@ -229,16 +257,21 @@ class LogisticTerms {
     }
   }
 
-  /// The sum over members of eta_ki (c_i - mean c).
-  void add_shared_slopes(const std::int32_t* votes, const double* confidences,
-                         Matrix<double> eta) const {
+  /// Over the members that answered.
+  [[nodiscard]] double mean_confidence(const std::int32_t* votes, const double* confidences) const {
     double total = 0;
     double answers = 0;
     for (std::size_t m = 0; m < members_; ++m) {
       total += votes[m] != no_vote ? confidences[m] : 0;
       answers += votes[m] != no_vote ? 1 : 0;
     }
-    const double mean = ratio(total, answers);
+    return ratio(total, answers);
+  }
+
+  /// The sum over members of eta_ki (c_i - mean c).
+  void add_shared_slopes(const std::int32_t* votes, const double* confidences,
+                         Matrix<double> eta) const {
+    const double mean = mean_confidence(votes, confidences);
     for (std::size_t link = 0; link < links_; ++link) {
       for (std::size_t k = 1; k < eta.rows(); ++k) {
         double term = 0;

@@ -3,6 +3,7 @@
 
 #include "common/profiles.hpp"
 #include "moot/aggregator.hpp"
+#include "moot/graph.hpp"
 #include "moot/sdk/child.hpp"
 
 namespace moot {
@@ -33,6 +34,12 @@ class Stacking {
   /// No member has a weight of its own here, so none is shown.
   void combine(const Block& block, Matrix<double> probabilities, Matrix<double> /*shown*/) const {
     classifier_.predict(Profiles(block).rows(), probabilities);
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const graph::Tensor profiles =
+        where(source.degrees().sums() > 0.0, source.degrees(), 1.0 / source.classes());
+    return classifier_.to_onnx(source, profiles.apply("Flatten"));
   }
 
   /// In a stream, a classifier that can learn goes on doing so.

@@ -103,9 +103,24 @@ class Weighted {
     }
   }
 
+  /// Under static confidences, every row has the same weights.
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    if (looks_at_row())
+      throw std::runtime_error("has no ONNX graph with 'pool', 'prune', 'refine' or 'hardness'");
+    const Block row = source.any_row();
+    std::vector<double> unused(row.classes());
+    std::vector<double> weights(row.members());
+    combine(row, {unused.data(), 1, unused.size()}, {weights.data(), 1, weights.size()});
+    return (by_votes_ ? added_votes : added_probabilities)(source.degrees(), weights);
+  }
+
   // All that it learns is in its children.
   void add_class(const std::string& /*label*/) {}
   void state(Archive& /*archive*/) {}
+
+ protected:
+  /// True if the weights may differ between rows even under static confidences.
+  [[nodiscard]] bool looks_at_row() const { return pool_ || prune_ || refine_ || neighbourhood_; }
 
  private:
   enum class Rule { all, best, all_best, above, top };
@@ -167,7 +182,12 @@ struct StaticWeighted : Weighted {
   static constexpr const char* name = "static_weighted";
   static constexpr const char* help = "selects and weighs members by a static confidence";
   static constexpr Needs needs = Needs::static_confidence;
-  using Weighted::Weighted;
+  static constexpr bool keeps_monotone = true;
+  explicit StaticWeighted(const Setup& setup) : Weighted(setup) {
+    if (setup.is_monotone() && looks_at_row())
+      throw std::invalid_argument(
+          "cannot keep 'monotone' with 'pool', 'prune', 'refine' or 'hardness'");
+  }
 };
 
 struct DynamicWeighted : Weighted {

@@ -4,6 +4,7 @@
 
 #include "boosting/grower.hpp"
 #include "boosting/log_loss.hpp"
+#include "moot/graph.hpp"
 
 namespace moot::gbdt {
 
@@ -28,6 +29,9 @@ class BoostedTrees {
   static std::size_t stride_for(std::size_t rows);
   /// Adds to score k of row r, which is at k * stride_for(rows) + r.
   void add_scores(Matrix<const double> rows, std::size_t count, double* scores) const;
+  /// The same in an ONNX graph, where the scores are rows x count.
+  [[nodiscard]] graph::Tensor add_scores(graph::Tensor cells, std::size_t count,
+                                         graph::Tensor scores) const;
 
   [[nodiscard]] std::size_t size() const { return trees_.size(); }
   void state(Archive& archive);

@@ -171,7 +171,7 @@ Candidate Grower::best_split(const Leaf& leaf, std::span<const Chosen> columns,
     const BinnedRows::Column& column = data_.columns[place];
     const std::span<const Sums> histogram(leaf.histogram + start, column.bins);
     column.is_category ? search.try_category(column.input, histogram)
-                       : search.try_number(column.input, histogram);
+                       : search.try_number(column.input, histogram, sign_of(column.input));
   }
   return search.best();
 }
@@ -208,11 +208,21 @@ std::size_t Grower::partition(const Leaf& leaf) {
   return stay;
 }
 
+double Grower::step_of(const Leaf& leaf) const {
+  return std::clamp(rule_.step(leaf.total), leaf.lowest, leaf.highest);
+}
+
 void Grower::split(std::size_t leaf, Random& random) {
   Leaf& stays = leaves_[leaf];
-  Leaf& moves =
-      leaves_.emplace_back(Leaf{.depth = ++stays.depth, .total = stays.total - stays.best.stays});
+  Leaf& moves = leaves_.emplace_back(Leaf{.depth = ++stays.depth,
+                                          .total = stays.total - stays.best.stays,
+                                          .lowest = stays.lowest,
+                                          .highest = stays.highest});
   stays.total = stays.best.stays;
+  // All later leaves keep to their side of the middle, so that no other split can undo the order.
+  if (const int sign = sign_of(stays.best.split.column); sign != 0)
+    (sign > 0 ? stays : moves).highest = (sign > 0 ? moves : stays).lowest =
+        std::midpoint(step_of(stays), step_of(moves));
   if (leaves_.size() == shape_.leaves || stays.depth == shape_.depth) {
     stays.best = {};
     return;
@@ -235,8 +245,6 @@ void Grower::split(std::size_t leaf, Random& random) {
 
 void Grower::grow(std::span<const std::uint32_t> rows, const Sums* sums, float gradient_unit,
                   float hessian_unit, Random random, TreeList& trees) {
-  // With no penalty, a leaf of nearly sure rows could otherwise take a step without bound.
-  constexpr double largest_step = 20;
   constexpr float least_l2 = 1e-9F;
   sums_ = sums;
   rule_ = {gradient_unit, hessian_unit, std::max<float>(shape_.l2, least_l2)};
@@ -267,12 +275,8 @@ void Grower::grow(std::span<const std::uint32_t> rows, const Sums* sums, float g
   }
   std::vector<float> values;
   values.reserve(leaves_.size());
-  for (const Leaf& leaf : leaves_) {
-    const double step = -1.0 * gradient_of(leaf.total) * gradient_unit /
-                        (1.0 * hessian_of(leaf.total) * hessian_unit + rule_.l2);
-    values.push_back(
-        static_cast<float>(shape_.rate * std::clamp(step, -largest_step, largest_step)));
-  }
+  for (const Leaf& leaf : leaves_)
+    values.push_back(static_cast<float>(shape_.rate * step_of(leaf)));
   trees.add(splits, sets, values);
 }
 

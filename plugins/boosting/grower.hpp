@@ -18,6 +18,8 @@ struct TreeShape {
   double column_share;
   std::size_t most_columns;
   bool random_thresholds;
+  /// Empty, or for each input the sign that a tree's value never moves against, or 0.
+  std::vector<int> monotone{};
 };
 
 class Grower {
@@ -40,6 +42,10 @@ class Grower {
     Sums total = 0;
     Sums* histogram = nullptr;
     Candidate best;
+    /// Its step stays within these. With no penalty, a leaf of nearly sure rows could otherwise
+    /// take a step without bound.
+    double lowest = -20;
+    double highest = 20;
   };
   /// A column that this tree may use, and where its bins start in a histogram.
   struct Chosen {
@@ -59,6 +65,10 @@ class Grower {
   /// Returns how many rows stay; they come first.
   std::size_t partition(const Leaf& leaf);
   void split(std::size_t leaf, Random& random);
+  [[nodiscard]] double step_of(const Leaf& leaf) const;
+  [[nodiscard]] int sign_of(std::size_t input) const {
+    return shape_.monotone.empty() ? 0 : shape_.monotone[input];
+  }
 
   Host host_;
   const BinnedRows& data_;

@@ -19,6 +19,10 @@ struct SplitRule {
   /// Of either side, in whole units.
   std::int32_t least_hessian;
 
+  /// -G / (H + l2), the best value for these rows.
+  [[nodiscard]] double step(Sums sums) const {
+    return -1.0 * gradient_of(sums) * gradient_unit / (1.0 * hessian_of(sums) * hessian_unit + l2);
+  }
   /// G^2 / (H + l2), which is twice the fall in loss from giving these rows their best value.
   [[nodiscard]] float score(Sums sums) const {
     const float gradient = gradient_of(sums) * gradient_unit;

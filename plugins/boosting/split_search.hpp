@@ -30,7 +30,8 @@ class SplitSearch {
   [[nodiscard]] const Candidate& best() const { return best_; }
 
   /// Missing cells go to whichever side is better. With none in training, they go to the larger.
-  void try_number(std::uint32_t column, std::span<const Sums> histogram) {
+  /// The step from the lower side to the upper may not go against `sign`.
+  void try_number(std::uint32_t column, std::span<const Sums> histogram, int sign) {
     Sums left[256];
     Sums running = 0;
     for (std::size_t bin = 0; bin < histogram.size(); ++bin) left[bin] = running += histogram[bin];
@@ -38,7 +39,8 @@ class SplitSearch {
     const std::span<const Sums> all(left, histogram.size());
     const std::span<const Sums> cuts = random_ != nullptr ? drawn(all) : all;
     for (const Sums less : {Sums{0}, missing}) {
-      const Cut cut = best_cut(cuts, less, total_, rule_);
+      const Cut cut =
+          sign == 0 ? best_cut(cuts, less, total_, rule_) : best_ordered_cut(cuts, less, sign);
       if (cut.score - parent_ > best_.gain) {
         const std::size_t last = cuts.data() - left + cut.place;
         const Sums stays = left[last] - less;
@@ -94,6 +96,17 @@ class SplitSearch {
   }
 
  private:
+  /// As best_cut(), among the cuts that follow the sign.
+  [[nodiscard]] Cut best_ordered_cut(std::span<const Sums> left, Sums less, int sign) const {
+    Sums allowed[256];
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      const Sums lower = left[i] - less;
+      // A cut with an empty side is never chosen.
+      allowed[i] = sign * (rule_.step(total_ - lower) - rule_.step(lower)) > 0 ? lower : 0;
+    }
+    return best_cut({allowed, left.size()}, 0, total_, rule_);
+  }
+
   /// One of the cuts that have rows on both sides.
   std::span<const Sums> drawn(std::span<const Sums> left) const {
     const auto first = std::ranges::upper_bound(left, 0, {}, hessian_of);

@@ -58,7 +58,24 @@ class TreeList {
  public:
   static constexpr std::size_t most_leaves = 256;
 
+  /// One tree, whose parts are as in the list.
+  struct Tree {
+    std::span<const Split> splits;
+    std::span<const std::array<std::uint8_t, 2>> children;
+    std::span<const float> values;
+    const BinSet* sets;
+  };
+
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
+  /// link() must have been called.
+  [[nodiscard]] Tree tree(std::size_t t) const {
+    const std::size_t first = starts_[t];
+    const std::size_t count = starts_[t + 1] - first;
+    return {{splits_.data() + first, count},
+            {children_.data() + first, count},
+            {&values_[first + t], count + 1},
+            sets_.data()};
+  }
   /// The splits' sets are places among `sets`. There is one value more than there are splits.
   void add(std::span<const Split> splits, std::span<const BinSet> sets,
            std::span<const float> values);

@@ -23,6 +23,9 @@ struct DenseLayer {
   void apply(Matrix<const double> in, Matrix<double> out) const {
     linear_scores(weights, in, inputs, out);
   }
+  [[nodiscard]] graph::Tensor apply(graph::Tensor in) const {
+    return affine(in, weights.data(), inputs, outputs, width);
+  }
 
   std::size_t inputs;
   std::size_t outputs;

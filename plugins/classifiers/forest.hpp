@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "classifiers/trees/graph.hpp"
 #include "classifiers/trees/grow.hpp"
 
 namespace moot {
@@ -65,6 +66,10 @@ class Forest {
         }
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return graph_of(trees_, source);
   }
 
   void add_class(const std::string& /*label*/) { ++growth_.classes; }

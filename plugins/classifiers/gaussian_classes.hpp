@@ -2,6 +2,7 @@
 // features, fitted at once or learnt a row at a time with forgetting.
 #pragma once
 
+#include "common/graph_parts.hpp"
 #include "common/probability.hpp"
 #include "common/standardiser.hpp"
 
@@ -234,6 +235,20 @@ class GaussianClassifier {
       if (attempt(GaussianClasses::singular_ridge * std::pow(100.0, power))) return;
     }
     throw std::runtime_error("the covariance is not finite");
+  }
+
+  /// The graph of scores that are bias - squares / 2. squares_of(k, gap) sums a class's squares,
+  /// from the gap between the rows and its mean.
+  template <class SquaresOf>
+  [[nodiscard]] graph::Tensor graph_of(const graph::Source& source, const std::vector<double>& bias,
+                                       const SquaresOf& squares_of) const {
+    if (classes_.empty()) return source.abstention();
+    const graph::Tensor z = classes_.scale().apply(source.values());
+    std::vector<graph::Tensor> squares;
+    for (std::size_t k = 0; k < classes_.classes(); ++k)
+      squares.push_back(
+          squares_of(k, z - graph::matrix(classes_.mean(k).data(), 1, classes_.features(), 0)));
+    return (side_by_side(squares) * -0.5 + bias).apply("Softmax");
   }
 
   GaussianClasses classes_;

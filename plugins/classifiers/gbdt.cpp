@@ -1,6 +1,7 @@
 // Boosted trees as a classifier, which stops once rows that it does not train on have ceased to
 // gain.
 #include "boosting/booster.hpp"
+#include "common/graph_parts.hpp"
 
 namespace moot::gbdt {
 
@@ -11,6 +12,7 @@ class Boosting {
       "gradient-boosted trees, with categories and gaps as they are";
   static constexpr InputKind input = InputKind::typed;
   static constexpr bool takes_weights = true;
+  static constexpr bool keeps_monotone = true;
   static Parameters parameters() {
     return {
         Parameter::integer("trees", 1000, "rounds at most; with over two classes, a tree for each")
@@ -54,7 +56,10 @@ class Boosting {
         row_share_(setup.number("row_share")),
         classes_(setup.classes()),
         levels_(levels_of(setup.input_columns())),
-        trees_(setup.inputs()) {}
+        trees_(setup.inputs()) {
+    for (const InputColumn& column : setup.input_columns())
+      shape_.monotone.push_back(column.monotone);
+  }
 
   [[nodiscard]] double stopping_share() const { return patience_ > 0 ? stopping_share_ : 0; }
 
@@ -103,6 +108,17 @@ class Boosting {
       for (std::size_t k = 0; k < count; ++k)
         degrees(r, present_[count == 1 ? 1 : k]) = p[k * rows.rows() + r];
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    if (present_.empty()) return source.abstention();
+    std::vector parts{source.on_each_row({0})};
+    if (!start_.empty())
+      parts.push_back(
+          trees_.add_scores(source.values(), start_.size(), source.on_each_row(start_)));
+    // Of two classes, the first has the score 0.
+    const graph::Tensor scores = start_.size() > 1 ? parts[1] : side_by_side(parts);
+    return for_all_classes(scores.apply("Softmax"), present_, classes_);
   }
 
   /// A class that comes later has no score.

@@ -20,6 +20,10 @@ class Lda : public GaussianClassifier<Lda> {
   void predict(const Input& rows, Matrix<double> degrees) const {
     if (!classes_.empty()) predict_linear(classes_.scale(), weights_, rows, degrees);
   }
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return classes_.empty() ? source.abstention()
+                            : predict_linear(classes_.scale(), weights_, source);
+  }
 
   /// The score of class k is w'x - w'mean / 2 + log prior, with w = covariance^-1 mean.
   void refresh() {

@@ -9,9 +9,10 @@ namespace moot {
 class LinearModel {
  public:
   void predict(const Input& rows, Matrix<double> degrees) const {
-    if (std::ranges::any_of(biases(), [](double bias) { return bias > impossible; })) {
-      predict_linear(scale_, weights_, rows, degrees);
-    }
+    if (has_classes()) predict_linear(scale_, weights_, rows, degrees);
+  }
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return has_classes() ? predict_linear(scale_, weights_, source) : source.abstention();
   }
 
   void add_class(const std::string& /*label*/) {
@@ -60,8 +61,9 @@ class LinearModel {
   std::vector<double> weights_;
 
  private:
-  [[nodiscard]] std::span<const double> biases() const {
-    return {&weights_[scale_.size() * width()], width()};
+  [[nodiscard]] bool has_classes() const {
+    const std::span<const double> biases(&weights_[scale_.size() * width()], width());
+    return std::ranges::any_of(biases, [](double bias) { return bias > impossible; });
   }
   [[nodiscard]] std::vector<double> blank() const {
     std::vector<double> weights(scale_.size() * width());

@@ -1,6 +1,7 @@
 // Linear scores, and the degrees that lda and logistic make of them.
 #pragma once
 
+#include "common/graph_parts.hpp"
 #include "common/probability.hpp"
 #include "common/standardiser.hpp"
 
@@ -32,6 +33,13 @@ inline void predict_linear(const Standardiser& scale, std::span<const double> we
     for (std::size_t k = 0; k < degrees.columns(); ++k) degrees(r, k) = scores(r, k);
   }
   exponentiate_rows(degrees);
+}
+
+inline graph::Tensor predict_linear(const Standardiser& scale, std::span<const double> weights,
+                                    const graph::Source& source) {
+  return affine(scale.apply(source.values()), weights.data(), scale.size(), source.classes(),
+                simd::padded(source.classes()))
+      .apply("Softmax");
 }
 
 }  // namespace moot

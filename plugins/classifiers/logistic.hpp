@@ -63,6 +63,10 @@ class LogisticRegression : public LinearModel {
   void predict(const Input& rows, Matrix<double> degrees) const {
     sparse_ ? sparse_->predict(rows, degrees) : LinearModel::predict(rows, degrees);
   }
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    if (sparse_) throw std::runtime_error("reads sparse features, which have no ONNX graph");
+    return LinearModel::to_onnx(source);
+  }
   void add_class(const std::string& label) {
     sparse_ ? sparse_->add_class() : LinearModel::add_class(label);
   }

@@ -82,6 +82,16 @@ class Mlp {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    std::vector<double> penalties;
+    penalties.reserve(present_.size());
+    for (const std::uint8_t has_rows : present_)
+      penalties.push_back(has_rows != 0 ? 0 : impossible);
+    const graph::Tensor units = hidden_.apply(scale_.apply(source.values())).apply("Relu");
+    return for_first_classes((output_.apply(units) + penalties).apply("Softmax"), present_.size(),
+                             classes_);
+  }
+
   /// The network keeps its size, and gives a later class no degree.
   void add_class(const std::string& /*label*/) { ++classes_; }
   void state(Archive& archive) {

@@ -34,6 +34,13 @@ class NaiveBayes : public GaussianClassifier<NaiveBayes> {
     exponentiate_rows(degrees);
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const std::size_t d = classes_.features();
+    return graph_of(source, bias_, [&](std::size_t k, graph::Tensor gap) {
+      return (gap * gap * graph::matrix(&precisions_[k * d], 1, d, d)).sums();
+    });
+  }
+
   void refresh() {
     resize();
     const std::size_t d = classes_.features();

@@ -54,6 +54,18 @@ class Qda : public GaussianClassifier<Qda> {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const std::size_t d = classes_.features();
+    return graph_of(source, bias_, [&](std::size_t k, graph::Tensor gap) {
+      std::vector<double> turned(d * d);
+      for (std::size_t i = 0; i < d; ++i) {
+        for (std::size_t j = 0; j <= i; ++j) turned[j * d + i] = whitening_[(k * d + i) * d + j];
+      }
+      const graph::Tensor white = gap.with("MatMul", graph::matrix(turned.data(), d, d, d));
+      return (white * white).sums();
+    });
+  }
+
   /// If one class needs a ridge all get it, so that a direction that is flat in all favours none.
   void refresh() {
     resize();

@@ -1,6 +1,7 @@
 // One decision tree.
 #pragma once
 
+#include "classifiers/trees/graph.hpp"
 #include "classifiers/trees/grow.hpp"
 
 namespace moot {
@@ -33,6 +34,10 @@ class Tree {
     for (std::size_t r = 0; r < rows.rows(); ++r) {
       std::ranges::copy(answers().row(found[r]), degrees.row(r).begin());
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return graph_of(tree_, source);
   }
 
   void add_class(const std::string& /*label*/) { ++growth_.classes; }

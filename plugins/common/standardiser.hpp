@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "moot/classifier.hpp"
+#include "moot/graph.hpp"
 
 namespace moot {
 
@@ -55,7 +56,6 @@ class Standardiser {
   /// Writes the scaled row, `step` apart. Values are cut off far beyond any that matter, so that
   /// one wild row cannot overflow a score.
   void apply(std::span<const double> row, double* __restrict out, std::size_t step = 1) const {
-    constexpr double farthest = 1e6;
     for (std::size_t j = 0; j < size(); ++j) {
       const double scaled = (row[j] - centre_[j]) * factor_[j];
       const double floored = scaled < -farthest ? -farthest : scaled;
@@ -66,6 +66,10 @@ class Standardiser {
     for (std::size_t r = 0; r < rows.rows(); ++r) apply(rows.row(r), out + r * size());
   }
 
+  [[nodiscard]] graph::Tensor apply(graph::Tensor rows) const {
+    return clamp((rows - centre_) * factor_, -farthest, farthest);
+  }
+
   void state(Archive& archive) {
     archive(centred_);
     archive.fixed(centre_);
@@ -73,6 +77,8 @@ class Standardiser {
   }
 
  private:
+  static constexpr double farthest = 1e6;
+
   std::vector<double> centre_;
   std::vector<double> factor_;
   bool centred_ = false;

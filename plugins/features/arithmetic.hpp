@@ -9,6 +9,7 @@
 #include <cmath>
 #include <set>
 
+#include "common/graph_parts.hpp"
 #include "features/screen.hpp"
 #include "moot/transform.hpp"
 #include "transforms/categories.hpp"
@@ -96,6 +97,30 @@ class Arithmetic {
         formula.compute(&left, &right, {&cells(r, f), 1});
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    static constexpr const char* operators[] = {"Add", "Sub", "Mul", "Div", "Sub"};
+    const graph::Tensor x = source.values();
+    std::vector<graph::Tensor> made;
+    for (const Formula& formula : formulas_) {
+      graph::Tensor right = x.column(formula.right);
+      if (formula.operation == Operation::less_mean) {
+        graph::CategoryTables means;
+        means.add(formula.right, inputs_[formula.right].levels.size(), [&](double code) {
+          const auto category = category_of(code);
+          return category ? formula.means[*category] : NAN;
+        });
+        right = means.of(x);
+      }
+      const graph::Tensor left = formula.left < inputs_.size()
+                                     ? x.column(formula.left)
+                                     : made[formula.left - inputs_.size()];
+      const graph::Tensor value =
+          left.with(operators[static_cast<std::size_t>(formula.operation)], right);
+      made.push_back(where(value.apply("Abs") < HUGE_VAL, value, std::nan("")));
+    }
+    return side_by_side(made);
   }
 
   void state(Archive& archive) {

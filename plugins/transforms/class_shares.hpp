@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/graph_parts.hpp"
 #include "moot/sdk/random.hpp"
 #include "transforms/categories.hpp"
 
@@ -83,6 +84,19 @@ class ClassShares {
         if (part_of[r] == part) encode(others, training.features().row(r), cells.row(r).data());
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    graph::CategoryTables tables;
+    for (std::size_t i = 0; i < chosen_.size(); ++i) {
+      for (std::size_t j = 0; j < width(); ++j) {
+        tables.add(chosen_[i], inputs_[chosen_[i]].levels.size(), [&](double code) {
+          const auto category = category_of(code);
+          return category ? features_[i][*category * width() + j] : 0;
+        });
+      }
+    }
+    return tables.of(source.values());
   }
 
   /// A class that a stream has added since the fit has no share, so the model has more than these.

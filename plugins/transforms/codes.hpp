@@ -2,8 +2,10 @@
 // The data does not tell which, so this adds a category beside each column that could hold codes.
 #pragma once
 
+#include <cfloat>
 #include <charconv>
 
+#include "common/graph_parts.hpp"
 #include "common/sorted.hpp"
 #include "transforms/number_column.hpp"
 
@@ -66,6 +68,25 @@ class Codes {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    graph::Integers coded;
+    graph::SortedLists known;
+    std::vector<double> reaches;
+    for (std::size_t c = 0; c < names_.size(); ++c) {
+      if (values_[c].empty()) continue;
+      coded.push_back(static_cast<std::int64_t>(c));
+      known.add(values_[c]);
+      reaches.push_back(!takes_nearest_ ? DBL_TRUE_MIN : is_dense(values_[c]) ? HUGE_VAL : 0.5);
+    }
+    const graph::Tensor x = source.values().columns(coded);
+    const graph::Tensor below = known.count("Less", x);
+    const graph::Tensor above = where(below > known.lasts(), known.lasts(), below);
+    const graph::Tensor code =
+        above - ((above > 0.0) & (x - known.at(above - 1.0) < known.at(above) - x)).as();
+    return where(x.is_nan(), x,
+                 where((x - known.at(code)).apply("Abs") < reaches, code, unseen_code));
+  }
+
   void state(Archive& archive) {
     archive(values_);
     if (archive.version() > 1) archive(takes_nearest_);
@@ -74,14 +95,17 @@ class Codes {
   }
 
  private:
+  static bool is_dense(const std::vector<double>& values) {
+    return 2 * values.size() > values.back() - values.front();
+  }
+
   /// A number that training lacked takes the code of the nearest known one, so that 40.001 is
   /// answered as 40 is. Among codes that lie far apart, a new whole number is a new category.
   [[nodiscard]] double code_of(double value, const std::vector<double>& values) const {
     std::size_t code = std::min(count_below(values, value), values.size() - 1);
     if (code > 0 && value - values[code - 1] < values[code] - value) --code;
     if (!takes_nearest_) return value == values[code] ? code : unseen_code;
-    const bool is_dense = 2 * values.size() > values.back() - values.front();
-    return is_dense || std::abs(value - values[code]) < 0.5 ? code : unseen_code;
+    return is_dense(values) || std::abs(value - values[code]) < 0.5 ? code : unseen_code;
   }
 
   std::size_t least_;

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "moot/graph.hpp"
 #include "moot/transform.hpp"
 
 namespace moot {
@@ -64,6 +65,29 @@ class DateParts {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    using graph::Tensor;
+    const Tensor seconds = clamp(source.values(), -farthest, farthest);
+    const Tensor days = floor(seconds / 86400.0);
+    const Tensor minutes = floor((seconds - days * 86400.0) / 60.0);
+    const auto remainder = [](Tensor x, double by) { return x - floor(x / by) * by; };
+    // The calendar repeats after 400 years. These count from March, so that a leap day comes last.
+    const Tensor of_era = remainder(days + 719468.0, 146097);
+    const Tensor years = floor(
+        (of_era - floor(of_era / 1460.0) + floor(of_era / 36524.0) - floor(of_era / 146096.0)) /
+        365.0);
+    const Tensor of_year = of_era - (years * 365.0 + floor(years / 4.0) - floor(years / 100.0));
+    const Tensor month = remainder(floor((of_year * 5.0 + 2.0) / 153.0) + 2.0, 12) + 1.0;
+    graph::Integers places;
+    for (std::size_t c = 0; c < names_.size(); ++c) {
+      for (const std::uint8_t p : chosen_[c])
+        places.push_back(static_cast<std::int64_t>(p * names_.size() + c));
+    }
+    return graph::side_by_side({source.values(), month, remainder(days + 3.0, 7) + 1.0,
+                                minutes / 60.0, remainder(minutes, 60)})
+        .columns(places);
+  }
+
   void state(Archive& archive) {
     archive(chosen_);
     archive.require(chosen_.size() == names_.size());
@@ -73,13 +97,13 @@ class DateParts {
 
  private:
   static constexpr std::size_t part_count = 5;
+  /// The calendar's years reach some 30,000 years either way.
+  static constexpr double farthest = 9e11;
   using Parts = std::array<double, part_count>;
 
   /// Monday is weekday 1, so that the weekend lies together. The hour has its minutes as decimals.
   static Parts parts_of(double seconds) {
     using namespace std::chrono;
-    // The calendar's years reach some 30,000 years either way.
-    constexpr double farthest = 9e11;
     const double bounded = std::clamp(seconds, -farthest, farthest);
     const double whole_days = std::floor(bounded / 86400);
     const sys_days day{days(static_cast<int>(whole_days))};

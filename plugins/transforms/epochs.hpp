@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "moot/graph.hpp"
 #include "moot/transform.hpp"
 
 namespace moot {
@@ -54,6 +55,27 @@ class Epochs {
         cells(r, output) = seconds_of(rows(r, c), units_[c]);
       ++output;
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    std::vector<graph::Tensor> dates;
+    for (std::size_t c = 0; c < names_.size(); ++c) {
+      if (units_[c] == 0) continue;
+      const graph::Tensor x = source.values().column(c);
+      if (units_[c] != calendar_days) {
+        dates.push_back(x / units_[c]);
+        continue;
+      }
+      const graph::Tensor year = floor(x / 1e4);
+      const graph::Tensor month = floor(x / 100.0) - year * 100.0;
+      const graph::Tensor day = floor(x) - floor(x / 100.0) * 100.0;
+      const graph::Tensor number = day_number(year, month, day);
+      const graph::Tensor exists = (x >= 1e7) & (x < 1e8) & (month >= 1.0) & (month <= 12.0) &
+                                   (day >= 1.0) &
+                                   (number < day_number(year, month + 1.0, x.constant(1.0)));
+      dates.push_back(where(exists, number * 86'400.0, std::nan("")));
+    }
+    return side_by_side(dates);
   }
 
   void state(Archive& archive) {

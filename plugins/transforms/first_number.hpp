@@ -6,6 +6,7 @@
 #include <charconv>
 #include <set>
 
+#include "transforms/first_number_graph.hpp"
 #include "transforms/short_text.hpp"
 
 namespace moot {
@@ -56,6 +57,13 @@ class FirstNumber {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    std::vector<graph::Tensor> texts;
+    texts.reserve(chosen_.size());
+    for (const std::uint32_t c : chosen_) texts.push_back(source.text(c));
+    return first_number::numbers_in(side_by_side(texts), beyond);
+  }
+
   /// The host writes an empty list for this when it opens a model of format 1.
   void state(Archive& archive) {
     archive(chosen_);
@@ -64,6 +72,9 @@ class FirstNumber {
   }
 
  private:
+  /// ">20" comes after 20 by this share of it, and "<1" before 1.
+  static constexpr double beyond = 0.05;
+
   /// The length of the space or apostrophe that starts `rest`, if a group of thousands follows it.
   static std::size_t group_gap(std::string_view rest) {
     for (const std::string_view gap : {" ", "'", "\u00a0", "\u202f", "\u2019"}) {
@@ -106,8 +117,6 @@ class FirstNumber {
     }
     double number = std::nan("");
     std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    // ">20" comes after 20, and "<1" before 1.
-    constexpr double beyond = 0.05;
     before = before.substr(0, before.find_last_not_of(' ') + 1);
     const double side = before.ends_with('>') ? 1 : before.ends_with('<') ? -1 : 0;
     const double placed = number + side * beyond * std::abs(number);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/graph_parts.hpp"
 #include "moot/transform.hpp"
 
 namespace moot {
@@ -43,6 +44,10 @@ class GapFlags {
       for (std::size_t i = 0; i < flagged_.size(); ++i)
         cells(r, i) = std::isnan(rows(r, flagged_[i])) ? 1 : 0;
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return source.values().columns(graph::integers(flagged_)).is_nan().as();
   }
 
   /// The host writes an empty list for this when it opens a model of format 1.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/graph_parts.hpp"
 #include "transforms/categories.hpp"
 
 namespace moot {
@@ -67,6 +68,15 @@ class OneHot {
         if (category && output_of_[c][*category] >= 0) cells(r, output_of_[c][*category]) = 1;
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    graph::Indicators indicators;
+    for (std::size_t c = 0; c < inputs_.size(); ++c) {
+      for (const std::uint32_t category : chosen_[c])
+        indicators.add(c, category == 0 ? std::nan("") : category - 1);
+    }
+    return indicators.of(source.values());
   }
 
   /// The host writes this layout when it opens a model of format 1.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/graph_parts.hpp"
 #include "common/linear_algebra.hpp"
 #include "common/simd.hpp"
 #include "moot/transform.hpp"
@@ -79,6 +80,11 @@ class Pca {
                        width);
     for (std::size_t r = 0; r < rows.rows(); ++r)
       std::copy_n(&projected[r * width], count_, cells.row(r).begin());
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    return (source.values() - mean_)
+        .with("MatMul", graph::matrix(axes_.data(), mean_.size(), count_, simd::padded(count_)));
   }
 
   void state(Archive& archive) {

@@ -2,6 +2,7 @@
 // skew. Between the stored quantiles it is interpolated, and equal values share their middle rank.
 #pragma once
 
+#include "common/graph_parts.hpp"
 #include "transforms/number_column.hpp"
 
 namespace moot {
@@ -38,6 +39,22 @@ class Quantile {
       for (std::size_t r = 0; r < rows.rows(); ++r)
         cells(r, c) = rank_of(rows(r, c), quantiles_[c]);
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    graph::SortedLists lists;
+    for (const std::vector<double>& own : quantiles_)
+      lists.add(own.empty() ? std::vector{0.0} : own);
+    const graph::Tensor x = source.values();
+    const graph::Tensor from = lists.count("Less", x);
+    const graph::Tensor to = lists.count("LessOrEqual", x);
+    const graph::Tensor last = x.constant(lists.lasts());
+    const graph::Tensor low = lists.at(from - 1.0) / 2.0;
+    const graph::Tensor width = lists.at(from) / 2.0 - low;
+    const graph::Tensor between = from - 1.0 + where(width > 0.0, (x / 2.0 - low) / width, 0.0);
+    const graph::Tensor rank =
+        clamp(where(to > from, (from + to - 1.0) / 2.0, between) / last, 0, 1);
+    return where(x.is_nan(), x, where(last > 0.0, rank, 0.5));
   }
 
   void state(Archive& archive) {

@@ -3,6 +3,7 @@
 // beyond the others, in their order.
 #pragma once
 
+#include "moot/graph.hpp"
 #include "transforms/extreme_cells.hpp"
 #include "transforms/number_column.hpp"
 
@@ -21,8 +22,6 @@ class FilledAndScaled {
   }
 
   void apply(const Input& rows, Matrix<double> cells) const {
-    // Features are cut off here, so that their squares can still be summed.
-    constexpr double largest = 1e152;
     for (std::size_t r = 0; r < rows.rows(); ++r) {
       const double* __restrict in = rows.row(r).data();
       double* __restrict out = cells.row(r).data();
@@ -32,6 +31,11 @@ class FilledAndScaled {
         out[c] = std::min(std::max(scaled, -largest), largest);
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const graph::Tensor x = source.values();
+    return clamp((where(x.is_nan(), fill_, x) - centre_) / spread_, -largest, largest);
   }
 
   /// The host writes this layout when it opens a model of format 1.
@@ -46,6 +50,9 @@ class FilledAndScaled {
   }
 
  protected:
+  /// Features are cut off here, so that their squares can still be summed.
+  static constexpr double largest = 1e152;
+
   explicit FilledAndScaled(const Setup& setup)
       : host_(setup.host()),
         names_(setup.input_names()),
@@ -118,6 +125,16 @@ class Standardise : public FilledAndScaled {
         if (std::abs(z) > bound) z = std::copysign(bound + 1 - bound / std::abs(z), z);
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const graph::Tensor z = FilledAndScaled::to_onnx(source);
+    if (bounds_.empty()) return z;
+    std::vector<double> bounds(fill_.size(), HUGE_VAL);
+    for (const Bound& bound : bounds_) bounds[bound.column] = bound.z;
+    const graph::Tensor bound = z.constant(bounds);
+    const graph::Tensor size = z.apply("Abs");
+    return where(size > bound, z.apply("Sign") * (bound + 1.0 - bound / size), z);
   }
 
   void state(Archive& archive) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "moot/graph.hpp"
 #include "transforms/short_text.hpp"
 
 namespace moot {
@@ -59,6 +60,24 @@ class Words {
         out += vocabulary.words.size();
       }
     }
+  }
+
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    const std::string no_letter = R"([\x00-@\[-`{-\x7f])";
+    std::vector<graph::Tensor> flags;
+    for (const Vocabulary& vocabulary : vocabularies_) {
+      for (const std::string& word : vocabulary.words) {
+        std::string pattern = "(?s)(?:.*" + no_letter + ")?";
+        for (const char letter : word) {
+          const bool has_case = letter >= 'a' && letter <= 'z';
+          pattern += has_case ? std::string{'[', letter, static_cast<char>(letter & ~0x20), ']'}
+                              : std::string{letter};
+        }
+        pattern += "(?:" + no_letter + ".*)?";
+        flags.push_back(matches(source.text(vocabulary.input), pattern));
+      }
+    }
+    return side_by_side(flags).as();
   }
 
   /// The host writes an empty list for this when it opens a model of format 1.

@@ -261,6 +261,7 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   spec.aggregator = component(root.at("aggregator"), MOOT_AGGREGATOR, resolved["aggregator"]);
   check_fit_together(root);
   if (root.has("decision")) resolve_decision(root.at("decision"), resolved["decision"]);
+  if (root.has("monotone")) resolve_monotone(root, resolved);
   resolve_window(root, resolved);
   if (root.has("drift")) spec.drift = component(root.at("drift"), MOOT_DETECTOR, resolved["drift"]);
   spec.keeps_given_degrees =
@@ -269,8 +270,9 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
       asks_for_given_degrees(spec.aggregator) ||
       std::ranges::any_of(spec.measures, asks_for_given_degrees);
   spec.team_key += spec.keeps_given_degrees ? "given" : "";
-  // As a member of another, it leaves the learning to that one.
-  if (root.has("live") && depth == 0) spec.live = live_system(root.at("live"), resolved["live"]);
+  // As a member of another, it leaves the learning to that one. No online aggregator is monotone.
+  if (root.has("live") && depth == 0 && spec.monotone.empty())
+    spec.live = live_system(root.at("live"), resolved["live"]);
   spec.json = dump_json(resolved);
   spec.default_transforms = dump_json(used_defaults);
   return System(std::make_shared<SystemSpec>(std::move(spec)));

@@ -47,6 +47,8 @@ class Resolver {
   void resolve_transforms(const JsonPlace& place, TeamEntry& made, Json& resolved);
   void resolve_measures(const JsonPlace& root, Json& resolved);
   void resolve_window(const JsonPlace& root, Json& resolved);
+  /// Skips the entries that cannot keep the constraints. Call it once the aggregator is known.
+  void resolve_monotone(const JsonPlace& root, Json& resolved);
   void resolve_tune(const JsonPlace& root, Json& resolved);
   void resolve_decision(const JsonPlace& place, Json& resolved);
   /// Call this once the rest of `spec` is complete.

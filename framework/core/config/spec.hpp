@@ -241,6 +241,8 @@ struct SystemSpec {
   ValidationRule validation;
   /// Every list that a member may use, by its name.
   std::map<std::string, std::shared_ptr<const TransformList>> transform_lists;
+  /// For some columns, the sign that the positive class's probability never moves against.
+  std::map<std::string, std::int32_t> monotone;
   bool normalise = true;
   bool drops_unweighted = false;
   /// True if anything reads the members' degrees as they gave them.

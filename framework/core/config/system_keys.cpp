@@ -139,6 +139,9 @@ constexpr const char* declared_keys = R"json({
     "tune": {"description": "settings, each with a list of values, of which inner folds choose the best",
              "title": "an object such as {\"confidence.k\": [5, 20, 80]}", "anyOf": [{"type": "null"},
       {"type": "object", "additionalProperties": {}}]},
+    "monotone": {"description": "for some columns, the sign that the positive class's probability never moves against",
+                 "title": "an object such as {\"income\": 1, \"debt\": -1}", "anyOf": [{"type": "null"},
+      {"type": "object", "additionalProperties": {"type": "integer", "minimum": -1, "maximum": 1}}]},
     "window": {"description": "in a stream, refit the measures on this many latest labelled rows",
                "title": "a count of rows", "anyOf": [
       {"type": "integer", "minimum": 1, "maximum": 1000000}, {"type": "null"}]},

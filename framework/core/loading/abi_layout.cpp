@@ -139,6 +139,19 @@ static_assert(AT(moot_column_info, category, 56) && AT(moot_setup, has_neighbour
               AT(moot_row_list, context, 0) && AT(moot_row_list, add, 8) &&
               sizeof(moot_row_list) == 16 && AT(moot_resampler, resample, 8) &&
               MOOT_NEIGHBOURHOOD == 7 && MOOT_RESAMPLER == 8);
+static_assert(AT(moot_column_info, monotone, 64) && AT(moot_setup, is_monotone, 132) &&
+              MOOT_KEEPS_MONOTONE == 256);
+static_assert(AT(moot_array, rank, 8) && AT(moot_array, shape, 16) && AT(moot_array, cells, 24) &&
+              sizeof(moot_array) == 32 && AT(moot_attribute, value, 8) &&
+              sizeof(moot_attribute) == 40 && AT(moot_operator, input_count, 8) &&
+              AT(moot_operator, inputs, 16) && AT(moot_operator, attribute_count, 24) &&
+              AT(moot_operator, attributes, 32) && AT(moot_operator, output_count, 40) &&
+              sizeof(moot_operator) == 48 && AT(moot_graph, context, 8) &&
+              AT(moot_graph, constant, 16) && AT(moot_graph, apply, 24) &&
+              AT(moot_graph_input, graph, 8) && AT(moot_graph_input, classes, 16) &&
+              AT(moot_graph_input, values, 24) && AT(moot_graph_input, texts, 32) &&
+              AT(moot_graph_input, degrees, 40) && AT(moot_graph_input, any_row, 48) &&
+              AT(moot_graph_part, write, 8) && MOOT_ONNX_OPSET == 20 && MOOT_ONNX_ML_OPSET == 3);
 
 #undef AT
 

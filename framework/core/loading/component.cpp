@@ -30,6 +30,7 @@ void each_table(Self& component, const Visit& visit) {
   visit(MOOT_LOOKUP_TABLE, component.lookup);
   visit(MOOT_STOPPING_CURVE_TABLE, component.stopping_curve);
   visit(MOOT_DIAGNOSTICS_TABLE, component.diagnostics);
+  visit(MOOT_GRAPH_TABLE, component.graph);
 }
 
 Declaration declared(const moot_parameter* source, const std::string& owner) {
@@ -161,6 +162,7 @@ void Component::check_tables() const {
   need(stopping_curve.size, stopping_curve.losses && stopping_curve.cut, MOOT_STOPPING_CURVE_TABLE);
   need(diagnostics.size, diagnostics.report, MOOT_DIAGNOSTICS_TABLE);
   need(online_transform.size, online_transform.learn, MOOT_ONLINE_TRANSFORM_TABLE);
+  need(graph.size, graph.write, MOOT_GRAPH_TABLE);
   need(members.size, members.reset, MOOT_MEMBERS_TABLE);
 }
 

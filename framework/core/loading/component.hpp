@@ -80,6 +80,7 @@ struct Component {
   moot_lookup lookup{};
   moot_stopping_curve stopping_curve{};
   moot_diagnostics diagnostics{};
+  moot_graph_part graph{};
 
  private:
   void check_tables() const;

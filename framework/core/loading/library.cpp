@@ -106,6 +106,15 @@ std::string hash_of_plugin(const std::string& path) {
   return hash;
 }
 
+void* module_symbol(const std::string& module, const char* symbol, const std::string& if_lacking) {
+  const auto file = bundled_plugins_directory().parent_path() / (module + ".so");
+  if (!std::filesystem::exists(file)) fail("{}", if_lacking);
+  void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* found = library != nullptr ? dlsym(library, symbol) : nullptr;
+  if (found == nullptr) fail<Failure>("cannot load the module {}: {}", module, dlerror());
+  return found;
+}
+
 std::filesystem::path bundled_plugins_directory() { return library_directory() / "moot/plugins"; }
 
 std::filesystem::path shared_files_directory() {

@@ -24,6 +24,10 @@ Plugin load_plugin(const std::string& path);
 /// loaded even if the file is then replaced.
 std::string hash_of_plugin(const std::string& path);
 
+/// A symbol of one of the library's own modules, which then stays loaded as a plugin does. Fails
+/// with `if_lacking` if this build has no such module.
+void* module_symbol(const std::string& module, const char* symbol, const std::string& if_lacking);
+
 std::filesystem::path bundled_plugins_directory();
 /// Holds configs/.
 std::filesystem::path shared_files_directory();

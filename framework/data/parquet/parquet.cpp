@@ -1,7 +1,5 @@
 #include "data/parquet/parquet.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <atomic>
 
@@ -128,18 +126,10 @@ class ParquetTable : public TypedTable {
 void set_arrow_file_reader(ArrowFileReader reader) { programs_reader = reader; }
 
 const ParquetModule& parquet_module(const std::string& path) {
-  const auto file = bundled_plugins_directory().parent_path() / "moot-parquet.so";
-  if (!std::filesystem::exists(file)) {
-    fail(
-        "{}: Parquet and Feather need the optional module moot-parquet, which this build lacks; "
-        "`./run optional` builds it from Moot's source, or use CSV",
-        path);
-  }
-  // It stays loaded for good, as plugins do.
-  void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  const void* found = library != nullptr ? dlsym(library, "moot_parquet_module") : nullptr;
-  if (found == nullptr) fail<Failure>("{}: cannot load the Parquet module: {}", path, dlerror());
-  return *static_cast<const ParquetModule*>(found);
+  return *static_cast<const ParquetModule*>(module_symbol(
+      "moot-parquet", "moot_parquet_module",
+      path + ": Parquet and Feather need the optional module moot-parquet, which this build lacks; "
+             "`./run optional` builds it from Moot's source, or use CSV"));
 }
 
 std::unique_ptr<TypedTable> open_parquet(const std::string& path, const std::string& format) {

@@ -61,7 +61,9 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
   options.ignore.clear();
   RowReader reader(path, options, &schema);
   reader.select(schema);
-  if (!reader.has_target()) fail("{}: lacks the target column '{}'", path, schema.target);
+  const bool is_labelled = !options.has_separate_labels;
+  if (is_labelled && !reader.has_target())
+    fail("{}: lacks the target column '{}'", path, schema.target);
 
   std::vector<std::size_t> further;
   for (const std::string& name : options.by) {
@@ -75,13 +77,15 @@ Dataset read_columns_of(const Schema& schema, const std::string& path, ReadOptio
   std::vector<TextCodes> codes(test.columns.size() + 1);
   std::vector<std::string> written;
   while (reader.next()) {
-    if (reader.label().empty()) {
+    if (is_labelled && reader.label().empty()) {
       ++test.unlabelled;
       test.unlabelled_after.push_back(test.rows());
       continue;
     }
-    test.labels.push_back(static_cast<std::int32_t>(
-        codes.back().code_of(std::string(reader.label()).c_str(), written)));
+    if (is_labelled) {
+      test.labels.push_back(static_cast<std::int32_t>(
+          codes.back().code_of(std::string(reader.label()).c_str(), written)));
+    }
     test.weights.push_back(reader.row_weight());
     const Rows row = reader.row();
     for (std::size_t c = schema.inputs.size(); c < test.columns.size(); ++c) {

@@ -13,6 +13,8 @@ Command predict_command();
 Command evaluate_command();
 Command importance_command();
 Command drift_command();
+Command distil_command();
+Command export_command();
 Command stream_command();
 Command serve_command();
 Command simulate_command();
@@ -30,7 +32,8 @@ inline std::vector<Command> commands() {
   return {
       compare_command(),    study_command(),        assess_command(),     fit_command(),
       predict_command(),    evaluate_command(),     importance_command(), drift_command(),
-      stream_command(),     serve_command(),        simulate_command(),
+      distil_command(),     export_command(),       stream_command(),     serve_command(),
+      simulate_command(),
 
       generate_command(),   inspect_command(),      plugins_command(),    schema_command(),
 

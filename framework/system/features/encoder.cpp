@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "core/base/fail.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "data/derived_columns.hpp"
 #include "data/profile.hpp"
 #include "data/schema.hpp"
@@ -35,6 +37,19 @@ TableShape Encoder::shape_for(const TeamEntry& entry, std::size_t frame, std::si
   shape.is_dense = std::ranges::none_of(inputs, &ColumnInfo::becomes_sparse);
   shape.is_all_text = !shape.is_dense && std::ranges::all_of(inputs, &ColumnInfo::has_phrases);
   return shape;
+}
+
+void Encoder::mark_monotone(const SystemSpec& system) {
+  for (std::size_t c = 0; c < columns.feature_columns(); ++c) {
+    const Schema::Input& input = schema.inputs[c];
+    auto sign = system.monotone.find(input.name);
+    if (input.form.notation == Notation::local_time) sign = system.monotone.find(origin_of(input));
+    if (sign == system.monotone.end()) continue;
+    if (input.type != ColumnType::number)
+      fail("{}: monotone: the column {} holds no numbers or dates", system.source,
+           shown(input.name));
+    columns.set_monotone(c, monotone_class == 1 ? sign->second : -sign->second);
+  }
 }
 
 Preparation& Encoder::add_preparation(SharedPreparation wanted, const InstanceSetup& setup) {
@@ -127,6 +142,11 @@ void Encoder::add_profiles(const Dataset& training) {
 }
 
 void Encoder::transfer_preparations(Archive& archive, const InstanceSetup& setup) {
+  if (!setup.system->monotone.empty()) {
+    archive(monotone_class);
+    archive.require(monotone_class < 2);
+    if (archive.loading()) mark_monotone(*setup.system);
+  }
   std::size_t count = preparations.size();
   archive(count);
   for (std::size_t p = 0; p < count; ++p) {

@@ -48,6 +48,8 @@ struct Encoder {
   TypedColumns columns;
   /// Preparation p makes frame 1 + p.
   std::vector<SharedPreparation> preparations;
+  /// The class whose probability the system's `monotone` speaks of.
+  std::size_t monotone_class = 1;
 
   [[nodiscard]] std::size_t frames() const { return 1 + preparations.size(); }
   [[nodiscard]] const std::vector<ColumnInfo>& columns_of(std::size_t frame) const {
@@ -58,6 +60,8 @@ struct Encoder {
   [[nodiscard]] TableShape shape_for(const TeamEntry& entry, std::size_t frame, std::size_t rows,
                                      std::size_t classes) const;
 
+  /// Marks the columns that the system's `monotone` names, and those derived from them.
+  void mark_monotone(const SystemSpec& system);
   /// Adds the preparation of the next frame, which is then to be fitted or loaded.
   Preparation& add_preparation(SharedPreparation wanted, const InstanceSetup& setup);
   /// Appends an input that no preparation reads.

@@ -23,6 +23,15 @@ struct Buffers {
 
 class Gather {
  public:
+  /// Columns that are consecutive both in their buffer and in the matrix.
+  struct Run {
+    std::size_t buffer;
+    std::size_t stride;
+    std::size_t from;
+    std::size_t to;
+    std::size_t count;
+  };
+
   Gather() = default;
   /// `widths` has the width of each buffer.
   Gather(std::span<const ColumnPlace> places, std::span<const std::size_t> widths, bool with_texts)
@@ -38,6 +47,7 @@ class Gather {
   }
 
   [[nodiscard]] std::size_t width() const { return width_; }
+  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] bool reads(std::size_t buffer) const {
     return std::ranges::count(runs_, buffer, &Run::buffer) > 0;
   }
@@ -83,15 +93,6 @@ class Gather {
   };
 
  private:
-  /// Columns that are consecutive both in their buffer and in the matrix.
-  struct Run {
-    std::size_t buffer;
-    std::size_t stride;
-    std::size_t from;
-    std::size_t to;
-    std::size_t count;
-  };
-
   /// The source frame may have gained columns since, so its width is its own to tell.
   static const double* row_of(const Buffers& from, const Run& run, std::size_t row) {
     return run.buffer == 0 ? from.source.values + from.rows[row] * from.source.width

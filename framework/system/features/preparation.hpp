@@ -7,6 +7,7 @@
 #pragma once
 
 #include "data/sparse_store.hpp"
+#include "system/features/frame_graph.hpp"
 #include "system/features/gather.hpp"
 #include "system/runtime/training.hpp"
 
@@ -62,6 +63,7 @@ class Preparation {
              SparseStore& store) const {
     if (width() > 0) run(frame, rows, classes, {}, out, store);
   }
+  [[nodiscard]] FrameGraph to_onnx(const FrameGraph& frame, std::size_t classes) const;
   [[nodiscard]] bool learns() const;
   /// Teaches the online transforms the frame's first row.
   void learn(const Frame& frame, std::size_t classes, std::int32_t label, moot_time time,

@@ -15,7 +15,7 @@ constexpr std::size_t rows_per_block = 512;
 
 bool takes(const TransformStep& step, const ColumnInfo& column) {
   return (step.transform.component->transform.types >> column.type & 1) != 0 &&
-         (column.has_gaps || !step.only_gaps);
+         (column.has_gaps || !step.only_gaps) && column.monotone == 0;
 }
 
 struct ListedOutputs {

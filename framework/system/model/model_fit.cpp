@@ -119,6 +119,18 @@ Model fit_whole_model(const System& asked, const WeightedRows& rows, const FitSe
   return model;
 }
 
+void inherit_from(const Model& teacher, const Dataset& real, Model& student) {
+  ModelState& state = ModelAccess::state(student);
+  const DecisionState& decision = ModelAccess::state(teacher).decision;
+  // Sets are calibrated for the teacher's own probabilities, so they do not carry over.
+  state.decision = {decision.rule, {}, decision.positive, decision.rarer};
+  state.decision.rule.set_thresholds.clear();
+  Encoder& encoder = state.team->encoder;
+  encoder.schema.header = teacher.schema().header;
+  encoder.add_profiles(real);
+  state.typical_cells = TypicalCells(real, encoder.schema);
+}
+
 Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
   if (!(options.time_limit >= 0))
     fail<WrongCall>("{} must be a number of seconds above 0", option("time-limit"));

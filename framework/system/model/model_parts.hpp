@@ -33,6 +33,10 @@ const std::string& named_positive_of(const Model& model);
 /// That class, or else the rarer of its two in training; empty if it has neither.
 std::string positive_of(const Model& model);
 
+/// Gives a model that imitates `teacher` all that it could not learn from made rows: the teacher's
+/// decision, its way to read files, and the profiles of the `real` rows.
+void inherit_from(const Model& teacher, const Dataset& real, Model& student);
+
 /// Bytes that are saved with a model for whatever drives it along a stream. Any may be empty.
 struct StreamNotes {
   /// The labels that a Stream holds back or awaits.

@@ -54,6 +54,8 @@ void teach_members(ModelState& model, const Pending& row, std::int32_t label, mo
 
 void Model::State::require_room_for_class(const std::string& advice) const {
   const auto require = [&](const Instance& instance) { instance.require_room_for_class(advice); };
+  if (!system.spec().monotone.empty())
+    fail("{}: monotone: is for two classes, so the model takes no third", system.spec().source);
   for (const auto& learner : team->learners()) learner->require_room_for_class(advice);
   team->encoder.each_instance(require);
   for (const Instance* instance : combiner.instances()) require(*instance);

@@ -122,10 +122,14 @@ std::unique_ptr<Learner> nested_system(MemberPlan plan, const LearnerContext& co
   return std::make_unique<NestedSystem>(std::move(plan), context, std::move(model));
 }
 
+const Model* nested_model_of(const Learner& learner) {
+  const auto* nested = dynamic_cast<const NestedSystem*>(&learner);
+  return nested != nullptr ? &nested->model() : nullptr;
+}
+
 const Model* fitted_part_of(const Model& model) {
   const Team& team = team_of(model);
-  if (team.spec().fitted_members == 0) return nullptr;
-  return &dynamic_cast<const NestedSystem&>(*team.learners()[0]).model();
+  return team.spec().fitted_members == 0 ? nullptr : nested_model_of(*team.learners()[0]);
 }
 
 std::unique_ptr<Learner> fit_nested_system(MemberPlan plan, const TrainingSet& set,

@@ -81,6 +81,9 @@ const void* relay_table(const Component& component, std::string_view id) {
                                       relay<&Component::lookup, &moot_lookup::locate>};
   static constexpr moot_diagnostics diagnostics{
       sizeof diagnostics, relay<&Component::diagnostics, &moot_diagnostics::report>};
+  static constexpr moot_graph_part graph{sizeof graph,
+                                         relay<&Component::graph, &moot_graph_part::write>};
+  if (id == MOOT_GRAPH_TABLE) return &graph;
   if (id == MOOT_ONLINE_CLASSIFIER_TABLE) return &online;
   if (id == MOOT_LOOKUP_TABLE) return &lookup;
   if (id == MOOT_DIAGNOSTICS_TABLE) return &diagnostics;

@@ -39,7 +39,8 @@ class Instance::Creation {
              .child = child,
              .neighbourhood = neighbourhood,
              .input_columns = column_pointers_.data(),
-             .has_neighbourhood = given.system->has_own_neighbourhood() ? 1U : 0U};
+             .has_neighbourhood = given.system->has_own_neighbourhood() ? 1U : 0U,
+             .is_monotone = given.system->monotone.empty() ? 0U : 1U};
   }
 
   moot_setup setup{};
@@ -130,6 +131,18 @@ void Instance::failed(moot_error& error) const {
 }
 
 void Instance::refuse_partial_fit() { check_interrupt(); }
+
+graph::Tensor Instance::to_onnx(const moot_graph_input& input) const {
+  if (component_->graph.size == 0) refuse("has no ONNX graph");
+  moot_tensor result = 0;
+  try {
+    detail::call(component_->graph.write, self_, &input, &result);
+  } catch (const std::runtime_error& problem) {
+    refuse(problem.what());
+  }
+  if (result == 0) blame("gave no tensor as its graph's result");
+  return {input.graph, result};
+}
 
 bool Instance::is_online_classifier() const {
   const moot_online_classifier& online = component_->online_classifier;

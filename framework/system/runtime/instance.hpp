@@ -10,6 +10,7 @@
 #include "core/config/spec.hpp"
 #include "data/column_info.hpp"
 #include "moot/sdk/archive.hpp"
+#include "moot/sdk/tensor.hpp"
 
 namespace moot {
 
@@ -57,6 +58,9 @@ class Instance {
   [[noreturn]] void refuse(const std::string& problem) const;
   /// Throws Failure: the component has broken a rule.
   [[noreturn]] void blame(const std::string& problem) const;
+
+  /// Adds its part to an ONNX graph. It refuses if it has none.
+  [[nodiscard]] graph::Tensor to_onnx(const moot_graph_input& input) const;
 
   /// True for a classifier that learns online, as it is set up.
   [[nodiscard]] bool is_online_classifier() const;

@@ -244,6 +244,18 @@ void ClassifierLearner::answer(const FramedRows& input, AnswerSink& sink) const 
   with_rows(input, [this, &sink](const moot_rows& rows) { answer_rows(rows, rows.count, sink); });
 }
 
+graph::Tensor ClassifierLearner::to_onnx(const FrameGraph& frame) const {
+  FrameGraph inputs =
+      transforms_ ? transforms_->to_onnx(frame, shape_.classes) : frame.part(plan_.inputs);
+  if (plan_.entry->reads_raw_columns()) {
+    std::vector<double> blanks;
+    for (const moot_tensor text : inputs.texts) blanks.push_back(text != 0 ? std::nan("") : 0);
+    inputs.values = inputs.values + blanks;
+  }
+  const graph::Tensor degrees = inputs.through(*classifier_, shape_.classes);
+  return correction_.empty() ? degrees : degrees * correction_;
+}
+
 [[gnu::noinline]] void ClassifierLearner::look_up(const moot_rows& rows, AnswerSink& sink) const {
   const auto [votes, degrees, stride, storage, shape] = sink;
   const Scratch<std::uint32_t> found(rows.count);

@@ -19,6 +19,8 @@ class ClassifierLearner final : public Learner {
   void mark_frames(std::vector<bool>& is_read) const override { is_read[plan_.frame] = true; }
 
   void answer(const FramedRows& input, AnswerSink& sink) const override;
+  /// Its degrees before they are normalised, from the frame of its plan.
+  [[nodiscard]] graph::Tensor to_onnx(const FrameGraph& frame) const;
   [[nodiscard]] std::size_t stored_members() const override { return table_ ? 0 : 1; }
   void share_tables(std::vector<std::shared_ptr<const void>>& tables) const override {
     if (table_) tables.push_back(table_);

@@ -104,6 +104,8 @@ class Learner {
   [[nodiscard]] virtual Absence absence() const { return Absence::none; }
   /// The plan of its first member. A learner that is absent has none, and must not be asked.
   [[nodiscard]] virtual const MemberPlan& plan() const { return parts_[0]->plan(); }
+  /// The learners that it wraps.
+  [[nodiscard]] const Learners& parts() const { return parts_; }
   /// Sets the flag of each frame that it reads.
   virtual void mark_frames(std::vector<bool>& is_read) const;
 

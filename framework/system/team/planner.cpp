@@ -67,9 +67,10 @@ std::uint64_t Planner::shared_seed(std::size_t number) const {
 std::size_t Planner::default_frame() {
   if (!default_frame_) {
     const TransformList& list = *system_.transform_lists.at(default_lists::plain);
-    default_frame_ = data_.add_frame({{&list, 0, list.steps.size()},
-                                      shared_seed(0),
-                                      first_rows(data_.encoder.columns.feature_columns())});
+    const TypedColumns& columns = data_.encoder.columns;
+    RowNumbers inputs = first_rows(columns.feature_columns());
+    std::erase_if(inputs, [&](std::uint32_t c) { return columns.all()[c].monotone != 0; });
+    default_frame_ = data_.add_frame({{&list, 0, list.steps.size()}, shared_seed(0), inputs});
   }
   return *default_frame_;
 }

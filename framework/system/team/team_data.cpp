@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "data/derived_columns.hpp"
 #include "data/labels.hpp"
+#include "data/positive.hpp"
 #include "data/schema.hpp"
 #include "data/text/read.hpp"
 #include "system/team/team.hpp"
@@ -49,8 +50,36 @@ TeamData::TeamData(const SystemSpec& system, WeightedRows rows, const FitSetting
                      BoundRows(own, encoder.schema, first_rows(own.rows()), Absent::missing));
     set_of(*stand_in);
   }
+  if (!system.monotone.empty()) mark_monotone();
   main_set_ = std::make_unique<TrainingSet>(context, std::move(rows), std::move(bound));
   reference_set_ = learns_from_main ? main_set_.get() : own_sets_[&*stand_in].get();
+}
+
+void TeamData::mark_monotone() {
+  if (classes.size() != 2) {
+    fail("{}: monotone: is for two classes, but {} has {}", system_.source, data_.source,
+         classes.size());
+  }
+  std::vector<std::string> names;
+  for (const Column& column : data_.columns) {
+    if (!is_derived(column) || column.form.notation == Notation::second_of_pair)
+      names.push_back(column.name);
+  }
+  for (const auto& [name, sign] : system_.monotone) {
+    if (std::ranges::count(names, name) > 0) continue;
+    fail("{}: monotone: {} has no column {}{}", system_.source, data_.source, shown(name),
+         suggestion(name, names));
+  }
+  const std::string& named = data_.positive.empty() ? system_.decision.positive : data_.positive;
+  encoder.monotone_class =
+      positive_class(classes, named, rows_by_class(data_, classes), data_.source).value_or(1);
+  // Most other libraries take the second class, so the user may have meant that.
+  if (named.empty() && encoder.monotone_class == 0) {
+    warn(fmt::format("{}: monotone: the signs are for {}, the rarer class; for {}, pass {}",
+                     system_.source, shown(classes[0]), shown(classes[1]),
+                     option("positive", classes[1])));
+  }
+  encoder.mark_monotone(system_);
 }
 
 void TeamData::list_inputs(const Dataset& data, const FitSettings& settings) {

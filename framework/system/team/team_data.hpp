@@ -58,6 +58,8 @@ class TeamData {
  private:
   void list_inputs(const Dataset& data, const FitSettings& settings);
   void list_classes(const Dataset& data, const FitSettings& settings);
+  /// Checks the system's `monotone` against the data, and tells the encoder.
+  void mark_monotone();
   /// Read when it is first asked for.
   const Dataset& own_data_of(const TeamEntry& entry);
 

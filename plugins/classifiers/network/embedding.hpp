@@ -8,7 +8,9 @@
 #include <numeric>
 
 #include "classifiers/network/column_sample.hpp"
+#include "classifiers/network/flags_graph.hpp"
 #include "classifiers/network/layers.hpp"
+#include "classifiers/network/realmlp_graph.hpp"
 #include "classifiers/network/realmlp_kernels.hpp"
 #include "classifiers/network/robust_scale.hpp"
 #include "moot/classifier.hpp"
@@ -106,6 +108,47 @@ class Embedding {
         for (std::size_t j = 0; j < entry_width; ++j) sums[j] += own[j];
       }
     }
+  }
+
+  /// The graph of append() and forward(), which gives rows x width().
+  [[nodiscard]] graph::Tensor to_onnx(graph::Tensor cells, const float* weights) const {
+    graph::Indicators flags;
+    RobustScores scores;
+    graph::CategoryTables entries;
+    std::vector<std::vector<std::size_t>> places(3);
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      const Column& column = columns_[c];
+      add_flags(c, column.gap,
+                std::span(column.of_level)
+                    .first(column.kind == Kind::indicators ? column.of_level.size() : 0),
+                static_cast<std::ptrdiff_t>(waved()) - 1, flags, places[0]);
+      if (column.kind == Kind::waved || column.kind == Kind::score) {
+        scores.add(c, column.scale);
+        places[1].push_back(column.place + (column.kind == Kind::waved ? 0 : waved()));
+      }
+      for (std::size_t j = 0; j < entry_width && column.kind == Kind::entry; ++j) {
+        places[2].push_back(plain_width() + entries.size());
+        entries.add(c, column.of_level.size(), [&](double code) {
+          const std::size_t entry =
+              column.place + (code >= 0 ? column.of_level[static_cast<std::size_t>(code)] : 0);
+          return weights[wave_weights() + entry * entry_width + j];
+        });
+      }
+    }
+    // The spare scores are 0, but their waves count.
+    for (std::size_t spare = scores_; spare < waved(); ++spare) {
+      scores.add(0, {0, HUGE_VAL});
+      places[1].push_back(spare);
+    }
+    std::vector<graph::Tensor> parts;
+    if (!flags.empty()) parts.push_back(flags.of(cells));
+    if (!scores.empty()) parts.push_back(drawn_in(scores.of(cells)));
+    if (entries.size() > 0) parts.push_back(entries.of(cells));
+    const graph::Tensor known = arranged(parts, places);
+    parts = {known.columns(0, plain_width())};
+    if (waved() > 0) parts.push_back(mix_waves(known.columns(0, waved()), waved(), weights));
+    if (entries.size() > 0) parts.push_back(known.columns(plain_width(), entries.size()));
+    return side_by_side(parts);
   }
 
   void state(Archive& archive) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "classifiers/network/column_sample.hpp"
+#include "classifiers/network/flags_graph.hpp"
 #include "classifiers/network/kernels.hpp"
 #include "classifiers/network/robust_scale.hpp"
 #include "moot/classifier.hpp"
@@ -66,6 +67,42 @@ class Encoder {
       }
     }
     out.starts.push_back(out.entries.size());
+  }
+
+  /// The inputs as rows x width(), with their zeros.
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    graph::Indicators flags;
+    RobustScores scores;
+    RobustScores ramps;
+    std::vector<double> sides;
+    std::vector<double> starts;
+    std::vector<double> lengths;
+    std::vector<std::vector<std::size_t>> places{{0}, {}, {}, {}};
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      const Column& column = columns_[c];
+      add_flags(c, column.gap, column.of_level, 0, flags, places[1]);
+      if (column.first == 0) continue;
+      scores.add(c, column.scale);
+      std::size_t input = places[2].emplace_back(column.first);
+      for (const double side : {-1, 1}) {
+        double start = 0;
+        for (const double edge : side < 0 ? column.below : column.above) {
+          ramps.add(c, column.scale);
+          sides.push_back(side);
+          starts.push_back(start);
+          lengths.push_back(edge - start);
+          start = edge;
+          places[3].push_back(++input);
+        }
+      }
+    }
+    const graph::Tensor x = source.values();
+    std::vector parts{source.on_each_row({1})};
+    if (!flags.empty()) parts.push_back(flags.of(x));
+    if (!scores.empty()) parts.push_back(drawn_in(scores.of(x)));
+    if (!ramps.empty())
+      parts.push_back(clamp((ramps.of(x) * sides - starts) / lengths, 0, 1) * sides);
+    return arranged(parts, places);
   }
 
   void state(Archive& archive) {

@@ -85,6 +85,18 @@ class Network {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    if (present_.classes.empty()) return source.abstention();
+    const Layer& first = layers_.all[0];
+    graph::Tensor x = encoder_.to_onnx(source);
+    x = x.with(
+        "MatMul",
+        x.constant(graph::matrix(weights_.data(), first.inputs, first.outputs, first.width)).as());
+    for (const Layer& layer : std::span(layers_.all).subspan(1))
+      x = affine(x.apply("Relu"), &weights_[layer.start], layer.inputs, layer.outputs, layer.width);
+    return for_all_classes(x.apply("Softmax"), present_.classes, classes_);
+  }
+
   /// A class that comes later has no output.
   void add_class(const std::string& /*label*/) { ++classes_; }
 

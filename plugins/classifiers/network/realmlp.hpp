@@ -89,6 +89,22 @@ class RealMlp {
     }
   }
 
+  [[nodiscard]] graph::Tensor to_onnx(const graph::Source& source) const {
+    if (present_.classes.empty()) return source.abstention();
+    // A table of constant columns gives it no input, so its first layer has only biases.
+    const std::size_t width = embedding_.width();
+    graph::Tensor x = source.on_each_row({});
+    if (width > 0) {
+      x = embedding_.to_onnx(source.values(), weights_.data());
+      x = x * x.constant(graph::matrix(&weights_[layout_.scales], 1, width, 0)).as();
+    }
+    for (const Layer& layer : layout_.layers) {
+      if (&layer != layout_.layers.data()) x = activate(x);
+      x = affine(x, &weights_[layer.start], layer.inputs, layer.outputs, layer.width);
+    }
+    return for_all_classes(x.apply("Softmax"), present_.classes, classes_);
+  }
+
   /// A class that comes later has no output.
   void add_class(const std::string& /*label*/) { ++classes_; }
 

@@ -84,8 +84,8 @@ void wave_gradient_kernel(const WaveInputs& in, const float* slopes, float* grad
 
 void activate_kernel(float* values, std::size_t count, Dropout dropout, float* steepness) {
   const hn::CappedTag<float, 16> tag;
-  const auto gain = Set(tag, 1.0507F);
-  const auto depth = Set(tag, 1.7581F);
+  const auto gain = Set(tag, unit_gain);
+  const auto depth = Set(tag, unit_depth);
   const auto one = Set(tag, 1);
   const auto survivor = Set(tag, 1 / (1 - dropout.share));
   for (std::size_t i = 0; i < count; i += Lanes(tag)) {

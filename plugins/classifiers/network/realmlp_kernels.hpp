@@ -14,6 +14,10 @@ inline constexpr std::size_t wave_parameters = waves * (2 + wave_outputs);
 /// The columns that get waves come in multiples of this.
 inline constexpr std::size_t wave_lanes = 8;
 
+/// The scaled exponential unit has this slope above 0, and falls to minus this depth.
+inline constexpr float unit_gain = 1.0507F;
+inline constexpr float unit_depth = 1.7581F;
+
 struct WaveInputs {
   std::size_t columns;
   std::size_t rows;

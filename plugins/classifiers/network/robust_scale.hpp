@@ -6,6 +6,8 @@
 #include <cmath>
 #include <vector>
 
+#include "moot/graph.hpp"
+
 namespace moot::network {
 
 inline double quantile_of_sorted(const std::vector<double>& cells, double share) {
@@ -41,5 +43,29 @@ struct RobustScale {
     return std::clamp((cell / 2 - median / 2) / spread, -1e30, 1e30);
   }
 };
+
+/// The robust scores of some columns in an ONNX graph. A missing cell has 0.
+class RobustScores {
+ public:
+  void add(std::size_t column, RobustScale scale) {
+    columns_.push_back(static_cast<std::int64_t>(column));
+    halved_medians_.push_back(scale.median / 2);
+    spreads_.push_back(scale.spread);
+  }
+  [[nodiscard]] bool empty() const { return columns_.empty(); }
+  [[nodiscard]] graph::Tensor of(graph::Tensor cells) const {
+    const graph::Tensor x = cells.columns(columns_);
+    return where(x.is_nan(), 0.0, clamp((x / 2.0 - halved_medians_) / spreads_, -1e30, 1e30));
+  }
+
+ private:
+  graph::Integers columns_;
+  std::vector<double> halved_medians_;
+  std::vector<double> spreads_;
+};
+
+inline graph::Tensor drawn_in(graph::Tensor score) {
+  return score / (score * score / 9.0 + 1.0).apply("Sqrt");
+}
 
 }  // namespace moot::network

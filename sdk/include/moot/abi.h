@@ -14,6 +14,7 @@
 
 #include "moot/abi/abilities.h"
 #include "moot/abi/component.h"
+#include "moot/abi/graph.h"
 #include "moot/abi/kinds.h"
 
 #endif

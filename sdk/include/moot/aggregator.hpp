@@ -7,6 +7,9 @@
 //   void reset_member(std::size_t member);     to forget a member that has been replaced
 //   static constexpr bool takes_weights = true;         if it honours Block::row_weight()
 //   static constexpr bool needs_given_degrees = true;   if it reads Block::given_degrees()
+//   static constexpr bool keeps_monotone = true;   if, under Setup::is_monotone(), it reads only
+//   the
+//       members' degrees, and no class's probability falls as a member's degree for it rises
 // and, to learn from a stream, both of
 //   void observe(const Block& row, std::uint64_t step, std::span<double> probabilities,
 //                Archive& payload);
@@ -44,7 +47,8 @@ struct AggregatorTables {
                 "an online aggregator needs both observe() and learn() as in moot/aggregator.hpp");
 
   static constexpr moot_aggregator main_table() {
-    moot_aggregator made{sizeof made, block_flags<T>(), nullptr, fit_on_block<T>()};
+    moot_aggregator made{sizeof made, block_flags<T>() | monotone_flag<T>(), nullptr,
+                         fit_on_block<T>()};
     if constexpr (requires { T::needs; }) made.flags |= static_cast<std::uint32_t>(T::needs);
     made.combine = [](const void* self, const moot_block* block, double* probabilities,
                       double* weights, moot_error* error) {

@@ -7,6 +7,7 @@
 //   static constexpr bool needs_spellings = true;   raw numbers also as written, in Input::text()
 //   static constexpr bool relative_degrees = true;  if their sum means nothing, as with counts
 //   static constexpr bool takes_sparse = true;      else sparse columns are reduced to numbers
+//   static constexpr bool keeps_monotone = true;   for typed input: honours InputColumn::monotone
 //   static constexpr InputKind input;               prepared if absent
 //   std::optional<std::string_view> claim(std::string_view column) const;
 //       for claimed input: the class that ends the name, or an empty view, if the column is its own
@@ -60,6 +61,7 @@ struct ClassifierTables {
   static constexpr moot_classifier main_table() {
     moot_classifier made{};
     made.size = sizeof made;
+    made.flags = monotone_flag<T>();
     if constexpr (requires { InputKind{T::input}; }) made.input = std::uint32_t(T::input);
     if constexpr (requires { T::takes_weights; }) {
       if (T::takes_weights) made.flags |= MOOT_TAKES_WEIGHTS;

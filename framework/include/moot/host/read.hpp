@@ -72,6 +72,7 @@ Dataset read_dataset(const std::string& path, const ReadOptions& options = {});
 Dataset read_test_set(const std::string& path, ReadOptions options, const Dataset& training);
 
 /// Reads test rows into the columns of a model. The labels keep the spellings of its `classes`.
+/// Under ReadOptions::has_separate_labels it reads every row, and no labels.
 Dataset read_test_set(const std::string& path, ReadOptions options, const Schema& schema,
                       const std::vector<std::string>& classes);
 

@@ -79,6 +79,7 @@ typedef struct moot_setup {
   /* Since 1.2. 1 if the system's neighbourhood is another than the features' own. A measure that
    * would compute distances for itself should then ask for neighbours instead. */
   uint32_t has_neighbourhood;
+  uint32_t is_monotone; /* Since 1.2. 1 if the system has the key "monotone". */
 } moot_setup;
 
 /* Belongs to the plugin and never changes. Its functions may run on several threads at once. */

@@ -32,6 +32,9 @@ typedef struct moot_column_info {
    * column of categories, as its indicators are. A new row should take them all from one real row.
    */
   size_t category;
+  /* Since 1.2; see MOOT_KEEPS_MONOTONE. 1 if the degree of the second of two classes must never
+   * fall as this number rises, and -1 if it must never rise. */
+  int32_t monotone;
 } moot_column_info;
 
 /* Since 1.2. The features of one sparse cell that are not 0. They come in no order, and the values

@@ -25,7 +25,11 @@ enum {
   MOOT_NEEDS_SPELLINGS = 64,
   /* Since 1.2. Some of its inputs may be sparse columns. Without it, the host reduces each of those
    * to a few numbers. */
-  MOOT_TAKES_SPARSE = 128
+  MOOT_TAKES_SPARSE = 128,
+  /* Since 1.2. With typed input: it honours moot_column_info.monotone. For an aggregator: under
+   * moot_setup.is_monotone it either refuses to be created, or its answer depends on the members'
+   * degrees alone, and a class's probability never falls as a member's degree for it rises. */
+  MOOT_KEEPS_MONOTONE = 256
 };
 
 typedef struct moot_classifier {

@@ -96,6 +96,18 @@ class ChildClassifier : public detail::Child {
     detail::call(main_->predict, self(), &rows, degrees.data());
   }
 
+  /// The graph of predict(), from rows x inputs features. It throws if the child has none.
+  template <class Tensor, class Source>
+  [[nodiscard]] Tensor to_onnx(const Source& parent, Tensor features) const {
+    const auto* part = table<moot_graph_part>(MOOT_GRAPH_TABLE);
+    if (part == nullptr) throw std::runtime_error("its classifier has no ONNX graph");
+    const moot_graph_input input{
+        sizeof input, parent.abi().graph, parent.classes(), features.id(), nullptr, 0, nullptr};
+    moot_tensor result = 0;
+    detail::call(part->write, self(), &input, &result);
+    return {input.graph, result};
+  }
+
   /// False if learn() would change nothing.
   [[nodiscard]] bool learns() const { return online_ != nullptr && online_->learns(self()) != 0; }
   /// Teaches it one more row, with or without a fit before.

@@ -35,6 +35,9 @@ struct InputColumn {
   /// For a resampler: inputs that share a number other than 0 are made from one column of
   /// categories, as its indicators are.
   std::size_t category = 0;
+  /// 1 if the degree of the second class must never fall as this input rises, and -1 if it must
+  /// never rise. Only a classifier with `keeps_monotone` meets such an input.
+  int monotone = 0;
 };
 
 namespace detail {
@@ -48,7 +51,8 @@ inline std::vector<InputColumn> columns_of(const moot_column_info* const* given,
     columns.push_back({info.name, c, InputType{info.type}, info.has_gaps != 0,
                        std::vector<std::string>(info.levels, info.levels + info.level_count),
                        MOOT_HAS(moot_column_info, &info, width) ? info.width : 0,
-                       MOOT_HAS(moot_column_info, &info, category) ? info.category : 0});
+                       MOOT_HAS(moot_column_info, &info, category) ? info.category : 0,
+                       MOOT_HAS(moot_column_info, &info, monotone) ? info.monotone : 0});
   }
   return columns;
 }

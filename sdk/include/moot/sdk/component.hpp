@@ -11,6 +11,7 @@
 //   void add_class(const std::string& label);       to accept a new class in mid-stream
 //   bool can_add_class() const;                     true if absent
 //   void report(const Figures&) const;              named figures about its present state
+//   graph::Tensor to_onnx(const graph::Source&) const;   to be exported; see moot/graph.hpp
 #pragma once
 
 #include <concepts>
@@ -32,6 +33,10 @@
 namespace moot {
 
 using Time = moot_time;
+
+namespace graph {
+class Source;
+}
 
 class Figures {
  public:
@@ -62,7 +67,7 @@ inline bool is_table(const char* id, const char* wanted) { return std::strcmp(id
 // An optional method with the wrong signature would be passed over in silence. These tell it from
 // an absent one: a name found in both bases is ambiguous.
 struct OptionalNames {
-  int parameters, state, add_class, can_add_class, report, fit, learn, learns, observe;
+  int parameters, state, add_class, can_add_class, report, fit, learn, learns, observe, to_onnx;
 };
 template <class T>
 struct WithOptionalNames : T, OptionalNames {};
@@ -80,6 +85,7 @@ MOOT_LACKS(fit);
 MOOT_LACKS(learn);
 MOOT_LACKS(learns);
 MOOT_LACKS(observe);
+MOOT_LACKS(to_onnx);
 #undef MOOT_LACKS
 
 template <class T>
@@ -159,6 +165,28 @@ MOOT_LOCAL const void* members_table() {
   return &table;
 }
 
+template <class T>
+concept Exports = requires(const T t, const graph::Source& source) { t.to_onnx(source).id(); };
+
+/// `Source` is a parameter, so that only a component which has a graph needs its header.
+template <class T, class Source = graph::Source>
+MOOT_LOCAL const void* graph_table() {
+  static constexpr moot_graph_part table{
+      sizeof(moot_graph_part),
+      [](const void* self, const moot_graph_input* input, moot_tensor* result, moot_error* error) {
+        return guarded(error, [&] { *result = as<T>(self).to_onnx(Source(input)).id(); });
+      }};
+  return &table;
+}
+
+template <class T>
+constexpr std::uint32_t monotone_flag() {
+  if constexpr (requires { bool{T::keeps_monotone}; }) {
+    if (T::keeps_monotone) return MOOT_KEEPS_MONOTONE;
+  }
+  return 0;
+}
+
 /// The flags that measures, aggregators and neighbourhoods have in common.
 template <class T>
 constexpr std::uint32_t block_flags() {
@@ -199,6 +227,9 @@ const void* table_of(const moot_component* /*component*/, const char* id) {
   if constexpr (ResetsMembers<T>) {
     if (is_table(id, MOOT_MEMBERS_TABLE)) return members_table<T>();
   }
+  if constexpr (Exports<T>) {
+    if (is_table(id, MOOT_GRAPH_TABLE)) return graph_table<T>();
+  }
   return Kind::table(id);
 }
 
@@ -231,6 +262,10 @@ MOOT_LOCAL const moot_component* component(std::uint32_t kind) {
                 "expected a public: void add_class(const std::string& label);");
   static_assert(Reports<T> || lacks_report<T>,
                 "expected a public: void report(const moot::Figures&) const;");
+
+  static_assert(
+      Exports<T> || lacks_to_onnx<T>,
+      "expected a public: moot::graph::Tensor to_onnx(const moot::graph::Source&) const;");
 
   struct Described {
     Parameters parameters;

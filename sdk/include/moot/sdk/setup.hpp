@@ -67,6 +67,11 @@ class Setup {
     return MOOT_HAS(moot_setup, setup_, has_neighbourhood) && setup_->has_neighbourhood != 0;
   }
 
+  /// True if the system has the key `monotone`.
+  [[nodiscard]] bool is_monotone() const {
+    return MOOT_HAS(moot_setup, setup_, is_monotone) && setup_->is_monotone != 0;
+  }
+
   // For aggregators.
   [[nodiscard]] bool has_confidence() const { return setup_->confidence_low != nullptr; }
   [[nodiscard]] double confidence_low(std::size_t member) const {

@@ -1,0 +1,23 @@
+// Distillation (Buciluă, Caruana and Niculescu-Mizil, 2006): a small model learns to give a large
+// one's probabilities, on the training rows and on many rows that are made near them.
+#pragma once
+
+#include "moot/host/model.hpp"
+
+namespace moot {
+
+struct DistilOptions {
+  /// The system to fit, as System::load() takes it, and its settings.
+  std::string system = "small";
+  std::vector<std::string> settings;
+  /// How many rows to make; 0 chooses by the size of the table.
+  std::size_t rows = 0;
+  std::uint64_t seed = 0;
+};
+
+/// The data needs the teacher's columns, and no labels. The result keeps the teacher's `monotone`
+/// and its decision, but gives no prediction sets.
+Model distil(const Model& teacher, const Dataset& data, const Registry& registry,
+             const DistilOptions& options = {});
+
+}  // namespace moot
