@@ -52,6 +52,14 @@ bool add_clock(Duration& total, std::string_view clock) {
 
 }  // namespace
 
+std::map<std::string, double> duration_units() {
+  std::map<std::string, double> all;
+  for (const TimeUnit& unit : time_units) {
+    for (const std::string& name : split(trimmed(unit.names), ' ')) all[name] = unit.seconds;
+  }
+  return all;
+}
+
 std::optional<Duration> read_duration(std::string_view cell) {
   constexpr std::size_t longest = 60;
   if (cell.size() > longest) return std::nullopt;

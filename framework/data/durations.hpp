@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace moot {
@@ -16,5 +18,8 @@ struct Duration {
 
 /// Empty if the trimmed cell is no duration.
 std::optional<Duration> read_duration(std::string_view cell);
+
+/// The seconds of each unit that it knows, by every name in lower case.
+std::map<std::string, double> duration_units();
 
 }  // namespace moot

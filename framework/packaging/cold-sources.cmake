@@ -12,7 +12,7 @@ set(moot_cold_patterns
   study/inspection/* study/plans/* study/reports/* study/studies/*_json study/studies/assess
   study/studies/class_curves study/studies/compar* study/studies/drift study/studies/evaluate study/studies/journal
   study/studies/pair_tests study/studies/run_comparison study/studies/split_loop
-  system/distilling/distil system/export/*_graph system/export/builder system/export/export system/export/graph_check
+  system/distilling/distil system/export/*_graph system/export/builder system/export/export system/export/graph_check system/export/string_parts
   system/features/preparation_graph
   system/decisions/loss_matrix system/model/common_terms system/model/compression
   system/model/decision_state system/model/dropping system/model/format_* system/model/member_names

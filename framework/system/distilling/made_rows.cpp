@@ -89,9 +89,8 @@ Dataset as_inputs_of(const Model& model, const Dataset& data) {
 void add_made_rows(Dataset& table, const Model& model, std::size_t count, std::uint64_t seed) {
   // The search is exact, so its time grows with the square of these rows.
   constexpr std::size_t most_parents = 30'000;
-  const std::size_t neighbours = knob("NB", 10);
-  const double from_near = knob("NEAR", 0.5);
-  const double from_any = knob("ANY", 0.1);
+  const std::size_t neighbours = knob("NB", 5);
+  const double from_near = knob("NEAR", 0.35);
   const double blend = knob("BLEND", 0.5);
   Random random(seed);
   RowNumbers parents = first_rows(table.rows());
@@ -109,7 +108,6 @@ void add_made_rows(Dataset& table, const Model& model, std::size_t count, std::u
       const std::size_t parent = i % parents.size();
       Random of_row(seed, i);
       const std::size_t near = k > 0 ? nearest[parent * k + of_row.below(k)] : parent;
-      const double strays = of_row.uniform() < knob("STRAY", 0.5) ? 2 * from_any : 0;
       const bool is_blended = of_row.uniform() < blend;
       const double way = of_row.uniform() * 1.0 - 0.25;
       Random of_cell(seed, i, draw);
@@ -117,7 +115,6 @@ void add_made_rows(Dataset& table, const Model& model, std::size_t count, std::u
       const double other = column.values[parents[near]];
       double cell = of_cell.uniform() < from_near ? other : own;
       if (blends && is_blended && !std::isnan(own + other)) cell = std::lerp(own, other, way);
-      if (of_cell.uniform() < strays) cell = column.values[parents[of_cell.below(parents.size())]];
       column.values.push_back(cell);
     }
   }

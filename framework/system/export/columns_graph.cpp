@@ -6,6 +6,8 @@
 #include "data/profile.hpp"
 #include "data/spellings.hpp"
 #include "system/export/dates_graph.hpp"
+#include "system/export/string_parts.hpp"
+#include "system/export/words_graph.hpp"
 
 namespace moot {
 namespace {
@@ -16,14 +18,14 @@ using graph::Tensor;
 /// The code of a missing cell, while codes are whole numbers.
 constexpr std::int64_t missing_code = -2;
 
-/// A level as other programs may write it: in another case, after a blank, or by its value.
+/// A level as other programs may write it: in another case, or by its value.
 std::vector<std::string> other_spellings(const std::string& level) {
   std::string upper = level;
   for (char& letter : upper)
     letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 32) : letter;
   const std::string lower = lower_case(level);
   const std::string value = strict_key(level);
-  std::vector<std::string> all{lower, upper, ' ' + level, level + ' ', value};
+  std::vector<std::string> all{lower, upper, value};
   if (!level.empty()) all.push_back(upper[0] + lower.substr(1));
   if (plain_number(value) && value.find_first_of(".e") == value.npos) all.push_back(value + ".0");
   if (value == "0") all.insert(all.end(), {"false", "False", "FALSE"});
@@ -37,6 +39,7 @@ Tensor codes_of(Tensor cells, const Levels& levels, const Schema& schema) {
   constexpr std::size_t most_respelled = 1000;
   std::vector<std::string> asked = levels.names();
   for (const std::string& level : levels.names()) {
+    asked.emplace_back(trimmed(level));
     if (levels.names().size() <= most_respelled)
       std::ranges::move(other_spellings(level), std::back_inserter(asked));
   }
@@ -47,23 +50,13 @@ Tensor codes_of(Tensor cells, const Levels& levels, const Schema& schema) {
     known[text] = std::isnan(code) ? missing_code : static_cast<std::int64_t>(code);
   }
   for (const std::string& marker : schema.missing_markers) known[marker] = missing_code;
-  std::vector<std::string> keys;
-  graph::Integers codes;
-  for (const auto& [text, code] : known) {
-    if (code == MOOT_UNSEEN) continue;
-    keys.push_back(text);
-    codes.push_back(code);
-  }
-  return cells
-      .apply("ai.onnx.ml.LabelEncoder", {},
-             {{"keys_strings", keys},
-              {"values_int64s", codes},
-              {"default_int64", Array::integer(MOOT_UNSEEN)}})
-      .as();
+  std::erase_if(known, [](const auto& item) { return item.second == MOOT_UNSEEN; });
+  return looked_up(cells, known, MOOT_UNSEEN);
 }
 
 const char* description_of(const Schema::Input& input) {
   if (input.is_date) return "a date or a time; the empty string if missing";
+  if (input.form.has_words) return "a number as in training; the empty string if missing";
   if (is_read_from_string(input)) return "a category or a text; the empty string if missing";
   switch (input.form.notation) {
     case Notation::percentage:
@@ -86,7 +79,7 @@ Tensor cleaned(Tensor values, const Encoder& encoder) {
     std::vector<double> of_column;
     of_column.reserve(inputs.size());
     for (const Schema::Input& input : inputs)
-      of_column.push_back(is_read_from_string(input) ? std::nan("") : marker);
+      of_column.push_back(input.type == ColumnType::text ? std::nan("") : marker);
     values = where(values.with("Equal", of_column), std::nan(""), values);
   }
   for (const double end : {-HUGE_VAL, HUGE_VAL}) {
@@ -110,17 +103,19 @@ FrameGraph columns_graph(GraphBuilder& builder, const Encoder& encoder) {
       columns.push_back(builder.input(input.name, MOOT_ONNX_DOUBLE, description_of(input)));
       continue;
     }
-    const Tensor cells = builder.input(origin_of(input), MOOT_ONNX_STRING, description_of(input));
+    const Tensor cells =
+        trimmed(builder.input(origin_of(input), MOOT_ONNX_STRING, description_of(input)));
     const bool is_rank = input.form.notation == Notation::rank;
     const Levels others(is_rank ? input.form.order : input.like_missing);
     const Tensor codes = codes_of(cells, column.levels ? *column.levels : others, schema);
     const Tensor is_missing = codes.with("Equal", double{missing_code});
     const Tensor text = where(is_missing, Array::text(""), cells);
     if (column.holds_text()) frame.texts[columns.size()] = text.id();
-    columns.push_back(input.is_date   ? seconds_of_dates(builder, text, input)
-                      : column.levels ? where(is_missing, std::nan(""), codes)
-                      : is_rank       ? where(codes < 0.0, std::nan(""), codes)
-                                      : codes * std::nan(""));
+    columns.push_back(input.is_date          ? seconds_of_dates(builder, text, input)
+                      : input.form.has_words ? numbers_of_words(builder, text, input)
+                      : column.levels        ? where(is_missing, std::nan(""), codes)
+                      : is_rank              ? where(codes < 0.0, std::nan(""), codes)
+                                             : codes * std::nan(""));
   }
   frame.values = cleaned(side_by_side(columns), encoder);
   return frame;

@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/base/fail.hpp"
 #include "core/base/text.hpp"
 #include "data/cells.hpp"
 #include "data/dates.hpp"
+#include "data/likeliest_form.hpp"
+#include "data/profile.hpp"
+#include "system/export/string_parts.hpp"
 
 namespace moot {
 namespace {
@@ -32,41 +34,6 @@ std::map<std::string, std::int64_t> month_spellings() {
   }
   return all;
 }
-
-/// The parts of a string between some marks, as numbers. A month's name counts as its number.
-class DateParts {
- public:
-  DateParts(Tensor text, std::string_view marks) {
-    for (const char mark : marks)
-      text =
-          text.apply("StringSplit", {}, {{"delimiter", Array::text({mark})}}, 2).apply("Flatten");
-    std::vector<std::string> names;
-    graph::Integers numbers;
-    for (const auto& [name, month] : month_spellings()) {
-      // A capital T is a mark too.
-      names.push_back(name == "OCT" ? "OC" : name);
-      numbers.push_back(month);
-    }
-    const Tensor months = text.apply("ai.onnx.ml.LabelEncoder", {},
-                                     {{"keys_strings", names},
-                                      {"values_int64s", numbers},
-                                      {"default_int64", Array::integer(0)}})
-                              .as();
-    const Tensor is_number = matches(text, R"(\d+(?:\.\d+)?)");
-    values_ = where(is_number, text, Array::text("0")).as() + months;
-    places_ = (is_number | (months > 0.0)).as().with("CumSum", Array::integer(1));
-  }
-
-  /// They count from 1. One that the string lacks is 0.
-  template <class Place>
-  Tensor operator[](const Place& place) const {
-    return where(places_.with("Equal", place), values_, 0.0).sums();
-  }
-
- private:
-  Tensor values_;
-  Tensor places_;
-};
 
 /// Patterns for a day, by the field that comes first.
 struct DayForms {
@@ -98,20 +65,12 @@ constexpr const char* time_form =
     R"((?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?(?: [APap][Mm])?(?: ?Z| UTC| ?[+-]\d\d(?::?\d\d)?)?)";
 
 /// The seconds by which each cell's zone is ahead of UTC. `first` is the place of its hours.
-Tensor zone_offsets(Tensor cells, const DateParts& parts, Tensor first) {
+Tensor zone_offsets(Tensor cells, const StringParts& parts, Tensor first) {
   const Tensor digits = parts[first];
   const Tensor minutes =
       where(matches(cells, R"(.*[+-]\d{4})"), digits - floor(digits / 100.0) * 40.0,
             digits * 60.0 + parts[first + 1.0]);
   return minutes * 60.0 * where(matches(cells, ".*:.*-.*"), -1.0, 1.0);
-}
-
-/// Gives zeros, but makes the run fail on a row that is not `readable`.
-Tensor zeros_or_failure(GraphBuilder& builder, Tensor readable, const Schema::Input& input) {
-  const Tensor zeros = look_up(std::vector{0.0}, where(readable, 0.0, 1.0));
-  builder.writer().name_last_node(
-      fmt::format("{} needs dates such as 2021-03-25 or 2021-03-25T14:05:00", shown(input.name)));
-  return zeros;
 }
 
 }  // namespace
@@ -121,7 +80,7 @@ Tensor seconds_of_dates(GraphBuilder& builder, Tensor cells, const Schema::Input
   const auto fits = [&](Tensor text, const std::string& day) {
     return matches(text, fmt::format("(?:{})(?:[ T]{})?", day, time_form));
   };
-  const Tensor is_missing = matches(cells, input.form.words_are_missing ? R"(\D*)" : " *");
+  const Tensor is_missing = matches(cells, input.form.words_are_missing ? R"(\D*)" : "");
   const Tensor start_of_1970 = cells.constant(Array::text("1970-01-01 "));
   Tensor text = where(matches(cells, time_form), start_of_1970.with("StringConcat", cells), cells);
   const Tensor is_readable = fits(text, year_first + '|' + day_first + '|' + month_first);
@@ -133,13 +92,18 @@ Tensor seconds_of_dates(GraphBuilder& builder, Tensor cells, const Schema::Input
       text.apply("StringSplit", {},
                  {{"delimiter", Array::text(":")}, {"maxsplit", Array::integer(1)}}, 2)
           .apply("Flatten");
-  const DateParts head(halves.column(0), "-/., T");
-  const DateParts tail(halves.column(1), ":+- Z");
+  std::map<std::string, std::int64_t> months = month_spellings();
+  // A capital T is a mark too.
+  months["OC"] = months["OCT"];
+  const StringParts head(halves.column(0), {"-", "/", ".", ",", " ", "T"}, months);
+  const StringParts tail(halves.column(1), {":", "+", "-", " ", "Z"}, months);
   const Tensor starts_with_year = fits(text, year_first);
   const Tensor starts_with_month = fits(text, month_first);
   const Tensor digits = where(starts_with_year, head[1.0], head[3.0]);
-  const Tensor in_century =
-      digits + 1900.0 + (digits + 1900.0 < double{usual_first_year}).as() * 100.0;
+  const int first_year = input.profile && input.profile->has_numbers()
+                             ? first_short_year(*input.profile)
+                             : usual_first_year;
+  const Tensor in_century = digits - floor((digits - first_year) / 100.0) * 100.0;
   const Tensor year = where(matches(text, R"([^:]*\d{4}.*)"), digits, in_century);
   const Tensor month = where(starts_with_month, head[1.0], head[2.0]);
   const Tensor day =
@@ -155,7 +119,9 @@ Tensor seconds_of_dates(GraphBuilder& builder, Tensor cells, const Schema::Input
   if (input.form.notation != Notation::local_time)
     seconds = seconds - zone_offsets(text, tail, has_seconds + 2.0);
   seconds = seconds + tail[2.0] * has_seconds +
-            zeros_or_failure(builder, is_missing | (is_readable & exists), input);
+            zeros_or_failure(
+                builder, is_missing | (is_readable & exists),
+                shown(input.name) + " needs dates such as 2021-03-25 or 2021-03-25T14:05:00");
   return where(is_missing, std::nan(""), seconds);
 }
 

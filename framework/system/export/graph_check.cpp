@@ -59,9 +59,12 @@ class DrawnRows {
 
   static std::string drawn_text(const Schema::Input& input, const ColumnInfo& column,
                                 Random& random) {
-    if (input.is_date) {
-      const double seconds = drawn_number(input, random);
-      return std::isnan(seconds) ? "" : spell_date(std::round(seconds));
+    if (input.is_date || input.form.has_words) {
+      const double number = std::round(drawn_number(input, random));
+      if (std::isnan(number)) return "";
+      if (input.is_date) return spell_date(number);
+      return input.form.notation == Notation::duration ? fmt::format("{:.0f} s", std::abs(number))
+                                                       : fmt::format(">{:.0f}", number);
     }
     if (is_gap(random)) return "";
     const std::vector<std::string>& known =

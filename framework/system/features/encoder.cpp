@@ -17,7 +17,8 @@ void transfer_profile(Archive& archive, Schema::Input& input,
                       const std::shared_ptr<const Levels>& levels) {
   ColumnForm& form = input.form;
   bool has_profile = input.profile != nullptr;
-  archive(form.notation, form.date_digits, form.order, form.matrix_width, has_profile);
+  archive(form.notation, form.date_digits, form.order, form.matrix_width, form.has_words,
+          has_profile);
   archive.require(form.notation <= Notation::rank && form.date_digits <= DateDigits::nanoseconds &&
                   input.name.ends_with(derived_suffix(form.notation)));
   if (!has_profile) return;

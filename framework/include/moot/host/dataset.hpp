@@ -61,6 +61,8 @@ struct ColumnForm {
   std::vector<std::string> order;
   /// Of a sparse column that was a matrix, the number of its columns; else 0.
   std::size_t matrix_width = 0;
+  /// Some of its numbers were written with words or signs, as "5 months" and ">20" are.
+  bool has_words = false;
 };
 
 struct Column {

@@ -1,0 +1,40 @@
+// Taking strings apart inside a graph, which can only split them and ask whether they fit a
+// pattern.
+#pragma once
+
+#include <map>
+
+#include "system/export/builder.hpp"
+
+namespace moot {
+
+/// What a table says of each string, or `otherwise`.
+graph::Tensor looked_up(graph::Tensor strings, const std::map<std::string, std::int64_t>& table,
+                        std::int64_t otherwise);
+
+/// The strings without the blanks around them.
+graph::Tensor trimmed(graph::Tensor strings);
+
+/// The numbers between some marks in each of rows x 1 strings. One of the `words` counts as its
+/// number, which must be above 0.
+class StringParts {
+ public:
+  StringParts(graph::Tensor strings, const std::vector<std::string>& marks,
+              const std::map<std::string, std::int64_t>& words);
+
+  /// They count from 1. One that the string lacks is 0.
+  template <class Place>
+  graph::Tensor operator[](const Place& place) const {
+    return where(places_.with("Equal", place), values_, 0.0).sums();
+  }
+
+ private:
+  graph::Tensor values_;
+  graph::Tensor places_;
+};
+
+/// Gives zeros, but makes the run fail with this message on a row that is not `readable`.
+graph::Tensor zeros_or_failure(GraphBuilder& builder, graph::Tensor readable,
+                               const std::string& message);
+
+}  // namespace moot
