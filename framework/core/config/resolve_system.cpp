@@ -4,6 +4,7 @@
 #include "core/config/resolver.hpp"
 #include "core/config/system_keys.hpp"
 #include "core/config/tuned_settings.hpp"
+#include "moot/host/text.hpp"
 
 namespace moot {
 namespace {
@@ -19,6 +20,13 @@ ValidationRule validation_rule(const Json& value) {
           .group_copies = value.value("group_copies", true),
           .known_groups = value.value("known_groups", 0.0),
           .most_rows = value.value("rows", SIZE_MAX)};
+}
+
+double seconds_of(const Json& limit, const JsonPlace& root) {
+  if (limit.is_number()) return limit;
+  const double seconds = seconds_in(limit.get<std::string>()).value_or(0);
+  if (seconds == 0) root.at("time_limit").expected("a time above 0, such as 90s, 10m or 1h");
+  return seconds;
 }
 
 bool asks_for_given_degrees(const ComponentSpec& spec) {
@@ -234,7 +242,7 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   add_default_list(root, default_lists::wide);
   spec.normalise = key("normalise");
   if (root.has("sample")) spec.sample = key("sample");
-  if (root.has("time_limit")) spec.time_limit = key("time_limit");
+  if (root.has("time_limit")) spec.time_limit = seconds_of(key("time_limit"), root);
   if (root.has("metric")) spec.metric = metric_named(key("metric").get<std::string>()).metric;
   if (root.has("drop_unweighted")) spec.drops_unweighted = key("drop_unweighted");
   if (root.has("adapt")) adapts = key("adapt");

@@ -103,8 +103,9 @@ constexpr const char* declared_keys = R"json({
     "sample": {"description": "fit on at most this many rows, drawn at random",
                "title": "a count of rows", "anyOf": [
       {"type": "integer", "minimum": 1, "maximum": 4294967295}, {"type": "null"}]},
-    "time_limit": {"description": "seconds for a fit that is given no limit of its own",
-                   "title": "a number of seconds", "anyOf": [
+    "time_limit": {"description": "the time for a fit that is given no limit of its own",
+                   "title": "a number of seconds, or a time such as 90s, 10m or 1h", "anyOf": [
+      {"type": "string"},
       {"title": "a number of seconds above 0", "type": "number", "exclusiveMinimum": 0}, {"type": "null"}]},
     "metric": {"description": "rank the members by this out of fold, and keep as many as do best together",
                "title": "a metric", "anyOf": [{"type": "null"}, {"enum": []}]},

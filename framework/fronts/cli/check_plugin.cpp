@@ -16,7 +16,7 @@ int run_check_plugin(const Arguments& arguments) {
   const std::string& plugin = arguments.operands[0];
   CheckOptions options{arguments.list("only"), arguments.list("check"), arguments.list("set"),
                        arguments.text("data"), arguments.text("target")};
-  options.time_limit = arguments.number("time-limit", options.time_limit, 0, 1e6);
+  options.time_limit = arguments.seconds("time-limit", options.time_limit, 0, 1e6);
   options.plugin_paths = arguments.list("plugin-path");
   options.seed = seed_of(arguments);
   check_outputs(arguments, {"json"}, {plugin, options.data});
@@ -64,7 +64,7 @@ Command check_plugin_command() {
             Flag::Takes::repeated},
            {"data", "DATA", "check on these rows, not on made-up ones"},
            {"target", "COLUMN", "the class column of the data"},
-           {"time-limit", "SECONDS", "for each check (30); 0 runs them in one process, to debug"},
+           {"time-limit", "TIME", "for each check (30s); 0 runs them in one process, to debug"},
            json_flag()},
           run_check_plugin};
 }

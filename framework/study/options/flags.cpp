@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "moot/host/text.hpp"
+
 namespace moot {
 namespace {
 
@@ -42,6 +44,17 @@ double Arguments::number(const std::string& flag, double fallback, double low, d
         fmt::format("--{} takes a number from {} to {}, not '{}'", flag, low, high, text(flag)));
   }
   return value;
+}
+
+double Arguments::seconds(const std::string& flag, double fallback, double low, double high) const {
+  if (!has(flag)) return fallback;
+  const std::optional<double> value = seconds_in(text(flag));
+  if (!value || *value < low || *value > high) {
+    throw WrongCall(
+        fmt::format("--{} takes a time such as 90s, 10m or 1h, from {} to {} seconds, not '{}'",
+                    flag, low, high, text(flag)));
+  }
+  return *value;
 }
 
 void Arguments::require(const std::string& flag) const {

@@ -45,6 +45,9 @@ struct Arguments {
                                       std::uint64_t low = 0, std::uint64_t high = UINT32_MAX) const;
   [[nodiscard]] double number(const std::string& flag, double fallback, double low,
                               double high) const;
+  /// The flag's value is a number of seconds, or a number with a unit, such as 10m.
+  [[nodiscard]] double seconds(const std::string& flag, double fallback, double low,
+                               double high) const;
   void require(const std::string& flag) const;
   /// At most one of them may be given.
   void exclude(const std::vector<std::string>& alternatives) const;

@@ -1,6 +1,7 @@
-// Wording that the library's messages use, for a front that words messages of its own.
+// The library's ways with users' words, for a front that reads options or words messages itself.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,5 +16,8 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& ca
 
 /// With control characters replaced, so that a user's text cannot steer a terminal.
 std::string printable(std::string_view text);
+
+/// Reads a time limit such as "90", "90s", "10m" or "1.5h". Any other text gives nothing.
+std::optional<double> seconds_in(std::string_view text);
 
 }  // namespace moot
