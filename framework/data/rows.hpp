@@ -20,6 +20,13 @@ inline RowNumbers first_rows(std::size_t count) {
   return rows;
 }
 
+/// At most `most` of the numbers 0 to count - 1, evenly spaced.
+inline RowNumbers spread_rows(std::size_t count, std::size_t most) {
+  RowNumbers rows = first_rows(std::min(count, most));
+  for (std::uint32_t& row : rows) row = row * count / rows.size();
+  return rows;
+}
+
 /// The values at `rows`; none if there are no values, as for data without groups.
 template <class Values>
 auto picked(const Values& values, std::span<const std::uint32_t> rows) {
@@ -52,6 +59,12 @@ inline void put_rows(const double* cells, std::size_t width, std::span<const std
 inline Rows slice(const Rows& rows, std::size_t width, std::size_t first, std::size_t count) {
   return {count, rows.values != nullptr ? rows.values + first * width : nullptr,
           rows.texts != nullptr ? rows.texts + first * width : nullptr};
+}
+
+/// A row's number in its file, from 1, where the rows without a label count too.
+inline std::size_t number_in_file(const Dataset& data, std::uint32_t row) {
+  const std::vector<std::uint32_t>& skipped = data.unlabelled_after;
+  return 1 + row + (std::ranges::upper_bound(skipped, row) - skipped.begin());
 }
 
 /// The names of all columns in the order of the file, the target among them.

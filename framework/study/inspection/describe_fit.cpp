@@ -82,6 +82,7 @@ void add_fit_record(const Model& model, Json& json) {
   for (std::size_t m = 0; m < states.size(); ++m) {
     Json member = {{"name", model.member_name(m)}, {"state", states[m]}};
     if (!scores.members.empty()) member.update(score_json(scores.members[m]));
+    if (!scores.weights.empty()) member["weight"] = scores.weights[m];
     json["team"].push_back(std::move(member));
   }
   if (!scores.members.empty()) json["out_of_fold"] = score_json(scores.system);

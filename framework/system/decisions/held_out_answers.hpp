@@ -14,6 +14,8 @@ struct HeldOutAnswers {
   std::vector<std::int32_t> labels;
   /// Empty if every row counts once.
   std::vector<double> weights;
+  /// The rows' numbers in their table; empty if those are not known.
+  std::vector<std::uint32_t> numbers{};
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
   [[nodiscard]] std::span<const double> row(std::size_t r) const {
@@ -21,5 +23,17 @@ struct HeldOutAnswers {
   }
   [[nodiscard]] double weight(std::size_t r) const { return weights.empty() ? 1 : weights[r]; }
 };
+
+/// Each class's share of the rows' weight.
+inline std::vector<double> class_shares(const HeldOutAnswers& answers) {
+  std::vector<double> shares(answers.classes);
+  double total = 0;
+  for (std::size_t r = 0; r < answers.rows(); ++r) {
+    shares[answers.labels[r]] += answers.weight(r);
+    total += answers.weight(r);
+  }
+  for (double& share : shares) share /= total;
+  return shares;
+}
 
 }  // namespace moot

@@ -12,8 +12,7 @@ void drop_unweighted_members(ModelState& model, const Validation& validation) {
   if (!model.system.spec().drops_unweighted || validation.labels.empty() ||
       model.combiner.learns() || model.renewal)
     return;
-  RowNumbers rows = first_rows(std::min(enough_rows, validation.labels.size()));
-  for (std::uint32_t& row : rows) row = row * validation.labels.size() / rows.size();
+  const RowNumbers rows = spread_rows(validation.rows(), enough_rows);
   Validation sample = validation.part(rows);
 
   Team& team = *model.team;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 
 #include "moot/sdk/archive.hpp"
+#include "system/decisions/held_out_answers.hpp"
 
 namespace moot {
 
@@ -24,6 +26,11 @@ struct FoldScores {
   Score known_groups;
   /// What the folds kept apart, as SplitRule::in_words() gives it.
   std::string splitting;
+  /// Each member's mean weight on the validation rows. Empty if the aggregator shows no weights.
+  std::vector<double> weights;
+  /// The answers that `system` is the score of, for a report on the model. They tell of single
+  /// training rows, so they are never saved, and a loaded model has null.
+  std::shared_ptr<const HeldOutAnswers> answers;
 };
 
 }  // namespace moot

@@ -64,8 +64,37 @@ FoldScores::Score system_score(const HeldOutAnswers& answers, const Model& model
   return score;
 }
 
-/// How many independent rows the answers are worth: Kish's effective number under weights, and no
-/// more than the groups that they come from.
+/// The places among `rows` of the validation rows that are, or are not, of known groups.
+RowNumbers places_where(const Validation& validation, const RowNumbers& rows, bool is_known) {
+  RowNumbers places = first_rows(rows.size());
+  std::erase_if(places, [&](std::uint32_t i) {
+    return (!validation.is_known.empty() && validation.is_known[rows[i]]) != is_known;
+  });
+  return places;
+}
+
+/// The members' weights on some validation rows, as rows x members.
+std::vector<double> weights_on(const Validation& validation, const Combiner& combiner) {
+  const RowNumbers rows = spread_rows(validation.rows(), 1000);
+  const Validation sample = validation.part(rows);
+  std::vector<double> answers(rows.size() * combiner.team().classes.size());
+  std::vector<double> weights(sample.votes.size());
+  LiveBlock live;
+  live.open(combiner, {rows.size(), sample.features.data(), sample.votes.data(),
+                       sample.degrees.data(), nullptr, rows.data()});
+  combiner.combine(live, answers.data(), weights.data());
+  return weights;
+}
+
+}  // namespace
+
+Folds scoring_folds(const WeightedRows& rows, std::uint64_t seed) {
+  return Folds::of(rows.rule, strata_for_scoring(rows.labels()), outer_folds,
+                   Random(seed, Draw::scoring));
+}
+
+bool is_small_table(std::size_t rows) { return rows <= most_rows_of_small_table; }
+
 double effective_rows(const HeldOutAnswers& answers, const SplitRule& rule) {
   double sum = 0;
   double squares = 0;
@@ -78,22 +107,29 @@ double effective_rows(const HeldOutAnswers& answers, const SplitRule& rule) {
   return groups.empty() ? rows : std::min<double>(rows, groups.size());
 }
 
-/// The places among `rows` of the validation rows that are, or are not, of known groups.
-RowNumbers places_where(const Validation& validation, const RowNumbers& rows, bool is_known) {
-  RowNumbers places = first_rows(rows.size());
-  std::erase_if(places, [&](std::uint32_t i) {
-    return (!validation.is_known.empty() && validation.is_known[rows[i]]) != is_known;
-  });
-  return places;
+std::vector<FoldScores::Score> member_scores(const HeldOutAnswers& rows,
+                                             std::span<const double> degrees, std::size_t members) {
+  std::vector<FoldScores::Score> scores(members);
+  for (std::size_t m = 0; m < members; ++m) {
+    scores[m] =
+        score_of(rows, [&](std::size_t r) { return &degrees[(r * members + m) * rows.classes]; });
+  }
+  return scores;
 }
 
-}  // namespace
+std::vector<double> mean_weights(std::span<const double> weights, std::size_t members) {
+  if (std::ranges::count(weights, 0.0) == std::ssize(weights)) return {};
+  const std::size_t rows = weights.size() / members;
+  std::vector<double> means(members);
+  for (std::size_t i = 0; i < weights.size(); ++i) means[i % members] += weights[i] / rows;
+  return means;
+}
 
 double HeldOut::cost_factor(const SystemSpec& system, std::size_t rows) {
   const DecisionSpec& decision = system.decision;
   const bool has_folds =
       system.needs_validation() && system.validation.kind == ValidationRule::Kind::folds;
-  const bool refits = has_folds ? rows <= most_rows_of_small_table
+  const bool refits = has_folds ? is_small_table(rows)
                                 : decision.maximise || decision.calibrates || decision.coverage > 0;
   return refits ? 1 + outer_folds : 1;
 }
@@ -106,7 +142,7 @@ bool HeldOut::can_answer() const {
 bool HeldOut::refits_whole_system() const {
   const bool has_split_groups = validation_.rule.groups.empty() && !rows_.rule.groups.empty();
   return !validation_.has_folds() || searched_ != nullptr || has_split_groups ||
-         (rows_.size() <= most_rows_of_small_table && !in_haste_);
+         (is_small_table(rows_.size()) && !in_haste_);
 }
 
 const HeldOutAnswers& HeldOut::answers() {
@@ -117,12 +153,15 @@ const HeldOutAnswers& HeldOut::answers() {
 void HeldOut::cross_fit() {
   const std::size_t classes = model_.classes().size();
   const CrossFittedAnswers all = cross_fitted_answers(combiner_of(model_), validation_);
+  // A validation does not say which rows it has, unless it has all of them.
+  const RowNumbers none;
+  const RowNumbers& numbers = validation_.rows() == rows_.size() ? rows_.numbers : none;
   const auto answers_where = [&](bool is_known) {
     const RowNumbers places = places_where(validation_, all.rows, is_known);
     const RowNumbers rows = picked(all.rows, places);
     return HeldOutAnswers{classes, picked_rows(all.probabilities, classes, places),
-                          picked(validation_.labels, rows),
-                          picked(validation_.score_weights, rows)};
+                          picked(validation_.labels, rows), picked(validation_.score_weights, rows),
+                          picked(numbers, rows)};
   };
   if (!new_rows_) new_rows_ = answers_where(false);
   known_rows_ = answers_where(true);
@@ -133,8 +172,7 @@ void HeldOut::cross_validate() {
   const std::size_t classes = model_.classes().size();
   std::vector<std::int32_t> labels = rows_.labels();
   for (std::int32_t& label : labels) label = model_.find_class(data.classes[label]);
-  const Folds folds = Folds::of(rows_.rule, strata_for_scoring(labels), outer_folds,
-                                Random(settings_.seed, Draw::scoring));
+  const Folds folds = scoring_folds(rows_, settings_.seed);
   if (folds.empty()) {
     fail("{}: decision: is learnt by cross-validation, for which {} has too few rows or groups",
          model_.system().spec().source, data.source);
@@ -162,7 +200,7 @@ void HeldOut::cross_validate() {
   });
   const RowNumbers tested = folds.tested_rows();
   new_rows_ = {classes, picked_rows(probabilities, classes, tested), picked(labels, tested),
-               picked(rows_.weights, tested)};
+               picked(rows_.weights, tested), picked(rows_.numbers, tested)};
   member_degrees_ = picked_rows(degrees, degree_cells, tested);
 }
 
@@ -171,21 +209,18 @@ FoldScores HeldOut::scores() {
   const std::size_t members = model_.members();
   const std::size_t classes = system.classes;
   FoldScores scores{.system = system_score(system, model_, true),
-                    .effective_rows = effective_rows(system, rows_.rule)};
+                    .effective_rows = effective_rows(system, rows_.rule),
+                    .weights = mean_weights(weights_on(validation_, combiner_of(model_)), members),
+                    .answers = std::make_shared<HeldOutAnswers>(system)};
   const RowNumbers new_rows = places_where(validation_, first_rows(validation_.rows()), false);
   const HeldOutAnswers validated{classes,
                                  {},
                                  picked(validation_.labels, new_rows),
                                  picked(validation_.score_weights, new_rows)};
-  for (std::size_t m = 0; m < members; ++m) {
-    const auto by_refits = [&](std::size_t r) {
-      return &member_degrees_[(r * members + m) * classes];
-    };
-    const auto by_copies = [&](std::size_t r) {
-      return validation_.degrees[new_rows[r] * members + m];
-    };
-    scores.members.push_back(!member_degrees_.empty() ? score_of(system, by_refits)
-                                                      : score_of(validated, by_copies));
+  if (!member_degrees_.empty()) scores.members = member_scores(system, member_degrees_, members);
+  for (std::size_t m = 0; m < members && member_degrees_.empty(); ++m) {
+    scores.members.push_back(score_of(
+        validated, [&](std::size_t r) { return validation_.degrees[new_rows[r] * members + m]; }));
   }
   if (new_rows.size() < validation_.rows()) {
     if (!known_rows_) cross_fit();

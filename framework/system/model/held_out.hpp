@@ -16,6 +16,20 @@
 
 namespace moot {
 
+/// The folds on which a whole system is cross-validated; none if the rows or groups are too few.
+Folds scoring_folds(const WeightedRows& rows, std::uint64_t seed);
+/// True if a table is so small that a system is refitted for each of those folds.
+bool is_small_table(std::size_t rows);
+/// How many independent rows the answers are worth: Kish's effective number under weights, and no
+/// more than the groups that they come from.
+double effective_rows(const HeldOutAnswers& answers, const SplitRule& rule);
+
+/// The log loss and the error of each member. `degrees` is rows x members x classes.
+std::vector<FoldScores::Score> member_scores(const HeldOutAnswers& rows,
+                                             std::span<const double> degrees, std::size_t members);
+/// The mean of each column of rows x members weights; empty if all of them are 0.
+std::vector<double> mean_weights(std::span<const double> weights, std::size_t members);
+
 /// The answers are made on first use.
 class HeldOut {
  public:

@@ -71,6 +71,8 @@ void save_sections(ModelState& model, SectionWriter& sections) {
   if (!model.scores.members.empty())
     sections.add("scor",
                  [&](Archive& archive) { archive(model.scores.members, model.scores.system); });
+  if (!model.scores.weights.empty())
+    sections.add("weig", [&](Archive& archive) { archive(model.scores.weights); });
   sections.add("info", [&](Archive& archive) { transfer_info(archive, model); });
 }
 
@@ -128,6 +130,10 @@ Model load_model_around(const std::shared_ptr<Team>& team, SectionReader& sectio
   sections.read("scor", [&](Archive& archive) {
     archive(model->scores.members, model->scores.system);
     archive.require(model->scores.members.size() == team->members());
+  });
+  sections.read("weig", [&](Archive& archive) {
+    archive(model->scores.weights);
+    archive.require(model->scores.weights.size() == team->members());
   });
   sections.read("typi", [&](Archive& archive) {
     archive(model->typical_cells);
