@@ -11,6 +11,7 @@ set(moot_cold_patterns
   live/stream/checkpoint_file live/stream/progress live/stream/stream_start live/stream/warm_up*
   study/inspection/* study/plans/* study/reports/* study/studies/*_json study/studies/assess
   study/studies/class_curves study/studies/compar* study/studies/drift study/studies/evaluate study/studies/journal
+  study/studies/model_report study/studies/refits
   study/studies/pair_tests study/studies/run_comparison study/studies/split_loop
   system/decisions/loss_matrix system/model/common_terms system/model/compression
   system/model/decision_state system/model/dropping system/model/format_* system/model/member_names

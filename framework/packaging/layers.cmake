@@ -39,7 +39,8 @@ moot_layer(live/files ${core} ${data} ${system} live/stream live/journal)
 moot_layer(live/service ${core} ${data} ${system} live/stream live/journal)
 
 moot_layer(study/synthetic ${core} ${data})
-moot_layer(study/studies ${core} ${data} ${system} system/neighbours live/stream study/synthetic)
+moot_layer(study/studies ${core} ${data} ${system} system/neighbours system/decisions live/stream
+  study/synthetic)
 moot_layer(study/reports ${core} data/text)
 moot_layer(study/inspection ${core} ${data} ${system} system/team study/reports)
 moot_layer(study/options)

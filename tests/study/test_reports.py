@@ -1,27 +1,15 @@
 """The HTML reports, in a real browser."""
 
 import json
-import shutil
 import string
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from browser import Browser
 from synthetic import HOSTILE, blobs, write_blobs
 
 COMMANDS = ["compare", "assess", "stream", "simulate", "evaluate"]
 LETTERS = [f"{letter} with a rather long name" for letter in string.ascii_uppercase]
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    program = shutil.which("chromium")
-    if not program:
-        pytest.skip("needs a browser: install chromium")
-    started = Browser(program, tmp_path_factory.mktemp("profile"))
-    yield started
-    started.close()
 
 
 def write_report(moot, command, classes="ab", prefix="", sets=1):

@@ -215,3 +215,25 @@ def test_members_that_merely_agree_are_not_dropped(moot, aggregator):
     system = team_of({"classifier": "lda", "count": 3}, aggregator=aggregator, confidence="ga")
     moot.fit_predict(system | {"drop_unweighted": True}, data, data)
     assert states(moot) == ["fitted"] * 3
+
+
+def test_without_a_system_it_fits_auto(moot):
+    data = moot.write_csv("data.csv", *blobs(60))
+    moot("fit", data, "-o", "default.moot")
+    moot("fit", "auto", data, "-o", "named.moot")
+    assert (moot.folder / "default.moot").read_bytes() == (moot.folder / "named.moot").read_bytes()
+    for system in "auto", moot.write("s.json", team_of({"classifier": "lda"})):
+        assert "is a system" in moot.fails("fit", system, "-o", "model.moot", status=2)
+    assert "absent.csv" in moot.fails("fit", "absent.csv", "-o", "model.moot")
+
+
+def test_a_time_limit_takes_units(moot, data):
+    fit = ["fit", moot.write("s.json", team_of({"classifier": "lda"})), data, "-o", "model.moot"]
+    # The flag takes at most 1e9 seconds, which shows what each unit is worth.
+    for within, beyond in ("1e9s", "1.01e9s"), ("1.66e7m", "1.67e7m"), ("277777h", "277778h"):
+        moot(*fit, "--time-limit", within)
+        moot(*fit, "--set", f"time_limit={within}")
+        assert "90s, 10m or 1h" in moot.fails(*fit, "--time-limit", beyond, status=2)
+    for wrong in "10 minutes", "m", "1d", "0s", "-1h", "nans":
+        assert "90s, 10m or 1h" in moot.fails(*fit, f"--time-limit={wrong}", status=2)
+        assert "90s, 10m or 1h" in moot.fails(*fit, "--set", f"time_limit={wrong}")

@@ -4,6 +4,9 @@
 #include "core/base/fail.hpp"
 #include "fronts/capi/boundary.hpp"
 #include "moot/host/binding.hpp"
+#include "moot/host/evaluate.hpp"
+#include "moot/host/inspect.hpp"
+#include "moot/host/text.hpp"
 
 namespace moot::capi {
 namespace {
@@ -47,6 +50,17 @@ std::vector<std::string> list_of(const Model& model, std::int32_t list) {
   }
 }
 
+/// Returns 0, which is no limit, for null.
+double time_limit_of(const char* text) {
+  if (text == nullptr) return 0;
+  const double seconds = seconds_in(text).value_or(0);
+  if (seconds == 0) {
+    fail<WrongCall>("{} takes seconds above 0, or a time such as 90s, 10m or 1h, not '{}'",
+                    option("time-limit"), text);
+  }
+  return seconds;
+}
+
 }  // namespace
 }  // namespace moot::capi
 
@@ -87,11 +101,33 @@ moot_failure* moot_model_fit_part(const moot_system* system, const moot_dataset*
 moot_failure* moot_model_from_parts(const moot_system* system, const moot_dataset* data,
                                     uint64_t seed, moot_texts classes, const moot_bytes* parts,
                                     size_t count, moot_model** out) {
+  const moot_fit_options options{sizeof options, seed, classes, nullptr, 0, parts, count};
+  return moot_model_fit_with(system, data, &options, out);
+}
+
+moot_failure* moot_model_fit_with(const moot_system* system, const moot_dataset* data,
+                                  const moot_fit_options* options, moot_model** out) {
   return attempt([&] {
-    moot::FitOptions options{seed, moot::capi::strings_of(classes)};
-    for (const moot_bytes& part : std::span(parts, count))
-      options.parts.emplace_back(static_cast<const char*>(part.data), part.count);
-    *out = new moot_model{moot::Model::fit(system->system, data->data, options)};
+    const auto given = moot::copy_sized<moot_fit_options>(options);
+    moot::FitOptions asked{given.seed, moot::capi::strings_of(given.classes),
+                           moot::capi::time_limit_of(given.time_limit), given.score != 0};
+    for (const moot_bytes& part : std::span(given.parts, given.part_count))
+      asked.parts.emplace_back(static_cast<const char*>(part.data), part.count);
+    *out = new moot_model{moot::Model::fit(system->system, data->data, asked)};
+  });
+}
+
+moot_failure* moot_model_json(const moot_model* model, moot_buffer* out) {
+  return reading(model, [&](const moot::Model& held) {
+    *out = moot::capi::buffer_of(moot::describe(held).json);
+  });
+}
+
+moot_failure* moot_model_report_json(const moot_model* model, const moot_dataset* training,
+                                     int32_t has_plain_columns, moot_buffer* out) {
+  return reading(model, [&](const moot::Model& held) {
+    *out = moot::capi::buffer_of(moot::model_report(
+        held, {training != nullptr ? &training->data : nullptr, has_plain_columns != 0}));
   });
 }
 

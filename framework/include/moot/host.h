@@ -252,6 +252,22 @@ moot_failure* moot_model_fit_part(const moot_system* system, const moot_dataset*
 moot_failure* moot_model_from_parts(const moot_system* system, const moot_dataset* data,
                                     uint64_t seed, moot_texts classes, const moot_bytes* parts,
                                     size_t count, moot_model** out);
+
+/* FitOptions in moot/host/model.hpp describes the fields. Zero or null is the default. */
+typedef struct moot_fit_options {
+  size_t size;
+  uint64_t seed;
+  moot_texts classes;
+  const char* time_limit; /* as --time-limit takes it: "90", "90s", "10m" or "1h" */
+  int32_t score;
+  const moot_bytes* parts;
+  size_t part_count;
+} moot_fit_options;
+/* As moot_model_fit, with every option. */
+moot_failure* moot_model_fit_with(const moot_system* system, const moot_dataset* data,
+                                  const moot_fit_options* options, moot_model** out);
+/* What `moot inspect --json` writes. */
+moot_failure* moot_model_json(const moot_model* model, moot_buffer* out);
 moot_failure* moot_model_load(const moot_registry* registry, const char* path, moot_model** out);
 moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* bytes, size_t count,
                                     moot_model** out);
@@ -490,6 +506,11 @@ moot_failure* moot_importance_json(const moot_model* model, const moot_rows* row
                                    const moot_truth* truth, const moot_judging* judging,
                                    size_t repeats, size_t most_rows, uint64_t seed,
                                    moot_buffer* out);
+
+/* The JSON from which moot_report_html makes the page of `moot fit --report`. ModelReportOptions in
+ * moot/host/evaluate.hpp describes the arguments; `training` may be null. */
+moot_failure* moot_model_report_json(const moot_model* model, const moot_dataset* training,
+                                     int32_t has_plain_columns, moot_buffer* out);
 
 /* What `moot drift --json` writes. */
 moot_failure* moot_drift_json(const moot_model* model, const moot_rows* rows, const char* source,

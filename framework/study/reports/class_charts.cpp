@@ -26,7 +26,7 @@ struct Flagged {
   double negatives;
 };
 
-Chart curve_chart(const Comparison& study, std::size_t d, Plot plot, std::vector<Point> by_chance,
+Chart curve_chart(const Study& study, std::size_t d, Plot plot, std::vector<Point> by_chance,
                   const std::function<Point(const Flagged&)>& point_of, bool starts_at_origin) {
   for (std::size_t s = 0; s < study.systems.size(); ++s) {
     const Json& charted = study.result(d, s).at("sought");
@@ -42,7 +42,7 @@ Chart curve_chart(const Comparison& study, std::size_t d, Plot plot, std::vector
 }
 
 /// `base` is the class's share of the rows, in per cent.
-void add_curves(Page& page, const Comparison& study, std::size_t d, const std::string& label,
+void add_curves(Page& page, const Study& study, std::size_t d, const std::string& label,
                 double base) {
   const Axis found{"found (recall) %", 0, 100};
   const Axis right{"flags that are right (precision) %", 0, 100};
@@ -69,7 +69,7 @@ void add_curves(Page& page, const Comparison& study, std::size_t d, const std::s
              "What checking only the likeliest rows gains over checking as many at random.");
 }
 
-Chart class_calibration_chart(const Comparison& study, std::size_t d, const std::string& label) {
+Chart class_calibration_chart(const Study& study, std::size_t d, const std::string& label) {
   Plot plot{"Calibration: class " + label,
             {"probability given %", 0},
             {"rows that are of the class %", 0}};
@@ -122,8 +122,8 @@ Table class_table(const Json& result, double repeats) {
 
 }  // namespace
 
-void add_class_charts(Page& page, const Comparison& study, std::size_t d) {
-  const Json& best = study.result(d, study.best_on(d));
+void add_class_charts(Page& page, const Study& study, std::size_t d, std::size_t system) {
+  const Json& best = study.result(d, system);
   const double repeats = study.data(d).at("repeats");
   if (best.at("classes").size() > 2) {
     page.begin_fold("Each class");

@@ -41,22 +41,6 @@ Chart cost_chart(const Comparison& study) {
   return plot_chart(plot);
 }
 
-Chart reliability_chart(const Comparison& study, std::size_t d) {
-  Plot plot{
-      "Reliability", {"probability given to the prediction %", 0, 100}, {"accuracy %", 0, 100}};
-  for (std::size_t s = 0; s < study.systems.size(); ++s) {
-    Series& series =
-        plot.series.emplace_back(Series{{study.systems[s], Pen::nth(s), Mark::line_and_dots}});
-    for (const Json& bin : study.result(d, s).at("reliability")) {
-      if (number(bin, "rows") < 10) continue;
-      series.points.push_back({100 * number(bin, "probability"), 100 * number(bin, "accuracy"), 0,
-                               counted(bin.at("rows"), "row")});
-    }
-  }
-  plot.series.push_back({{"calibrated", Pen::reference()}, {{0, 0}, {100, 100}}});
-  return plot_chart(plot);
-}
-
 Chart rejection_chart(const Comparison& study, std::size_t d) {
   Plot plot{"Accuracy against rejection",
             {"rows rejected %", 0, 100},
@@ -120,7 +104,7 @@ void add_data_set(Page& page, const Comparison& study, std::size_t d) {
   for (const Table& table : where_tables(study, d)) page.table(table);
   if (in_full && study.data_sets.size() > 1) add_contrast_charts(page, study, d);
   add_trust_maps(page, study, d, in_full ? 3 : 1);
-  add_class_charts(page, study, d);
+  add_class_charts(page, study, d, study.best_on(d));
 
   const Json& best = study.result(d, study.best_on(d));
   page.subheading(best.contains("importances") ? "What matters, and how sure the answers are"

@@ -43,10 +43,8 @@ Chart curve_chart(const Json& column) {
             {is_date ? "year" : "value"},
             {"% of values at or below", 0, 100},
             {{{"training", Pen::reference()}}, {{"new rows", Pen::nth(0)}}}};
-  constexpr double seconds_per_year = 365.2425 * 86'400;
   for (const Json& point : column.at("curve")) {
-    const double value =
-        is_date ? 1970 + number(point.at(0)) / seconds_per_year : number(point.at(0));
+    const double value = is_date ? year_of(number(point.at(0))) : number(point.at(0));
     for (const std::size_t s : {0, 1})
       plot.series[s].points.push_back({value, 100 * number(point.at(1 + s))});
   }

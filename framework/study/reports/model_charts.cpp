@@ -49,6 +49,22 @@ Chart confusion_chart(const Json& result) {
   return grid_chart(grid);
 }
 
+Chart reliability_chart(const Study& study, std::size_t d) {
+  Plot plot{
+      "Reliability", {"probability given to the prediction %", 0, 100}, {"accuracy %", 0, 100}};
+  for (std::size_t s = 0; s < study.systems.size(); ++s) {
+    Series& series =
+        plot.series.emplace_back(Series{{study.systems[s], Pen::nth(s), Mark::line_and_dots}});
+    for (const Json& bin : study.result(d, s).at("reliability")) {
+      if (number(bin, "rows") < 10) continue;
+      series.points.push_back({100 * number(bin, "probability"), 100 * number(bin, "accuracy"), 0,
+                               counted(bin.at("rows"), "row")});
+    }
+  }
+  plot.series.push_back({{"calibrated", Pen::reference()}, {{0, 0}, {100, 100}}});
+  return plot_chart(plot);
+}
+
 Chart member_chart(const Json& result) {
   const Json& team = result.at("team");
   const double count = team.at("members").size();

@@ -39,7 +39,7 @@ std::string stream_text(const Json& json) {
 struct Renderers {
   const char* command;
   Page (*page)(const Json&);
-  /// Null for a stream, which has a table of its own.
+  /// Null for a stream, which has a table of its own, and for a fit, which has only its page.
   Summary (*summary)(const Json&, ReportFormat);
 };
 
@@ -47,6 +47,7 @@ constexpr Renderers renderers[] = {{"compare", comparison_page, comparison_summa
                                    {"evaluate", comparison_page, comparison_summary},
                                    {"importance", importance_page, importance_summary},
                                    {"drift", drift_page, drift_summary},
+                                   {"fit", model_page, nullptr},
                                    {"assess", assessment_page, assessment_summary},
                                    {"simulate", simulation_page, simulation_summary},
                                    {"stream", stream_page, nullptr},
@@ -78,6 +79,7 @@ std::string render(Json json, ReportFormat format) {
   json.erase("predictions");
   if (format == ReportFormat::json) return dump_json(json, 2) + '\n';
   if (format == ReportFormat::html) return found->page(json).html();
+  if (found->page == model_page) fail<WrongCall>("the report on a model is JSON or a page");
   if (found->summary == nullptr) {
     if (format != ReportFormat::text)
       fail<WrongCall>("the results of a stream are JSON, text or a page");

@@ -18,6 +18,11 @@ inline double number(const Json& value) {
 inline double number(const Json& object, const std::string& key) { return number(object.at(key)); }
 inline std::string text(const Json& object, const std::string& key) { return object.at(key); }
 
+/// A date as a place on an axis of years.
+inline double year_of(double seconds_since_1970) {
+  return 1970 + seconds_since_1970 / (365.2425 * 86'400);
+}
+
 /// The results of compare or assess: one for each data set and system.
 class Study {
  public:
@@ -78,6 +83,7 @@ Page streams_page(const Json& json);
 Page simulation_page(const Json& json);
 Page importance_page(const Json& json);
 Page drift_page(const Json& json);
+Page model_page(const Json& json);
 
 /// Any command's page, and its summary unless it is of one stream.
 Page page_of(const Json& json);

@@ -182,9 +182,8 @@ SplitScore SplitScorer::finish() && {
   }
   if (judging_.predictions) {
     scores_.name = split_.name;
-    const std::vector<std::uint32_t>& skipped = split_.test_data->unlabelled_after;
     for (const std::uint32_t row : split_.test)
-      scores_.rows.push_back(1 + row + (std::ranges::upper_bound(skipped, row) - skipped.begin()));
+      scores_.rows.push_back(number_in_file(*split_.test_data, row));
   }
   return std::move(scores_);
 }

@@ -1,6 +1,7 @@
 #include "study/studies/importance.hpp"
 
 #include <cmath>
+#include <map>
 
 #include "core/base/parallel.hpp"
 #include "core/statistics/jackknife.hpp"
@@ -20,7 +21,7 @@ RowNumbers some_rows(std::size_t count, std::size_t most, std::uint64_t seed) {
 
 Importances permute_columns(const Model& model, const Rows& rows, const Scorer& scorer,
                             Metric metric, std::size_t repeats, std::uint64_t seed,
-                            bool reports_progress) {
+                            bool reports_progress, RowNumbers inputs) {
   const auto score_of = [&](const Rows& asked) {
     return Jackknife(scorer.judge(model.predict(asked)), metric, scorer.positive());
   };
@@ -28,11 +29,13 @@ Importances permute_columns(const Model& model, const Rows& rows, const Scorer& 
     return info_of(metric).as_loss(score - before) + 0.0;
   };
   const Jackknife whole = score_of(rows);
-  const std::size_t width = model.schema().inputs.size();
+  if (inputs.empty()) inputs = first_rows(model.schema().inputs.size());
+  const std::size_t width = inputs.size();
   Importances found{whole.score(), std::vector<ColumnImportance>(width)};
   std::optional<ProgressCounter> progress;
   if (reports_progress) progress.emplace("columns", width, width);
-  parallel_for(width, [&](std::size_t column) {
+  parallel_for(width, [&](std::size_t place) {
+    const std::size_t column = inputs[place];
     std::vector<double> changes;
     std::vector<double> replicates(whole.replicates().size());
     for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
@@ -46,12 +49,29 @@ Importances permute_columns(const Model& model, const Rows& rows, const Scorer& 
       for (std::size_t g = 0; g < replicates.size(); ++g)
         replicates[g] += worsening(after.replicates()[g], whole.replicates()[g]) / repeats;
     }
-    found.columns[column] = {model.schema().inputs[column].name, mean_value(changes),
-                             repeats > 1 ? standard_deviation(changes) : 0,
-                             jackknife_reach(replicates)};
+    found.columns[place] = {model.schema().inputs[column].name, mean_value(changes),
+                            repeats > 1 ? standard_deviation(changes) : 0,
+                            jackknife_reach(replicates)};
     if (progress) progress->step(1);
   });
   return found;
+}
+
+std::vector<ColumnImportance> pooled_over_folds(std::span<const ColumnImportance> of_folds) {
+  std::map<std::string, std::vector<ColumnImportance>> of_column;
+  for (const ColumnImportance& column : of_folds) of_column[column.column].push_back(column);
+  std::vector<ColumnImportance> columns;
+  for (const auto& [name, folds] : of_column) {
+    std::vector<double> values;
+    double squares = 0;
+    for (const ColumnImportance& fold : folds) {
+      values.push_back(fold.importance);
+      squares += fold.reach * fold.reach;
+    }
+    columns.push_back(
+        {name, mean_value(values), standard_deviation(values), std::sqrt(squares) / folds.size()});
+  }
+  return columns;
 }
 
 }  // namespace moot

@@ -18,14 +18,18 @@ struct ColumnImportance {
 struct Importances {
   /// The score with no column shuffled.
   double score = 0;
-  /// The columns are in the order of the model's inputs.
+  /// The columns are in the order of the inputs that were shuffled.
   std::vector<ColumnImportance> columns;
 };
 
-/// `rows` are the scorer's.
+/// `rows` are the scorer's. `inputs` are those to shuffle; without any, all are.
 Importances permute_columns(const Model& model, const Rows& rows, const Scorer& scorer,
                             Metric metric, std::size_t repeats, std::uint64_t seed,
-                            bool reports_progress);
+                            bool reports_progress, RowNumbers inputs = {});
+
+/// Each column's mean over the folds that have it. Their rows differ, so their errors add as
+/// squares.
+std::vector<ColumnImportance> pooled_over_folds(std::span<const ColumnImportance> of_folds);
 
 /// Draws at most `most` of `count` rows, and returns them in order.
 RowNumbers some_rows(std::size_t count, std::size_t most, std::uint64_t seed);

@@ -10,32 +10,6 @@
 namespace moot {
 namespace {
 
-void add_curves(Json& result, const PredictionTally& tally, std::size_t classes) {
-  std::vector<std::vector<Json>> confusion(classes, std::vector<Json>(classes, 0));
-  for (const auto& [cell, rows] : tally.confusion) {
-    if (cell.second != PredictionTally::no_answer)
-      confusion.at(cell.first).at(cell.second) = count_json(rows);
-  }
-  result["confusion"] = confusion;
-  for (std::size_t b = 0; b < PredictionTally::bins; ++b) {
-    const double rows = tally.bin_rows[b];
-    if (rows == 0) continue;
-    result["reliability"].push_back({{"probability", tally.bin_probability[b] / rows},
-                                     {"accuracy", tally.bin_hits[b] / rows},
-                                     {"rows", count_json(rows)}});
-  }
-  double kept = tally.weight;
-  double hits = std::accumulate(tally.bin_hits.begin(), tally.bin_hits.end(), 0.0);
-  for (std::size_t t = 0; t <= PredictionTally::thresholds; ++t) {
-    if (tally.threshold_rows[t] == 0) continue;
-    result["rejection"].push_back({{"below", 1.0 * t / PredictionTally::thresholds},
-                                   {"rejected", 1 - kept / tally.weight},
-                                   {"accuracy", hits / kept}});
-    kept -= tally.threshold_rows[t];
-    hits -= tally.threshold_hits[t];
-  }
-}
-
 /// A share of nothing is NaN, which JSON writes as null.
 Json team_json(const FoldScore& all) {
   const TeamTally& team = all.team;
@@ -111,27 +85,12 @@ Json charted_class_json(const FoldScore& all, const std::string& label) {
   return json;
 }
 
-/// The mean over the folds that have importances. Their rows differ, so their errors add as
-/// squares.
 std::vector<ColumnImportance> pooled_importances(const ScoredExperiment& experiment,
                                                  std::size_t system) {
-  std::map<std::string, std::vector<ColumnImportance>> of_column;
-  for (const SplitScore& split : experiment.splits) {
-    for (const ColumnImportance& column : split.systems[system].importances)
-      of_column[column.column].push_back(column);
-  }
-  std::vector<ColumnImportance> columns;
-  for (const auto& [name, folds] : of_column) {
-    std::vector<double> values;
-    double squares = 0;
-    for (const ColumnImportance& fold : folds) {
-      values.push_back(fold.importance);
-      squares += fold.reach * fold.reach;
-    }
-    columns.push_back(
-        {name, mean_value(values), standard_deviation(values), std::sqrt(squares) / folds.size()});
-  }
-  return columns;
+  std::vector<ColumnImportance> of_folds;
+  for (const SplitScore& split : experiment.splits)
+    std::ranges::copy(split.systems[system].importances, std::back_inserter(of_folds));
+  return pooled_over_folds(of_folds);
 }
 
 /// The rows of all splits count together, but for the metrics of a ranking, which cannot be pooled.
@@ -165,6 +124,32 @@ Json segments_json(const ScoredExperiment& experiment, std::size_t system) {
 }
 
 }  // namespace
+
+void add_curves(Json& result, const PredictionTally& tally, std::size_t classes) {
+  std::vector<std::vector<Json>> confusion(classes, std::vector<Json>(classes, 0));
+  for (const auto& [cell, rows] : tally.confusion) {
+    if (cell.second != PredictionTally::no_answer)
+      confusion.at(cell.first).at(cell.second) = count_json(rows);
+  }
+  result["confusion"] = confusion;
+  for (std::size_t b = 0; b < PredictionTally::bins; ++b) {
+    const double rows = tally.bin_rows[b];
+    if (rows == 0) continue;
+    result["reliability"].push_back({{"probability", tally.bin_probability[b] / rows},
+                                     {"accuracy", tally.bin_hits[b] / rows},
+                                     {"rows", count_json(rows)}});
+  }
+  double kept = tally.weight;
+  double hits = std::accumulate(tally.bin_hits.begin(), tally.bin_hits.end(), 0.0);
+  for (std::size_t t = 0; t <= PredictionTally::thresholds; ++t) {
+    if (tally.threshold_rows[t] == 0) continue;
+    result["rejection"].push_back({{"below", 1.0 * t / PredictionTally::thresholds},
+                                   {"rejected", 1 - kept / tally.weight},
+                                   {"accuracy", hits / kept}});
+    kept -= tally.threshold_rows[t];
+    hits -= tally.threshold_hits[t];
+  }
+}
 
 Json importances_json(std::vector<ColumnImportance> columns) {
   std::ranges::stable_sort(columns, std::greater(), &ColumnImportance::importance);

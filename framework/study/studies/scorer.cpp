@@ -22,6 +22,22 @@ std::vector<double> test_weights(const Dataset& data, const RowNumbers& rows) {
   return weights;
 }
 
+std::vector<ScoredRow> scored_rows(const Model& model, const HeldOutAnswers& answers) {
+  DecisionRule rule = model.decision();
+  rule.reject_below = 0;
+  double mean_weight = 0;
+  for (std::size_t r = 0; r < answers.rows(); ++r)
+    mean_weight += answers.weight(r) / answers.rows();
+  std::vector<ScoredRow> rows(answers.rows());
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    const auto label = static_cast<std::size_t>(answers.labels[r]);
+    const std::optional<std::size_t> answer = rule.decide(answers.row(r));
+    rows[r] = {answers.row(r), label, answer, rule.cost(label, answer),
+               answers.weights.empty() ? 1 : answers.weights[r] / mean_weight};
+  }
+  return rows;
+}
+
 Scorer::Scorer(const Model& model, const Dataset& test, const RowNumbers& rows,
                const std::string& positive, const std::string& loss)
     : classes_(model.classes()), rule_(model.decision()), costs_(rule_) {

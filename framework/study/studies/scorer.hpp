@@ -4,11 +4,16 @@
 #include "core/statistics/prediction_tally.hpp"
 #include "data/rows.hpp"
 #include "moot/host/model.hpp"
+#include "system/decisions/held_out_answers.hpp"
 
 namespace moot {
 
 /// The weights of some test rows, on the scale of all the data's; empty if it has none.
 std::vector<double> test_weights(const Dataset& data, const RowNumbers& rows);
+
+/// Judges held-out answers by the model's rule, but rejects none. Their weights get the mean 1. The
+/// result borrows the probabilities.
+std::vector<ScoredRow> scored_rows(const Model& model, const HeldOutAnswers& answers);
 
 class Scorer {
  public:

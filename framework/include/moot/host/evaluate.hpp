@@ -33,4 +33,17 @@ struct ImportanceOptions {
 std::string permutation_importance(const ModelOnRows& model, const Dataset& truth,
                                    const ImportanceOptions& options = {});
 
+struct ModelReportOptions {
+  /// The table that the model was fitted on. Without it, the report has only what the model holds.
+  const Dataset* training = nullptr;
+  /// False leaves out all that is about single columns. That is for a table in which some columns
+  /// are answers that were made from the others, and would not follow a changed cell.
+  bool has_plain_columns = true;
+};
+
+/// What `moot fit --report` shows, as JSON for render_report(). It fits the system once more,
+/// without a fifth of the rows, or for a small table once for each fifth. A model that comes
+/// straight from a fit with FitOptions::score adds its own out-of-fold answers.
+std::string model_report(const Model& model, const ModelReportOptions& options = {});
+
 }  // namespace moot

@@ -13,7 +13,7 @@ enum class ReportFormat : std::uint8_t {
   text,
   /// One self-contained page with the verdict and charts.
   html,
-  /// These three are not for stream_file().
+  /// These three are not for stream_file() or model_report(), and the latter has no text either.
   csv,
   markdown,
   latex
