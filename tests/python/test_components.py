@@ -83,8 +83,8 @@ def test_a_transform_reads_text_and_labels_and_names_its_outputs():
         {"note": [f"note {i} is " + "very " * 9 * k + "late" for i, k in enumerate(y)]}
     )
     team = [{"classifier": "tree", "transforms": [Length]}]
-    model = moot.Classifier({"team": team, "validation": {"folds": 2}, "aggregator": "logistic"})
-    assert model.fit(X, y).score(X, y) == 1
+    system = {"team": team, "validation": {"folds": 2}, "aggregator": "logistic"}
+    assert moot.Classifier(system, out_of_fold=False).fit(X, y).score(X, y) == 1
     assert sorted(seen) == [100, 100, 200]
 
 

@@ -17,6 +17,8 @@ from . import _library as c
 from ._library import lib
 
 Function = Callable[..., int | None]
+# It is told how many steps are done, and of how many.
+Watcher = Callable[[int, int], None]
 
 _PACKAGE = os.path.dirname(__file__)
 _OUT_OF_MEMORY = 3
@@ -59,7 +61,9 @@ class _Call:
     """A moot_call. ctypes would swallow a warning that a filter turns into an exception, so its
     handler only keeps the messages, and the calling thread gives them afterwards."""
 
-    def __init__(self, threads: int = 0, states: list[Any] | None = None) -> None:
+    def __init__(
+        self, threads: int = 0, states: list[Any] | None = None, watcher: Watcher | None = None
+    ) -> None:
         # Those that are running a Python component for this call.
         self.threads: list[int] = []
         # While a model is pickled or unpickled, what its Python components have learnt.
@@ -83,6 +87,10 @@ class _Call:
             on_warning=c.OnWarning(lambda _, message: messages.setdefault(message)),
             spell_option=c.SpellOption(spell),
         )
+        if watcher is not None:
+            self._options.on_progress = c.OnProgress(
+                lambda _, done, steps, _share: watcher(done, steps)
+            )
         self._free = lib.moot_call_free
         self.pointer = ctypes.c_void_p()
         self.finish(lib.moot_call_create(self._options, self.pointer))
@@ -148,6 +156,7 @@ class _ThreadCalls(threading.local):
         self.call = _Call()
         # The most that its calls may use; 0 for all.
         self.threads = 0
+        self.watcher: Watcher | None = None
 
 
 _this_thread = _ThreadCalls()
@@ -182,6 +191,16 @@ def jobs(n_jobs: int | None) -> Iterator[None]:
         yield
     finally:
         _this_thread.threads = outer
+
+
+@contextlib.contextmanager
+def watched(watcher: Watcher) -> Iterator[None]:
+    """Tells the watcher of the progress of the long calls within. It may run on any thread."""
+    outer, _this_thread.watcher = _this_thread.watcher, watcher
+    try:
+        yield
+    finally:
+        _this_thread.watcher = outer
 
 
 def call(function: Function, *arguments: Any) -> None:
@@ -221,7 +240,7 @@ def _wait_for(event: threading.Event) -> None:
 def call_long(function: Function, *arguments: Any, states: list[Any] | None = None) -> _Call:
     """Python handles signals in the main thread alone, and only between native calls. So the call
     goes to another thread, and the main one waits where Ctrl-C can reach it."""
-    own = _Call(_this_thread.threads, states)
+    own = _Call(_this_thread.threads, states, _this_thread.watcher)
     if threading.get_ident() != threading.main_thread().ident:
         own.finish(own.run(function, arguments))
         return own

@@ -22,10 +22,13 @@ from ._fitted import Fitted
 from ._host import Adjustments, FilePath, system_keys
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
+from ._pages import in_a_frame, page_of
 from ._parts import Parts
+from ._progress import progress_line
 from ._sparse import is_one_matrix, is_sparse
 from ._table import as_table, is_frame, require_same_order
 from ._times import as_times
+from ._training import Fitting
 from ._weights import ClassWeight, as_row_weights, class_weight_texts, warn_if_weights
 
 if TYPE_CHECKING:
@@ -54,12 +57,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         How much the rows of each class count in the fit, times any `sample_weight`.
     date_order : "dmy", "mdy" or "ymd", optional
         For strings such as "03/04/2021", in a column that does not settle it.
-    time_limit : float, optional
-        Seconds for `fit`. Rows and members that do not fit in it are left out.
+    time_limit : float or str, optional
+        The time for `fit`: seconds, or "90s", "10m" or "1h". Rows and members that do not fit in
+        it are left out.
     n_jobs : int, optional
         The most threads to use; -1 is all cores. By default, as many as the process may use.
     client : distributed.Client, optional
         Fits the members on its cluster. The model is that of one process. A pickle leaves it out.
+    out_of_fold : bool
+        Whether a system with folds scores itself, as in ``moot fit``. On up to 1,000 rows, or with
+        ``tune``, that takes five more fits. False saves those.
+    verbose : bool
+        Shows the progress of `fit` on standard error.
 
     Attributes
     ----------
@@ -69,6 +78,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Absent if the model was loaded from a file and reads one sparse matrix.
     feature_names_in_ : ndarray
         Present if X had column names.
+    members_ : DataFrame
+        A row for each member, numbered from 1: its `name` and `state`, and where the system has
+        folds its `log_loss` and `error` out of fold, and its mean `weight`.
+    out_of_fold_ : dict or None
+        The whole system's `log_loss` and `error` out of fold. None if it has no folds.
     """
 
     # With scikit-learn's metadata routing, the groups of an outer split serve the inner folds too.
@@ -77,9 +91,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # For a pickle from before these parameters.
     class_weight: ClassWeight = None
     date_order: str | None = None
-    time_limit: float | None = None
+    time_limit: float | str | None = None
     n_jobs: int | None = None
     client: Any = None
+    out_of_fold: bool = True
+    verbose: bool = False
 
     def __init__(
         self,
@@ -89,9 +105,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         random_state: Any = 0,
         class_weight: ClassWeight = None,
         date_order: str | None = None,
-        time_limit: float | None = None,
+        time_limit: float | str | None = None,
         n_jobs: int | None = None,
         client: Any = None,
+        out_of_fold: bool = True,
+        verbose: bool = False,
     ) -> None:
         self.system = system
         self.settings = settings
@@ -101,6 +119,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.time_limit = time_limit
         self.n_jobs = n_jobs
         self.client = client
+        self.out_of_fold = out_of_fold
+        self.verbose = verbose
 
     def fit(
         self: Self,
@@ -143,7 +163,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
             weights = of_class[labels.codes] * (1 if weights is None else weights)
         try:
-            self._fitted.model.update(block, labels, weights)
+            self._fitted.update(block, labels, weights)
         finally:
             self._fitted.adopt(labels.distinct)
             self._take(self._fitted)
@@ -239,10 +259,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 columns[f"words_{i + 1}"] = words[i :: inputs.shape[1]]
         return pandas.DataFrame(columns, index=X.index if is_frame(X) else None)
 
-    def explain(self, X: Any) -> "pandas.DataFrame":
+    def explain(self, X: Any, *, names: bool = False) -> "pandas.DataFrame":
         """The columns of ``moot predict --explain``: ``prediction``, ``p_<label>``, and each
         member's ``vote_<i>`` (missing if it abstained), ``confidence_<i>``, ``weight_<i>`` and
-        probabilities, ``member_<i>_<label>``."""
+        probabilities, ``member_<i>_<label>``. With `names`, a member's name stands in place of
+        ``<i>``, followed by its number if other members share that name."""
         import pandas
 
         check_is_fitted(self)
@@ -253,16 +274,39 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         columns = {"prediction": self._answers(probabilities)}
         for label, column in zip(fitted.model.classes, found.probabilities.T, strict=True):
             columns[f"p_{label}"] = column
-        for m in range(found.votes.shape[1]):
-            columns[f"vote_{m + 1}"] = pandas.Categorical.from_codes(
-                found.votes[:, m], fitted.labels
-            )
-            columns[f"confidence_{m + 1}"] = found.confidences[:, m]
-            columns[f"weight_{m + 1}"] = found.weights[:, m]
-        for m, degrees in enumerate(found.degrees.transpose(1, 2, 0), 1):
+        keys = _member_keys(fitted.model.member_names(), names)
+        for m, key in enumerate(keys):
+            columns[f"vote_{key}"] = pandas.Categorical.from_codes(found.votes[:, m], fitted.labels)
+            columns[f"confidence_{key}"] = found.confidences[:, m]
+            columns[f"weight_{key}"] = found.weights[:, m]
+        for key, degrees in zip(keys, found.degrees.transpose(1, 2, 0), strict=True):
             for label, column in zip(fitted.model.classes, degrees, strict=True):
-                columns[f"member_{m}_{label}"] = column
+                columns[f"member_{key}_{label}"] = column
         return pandas.DataFrame(columns, index=X.index if is_frame(X) else None)
+
+    @property
+    def members_(self) -> "pandas.DataFrame":
+        check_is_fitted(self)
+        import pandas
+
+        team = self._fitted.model.contents()["team"]
+        scores = dict.fromkeys(("log_loss", "error", "weight"), float)
+        numbers = pandas.RangeIndex(1, len(team) + 1, name="member")
+        return pandas.DataFrame(team, numbers, ["name", "state", *scores]).astype(scores)
+
+    @property
+    def out_of_fold_(self) -> dict[str, float] | None:
+        check_is_fitted(self)
+        scores: dict[str, float] | None = self._fitted.model.contents().get("out_of_fold")
+        return scores
+
+    def report(self, path: FilePath | None = None) -> str:
+        """The page that ``moot fit --report`` writes; with `path` it is also saved. The first call
+        takes about as long as the fit. A model that was loaded or unpickled no longer has its
+        training rows, so its page has only its members and scores."""
+        check_is_fitted(self)
+        with jobs(self.n_jobs):
+            return page_of(self._fitted.report_json(), path)
 
     def save(self, path: FilePath) -> None:
         """Writes a model file, as ``moot fit`` does."""
@@ -328,8 +372,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if groups is not None and sample_weight is None:
             warn_if_weights(groups, labels.codes)
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
-        arguments = (table, labels, int(seed), classes, extras, how, self.time_limit, self.client)
-        with jobs(self.n_jobs):
+        fitting = Fitting(self.time_limit, self.client, self.out_of_fold)
+        arguments = (table, labels, int(seed), classes, extras, how, fitting)
+        with jobs(self.n_jobs), progress_line(self.verbose):
             return self._take(Fitted.fit(self.system, self.settings, *arguments))
 
     def _loss_matrix(self, loss: Any) -> NDArray[np.float64]:
@@ -381,6 +426,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.feature_names_in_ = np.array(fitted.features, dtype=object)
         return self
 
+    def _repr_html_inner(self) -> str:
+        """scikit-learn's ``_repr_html_`` gives this method, unless its diagrams are turned off."""
+        if self.__sklearn_is_fitted__():
+            return in_a_frame(self.report())
+        return str(super()._repr_html_inner())
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
+        if "text/html" in bundle and self.__sklearn_is_fitted__():
+            bundle["text/html"] = self._repr_html_inner()
+        return bundle
+
     def __sklearn_is_fitted__(self) -> bool:
         return "_fitted" in self.__dict__
 
@@ -406,6 +463,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _more_tags(self) -> dict[str, bool]:
         """For scikit-learn before 1.6."""
         return {"allow_nan": True}
+
+
+def _member_keys(names: list[str], by_name: bool) -> list[str]:
+    """What stands for each member in the names of columns."""
+    if not by_name:
+        return [str(number) for number in range(1, len(names) + 1)]
+    keys = [name if names.count(name) == 1 else f"{name} {i}" for i, name in enumerate(names, 1)]
+    # A name with a number added may still be that of another member.
+    return keys if len(set(keys)) == len(keys) else _member_keys(keys, by_name)
 
 
 def _checked_labels(y: Any, rows: int) -> Labels:

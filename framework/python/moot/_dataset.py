@@ -107,5 +107,9 @@ class MemoryDataset(Dataset):
             call_long(c.lib.moot_dataset_create_test, table, how.training, self.pointer)
         self.adjust(how)
 
+    def let_go_of_source(self) -> None:
+        """Leaves only the library's copy of the cells, which cannot be pickled."""
+        del self._recipe
+
     def __reduce__(self) -> tuple[Any, ...]:
         return MemoryDataset, self._recipe

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ._calls import warn
-from ._cells import LONG_CODE, Cells, as_categories_or_codes, as_numbers, as_text, text_of
+from ._cells import LONG_CODE, Cells, Doubles, as_categories_or_codes, as_numbers, as_text, text_of
 from ._dataset import Column, Extras, MemoryDataset, answer_columns, columns_of, described_table
 from ._definitions import Definition
 from ._description import Description, Settings, make_system
-from ._host import Adjustments, FilePath, whole_number
+from ._host import Adjustments, Dataset, FilePath, whole_number
 from ._labels import Labels, read_labels
 from ._library import BadInput, WrongCall, encode
 from ._members import Member, refuse_model_file
@@ -20,9 +20,11 @@ from ._model import Block, Model
 from ._parts import Parts
 from ._sparse import is_one_matrix, is_sparse
 from ._table import Table, as_table, conform, has_default_names, is_frame
-from ._training import Training
+from ._training import Fitting, Training
 
 _DOUBLE = np.dtype(np.float64)
+# A larger training table is not kept for a report, since that would hold too much memory.
+_MOST_KEPT_CELLS = 20_000_000
 
 
 class Fitted:
@@ -32,6 +34,9 @@ class Fitted:
     header: Sequence[str] = ()
     # The columns of the sparse matrix that it was fitted on, if it was.
     width = 0
+    # The training table is kept until the report has been made from it. Both have the user's cells,
+    # so a pickle has neither.
+    _table_or_report: Dataset | str | None = None
 
     def __init__(self, model: Model, features: list[str], named: bool, members: list[Member]):
         self.model = model
@@ -53,8 +58,7 @@ class Fitted:
         classes: Iterable[Any],
         extras: Extras,
         how: Adjustments,
-        time_limit: float | None,
-        client: Any,
+        fitting: Fitting,
     ) -> "Fitted":
         parts = Parts()
         system, members = make_system(description, settings, parts), parts.members
@@ -66,12 +70,16 @@ class Fitted:
         data = MemoryDataset("X", columns, labels, extras, how)
         seed = whole_number("the seed", seed, 0, 2**64 - 1)
         training = Training(system, data, seed, [text_of(label) for label in given])
-        fitted = Fitted(training.fit(time_limit, client), table.names, table.named, members)
+        fitted = Fitted(training.fit(fitting), table.names, table.named, members)
         if any(isinstance(label, str) for label in given):
             fitted.labels = list(fitted.model.classes)
         fitted.adopt(given)
         fitted.width = table.data.shape[1] if is_sparse(table.data) else 0
         fitted.dtypes = table.dtypes() if members else {}
+        cells = table.data.nnz if is_sparse(table.data) else len(table) * len(columns)
+        if cells <= _MOST_KEPT_CELLS:
+            data.let_go_of_source()
+            fitted._table_or_report = data
         return fitted
 
     @staticmethod
@@ -94,6 +102,20 @@ class Fitted:
     def save(self, path: FilePath) -> None:
         refuse_model_file(self.members)
         self.model.save(path)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_table_or_report"}
+
+    def report_json(self) -> str:
+        kept = self._table_or_report
+        if not isinstance(kept, str):
+            kept = self._table_or_report = self.model.report_json(kept, not self.members)
+        return kept
+
+    def update(self, block: Block, labels: Labels, row_weights: Doubles | None) -> None:
+        """Learns from more rows, after which the training table no longer describes the model."""
+        self._table_or_report = None
+        self.model.update(block, labels, row_weights)
 
     def adopt(self, labels: Iterable[Any]) -> None:
         """Answers with these values from now on, for the classes that they name."""

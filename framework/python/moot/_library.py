@@ -168,6 +168,18 @@ class Truth(ctypes.Structure):
     ]
 
 
+class FitOptions(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("seed", c_uint64),
+        ("classes", Texts),
+        ("time_limit", c_char_p),
+        ("score", c_int32),
+        ("parts", c_void_p),
+        ("part_count", c_size_t),
+    ]
+
+
 class Decision(ctypes.Structure):
     _fields_ = [
         ("size", c_size_t),
@@ -244,6 +256,7 @@ class Simulation(ctypes.Structure):
 
 
 OnWarning = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+OnProgress = ctypes.CFUNCTYPE(None, c_void_p, c_size_t, c_size_t, c_double)
 ArrowFileReader = ctypes.CFUNCTYPE(c_void_p, c_char_p, c_void_p)
 SpellOption = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_char_p)
 
@@ -253,7 +266,7 @@ class CallOptions(ctypes.Structure):
         ("size", c_size_t),
         ("context", c_void_p),
         ("on_warning", OnWarning),
-        ("on_progress", c_void_p),
+        ("on_progress", OnProgress),
         ("spell_option", SpellOption),
         ("threads", c_size_t),
     ]
@@ -291,10 +304,11 @@ _FALLIBLE: dict[str, list[Any]] = {
     "dataset_add_split": [_HANDLE, c_char_p, _ARRAY, c_size_t, _ARRAY, c_size_t],
     "table_from_arrow": [c_void_p, c_char_p, _NEW],
     "match_columns": [Texts, Texts, Texts, c_char_p, _ARRAY],
-    "model_fit_within": [_HANDLE, _HANDLE, c_uint64, Texts, c_double, _NEW],
+    "model_fit_with": [_HANDLE, _HANDLE, POINTER(FitOptions), _NEW],
     "model_count_parts": [_HANDLE, _HANDLE, c_uint64, Texts, POINTER(c_size_t)],
     "model_fit_part": [_HANDLE, _HANDLE, c_uint64, Texts, c_size_t, _OUT],
-    "model_from_parts": [_HANDLE, _HANDLE, c_uint64, Texts, _ARRAY, c_size_t, _NEW],
+    "model_json": [_HANDLE, _OUT],
+    "model_report_json": [_HANDLE, _HANDLE, c_int32, _OUT],
     "model_load": [_HANDLE, c_char_p, _NEW],
     "model_from_bytes": [_HANDLE, c_char_p, c_size_t, _NEW],
     "model_save": [_HANDLE, c_char_p],

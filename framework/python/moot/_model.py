@@ -13,7 +13,7 @@ from . import _library as c
 from ._calls import call, call_long
 from ._cells import Doubles
 from ._definitions import Definition
-from ._host import FilePath, Handle, registry_with, saved_bytes, whole_number
+from ._host import Dataset, FilePath, Handle, registry_with, saved_bytes, whole_number
 from ._labels import Labels
 from ._library import encode, lib
 
@@ -92,6 +92,21 @@ class Model(Handle):
         description: dict[str, Any] = json.loads(self._list(_SYSTEM)[0])
         return description
 
+    def contents(self) -> dict[str, Any]:
+        """What ``moot inspect --json`` writes."""
+        out = c.Buffer()
+        self.call(lib.moot_model_json, self, out)
+        contents: dict[str, Any] = json.loads(c.decode(c.take(out)))
+        return contents
+
+    def member_names(self) -> list[str]:
+        return self._list(_MEMBERS)
+
+    def report_json(self, training: Dataset | None, has_plain_columns: bool) -> str:
+        out = c.Buffer()
+        call_long(lib.moot_model_report_json, self, training, has_plain_columns, out)
+        return c.decode(c.take(out))
+
     def find_class(self, label: str) -> int:
         found = ctypes.c_int32()
         call(lib.moot_model_find_class, self, encode(label), found)
@@ -133,7 +148,7 @@ class Model(Handle):
 
     def explain(self, block: Block) -> Explanation:
         rows, out = self._open(block)
-        shape = (len(out), len(self._list(_MEMBERS)))
+        shape = (len(out), len(self.member_names()))
         degrees = np.empty((*shape, len(self.classes)))
         made = Explanation(
             out, np.empty(shape, np.int32), np.empty(shape), np.empty(shape), degrees

@@ -1,9 +1,7 @@
 """The results of a study: a data frame that carries its report."""
 
-import html
 import json
 import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,7 @@ import pandas
 from . import _library as c
 from ._calls import call
 from ._host import FilePath
+from ._pages import in_a_frame, page_of
 
 
 class Results(pandas.DataFrame):  # type: ignore[misc]
@@ -68,20 +67,10 @@ class Results(pandas.DataFrame):  # type: ignore[misc]
 
     def report(self, path: FilePath | None = None) -> str:
         """The self-contained page that ``--report`` writes; with `path` it is also saved."""
-        out = c.Buffer()
-        call(c.lib.moot_report_html, c.encode(self._json), out)
-        page = c.take(out).decode("utf-8", "replace")
-        if path is not None:
-            Path(path).write_text(page, encoding="utf-8")
-        return page
+        return page_of(self._json, path)
 
     def _repr_html_(self) -> str:
-        # In a frame of its own, so that its styles and the notebook's leave each other alone.
-        return (
-            '<iframe title="Moot report" sandbox="allow-scripts" '
-            'style="width:100%;height:40em;border:0" '
-            f'srcdoc="{html.escape(self.report())}"></iframe>'
-        )
+        return in_a_frame(self.report())
 
 
 def _fold_predictions(fold: dict[str, Any]) -> pandas.DataFrame:

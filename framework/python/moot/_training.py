@@ -2,7 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,14 @@ from ._calls import call_long
 from ._host import Dataset, System
 from ._library import lib
 from ._model import Model
+
+
+class Fitting(NamedTuple):
+    """How long a fit may take, where it runs, and whether it scores itself out of fold."""
+
+    time_limit: float | str | None
+    client: Any
+    scores: bool
 
 
 @dataclass
@@ -24,18 +32,20 @@ class Training:
     def _arguments(self) -> tuple[Any, ...]:
         return self.system, self.data, self.seed, c.texts(self.classes)
 
-    def fit(self, time_limit: float | None, client: Any) -> Model:
-        if time_limit is not None and not time_limit > 0:
-            raise c.WrongCall(f"time_limit must be None or above 0, not {time_limit!r}")
-        if client is None:
-            return Model(lib.moot_model_fit_within, *self._arguments(), time_limit or 0)
-        if time_limit is not None:
-            raise c.WrongCall("a cluster fits every member, so client= takes no time_limit=")
-        from ._dask import fit_on_cluster
+    def fit(self, how: Fitting) -> Model:
+        limit = None if how.time_limit is None else c.encode(str(how.time_limit))
+        options = c.FitOptions(
+            ctypes.sizeof(c.FitOptions), self.seed, c.texts(self.classes), limit, bool(how.scores)
+        )
+        if how.client is not None:
+            if limit is not None:
+                raise c.WrongCall("a cluster fits every member, so client= takes no time_limit=")
+            from ._dask import fit_on_cluster
 
-        parts = [np.frombuffer(part, np.uint8) for part in fit_on_cluster(client, self)]
-        views = (Bytes * len(parts))(*(Bytes(part.ctypes.data, part.size) for part in parts))
-        return Model(lib.moot_model_from_parts, *self._arguments(), views, len(parts))
+            parts = [np.frombuffer(part, np.uint8) for part in fit_on_cluster(how.client, self)]
+            views = (Bytes * len(parts))(*(Bytes(part.ctypes.data, part.size) for part in parts))
+            options.parts, options.part_count = ctypes.addressof(views), len(parts)
+        return Model(lib.moot_model_fit_with, self.system, self.data, options)
 
     def count_parts(self) -> int:
         count = ctypes.c_size_t()
