@@ -24,11 +24,12 @@ dependencies:
   - pytest-xdist
   - ruff=0.16
   - mypy=1.20
-  # On conda-forge, the first two lag far behind their own releases. The rest are the reference for
-  # `embed`, as their makers publish them.
+  # On conda-forge, the first two lag far behind their own releases. MLflow is taken as most of its
+  # users take it. The rest are the reference for `embed`, as their makers publish them.
   - pip:
       - catboost
       - river
+      - mlflow-skinny
       - huggingface_hub
       - onnxruntime
       - tokenizers>=1

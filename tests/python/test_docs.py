@@ -13,7 +13,7 @@ from program import MOOT, ROOT
 
 import moot
 
-NEEDS = {"python": "pandas", "onnx": "skl2onnx", "dask": "distributed"}
+NEEDS = {"python": "pandas", "model-report": "pandas", "onnx": "skl2onnx", "dask": "distributed"}
 
 
 @pytest.mark.parametrize("page", NEEDS)
