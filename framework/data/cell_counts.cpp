@@ -31,6 +31,10 @@ void CellCounts::add(const Cell& cell, Decimal decimal, std::size_t times) {
   has_padded_codes_ = has_padded_codes_ || is_padded_code(cell.text);
   has_long_codes_ = has_long_codes_ || is_long_code(cell.text);
   if (is_number) add_unit(cell, value);
+  if (!is_number && decimal != Decimal::comma) {
+    for (const char* sign : {"<", ">", "≤", "≥"}) has_capped_values_ |= cell.text.starts_with(sign);
+    has_capped_values_ |= cell.text.ends_with('+');
+  }
   if (tally.distinct.size() > most_codes ||
       (!is_number && !cell.has_value() && is_placeholder(cell.text)))
     return;

@@ -28,6 +28,8 @@ class CellCounts {
   [[nodiscard]] bool has_padded_codes() const { return has_padded_codes_; }
   /// Whether any is a whole number with more digits than a double holds.
   [[nodiscard]] bool has_long_codes() const { return has_long_codes_; }
+  /// Whether any is like >20 or 20+, among numbers that have no unit.
+  [[nodiscard]] bool has_capped_values() const { return has_capped_values_ && units_.empty(); }
 
   /// Warns if the numbers come in several currencies, or both with and without a percent sign.
   void warn_of_mixed_units(const std::string& source, const std::string& column) const;
@@ -52,6 +54,7 @@ class CellCounts {
   bool has_bare_numbers_ = false;
   bool has_padded_codes_ = false;
   bool has_long_codes_ = false;
+  bool has_capped_values_ = false;
 };
 
 }  // namespace moot

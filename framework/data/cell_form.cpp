@@ -122,7 +122,8 @@ CellForm CellForm::of(const Schema::Input& input) {
 }
 
 ColumnForm CellForm::remembered() const {
-  return {date_order, decimal == Decimal::comma, words_are_missing, notation, date_digits};
+  return {date_order, decimal == Decimal::comma,      words_are_missing, notation, date_digits, {},
+          0,          has_words && !words_are_missing};
 }
 
 Reading read_other_cell(const Cell& cell, const CellForm& form, double& value) {

@@ -34,6 +34,8 @@ struct CellForm {
   double duration_unit = 1;
   /// The earliest year that two digits stand for.
   int first_year = usual_first_year;
+  /// As in ColumnForm. It changes nothing in how a cell is read.
+  bool has_words = false;
 
   /// Returns the form that the column had in a model's training data.
   static CellForm of(const Schema::Input& input);

@@ -100,6 +100,7 @@ class ColumnTyper {
 
   void type_as(Notation notation) {
     form_.notation = notation;
+    form_.has_words = notation == Notation::duration;
     convert(read_levels(notation), {}, "numbers");
     column_.reason = notation == Notation::duration ? "its cells are durations, read as seconds"
                                                     : "its cells are pairs of numbers";
@@ -127,6 +128,7 @@ class ColumnTyper {
       return;
     }
     form_.notation = seen.notation();
+    form_.has_words = seen.has_capped_values();
     std::vector<double> numbers(counts_.size(), NAN);
     std::vector<std::size_t> strays;
     for (const std::size_t i : present_) {
@@ -271,12 +273,6 @@ class ColumnTyper {
           "holds {}, but {} of its cells, such as {}, do not; those are read as missing", kind,
           stray_cells, shown(cell(strays[0]))));
     }
-    const bool is_plain =
-        !form_.is_date && form_.notation == Notation::plain && form_.decimal != Decimal::comma;
-    const bool has_words = form_.notation == Notation::duration ||
-                           (is_plain && std::ranges::any_of(present_, [&](std::size_t i) {
-                              return !std::isnan(numbers[i]) && !looks_like_number(cell(i));
-                            }));
     std::vector<std::string> levels = std::exchange(column_.levels, {});
     if (typing_.keeps_spellings) column_.spellings = {std::move(levels), column_.values};
     replace_levels(column_, numbers);
@@ -284,7 +280,6 @@ class ColumnTyper {
     column_.is_date = form_.is_date;
     column_.form = form_.remembered();
     column_.form.words_are_missing = !strays.empty();
-    column_.form.has_words = has_words;
   }
 
   Column& column_;

@@ -83,15 +83,10 @@ void BoostedTrees::add_scores(Matrix<const double> rows, std::size_t count, doub
   constexpr std::size_t cached_rows = 4 * tile_rows;
   const std::size_t stride = stride_for(rows.rows());
   if (rows.rows() < least_for_tiles) {
-    const Scratch<std::uint8_t> bins(rows.columns());
+    const Scratch<std::uint8_t> bins(rows.columns(), 0);
     for (std::size_t r = 0; r < rows.rows(); ++r) {
       for (const std::uint32_t c : inputs_read_) bins[c] = binnings_[c].bin_of(rows(r, c));
-      for (std::size_t k = 0; k < count; ++k) {
-        double score = scores[k * stride + r];
-        for (std::size_t t = k; t < trees_.size(); t += count)
-          score += trees_.value(t, bins.data());
-        scores[k * stride + r] = score;
-      }
+      trees_.add_values(bins.data(), count, stride, scores + r);
     }
     return;
   }

@@ -37,11 +37,11 @@ void add_tree(const TreeList::Tree& tree, std::span<const Binning> binnings,
   out.start_tree();
   for (std::size_t s = 0; s < tree.splits.size(); ++s) {
     const Split& split = tree.splits[s];
-    const auto node_after = [&](std::size_t next, std::size_t leaf) {
-      return next != 0 ? first_node[next - 1] : first_node.back() + leaf;
+    const auto numbered = [&](std::size_t next) {
+      return next < TreeList::most_leaves ? first_node.back() + next : first_node[next - tree.root];
     };
-    const std::size_t stays = node_after(tree.children[s][0], split.leaf);
-    const std::size_t moves = node_after(tree.children[s][1], s + 1);
+    const std::size_t moves = numbered(tree.nodes[s].next[0]);
+    const std::size_t stays = numbered(tree.nodes[s].next[1]);
     const std::size_t column = places[split.column];
     if (!binnings[split.column].is_category) {
       out.add_at_most({column, tested[s][0], stays, moves, split.low == 0});

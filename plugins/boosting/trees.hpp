@@ -58,12 +58,22 @@ class TreeList {
  public:
   static constexpr std::size_t most_leaves = 256;
 
-  /// One tree, whose parts are as in the list.
+  /// A split as a walk from the root meets it. The first `most_leaves` nodes stand for the leaves of
+  /// those numbers, and lead back to themselves.
+  struct Node {
+    std::uint32_t column = 0;
+    /// Its place among `staying_`.
+    std::uint32_t set = 0;
+    /// The next node of the rows that move, and of those that stay.
+    std::array<std::uint32_t, 2> next{};
+  };
+  /// One tree. Split i is the node `root` + i.
   struct Tree {
     std::span<const Split> splits;
-    std::span<const std::array<std::uint8_t, 2>> children;
+    std::span<const Node> nodes;
     std::span<const float> values;
     const BinSet* sets;
+    std::size_t root;
   };
 
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
@@ -71,10 +81,8 @@ class TreeList {
   [[nodiscard]] Tree tree(std::size_t t) const {
     const std::size_t first = starts_[t];
     const std::size_t count = starts_[t + 1] - first;
-    return {{splits_.data() + first, count},
-            {children_.data() + first, count},
-            {&values_[first + t], count + 1},
-            sets_.data()};
+    const std::size_t root = most_leaves + first;
+    return {{splits_.data() + first, count}, {nodes_.data() + root, count}, {&values_[first + t], count + 1}, sets_.data(), root};
   }
   /// The splits' sets are places among `sets`. There is one value more than there are splits.
   void add(std::span<const Split> splits, std::span<const BinSet> sets,
@@ -85,18 +93,9 @@ class TreeList {
 
   /// Adds the tree's value to the score of each row, for whole tiles of rows.
   void add_values(std::size_t tree, BinColumns bins, std::size_t rows, double* scores) const;
-  /// The same value for one row, by a walk from the root. link() must have been called.
-  [[nodiscard]] float value(std::size_t tree, const std::uint8_t* bins) const {
-    const std::size_t first = starts_[tree];
-    std::size_t leaf = 0;
-    for (std::size_t next = starts_[tree + 1] > first ? 1 : 0; next != 0;) {
-      const Split& split = splits_[first + next - 1];
-      const bool moves = split.moves(bins[split.column], sets_.data());
-      leaf = moves ? next : leaf;
-      next = children_[first + next - 1][moves ? 1 : 0];
-    }
-    return values_[first + tree + leaf];
-  }
+  /// The same for all trees and one row, by walks from the roots. Tree t adds to the score at
+  /// t % count * stride. link() must have been called.
+  void add_values(const std::uint8_t* bins, std::size_t count, std::size_t stride, double* scores) const;
   void link();
 
   void state(Archive& archive, std::size_t columns);
@@ -107,8 +106,10 @@ class TreeList {
   std::vector<Split> splits_;
   std::vector<BinSet> sets_;
   std::vector<float> values_;
-  /// For each split, 1 + the next split of the rows that stay and of those that move; or 0.
-  std::vector<std::array<std::uint8_t, 2>> children_;
+  // link() makes these two.
+  std::vector<Node> nodes_;
+  /// The bins that stay, so that a walk treats numbers and categories alike.
+  std::vector<BinSet> staying_;
 };
 
 }  // namespace moot::gbdt

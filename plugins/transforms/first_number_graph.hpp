@@ -36,7 +36,7 @@ MOOT_COLD inline graph::Tensor numbers_in(graph::Tensor texts, double beyond) {
   const std::string whole = lead + R"(\d+(?:)" + mark + R"(\d{3})*)";
   const std::string from_sign = R"([\-\x{2212}]?\.?\d.*)";
 
-  const Tensor has_none = fits(R"(\D*|\D*[A-Za-z_])" + from_sign);
+  const Tensor has_none = fits(R"(\D*|\D*\x{2212}-\.?\d.*|\D*[A-Za-z_])" + from_sign);
   const Tensor zero = where(has_none, 0.0, 0.0);
   Tensor before = zero;
   Tensor after = zero;

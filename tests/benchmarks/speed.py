@@ -17,6 +17,7 @@ import numpy as np
 import python_jobs
 import serve
 import serve_learning
+import small
 import streams
 import tables
 import text
@@ -32,6 +33,7 @@ REPORTS = {
     "streams": streams.report,
     "live": streams.report_live,
     "tables": tables.report,
+    "small": small.report,
     "text": text.report,
     "tabarena": best.report_tabarena,
     "autogluon": best.report_autogluon,

@@ -57,19 +57,27 @@ def coverage(test, truth):
     return covered, (covered - 0.9) / np.sqrt(0.9 * 0.1 / len(truth))
 
 
-def run_catboost(training, test):
+def with_filled_texts(frame):
+    """CatBoost refuses a missing category."""
+    texts = list(frame.select_dtypes(exclude="number"))
+    return frame.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(texts, str))
+
+
+def fit_catboost(training):
+    """The model, and the seconds of its fit."""
     from catboost import CatBoostClassifier
 
-    (x, y), (query_x, query_y) = read(training), read(test)
+    x, y = read(training)
     texts = list(x.select_dtypes(exclude="number"))
-    for frame in (x, query_x):
-        frame[texts] = frame[texts].fillna("").astype(str)
     model = CatBoostClassifier(cat_features=texts, thread_count=THREADS, verbose=False)
-    start = time.perf_counter()
-    model.fit(x, y)
-    seconds = time.perf_counter() - start
-    answers = pd.DataFrame(model.predict_proba(query_x), columns=model.classes_)
-    return *scores(answers, query_y), seconds
+    x, start = with_filled_texts(x), time.perf_counter()
+    return model.fit(x, y), time.perf_counter() - start
+
+
+def run_catboost(training, test):
+    (model, seconds), (x, y) = fit_catboost(training), read(test)
+    answers = pd.DataFrame(model.predict_proba(with_filled_texts(x)), columns=model.classes_)
+    return *scores(answers, y), seconds
 
 
 def report(names=()):

@@ -109,7 +109,6 @@ def test_the_tutorial(prefix, tmp_path):
     project = tmp_path / "class_accuracy"
     (project / "plugin.cpp").write_text(code_blocks("plugins.md", "cpp")[0])
     (project / "system.json").write_text(code_blocks("plugins.md", "json")[0])
-    assert len(code_blocks("plugins.md", "cpp")) == 2
     cmake_build(project, f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={shlex.join(STRICT)}")
     assert "100% tests passed" in call(
         "ctest", "--test-dir", "build", "--output-on-failure", cwd=project

@@ -66,7 +66,7 @@ def cmake_build(folder, *options):
 def code_blocks(page, language):
     """The fenced blocks of a page of the manual."""
     text = (ROOT / "docs" / page).read_text()
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+    return re.findall(rf"^```{language}(?: untested)?\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
 
 def verdicts(report):

@@ -14,13 +14,7 @@ import sys
 from typing import NamedTuple
 
 from optional import need, need_onnx_plugin
-from program import MOOT, ROOT
-
-#: The examples of these pages are not run.
-EXCLUDED = {
-    "CHANGELOG.md", "abi.md", "export.md", "model-report.md", "onnx.md", "plugins.md", "python.md",
-    "small.md", "speed.md",
-}  # fmt: skip
+from program import BUILD, MOOT, ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 FENCE = re.compile(r"^```(\w*)( untested)?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -62,11 +56,7 @@ def examples(page):
 
 
 def pages_to_run(with_python):
-    return [
-        page
-        for page in PAGES
-        if page.name not in EXCLUDED and ("```python\n" in page.read_text()) == with_python
-    ]
+    return [page for page in PAGES if ("```python\n" in page.read_text()) == with_python]
 
 
 def is_shown_as(line, shown):
@@ -107,7 +97,9 @@ class Interpreter:
         self.process = subprocess.Popen(
             ["timeout", "600", *self.LOOPS[language]],
             cwd=folder,
-            env=os.environ | {"PATH": path, "no_proxy": "localhost,127.0.0.1"},
+            env={"MOOT_ONNXRUNTIME_ROOT": str(BUILD / "onnx-env")}
+            | os.environ
+            | {"PATH": path, "no_proxy": "localhost,127.0.0.1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -147,7 +139,7 @@ def need_what_it_uses(found):
         # The package gives its results as data frames.
         for module in ["pandas", *re.findall(r"^(?:import|from) (\w+)", python, re.MULTILINE)]:
             need(module)
-    if any('"type": "onnx"' in example.code for example in found):
+    if any(re.search('"type": "onnx"|MOOT_ONNXRUNTIME_ROOT', example.code) for example in found):
         need_onnx_plugin()
 
 

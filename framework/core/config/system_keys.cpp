@@ -142,7 +142,7 @@ constexpr const char* declared_keys = R"json({
       {"type": "object", "additionalProperties": {}}]},
     "monotone": {"description": "for some columns, the sign that the positive class's probability never moves against",
                  "title": "an object such as {\"income\": 1, \"debt\": -1}", "anyOf": [{"type": "null"},
-      {"type": "object", "additionalProperties": {"type": "integer", "minimum": -1, "maximum": 1}}]},
+      {"type": "object", "additionalProperties": {"title": "1, -1 or 0", "enum": [1, -1, 0]}}]},
     "window": {"description": "in a stream, refit the measures on this many latest labelled rows",
                "title": "a count of rows", "anyOf": [
       {"type": "integer", "minimum": 1, "maximum": 1000000}, {"type": "null"}]},
@@ -258,7 +258,8 @@ const Json& system_keys() {
 void check_keys(const JsonPlace& place, const Json& declaration) {
   if (declaration.contains("anyOf")) return check_forms(place, declaration);
   if (declaration.contains("enum") && !is_meant_as(place, declaration)) {
-    place.expected(declaration["title"], declaration["enum"]);
+    place.expected(declaration["title"],
+                   declaration["enum"][0].is_string() ? declaration["enum"] : Json::array());
   }
   const std::string type = declaration.value("type", "");
   if (type == "object") check_object(place, declaration);

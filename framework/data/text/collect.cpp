@@ -230,6 +230,7 @@ class Collector {
     form.is_date = counts.holds_stored_dates() && counts.numbers() == 0 && is_by_columns_;
     if (!form.is_date && !are_plain_numbers(counts)) return Parsing::texts;
     form.notation = counts.notation();
+    form.has_words = counts.has_capped_values();
     table_.set_form(index, form);
     counts.warn_of_mixed_units(table_.records().source(), field.name);
     return Parsing::numbers;

@@ -4,8 +4,11 @@
 #include "core/base/fail.hpp"
 #include "fronts/capi/boundary.hpp"
 #include "moot/host/binding.hpp"
+#include "moot/host/distil.hpp"
 #include "moot/host/evaluate.hpp"
+#include "moot/host/export.hpp"
 #include "moot/host/inspect.hpp"
+#include "moot/host/output.hpp"
 #include "moot/host/text.hpp"
 
 namespace moot::capi {
@@ -150,6 +153,22 @@ moot_failure* moot_model_save(const moot_model* model, const char* path) {
 moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out) {
   return reading(model,
                  [&](const moot::Model& held) { *out = moot::capi::buffer_of(held.bytes()); });
+}
+
+moot_failure* moot_model_distil(const moot_model* teacher, const moot_rows* rows,
+                                const moot_system* student, const moot_registry* registry,
+                                size_t made_rows, uint64_t seed, moot_model** out) {
+  return reading(teacher, [&](const moot::Model& held) {
+    *out = new moot_model{moot::distil(held, moot::capi::rows_for(held, *rows), student->system,
+                                       registry->registry, {made_rows, seed, "X"})};
+  });
+}
+
+moot_failure* moot_model_export(const moot_model* model, const moot_registry* registry,
+                                const char* path) {
+  return reading(model, [&](const moot::Model& held) {
+    moot::write_file(path, moot::export_onnx(held, "MODEL", registry->registry).bytes);
+  });
 }
 
 void moot_model_free(moot_model* model) { delete model; }

@@ -6,6 +6,7 @@
 #include "fronts/cli/progress.hpp"
 #include "fronts/cli/showing.hpp"
 #include "fronts/cli/terminal.hpp"
+#include "moot/host/binding.hpp"
 #include "study/options/read_flags.hpp"
 
 namespace moot::cli {
@@ -13,20 +14,23 @@ namespace {
 
 int run_distil(const Arguments& arguments) {
   arguments.require("output");
-  const DistilOptions options{arguments.text("system", DistilOptions().system),
-                              arguments.list("set"), arguments.integer("rows", 0, 1, 10'000'000),
-                              seed_of(arguments)};
+  const DistilOptions options{arguments.integer("rows", 0, 1, 10'000'000), seed_of(arguments),
+                              arguments.operands[1]};
   const std::string path = arguments.text("output");
   check_outputs(arguments, {"output"}, arguments.operands);
   require_format(path, "moot");
   const Registry registry = registry_of(arguments);
   const std::string& name = arguments.operands[0];
+  const System system =
+      System::load(arguments.text("system", "small"), registry, arguments.list("set"));
   const Model teacher = Model::load(name, registry);
   ReadOptions read = read_options(arguments);
   read.has_separate_labels = true;
   const Dataset data =
       read_test_set(arguments.operands[1], read, teacher.schema(), teacher.classes());
-  const Model student = with_progress([&] { return distil(teacher, data, registry, options); });
+  const Model student = with_progress([&] {
+    return distil(teacher, BoundRows(data, teacher.schema()).rows(), system, registry, options);
+  });
   student.save(path);
   if (path == "-") return 0;
   print(printable(

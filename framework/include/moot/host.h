@@ -273,6 +273,13 @@ moot_failure* moot_model_from_bytes(const moot_registry* registry, const void* b
                                     moot_model** out);
 moot_failure* moot_model_save(const moot_model* model, const char* path);
 moot_failure* moot_model_bytes(const moot_model* model, moot_buffer* out);
+/* As `moot distil`, which makes `made_rows` rows near the given ones, or for 0 chooses how many. */
+moot_failure* moot_model_distil(const moot_model* teacher, const moot_rows* rows,
+                                const moot_system* student, const moot_registry* registry,
+                                size_t made_rows, uint64_t seed, moot_model** out);
+/* As `moot export`. */
+moot_failure* moot_model_export(const moot_model* model, const moot_registry* registry,
+                                const char* path);
 void moot_model_free(moot_model* model);
 
 enum {

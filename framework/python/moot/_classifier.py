@@ -19,7 +19,7 @@ from ._cells import text_of
 from ._dataset import Extras
 from ._description import Description, Settings, copy_sharing_members, leaves, merged, with_objects
 from ._fitted import Fitted
-from ._host import Adjustments, FilePath, system_keys
+from ._host import Adjustments, FilePath, system_keys, whole_number
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._pages import in_a_frame, page_of
@@ -313,6 +313,23 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         self._fitted.save(path)
 
+    def distil(
+        self: Self, X: Any, system: Description = "small", *, settings: Settings = None, rows: int | None = None
+    ) -> Self:
+        """As ``moot distil``: a new, fitted classifier that imitates this one on X, which is
+        usually the training table, and on `rows` rows that are made near those of X."""
+        check_is_fitted(self)
+        made_rows = 0 if rows is None else whole_number("rows", rows, 1, 10_000_000)
+        student = type(self)(system, settings=settings, random_state=self.random_state, n_jobs=self.n_jobs)
+        with jobs(self.n_jobs), progress_line(self.verbose):
+            return student._take(self._fitted.distil(X, system, settings, made_rows, self._seed()))
+
+    def export(self, path: FilePath) -> None:
+        """Writes one ONNX graph, as ``moot export`` does."""
+        check_is_fitted(self)
+        self._fitted.refuse_python_members("ONNX graph")
+        self._fitted.model.export(path)
+
     @classmethod
     def load(cls: type[Self], path: FilePath, *, components: Iterable[Any] = ()) -> Self:
         """Reads a model file. Its labels have the type that they were given in.
@@ -361,9 +378,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise BadInput(
                 f"X has 0 {lacking}(s) (shape={shape}) while a minimum of 1 is required."
             )
-        seed = self.random_state
-        if not isinstance(seed, numbers.Integral):
-            seed = check_random_state(seed).randint(2**31)
         labels = _checked_labels(y, len(table))
         how = Adjustments(class_weight_texts(self.class_weight), time=as_times(time, len(table)))
         if isinstance(groups, str) and groups == "none":
@@ -373,9 +387,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             warn_if_weights(groups, labels.codes)
         extras = Extras(codes, as_row_weights(sample_weight, len(table)), self.date_order)
         fitting = Fitting(self.time_limit, self.client, self.out_of_fold)
-        arguments = (table, labels, int(seed), classes, extras, how, fitting)
+        arguments = (table, labels, self._seed(), classes, extras, how, fitting)
         with jobs(self.n_jobs), progress_line(self.verbose):
             return self._take(Fitted.fit(self.system, self.settings, *arguments))
+
+    def _seed(self) -> int:
+        seed = self.random_state
+        if not isinstance(seed, numbers.Integral):
+            seed = check_random_state(seed).randint(2**31)
+        return whole_number("the seed", int(seed), 0, 2**64 - 1)
 
     def _loss_matrix(self, loss: Any) -> NDArray[np.float64]:
         """In the model's order of classes."""

@@ -1,25 +1,25 @@
 """A model with what only Python knows of it: its labels, its table's columns and its members."""
 
-import ctypes
-import math
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ._calls import warn
-from ._cells import LONG_CODE, Cells, Doubles, as_categories_or_codes, as_numbers, as_text, text_of
+from ._cells import Cells, Doubles, as_categories_or_codes, as_numbers, as_text, text_of
 from ._dataset import Column, Extras, MemoryDataset, answer_columns, columns_of, described_table
 from ._definitions import Definition
 from ._description import Description, Settings, make_system
-from ._host import Adjustments, Dataset, FilePath, whole_number
+from ._host import Adjustments, Dataset, FilePath
 from ._labels import Labels, read_labels
-from ._library import BadInput, WrongCall, encode
+from ._library import BadInput, WrongCall
 from ._members import Member, refuse_model_file
 from ._model import Block, Model
+from ._one_row import OneRow
 from ._parts import Parts
 from ._sparse import is_one_matrix, is_sparse
-from ._table import Table, as_table, conform, has_default_names, is_frame
+from ._table import Table, as_table, conform, has_default_names
 from ._training import Fitting, Training
 
 _DOUBLE = np.dtype(np.float64)
@@ -68,7 +68,6 @@ class Fitted:
         check_classes(members, given)
         parts.note(table, given)
         data = MemoryDataset("X", columns, labels, extras, how)
-        seed = whole_number("the seed", seed, 0, 2**64 - 1)
         training = Training(system, data, seed, [text_of(label) for label in given])
         fitted = Fitted(training.fit(fitting), table.names, table.named, members)
         if any(isinstance(label, str) for label in given):
@@ -103,8 +102,18 @@ class Fitted:
         refuse_model_file(self.members)
         self.model.save(path)
 
+    def distil(self, X: Any, student: Description, settings: Settings, made_rows: int, seed: int) -> "Fitted":
+        self.refuse_python_members("distilled form")
+        parts = Parts()
+        system = make_system(student, settings, parts)
+        if parts.members:
+            raise WrongCall(f"{parts.members[0]} is already fitted, so it cannot learn from a teacher")
+        made = Fitted(self.model.distil(self.block(X), system, made_rows, seed), self.features, self.named, [])
+        made.labels, made.header, made.width = list(self.labels), self.header, self.width
+        return made
+
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_table_or_report"}
+        return {name: value for name, value in vars(self).items() if name not in ("_table_or_report", "_one_row")}
 
     def report_json(self) -> str:
         kept = self._table_or_report
@@ -139,50 +148,26 @@ class Fitted:
             and X.flags.aligned
         ):
             return Block(X)
-        table = as_table(X)
-        if len(table.names) == len(self.header) > len(self.features):
-            table = conform(table, list(self.header), self.named, self.model.inputs)
-            table = table.select(self.features)
-        else:
-            table = conform(table, self.features, self.named, self.model.inputs)
+        if not self.members and (row := self._one_row.block(X, self._conformed, self.model)):
+            return row
+        table = self._conformed(as_table(X))
         if is_sparse(table.data):
             return self.model.bind(described_table("X", columns_of(table, []), len(table)))
         if self.direct and table.is_numeric_array:
             return Block(np.require(table.data, _DOUBLE, ["C", "A"]))
-        if len(table) == 1 and not self.members and (row := self._plain_row(table)):
-            return row
         columns = self._columns(table) | answer_columns(self.members, table)
         return self.model.bind(described_table("X", columns, len(table)))
 
-    def _plain_row(self, table: Table) -> Block | None:
-        """One row, taken cell by cell, since to open a column costs more than to predict. None if
-        a cell needs more reading than a number or a text that stands for itself."""
-        if is_frame(table.data):
-            row = table.data.to_numpy(object)[0]
-        elif isinstance(table.data, np.ndarray) and table.data.dtype == object:
-            row = table.data[0]
-        else:
-            return None
-        model, cells = self.model, dict(zip(table.names, row, strict=True))
-        values = [np.nan] * len(model.inputs)
-        texts = (ctypes.c_char_p * len(values))()
-        for i, name in enumerate(model.inputs):
-            if name in model.read_inputs:
-                return None
-            cell = cells[name]
-            if cell is None or (type(cell) is float and math.isnan(cell)):
-                continue
-            is_whole = type(cell) is int and abs(cell) < LONG_CODE
-            if name in model.text_inputs and (type(cell) is str or is_whole):
-                texts[i] = encode(str(cell)) or None
-            elif name in model.text_inputs:
-                return None
-            elif type(cell) is float or is_whole:
-                values[i] = cell
-            else:
-                return None
-        pointers = np.frombuffer(texts, np.uintp)[None] if model.text_inputs else None
-        return Block(np.array([values], _DOUBLE), pointers, texts)
+    @functools.cached_property
+    def _one_row(self) -> OneRow:
+        return OneRow()
+
+    def _conformed(self, table: Table) -> Table:
+        """The columns of training."""
+        if len(table.names) == len(self.header) > len(self.features):
+            table = conform(table, list(self.header), self.named, self.model.inputs)
+            return table.select(self.features)
+        return conform(table, self.features, self.named, self.model.inputs)
 
     def _columns(self, table: Table) -> dict[str, Column]:
         """Those that the model reads, as numbers or as texts."""

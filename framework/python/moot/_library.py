@@ -312,6 +312,8 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_load": [_HANDLE, c_char_p, _NEW],
     "model_from_bytes": [_HANDLE, c_char_p, c_size_t, _NEW],
     "model_save": [_HANDLE, c_char_p],
+    "model_distil": [_HANDLE, POINTER(Rows), _HANDLE, _HANDLE, c_size_t, c_uint64, _NEW],
+    "model_export": [_HANDLE, _HANDLE, c_char_p],
     "model_bytes": [_HANDLE, _OUT],
     "model_list": [_HANDLE, c_int32, _OUT],
     "model_find_class": [_HANDLE, c_char_p, POINTER(c_int32)],

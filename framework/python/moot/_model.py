@@ -13,7 +13,7 @@ from . import _library as c
 from ._calls import call, call_long
 from ._cells import Doubles
 from ._definitions import Definition
-from ._host import Dataset, FilePath, Handle, registry_with, saved_bytes, whole_number
+from ._host import Dataset, FilePath, Handle, System, registry, registry_with, saved_bytes, whole_number
 from ._labels import Labels
 from ._library import encode, lib
 
@@ -71,6 +71,15 @@ class Model(Handle):
     def save(self, path: FilePath) -> None:
         self.call(lib.moot_model_save, self, encode(os.fspath(path)))
 
+    def distil(self, block: Block, student: System, made_rows: int, seed: int) -> "Model":
+        def make(system: System, *rest: Any) -> Any:
+            return lib.moot_model_distil(self, self.rows(block), system, *rest)
+
+        return Model(make, student, registry_with(student.definitions), made_rows, seed)
+
+    def export(self, path: FilePath) -> None:
+        call_long(lib.moot_model_export, self, registry(), encode(os.fspath(path)))
+
     def saved(self) -> tuple[bytes, list[Any], Sequence[Definition]]:
         """The arguments of `from_bytes`."""
         return *saved_bytes(lib.moot_model_bytes, self), self.definitions
@@ -123,6 +132,12 @@ class Model(Handle):
         shape = (rows.count, rows.columns)
         texts = owner.array(rows.texts, shape, np.uintp) if rows.texts else None
         return Block(owner.array(rows.values, shape, np.float64), texts)
+
+    def read_cell(self, place: int, text: str) -> float:
+        """The number or date that a text stands for, in the input at that place."""
+        number = ctypes.c_double()
+        call(lib.moot_model_read_cells, self, place, c.texts([text]), ctypes.addressof(number))
+        return number.value
 
     def rows(self, block: Block) -> c.Rows:
         """They borrow the block."""

@@ -1,9 +1,7 @@
 #include "moot/host/distil.hpp"
 
-#include "core/base/current_call.hpp"
 #include "core/base/fail.hpp"
 #include "core/base/json.hpp"
-#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "system/distilling/made_rows.hpp"
 #include "system/model/model_fit.hpp"
@@ -14,18 +12,22 @@ namespace {
 
 /// The system that is asked for, with the teacher's constraints. Made rows are so many that a tenth
 /// of them can be spared, so it needs no folds.
-System student_system(const Model& teacher, const Registry& registry,
-                      const DistilOptions& options) {
-  std::vector<std::string> settings = {R"(validation={"holdout": 0.1})"};
-  if (const auto& monotone = teacher.system().spec().monotone; !monotone.empty())
-    settings.push_back("monotone=" + dump_json(monotone));
-  settings.insert(settings.end(), options.settings.begin(), options.settings.end());
-  System system = System::load(options.system, registry, settings);
-  if (Json::parse(system.json()).contains("decision")) {
-    fail("{}: decision: a distilled model decides as its teacher does; give the teacher this key",
-         system.source());
+System as_student(const System& asked, const Model& teacher, const Registry& registry) {
+  Json description = Json::parse(asked.json());
+  for (const char* key : {"decision", "tune", "metric"}) {
+    if (!description.contains(key)) continue;
+    fail(
+        "{}: {}: needs labelled rows that are new to the model, and a distilled one has none; it "
+        "decides as its teacher does",
+        asked.source(), key);
   }
-  return system;
+  if (description["validation"].contains("folds")) description["validation"] = {{"holdout", 0.1}};
+  for (const auto& [column, sign] : teacher.system().spec().monotone) {
+    if (!description["monotone"].contains(column)) description["monotone"][column] = sign;
+  }
+  return restore_system(
+      {dump_json(description), asked.spec().default_transforms, asked.spec().files}, registry,
+      asked.source());
 }
 
 std::size_t rows_to_make(const Dataset& real) {
@@ -40,7 +42,7 @@ std::size_t rows_to_make(const Dataset& real) {
 /// them. An unlikely class is kept only by chance, and then weighs as much more.
 Dataset with_soft_labels(const Dataset& table, const std::vector<double>& probabilities,
                          Random random) {
-  const double least_weight = std::getenv("LW") ? std::atof(std::getenv("LW")) : 0.05;
+  constexpr double least_weight = 0.05;
   const std::size_t classes = table.classes.size();
   Dataset soft = table;
   soft.labels.clear();
@@ -71,11 +73,11 @@ void warn_of_losses(const Model& teacher, const System& student) {
 
 }  // namespace
 
-Model distil(const Model& teacher, const Dataset& data, const Registry& registry,
+Model distil(const Model& teacher, const Rows& rows, const System& asked, const Registry& registry,
              const DistilOptions& options) {
-  const System system = student_system(teacher, registry, options);
-  const Dataset real = as_inputs_of(teacher, data);
-  if (real.rows() == 0) fail("{}: has no rows", data.source);
+  const System system = as_student(asked, teacher, registry);
+  if (rows.count == 0) fail("{}: has no rows", options.source);
+  const Dataset real = table_of(teacher, rows, options.source);
   warn_of_losses(teacher, system);
   Dataset table = real;
   add_made_rows(table, teacher, options.rows > 0 ? options.rows : rows_to_make(real), options.seed);

@@ -1,7 +1,6 @@
 #include "system/distilling/made_rows.hpp"
 
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/base/current_call.hpp"
 #include "core/base/parallel.hpp"
@@ -11,10 +10,6 @@
 
 namespace moot {
 namespace {
-double knob(const char* name, double usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : usual;
-}
 
 /// For each of the `rows`, the places among them of its `k` nearest others.
 std::vector<std::uint32_t> nearest_rows(const Dataset& table, const Model& model,
@@ -53,17 +48,21 @@ bool is_continuous(const Column& column) {
   }
   const auto once =
       std::ranges::count_if(counts, [](const auto& item) { return item.second == 1; });
-  return once > (is_whole ? knob("ONCE", 0.3) : 0.01) * column.values.size();
+  return once > (is_whole ? 0.3 : 0.01) * column.values.size();
 }
 
 }  // namespace
 
-Dataset as_inputs_of(const Model& model, const Dataset& data) {
+Dataset table_of(const Model& model, const Rows& rows, const std::string& source) {
   const Schema& schema = model.schema();
-  const BoundRows bound(data, schema);
-  const Rows rows = bound.rows();
+  const TypedColumns& typed = team_of(model).encoder.columns;
+  // Encoding turns the numbers that mark a gap into NaN, and bounds the infinite ones.
+  Frame frame;
+  FrameBuffers memory;
+  std::size_t unseen = 0;
+  typed.encode(rows, schema, frame, memory.codes, memory.sparse, unseen);
   const std::size_t width = schema.inputs.size();
-  Dataset table{.source = data.source,
+  Dataset table{.source = source,
                 .target = schema.target,
                 .classes = model.classes(),
                 .labels = std::vector<std::int32_t>(rows.count),
@@ -73,14 +72,16 @@ Dataset as_inputs_of(const Model& model, const Dataset& data) {
     const Schema::Input& input = schema.inputs[c];
     Column& column = table.columns.emplace_back(Column{
         .name = input.name, .type = input.type, .is_date = input.is_date, .form = input.form});
-    column.is_free_text = team_of(model).encoder.columns.all()[c].type == MOOT_TEXT_COLUMN;
+    column.is_free_text = typed.all()[c].type == MOOT_TEXT_COLUMN;
     std::unordered_map<std::string_view, double> codes;
     for (std::size_t i = c; i < rows.count * width; i += width) {
       const char* text =
           input.type == ColumnType::text && rows.texts != nullptr ? rows.texts[i] : nullptr;
       if (text != nullptr && codes.emplace(text, column.levels.size()).second)
         column.levels.emplace_back(text);
-      column.values.push_back(text != nullptr ? codes[text] : rows.values[i]);
+      column.values.push_back(text != nullptr                  ? codes[text]
+                              : input.type == ColumnType::text ? std::nan("")
+                                                               : frame.values[i]);
     }
   }
   return table;
@@ -89,9 +90,8 @@ Dataset as_inputs_of(const Model& model, const Dataset& data) {
 void add_made_rows(Dataset& table, const Model& model, std::size_t count, std::uint64_t seed) {
   // The search is exact, so its time grows with the square of these rows.
   constexpr std::size_t most_parents = 30'000;
-  const std::size_t neighbours = knob("NB", 5);
-  const double from_near = knob("NEAR", 0.35);
-  const double blend = knob("BLEND", 0.5);
+  constexpr std::size_t neighbours = 5;
+  constexpr double swapped_share = 0.35;
   Random random(seed);
   RowNumbers parents = first_rows(table.rows());
   random.shuffle(parents);
@@ -108,13 +108,15 @@ void add_made_rows(Dataset& table, const Model& model, std::size_t count, std::u
       const std::size_t parent = i % parents.size();
       Random of_row(seed, i);
       const std::size_t near = k > 0 ? nearest[parent * k + of_row.below(k)] : parent;
-      const bool is_blended = of_row.uniform() < blend;
-      const double way = of_row.uniform() * 1.0 - 0.25;
-      Random of_cell(seed, i, draw);
+      // Half of the rows have their continuous numbers on the line through the two rows.
+      const bool is_blended = of_row.uniform() < 0.5;
+      const double way = of_row.uniform() - 0.25;
       const double own = column.values[parents[parent]];
       const double other = column.values[parents[near]];
-      double cell = of_cell.uniform() < from_near ? other : own;
-      if (blends && is_blended && !std::isnan(own + other)) cell = std::lerp(own, other, way);
+      const double blend = std::lerp(own, other, way);
+      const double cell = blends && is_blended && std::isfinite(blend)      ? blend
+                          : Random(seed, i, draw).uniform() < swapped_share ? other
+                                                                            : own;
       column.values.push_back(cell);
     }
   }

@@ -7,17 +7,16 @@
 namespace moot {
 
 struct DistilOptions {
-  /// The system to fit, as System::load() takes it, and its settings.
-  std::string system = "small";
-  std::vector<std::string> settings;
   /// How many rows to make; 0 chooses by the size of the table.
   std::size_t rows = 0;
   std::uint64_t seed = 0;
+  /// Names the rows in messages.
+  std::string source = "the rows";
 };
 
-/// The data needs the teacher's columns, and no labels. The result keeps the teacher's `monotone`
-/// and its decision, but gives no prediction sets.
-Model distil(const Model& teacher, const Dataset& data, const Registry& registry,
-             const DistilOptions& options = {});
+/// Fits `student`, such as the shipped system "small", whose components `registry` has. The result
+/// keeps the teacher's `monotone` and its decision, but gives no prediction sets.
+Model distil(const Model& teacher, const Rows& rows, const System& student,
+             const Registry& registry, const DistilOptions& options = {});
 
 }  // namespace moot

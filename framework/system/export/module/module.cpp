@@ -131,7 +131,9 @@ class Writer final : public OnnxWriter {
     nodes_.push_back(std::move(node));
   }
 
-  void name_last_node(const std::string& name) override { nodes_.back().set_name(name); }
+  void name_last_node(const std::string& name) override {
+    nodes_.back().set_name(name + " (node " + std::to_string(nodes_.size()) + ')');
+  }
 
   std::string finish(const std::string& name, const std::string& version,
                      const std::map<std::string, std::string>& metadata) override {
