@@ -1,4 +1,5 @@
 # The newest compiler and libraries, which Moot must build with as well as with Debian 12's.
+# conda-forge's hnswlib is a Python module without the headers, so this build skips that plugin.
 channels:
   - conda-forge
   - nodefaults

@@ -1,5 +1,6 @@
 #include "system/combine/neighbour_finder.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "core/base/fail.hpp"
@@ -27,6 +28,18 @@ void NeighbourFinder::require_window() const {
         "has no put(), so a measure's own 'window' cannot move; give the system the key 'window' "
         "instead");
   }
+}
+
+void NeighbourFinder::require_metric(std::uint32_t wanted) const {
+  constexpr std::array names{"euclidean", "manhattan", "cosine", "mahalanobis"};
+  const auto own = spec_.values.find("metric");
+  if (!searches() || own == spec_.values.end()) return;
+  if (wanted >= names.size()) fail("unknown metric {}", wanted);
+  if (own->second.text == names[wanted]) return;
+  instance_.refuse(
+      fmt::format("has the metric '{}', but a measure or the aggregator asks for '{}'; give them "
+                  "all the same 'metric', or use the neighbourhood 'nearest'",
+                  own->second.text, names[wanted]));
 }
 
 void NeighbourFinder::fit(const moot_block& validation, std::size_t first) {

@@ -11,7 +11,8 @@ moot_block unlabelled_part(const moot_block& block, std::size_t first, std::size
 class NeighbourFinder {
  public:
   NeighbourFinder(const InstanceSetup& setup, std::uint64_t seed)
-      : instance_(setup.system->neighbourhood, setup, seed),
+      : spec_(setup.system->neighbourhood),
+        instance_(spec_, setup, seed),
         table_(instance_.component().neighbourhood) {}
 
   [[nodiscard]] Instance& instance() { return instance_; }
@@ -19,6 +20,8 @@ class NeighbourFinder {
   [[nodiscard]] bool searches() const { return table_.search != nullptr; }
   /// Refuses a window that it could not move on.
   void require_window() const;
+  /// Refuses a measure's metric if it searches for itself, and its parameter `metric` is another.
+  void require_metric(std::uint32_t wanted) const;
 
   /// Fits it on the rows of the block from `first` on.
   void fit(const moot_block& validation, std::size_t first);
@@ -31,6 +34,7 @@ class NeighbourFinder {
   void put(const moot_block& row, std::size_t slot) { instance_.call(table_.put, &row, slot); }
 
  private:
+  const ComponentSpec& spec_;
   Instance instance_;
   const moot_neighbour_finder& table_;
 };

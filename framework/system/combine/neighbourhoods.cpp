@@ -74,6 +74,7 @@ void Neighbourhoods::create_finders(const InstanceSetup& setup, std::uint64_t se
   if (!setup.system->has_own_neighbourhood()) return;
   for (Search& search : searches_) {
     search.finder = std::make_unique<NeighbourFinder>(setup, seed);
+    search.finder->require_metric(search.how.metric);
     if (search.how.window != 0) search.finder->require_window();
   }
 }
