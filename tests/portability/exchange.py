@@ -5,7 +5,7 @@ It is run by name, with the other build in MOOT_BUILD_DIR.
 
 import numpy as np
 import pytest
-from program import BUILD, ROOT, Program, Table
+from program import BUILD, ROOT, Program, Table, provided, settings
 from synthetic import blobs
 
 
@@ -36,6 +36,16 @@ def require_the_same(*outputs):
 def test_a_model(moot, saver_and_opener, system):
     training, queries = write_rows(moot, "a.csv", 60, 0), write_rows(moot, "b.csv", 30, 1)
     saver_and_opener[0]("fit", system, training, "-o", "m.moot")
+    require_the_same(*(each("predict", "m.moot", queries) for each in saver_and_opener))
+
+
+def test_a_graph_of_approximate_neighbours(moot, saver_and_opener):
+    """The search is so rough that any other path through the graph would find other rows."""
+    if "approximate" not in provided("neighbourhood"):
+        pytest.skip("needs the optional approximate plugin")
+    training, queries = (moot.write_csv(f"{seed}.csv", *blobs(400, 13, 3, seed)) for seed in (0, 1))
+    rough = settings(neighbourhood={"type": "approximate", "links": 2, "breadth": 1})
+    saver_and_opener[0]("fit", "qda-elm", training, "-o", "m.moot", *rough)
     require_the_same(*(each("predict", "m.moot", queries) for each in saver_and_opener))
 
 

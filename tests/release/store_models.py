@@ -56,6 +56,7 @@ SETTINGS = {
     "forest": {"trees": 3},
     "extra_trees": {"trees": 3},
     "forest_proximity": {"trees": 3},
+    "approximate": {"links": 2, "breadth": 5},
     "gbdt": {"trees": 4, "min_leaf": 3},
     "hoeffding_tree": {"grace": 10, "delta": 0.5, "tie": 0.5},
     "mlp": {"units": 4},
@@ -218,7 +219,7 @@ def store_components(store):
         store.fit(name, system(THREE, component(name), confidence="ga"))
 
     for name in names["neighbourhood"]:
-        keys = {"confidence": "ela", "neighbourhood": component(name)}
+        keys = {"confidence": component("ela", k=5), "neighbourhood": component(name)}
         store.fit(name, system(THREE, "dynamic_weighted", **keys))
     team = [{"classifier": "lda", "resample": name} for name in names["resampler"]]
     store.fit("resamplers", system(team, tune={"team.0.classifier.ridge": [0, 0.5]}))

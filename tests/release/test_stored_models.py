@@ -17,6 +17,7 @@ from releases import (
     signals,
 )
 
+MAY_BE_ABSENT = {*OPTIONAL, "approximate"}
 STORED = [path for release in RELEASES for path in sorted(release.glob("*.moot"))]
 # The checkpoint with ids takes other rows than the rest do, so only its stored answers are checked.
 CHECKPOINTS = [
@@ -32,7 +33,7 @@ def used_by(paths):
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_stored_model_answers_as_it_did(moot, path):
-    if path.stem in OPTIONAL and ("classifier", path.stem) not in registered(moot):
+    if path.stem in MAY_BE_ABSENT and path.stem not in {name for _, name in registered(moot)}:
         pytest.skip(f"needs the optional {path.stem} plugin")
     answers = json.loads(gzip.decompress((path.parent / "answers.json.gz").read_bytes()))
     assert differences(answer(moot, path), answers[path.stem]) == []
@@ -44,7 +45,7 @@ def test_they_use_every_component_of_their_release(moot, release):
     listing = json.loads((release / "components.json").read_text())
     released = {(kind, name) for kind, names in listing.items() for name in names}
     assert released - used_by(release.glob("*.moot")) == set()
-    assert {name for _, name in released - registered(moot)} <= set(OPTIONAL)
+    assert {name for _, name in released - registered(moot)} <= MAY_BE_ABSENT
 
 
 def test_every_component_is_in_a_stored_file_or_in_one_that_the_next_release_will_store(moot):
