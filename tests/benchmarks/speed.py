@@ -13,6 +13,7 @@ import warnings
 from statistics import median
 
 import best
+import neighbours
 import numpy as np
 import python_jobs
 import serve
@@ -33,12 +34,15 @@ REPORTS = {
     "live": streams.report_live,
     "tables": tables.report,
     "text": text.report,
+    "neighbours": neighbours.report,
     "tabarena": best.report_tabarena,
     "autogluon": best.report_autogluon,
     "stream-peers": streams.report_peers,
 }
 #: These take half an hour or more, so they run only when they are named.
 SLOW = {"tabarena", "autogluon", "stream-peers"}
+#: These reports make their own data.
+GENERATED = {"serve", "serve-learning", "neighbours"}
 ROUNDS, MOST_SECONDS = 15, 25
 
 
@@ -103,7 +107,7 @@ def main():
             print("| " + " | ".join([name, *row]) + " |", flush=True)
             os.chdir(BUILD)
     for name in (name for name in REPORTS if name in wanted):
-        if name.startswith("serve") or "MOOT_DATA_DIR" in os.environ:
+        if name in GENERATED or "MOOT_DATA_DIR" in os.environ:
             REPORTS[name]()
         else:
             print(f"{name}: skipped: needs the public data sets in MOOT_DATA_DIR")
