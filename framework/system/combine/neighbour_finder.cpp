@@ -1,5 +1,6 @@
 #include "system/combine/neighbour_finder.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -34,6 +35,8 @@ void NeighbourFinder::require_metric(std::uint32_t wanted) const {
   constexpr std::array names{"euclidean", "manhattan", "cosine", "mahalanobis"};
   const auto own = spec_.values.find("metric");
   if (!searches() || own == spec_.values.end()) return;
+  // A distance that no measure can ask for is the neighbourhood's own notion of near.
+  if (std::ranges::find(names, own->second.text) == names.end()) return;
   if (wanted >= names.size()) fail("unknown metric {}", wanted);
   if (own->second.text == names[wanted]) return;
   instance_.refuse(
