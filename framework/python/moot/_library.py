@@ -316,6 +316,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "model_export": [_HANDLE, _HANDLE, c_char_p],
     "model_bytes": [_HANDLE, _OUT],
     "model_list": [_HANDLE, c_int32, _OUT],
+    "model_read_cells": [_HANDLE, c_size_t, Texts, c_void_p],
     "model_find_class": [_HANDLE, c_char_p, POINTER(c_int32)],
     "model_figures": [_HANDLE, POINTER(Figures)],
     "model_predict": [_HANDLE, _ROWS, _ARRAY, POINTER(c_size_t)],

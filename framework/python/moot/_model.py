@@ -18,7 +18,7 @@ from ._labels import Labels
 from ._library import encode, lib
 
 _CLASSES, _INPUTS, _TEXT_INPUTS, _HEADER, _MEMBERS, _SYSTEM = range(1, 7)
-_READ_INPUTS, _TARGET = 9, 10
+_SPELLED_INPUTS, _READ_INPUTS, _TARGET = 7, 9, 10
 _ROWS_SIZE = ctypes.sizeof(c.Rows)
 # Fewer rows are done sooner than a thread could be started to watch for Ctrl-C. But nothing tells
 # how long a Python component takes.
@@ -53,6 +53,8 @@ class Model(Handle):
         self.text_inputs = set(self._list(_TEXT_INPUTS))
         # Dates, percentages and the like, whose cells only the library can read.
         self.read_inputs = set(self._list(_READ_INPUTS))
+        # True if a member wants numbers just as they were written.
+        self.needs_spellings = bool(self._list(_SPELLED_INPUTS))
         self.classes = self._list(_CLASSES)
         # False if the answer is always the likeliest class.
         self.decides = bool(lib.moot_model_decides(self))

@@ -72,7 +72,7 @@ def _read(cells: Any, layout: Layout, model: Model) -> Block | None:
             values[i] = cell
         elif holds == _TEXT and texts is not None and (kind is str or is_whole):
             texts[i] = encode(str(cell)) or None
-        elif kind is str:
+        elif kind is str and not model.needs_spellings:
             values[i] = model.read_cell(i, cell)
         elif cell is not None and not (kind is float and np.isnan(cell)):
             return None
