@@ -40,7 +40,8 @@ void TreeList::add_values(std::size_t tree, BinColumns bins, std::size_t rows,
 }
 
 /// Each step of a walk waits on its last, so several trees are walked side by side.
-void TreeList::add_values(const std::uint8_t* bins, std::size_t count, std::size_t stride, double* scores) const {
+void TreeList::add_values(const std::uint8_t* bins, std::size_t count, std::size_t stride,
+                          double* scores) const {
   constexpr std::size_t abreast = 8;
   const Node* nodes = nodes_.data();
   const BinSet* staying = staying_.data();
@@ -73,7 +74,8 @@ void TreeList::link() {
   std::unordered_map<std::uint32_t, std::uint32_t> set_of_range;
   const auto set_of = [&](const Split& split) {
     if (split.set != 0) return split.set - 1;
-    const auto [known, is_new] = set_of_range.try_emplace(split.low << 8 | split.span, staying_.size());
+    const auto [known, is_new] =
+        set_of_range.try_emplace(split.low << 8 | split.span, staying_.size());
     if (is_new) staying_.emplace_back();
     for (std::size_t i = 0; is_new && i <= split.span; ++i) {
       const auto bin = static_cast<std::uint8_t>(split.low + i);

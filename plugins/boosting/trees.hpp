@@ -58,8 +58,8 @@ class TreeList {
  public:
   static constexpr std::size_t most_leaves = 256;
 
-  /// A split as a walk from the root meets it. The first `most_leaves` nodes stand for the leaves of
-  /// those numbers, and lead back to themselves.
+  /// A split as a walk from the root meets it. The first `most_leaves` nodes stand for the leaves
+  /// of those numbers, and lead back to themselves.
   struct Node {
     std::uint32_t column = 0;
     /// Its place among `staying_`.
@@ -82,7 +82,11 @@ class TreeList {
     const std::size_t first = starts_[t];
     const std::size_t count = starts_[t + 1] - first;
     const std::size_t root = most_leaves + first;
-    return {{splits_.data() + first, count}, {nodes_.data() + root, count}, {&values_[first + t], count + 1}, sets_.data(), root};
+    return {{splits_.data() + first, count},
+            {nodes_.data() + root, count},
+            {&values_[first + t], count + 1},
+            sets_.data(),
+            root};
   }
   /// The splits' sets are places among `sets`. There is one value more than there are splits.
   void add(std::span<const Split> splits, std::span<const BinSet> sets,
@@ -95,7 +99,8 @@ class TreeList {
   void add_values(std::size_t tree, BinColumns bins, std::size_t rows, double* scores) const;
   /// The same for all trees and one row, by walks from the roots. Tree t adds to the score at
   /// t % count * stride. link() must have been called.
-  void add_values(const std::uint8_t* bins, std::size_t count, std::size_t stride, double* scores) const;
+  void add_values(const std::uint8_t* bins, std::size_t count, std::size_t stride,
+                  double* scores) const;
   void link();
 
   void state(Archive& archive, std::size_t columns);

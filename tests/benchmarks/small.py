@@ -17,7 +17,6 @@ import pandas as pd
 from package import moot
 from peers import THREADS
 from process import measured
-
 from tables import fit_catboost, read, scores, with_filled_texts
 
 TIMED_ROWS, ROUNDS = 200, 5

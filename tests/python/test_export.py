@@ -59,8 +59,12 @@ def run_graph(path, data):
     for port in session.get_inputs():
         column = cells[port.name.removeprefix("column:")].tolist()
         if port.type == "tensor(double)":
-            column = [float(cell) if cell.strip() not in ("", "?", "NA") else np.nan for cell in column]
-        feed[port.name] = np.array(column, float if port.type == "tensor(double)" else object)[:, None]
+            column = [
+                float(cell) if cell.strip() not in ("", "?", "NA") else np.nan for cell in column
+            ]
+        feed[port.name] = np.array(column, float if port.type == "tensor(double)" else object)[
+            :, None
+        ]
     classes = json.loads(session.get_modelmeta().custom_metadata_map["classes"])
     return classes, *session.run(["label", "probabilities"], feed)
 
@@ -179,7 +183,12 @@ def check_cells(cli, trained, others, *flags, transforms=()):
     """A linear model of one column shows any difference in how its cells are read."""
     labels = ["ab"[i < len(trained) / 2] for i in range(len(trained))] * 3
     cli.write_csv("train.csv", [[cell, 0] for cell in trained * 3], labels, ["x", "y", "class"])
-    cli.write_csv("test.csv", [[c, 0] for c in trained + others], ["a"] * len(trained + others), ["x", "y", "class"])
+    cli.write_csv(
+        "test.csv",
+        [[c, 0] for c in trained + others],
+        ["a"] * len(trained + others),
+        ["x", "y", "class"],
+    )
     system = alone({"type": "mlp", "steps": 3}, transforms=[*transforms, "standardise"])
     cli("fit", cli.write("system.json", system), "train.csv", "-o", "model.moot", *flags)
     assert len(np.unique(check_model(cli, "test.csv")[0][:, 0].round(6))) > len(trained) / 2
@@ -195,9 +204,13 @@ def check_cells(cli, trained, others, *flags, transforms=()):
 )
 def test_dates(cli, form):
     draw = np.random.default_rng(0)
-    moments = pandas.to_datetime(np.sort(draw.uniform(-3e8, 1.7e9, 120)).round(2), unit="s", utc=True)
+    moments = pandas.to_datetime(
+        np.sort(draw.uniform(-3e8, 1.7e9, 120)).round(2), unit="s", utc=True
+    )
     zones = draw.choice(["Asia/Kolkata", "America/Denver", "UTC"], len(moments))
-    cells = [moment.tz_convert(zone).strftime(form) for moment, zone in zip(moments, zones, strict=True)]
+    cells = [
+        moment.tz_convert(zone).strftime(form) for moment, zone in zip(moments, zones, strict=True)
+    ]
     others = ["", "NA", "2020-02-29", "2000-03-01T23:59:59+01:00", " 1999-12-31 "]
     check_cells(cli, cells[::2], cells[1::2] + others, transforms=["date_parts"])
 
@@ -231,7 +244,15 @@ def test_first_numbers_of_unseen_texts(cli):
 
 def test_columns_that_are_named_like_the_outputs(cli, data):
     header = ["label", "probabilities", "moot/7", "größe", "a b", "x", "kind"]
-    cli("fit", "qda-mean", cli.write_csv("data.csv", *data, header), "--target", "kind", "-o", "model.moot")
+    cli(
+        "fit",
+        "qda-mean",
+        cli.write_csv("data.csv", *data, header),
+        "--target",
+        "kind",
+        "-o",
+        "model.moot",
+    )
     check_model(cli, "data.csv")
 
 

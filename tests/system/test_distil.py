@@ -35,7 +35,9 @@ def answers(moot, model):
 def test_it_follows_its_teacher_on_new_rows_more_closely_than_a_fit_to_the_labels(moot, teacher):
     moot("distil", "big.moot", "train.csv", "-o", "small.moot", *FEW)
     moot("fit", "small", "train.csv", "-o", "direct.moot")
-    big, small, direct = (answers(moot, f"{n}.moot").numbers("p_") for n in ("big", "small", "direct"))
+    big, small, direct = (
+        answers(moot, f"{n}.moot").numbers("p_") for n in ("big", "small", "direct")
+    )
     assert np.abs(small - big).mean() < min(0.015, np.abs(direct - big).mean() / 2)
     assert small[:, 2].mean() == pytest.approx(big[:, 2].mean(), rel=0.1)
 
@@ -47,7 +49,9 @@ def test_a_student_of_the_teachers_own_kind_recovers_it(moot, teacher):
 
 
 def test_labels_play_no_part_and_threads_change_nothing(moot, teacher):
-    rows = [line.rpartition(",")[0] for line in (moot.folder / "train.csv").read_text().splitlines()]
+    rows = [
+        line.rpartition(",")[0] for line in (moot.folder / "train.csv").read_text().splitlines()
+    ]
     moot.write("unlabelled.csv", "\n".join(rows) + "\n")
     moot("distil", "big.moot", "train.csv", "-o", "one.moot", "--rows", 500, "--threads", 1)
     moot("distil", "big.moot", "unlabelled.csv", "-o", "two.moot", "--rows", 500, "--threads", 3)
@@ -59,14 +63,18 @@ def test_it_keeps_the_decision_and_claims_no_scores_or_sets(moot, teacher):
     done = moot.run("distil", "big.moot", "train.csv", "-o", "small.moot", "--rows", 500)
     assert "gives no prediction sets" in done.stderr
     small = answers(moot, "small.moot")
-    assert [answer == "" for answer in small["prediction"]] == list(small.numbers("p_").max(axis=1) < 0.7)
+    assert [answer == "" for answer in small["prediction"]] == list(
+        small.numbers("p_").max(axis=1) < 0.7
+    )
     assert "set" not in small.header
     assert "out_of_fold" not in moot.json("inspect", "small.moot")
 
 
 def test_its_profiles_are_of_the_real_rows(moot, teacher):
     moot("distil", "big.moot", "train.csv", "-o", "small.moot", "--rows", 500)
-    big, small = (moot.json("drift", model, "test.csv")["columns"] for model in ("big.moot", "small.moot"))
+    big, small = (
+        moot.json("drift", model, "test.csv")["columns"] for model in ("big.moot", "small.moot")
+    )
     assert small == big
 
 

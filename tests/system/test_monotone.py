@@ -9,7 +9,7 @@ MONOTONE = settings(monotone={"income": 1, "debt": -1})
 
 
 def rows_of(count, seed):
-    """The truth rises with income and falls with debt, but has waves and an interaction that do not."""
+    """The truth mostly rises with income and falls with debt, but has waves and an interaction."""
     draw = np.random.default_rng(seed)
     X = np.c_[draw.normal(size=(count, 3)).round(1), draw.integers(0, 8, count)]
     score = X[:, 0] + 2 * np.sin(4 * X[:, 0]) - X[:, 1] * (1 + 2 * X[:, 2]) + X[:, 3] % 2 - 1.5

@@ -36,7 +36,9 @@ void Resolver::resolve_monotone(const JsonPlace& root, Json& resolved) {
   if ((aggregator.aggregator.flags & MOOT_KEEPS_MONOTONE) == 0)
     place.refuse(aggregator.title() + " cannot keep it; 'mean' and 'logistic' can");
   // Such an aggregator reads no confidence that could change with the row.
-  if (!std::ranges::all_of(spec.measures, [](const ComponentSpec& measure) { return (measure.component->confidence.flags & MOOT_STATIC) != 0; }))
+  if (!std::ranges::all_of(spec.measures, [](const ComponentSpec& measure) {
+        return (measure.component->confidence.flags & MOOT_STATIC) != 0;
+      }))
     spec.measures.clear();
   if (root.has("live")) left_out.insert(left_out.begin(), "all of 'live'");
   if (!left_out.empty() && embedded == nullptr)

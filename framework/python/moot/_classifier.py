@@ -314,13 +314,20 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._fitted.save(path)
 
     def distil(
-        self: Self, X: Any, system: Description = "small", *, settings: Settings = None, rows: int | None = None
+        self: Self,
+        X: Any,
+        system: Description = "small",
+        *,
+        settings: Settings = None,
+        rows: int | None = None,
     ) -> Self:
         """As ``moot distil``: a new, fitted classifier that imitates this one on X, which is
         usually the training table, and on `rows` rows that are made near those of X."""
         check_is_fitted(self)
         made_rows = 0 if rows is None else whole_number("rows", rows, 1, 10_000_000)
-        student = type(self)(system, settings=settings, random_state=self.random_state, n_jobs=self.n_jobs)
+        student = type(self)(
+            system, settings=settings, random_state=self.random_state, n_jobs=self.n_jobs
+        )
         with jobs(self.n_jobs), progress_line(self.verbose):
             return student._take(self._fitted.distil(X, system, settings, made_rows, self._seed()))
 

@@ -102,18 +102,28 @@ class Fitted:
         refuse_model_file(self.members)
         self.model.save(path)
 
-    def distil(self, X: Any, student: Description, settings: Settings, made_rows: int, seed: int) -> "Fitted":
+    def distil(
+        self, X: Any, student: Description, settings: Settings, made_rows: int, seed: int
+    ) -> "Fitted":
         self.refuse_python_members("distilled form")
         parts = Parts()
         system = make_system(student, settings, parts)
         if parts.members:
-            raise WrongCall(f"{parts.members[0]} is already fitted, so it cannot learn from a teacher")
-        made = Fitted(self.model.distil(self.block(X), system, made_rows, seed), self.features, self.named, [])
+            raise WrongCall(
+                f"{parts.members[0]} is already fitted, so it cannot learn from a teacher"
+            )
+        made = Fitted(
+            self.model.distil(self.block(X), system, made_rows, seed), self.features, self.named, []
+        )
         made.labels, made.header, made.width = list(self.labels), self.header, self.width
         return made
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_table_or_report", "_one_row")}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("_table_or_report", "_one_row")
+        }
 
     def report_json(self) -> str:
         kept = self._table_or_report

@@ -13,7 +13,16 @@ from . import _library as c
 from ._calls import call, call_long
 from ._cells import Doubles
 from ._definitions import Definition
-from ._host import Dataset, FilePath, Handle, System, registry, registry_with, saved_bytes, whole_number
+from ._host import (
+    Dataset,
+    FilePath,
+    Handle,
+    System,
+    registry,
+    registry_with,
+    saved_bytes,
+    whole_number,
+)
 from ._labels import Labels
 from ._library import encode, lib
 

@@ -56,7 +56,14 @@ def _layout(table: Table, conformed: Callable[[Table], Table], model: Model) -> 
     if not places.keys() >= set(model.inputs):
         return None
     return [
-        (places[name], _TEXT if name in model.text_inputs else _WRITTEN if name in model.read_inputs else _NUMBER)
+        (
+            places[name],
+            _TEXT
+            if name in model.text_inputs
+            else _WRITTEN
+            if name in model.read_inputs
+            else _NUMBER,
+        )
         for name in model.inputs
     ]
 
