@@ -1,5 +1,5 @@
-"""`small`, distilled from `auto`, on the public tables: its loss, its size, one row from Python beside
-CatBoost's defaults, and its exported graph in ONNX Runtime.
+"""`small`, distilled from `auto`, on the public tables: its loss, its size, one row from Python
+beside CatBoost's defaults, and its exported graph in ONNX Runtime.
 
 Usage: small.py [TABLE...]. Needs MOOT_DATA_DIR.
 """
