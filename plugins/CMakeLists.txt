@@ -15,7 +15,8 @@ target_link_libraries(moot_plugins_common
 
 # Boosted trees serve a classifier, the transforms that screen features, and an aggregator.
 add_library(moot_boosting STATIC
-  boosting/booster.cpp boosting/graph.cpp boosting/grower.cpp boosting/kernels.cpp boosting/trees.cpp)
+  boosting/booster.cpp boosting/graph.cpp boosting/grower.cpp boosting/histograms.cpp
+  boosting/kernels.cpp boosting/trees.cpp)
 set_target_properties(moot_boosting PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(moot_boosting PUBLIC moot_plugins_common)

@@ -47,8 +47,7 @@ struct BinnedRows {
   std::size_t stopping = 0;
   /// All rows by input, for splitting and scoring, where each reads one column.
   std::vector<std::uint8_t> by_input;
-  /// The training rows by row, with a byte for each of `columns`, for histograms. Those read
-  /// whole words, so a spare one follows.
+  /// The training rows by row, with a byte for each of `columns`, for histograms.
   std::vector<std::uint8_t> by_row;
 
   [[nodiscard]] std::size_t stride() const { return in_tiles(training + stopping); }

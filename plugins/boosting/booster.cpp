@@ -42,7 +42,7 @@ BinnedRows BoostedTrees::bin_rows(Host host, const SharedBins& shared, const Inp
       data.columns.push_back({c, binnings_[c].bins(), binnings_[c].is_category});
   }
   const std::size_t width = data.columns.size();
-  data.by_row.resize(rows.size() * width + sizeof(std::uint64_t));
+  data.by_row.resize(rows.size() * width);
   Runs(rows.size(), 50'000)
       .each(host, [&](std::size_t /*run*/, std::size_t first, std::size_t count) {
         for (std::size_t from = first; from < first + count; from += tile_rows) {
@@ -120,18 +120,21 @@ Booster::Booster(Host host, const BinnedRows& data, LogLoss loss, const TreeShap
 
 /// Each row is drawn on its own, by 16 random bits.
 void Booster::draw_rows() {
-  if (row_share_ == 1 && !rows_.empty()) return;
+  if (row_share_ == 1 && drawn_ > 0) return;
   Random random(seed_, round_);
   const auto bound = static_cast<std::uint64_t>(row_share_ * 0x10000);
-  rows_.resize(sums_.size());
+  const std::span<std::uint8_t> is_drawn = grower_.is_drawn();
   std::size_t count = 0;
-  std::uint64_t bits = 0;
-  for (std::uint32_t r = 0; r < sums_.size(); ++r, bits >>= 16) {
-    if (r % 4 == 0) bits = random.next();
-    rows_[count] = r;
-    count += (bits & 0xFFFF) < bound ? 1 : 0;
+  for (std::size_t first = 0; first < is_drawn.size(); first += 4) {
+    std::uint64_t bits = random.next();
+    for (std::size_t r = first; r < std::min(first + 4, is_drawn.size()); ++r, bits >>= 16) {
+      const std::size_t one = (bits & 0xFFFF) < bound ? 1 : 0;
+      is_drawn[r] = 255 * one;
+      count += one;
+    }
   }
-  rows_.resize(std::max<std::size_t>(count, 1));
+  if (count == 0) is_drawn.back() = 255;
+  drawn_ = std::max<std::size_t>(count, 1);
 }
 
 void Booster::add_round() {
@@ -140,10 +143,9 @@ void Booster::add_round() {
   draw_rows();
   for (std::size_t k = 0; k < loss_.scores(); ++k) {
     const auto [gradient_unit, hessian_unit] = loss_.sums_for(k, sums_.data());
-    grower_.grow(rows_, sums_.data(), gradient_unit, hessian_unit, Random(seed_, round_, k),
-                 trees_);
+    grower_.grow(drawn_, sums_.data(), gradient_unit, hessian_unit, Random(seed_, round_, k),
+                 trees_, loss_.score(k).data());
   }
-  loss_.add_round(trees_);
 }
 
 }  // namespace moot::gbdt

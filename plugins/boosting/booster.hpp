@@ -66,7 +66,8 @@ class Booster {
   TreeList& trees_;
   std::size_t round_ = 0;
   std::vector<Sums> sums_;
-  std::vector<std::uint32_t> rows_;
+  /// How many rows this round has.
+  std::size_t drawn_ = 0;
 };
 
 }  // namespace moot::gbdt

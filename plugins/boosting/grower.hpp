@@ -1,10 +1,10 @@
 // Growing one tree, best leaf first, from histograms of gradients (Ke and others, 2017).
 //
-// Each leaf has a histogram: for every column and bin, the Sums of its rows. After a split, only
-// the smaller side's rows are counted, and the other's histogram is the parent's less that.
+// After a split, only the smaller side's rows are counted. The other side's histograms are the
+// parent's less those.
 #pragma once
 
-#include "boosting/binned_rows.hpp"
+#include "boosting/histograms.hpp"
 #include "boosting/split_search.hpp"
 
 namespace moot::gbdt {
@@ -27,16 +27,18 @@ class Grower {
   /// The data must outlive it.
   Grower(Host host, const BinnedRows& data, const TreeShape& shape);
 
-  /// Appends a tree that is fitted to the `sums` of some training `rows`, which are in order.
-  void grow(std::span<const std::uint32_t> rows, const Sums* sums, float gradient_unit,
-            float hessian_unit, Random random, TreeList& trees);
+  /// The rows that the next trees are fitted to: 255 for each of those, and 0 for the others.
+  std::span<std::uint8_t> is_drawn() { return {rows_.is_drawn.data(), data_.training}; }
+  /// Appends a tree that is fitted to the `sums` of the drawn rows, which are `count` in all, and
+  /// adds its values to the `scores` of all rows.
+  void grow(std::size_t count, const Sums* sums, float gradient_unit, float hessian_unit,
+            Random random, TreeList& trees, double* scores);
   /// For each input, the gain of all the splits on it so far.
   [[nodiscard]] const std::vector<double>& gains() const { return gains_; }
 
  private:
   struct Leaf {
-    /// Its run of `rows_`.
-    std::size_t first = 0;
+    /// Of its drawn rows.
     std::size_t count = 0;
     std::size_t depth = 0;
     Sums total = 0;
@@ -47,23 +49,16 @@ class Grower {
     double lowest = -20;
     double highest = 20;
   };
-  /// A column that this tree may use, and where its bins start in a histogram.
-  struct Chosen {
-    std::uint32_t column;
-    std::uint32_t start;
-  };
 
   void choose_columns(Random& random);
-  void count_rows(std::span<const std::uint32_t> rows, std::span<const Chosen> columns,
-                  Sums* histogram) const;
-  void fill_histogram(const Leaf& leaf);
   [[nodiscard]] bool may_split(const Leaf& leaf) const;
-  [[nodiscard]] Candidate best_split(const Leaf& leaf, std::span<const Chosen> columns,
+  /// Among `count` of the chosen columns, from the place `first` on.
+  [[nodiscard]] Candidate best_split(const Leaf& leaf, std::size_t first, std::size_t count,
                                      Random* random) const;
   void find_split(Leaf& leaf, Random& random) const;
   void keep_best_columns();
-  /// Returns how many rows stay; they come first.
-  std::size_t partition(const Leaf& leaf);
+  /// Moves rows to the new leaf, and returns how many of the drawn ones those are.
+  std::size_t move_rows(const Candidate& best, std::uint8_t leaf, std::uint8_t new_leaf);
   void split(std::size_t leaf, Random& random);
   [[nodiscard]] double step_of(const Leaf& leaf) const;
   [[nodiscard]] int sign_of(std::size_t input) const {
@@ -77,16 +72,12 @@ class Grower {
   std::vector<double> gains_;
   const Sums* sums_ = nullptr;
   SplitRule rule_{};
-  std::vector<std::uint32_t> shuffled_columns_;
-  std::vector<Chosen> chosen_;
-  std::size_t histogram_size_ = 0;
+  /// The places of the columns that this tree may use, in order.
+  std::vector<std::uint32_t> chosen_;
   std::vector<Leaf> leaves_;
-  /// A few spare ones follow, for looking ahead.
-  std::vector<std::uint32_t> rows_;
-  std::vector<std::uint32_t> staying_;
-  std::vector<std::uint32_t> moving_;
+  RowLeaves rows_;
+  HistogramCounter counter_;
   std::vector<Sums> histograms_;
-  std::vector<Sums> partial_histograms_;
 };
 
 }  // namespace moot::gbdt

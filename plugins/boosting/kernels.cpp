@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "common/simd_targets.hpp"
 
@@ -84,6 +85,14 @@ void split_tile(const Split& split, std::uint8_t new_leaf, const BinSet* sets,
     leaves[r] = leaves[r] == split.leaf && split.moves(bins[r], sets) ? new_leaf : leaves[r];
 }
 
+std::uint64_t rows_in_leaf(const std::uint8_t* leaves, const std::uint8_t* is_drawn,
+                           std::uint8_t leaf) {
+  std::uint64_t bits = 0;
+  for (std::size_t r = 0; r < 64; ++r)
+    bits |= std::uint64_t{leaves[r] == leaf && is_drawn[r] != 0} << r;
+  return bits;
+}
+
 #else
 
 HWY_INLINE void split_tile(const Split split, std::uint8_t new_leaf, const BinSet* sets,
@@ -115,7 +124,61 @@ HWY_INLINE void split_tile(const Split split, std::uint8_t new_leaf, const BinSe
   });
 }
 
+/// A bit for each of 64 rows, which is set if the row is drawn and in that leaf.
+HWY_INLINE std::uint64_t rows_in_leaf(const std::uint8_t* leaves, const std::uint8_t* is_drawn,
+                                      std::uint8_t leaf) {
+  const hn::CappedTag<std::uint8_t, 32> tag;
+  std::uint64_t bits = 0;
+  HWY_UNROLL(4)
+  for (std::size_t r = 0; r < 64; r += Lanes(tag)) {
+    std::uint8_t bytes[8] = {};
+    StoreMaskBits(
+        tag, And(Eq(LoadU(tag, leaves + r), Set(tag, leaf)), MaskFromVec(LoadU(tag, is_drawn + r))),
+        bytes);
+    std::uint32_t own = 0;
+    std::memcpy(&own, bytes, sizeof own);
+    bits |= std::uint64_t{own} << r;
+  }
+  return bits;
+}
+
 #endif
+
+std::size_t split_kernel(const Split& given, std::uint8_t new_leaf, const BinSet* sets,
+                         const std::uint8_t* bins, std::size_t rows, std::uint8_t* leaves,
+                         const std::uint8_t* is_drawn) {
+  const Split split = given;
+  std::size_t moved = 0;
+  for (std::size_t first = 0; first < rows; first += tile_rows) {
+    split_tile(split, new_leaf, sets, bins + first, leaves + first);
+    for (std::size_t r = first; r < first + tile_rows; r += 64)
+      moved += __builtin_popcountll(rows_in_leaf(leaves + r, is_drawn + r, new_leaf));
+  }
+  return moved;
+}
+
+std::size_t list_kernel(const std::uint8_t* leaves, const std::uint8_t* is_drawn, std::uint8_t leaf,
+                        std::size_t* next, std::size_t end, std::size_t enough,
+                        std::uint32_t* __restrict out) {
+  constexpr std::uint64_t last_bit = std::uint64_t{1} << 63;
+  std::size_t count = 0;
+  std::size_t first = *next;
+  for (; first < end && count < enough; first += 64) {
+    std::uint64_t bits = rows_in_leaf(leaves + first, is_drawn + first, leaf);
+    std::uint32_t* own = out + count;
+    count += __builtin_popcountll(bits);
+    // Rows are written eight at a time, wanted or not, since a branch for each would be
+    // mispredicted.
+    do {
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < 8; ++i, bits &= bits - 1)
+        own[i] = first + __builtin_ctzll(bits | last_bit);
+      own += 8;
+    } while (bits != 0);
+  }
+  *next = first;
+  return count;
+}
 
 void leaf_kernel(const Split* splits, std::size_t count, const BinSet* sets, const float* values,
                  BinColumns bins, std::size_t rows, double* scores) {
@@ -140,6 +203,8 @@ namespace moot::gbdt {
 HWY_EXPORT(cut_kernel);
 HWY_EXPORT(derivative_kernel);
 HWY_EXPORT(sums_kernel);
+HWY_EXPORT(split_kernel);
+HWY_EXPORT(list_kernel);
 HWY_EXPORT(leaf_kernel);
 
 Cut best_cut(std::span<const Sums> left, Sums less, Sums total, const SplitRule& rule) {
@@ -154,6 +219,15 @@ void derivatives(const double* probabilities, const std::uint32_t* labels, std::
 void to_sums(const float* gradients, const float* hessians, std::size_t count, float gradient_scale,
              float hessian_scale, Sums* out) {
   HWY_DYNAMIC_DISPATCH(sums_kernel)(gradients, hessians, count, gradient_scale, hessian_scale, out);
+}
+std::size_t split_rows(const Split& split, std::uint8_t new_leaf, const BinSet* sets,
+                       const std::uint8_t* bins, std::size_t rows, std::uint8_t* leaves,
+                       const std::uint8_t* is_drawn) {
+  return HWY_DYNAMIC_DISPATCH(split_kernel)(split, new_leaf, sets, bins, rows, leaves, is_drawn);
+}
+std::size_t list_rows(const std::uint8_t* leaves, const std::uint8_t* is_drawn, std::uint8_t leaf,
+                      std::size_t& first, std::size_t end, std::size_t enough, std::uint32_t* out) {
+  return HWY_DYNAMIC_DISPATCH(list_kernel)(leaves, is_drawn, leaf, &first, end, enough, out);
 }
 void add_leaf_values(std::span<const Split> splits, const BinSet* sets, const float* values,
                      BinColumns bins, std::size_t rows, double* scores) {

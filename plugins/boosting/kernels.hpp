@@ -48,6 +48,16 @@ void derivatives(const double* probabilities, const std::uint32_t* labels, std::
 void to_sums(const float* gradients, const float* hessians, std::size_t count, float gradient_scale,
              float hessian_scale, Sums* out);
 
+/// Carries out a split on whole tiles of rows. Returns how many of the drawn ones have moved.
+std::size_t split_rows(const Split& split, std::uint8_t new_leaf, const BinSet* sets,
+                       const std::uint8_t* bins, std::size_t rows, std::uint8_t* leaves,
+                       const std::uint8_t* is_drawn);
+
+/// Lists the drawn rows of a leaf, 64 at a time, from `first` up to `end` or until it has
+/// `enough`. It moves `first` on, and returns their count. `out` needs room for a tile more.
+std::size_t list_rows(const std::uint8_t* leaves, const std::uint8_t* is_drawn, std::uint8_t leaf,
+                      std::size_t& first, std::size_t end, std::size_t enough, std::uint32_t* out);
+
 /// For whole tiles of rows, adds the value of each row's leaf to its score.
 void add_leaf_values(std::span<const Split> splits, const BinSet* sets, const float* values,
                      BinColumns bins, std::size_t rows, double* scores);

@@ -57,7 +57,8 @@ class LogLoss {
   }
 
   [[nodiscard]] std::size_t scores() const { return count_; }
-  /// One score of all the rows. Setting it before the first round gives each row its own start.
+  /// One score of all the rows, with room after it to a whole tile. Setting it before the first
+  /// round gives each row its own start.
   std::span<double> score(std::size_t k) { return {&scores_[k * data_.stride()], labels_.size()}; }
   /// These two are for the training rows, as find_gradients() has left them.
   [[nodiscard]] std::span<const float> gradients(std::size_t k) const {
@@ -65,18 +66,6 @@ class LogLoss {
   }
   [[nodiscard]] std::span<const float> hessians(std::size_t k) const {
     return {&hessians_[k * data_.training], data_.training};
-  }
-
-  /// Adds the latest trees, one for each score.
-  void add_round(const TreeList& trees) {
-    Runs(data_.stride(), rows_per_task)
-        .each(host_, [&](std::size_t /*run*/, std::size_t first, std::size_t rows) {
-          for (std::size_t k = 0; k < count_; ++k) {
-            trees.add_values(trees.size() - count_ + k,
-                             {data_.by_input.data() + first, data_.stride()}, rows,
-                             scores_.data() + k * data_.stride() + first);
-          }
-        });
   }
 
   void find_gradients() {
