@@ -46,18 +46,23 @@ std::span<const std::string_view> usual_missing_markers() {
 }
 
 bool marks_missing(std::string_view cell) {
-  return std::ranges::count(usual_missing_markers(), cell) > 0;
+  constexpr std::size_t longest = 7;
+  return cell.size() <= longest && std::ranges::count(usual_missing_markers(), cell) > 0;
 }
 
-bool is_placeholder(std::string_view cell) {
+std::span<const std::string_view> placeholder_words() {
   static constexpr std::string_view words[] = {
       "",         "–",    "—",   "*",   "…",       "missing",      "n/a",
       "na",       "nan",  "nat", "nd",  "nodata",  "none",         "notapplicable",
       "notknown", "null", "tbd", "unk", "unknown", "notavailable", "undefined"};
+  return words;
+}
+
+bool is_placeholder(std::string_view cell) {
   constexpr std::size_t longest = 16;
   // Points and hyphens do not count, so "--" is the empty word and "N.A." is "na".
   return cell.size() <= longest && std::ranges::none_of(cell, is_digit) &&
-         std::ranges::find(words, loosely(cell)) != std::end(words);
+         std::ranges::count(placeholder_words(), loosely(cell)) > 0;
 }
 
 }  // namespace moot

@@ -115,5 +115,7 @@ std::span<const std::string_view> usual_missing_markers();
 /// A word such as "-" or "unknown", which means "missing" among numbers or dates, but may well be a
 /// category among others.
 bool is_placeholder(std::string_view cell);
+/// Lists those, as loosely() writes them.
+std::span<const std::string_view> placeholder_words();
 
 }  // namespace moot

@@ -24,9 +24,31 @@ std::string normalised(std::string_view text, int options) {
   utf8proc_uint8_t* made = nullptr;
   const auto length =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), text.size(), &made,
-                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE));
   const std::unique_ptr<void, decltype(&std::free)> owner(made, std::free);
   return length < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(made), length);
+}
+
+enum class Capitals : std::uint8_t { none, first, of_words, all };
+
+std::string with_capitals(std::string_view text, Capitals capitals) {
+  std::string made;
+  while (!text.empty()) {
+    utf8proc_int32_t letter = 0;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                         text.size(), &letter);
+    if (length < 0) break;
+    text.remove_prefix(length);
+    const bool is_capital =
+        made.empty()
+            ? capitals != Capitals::none
+            : capitals == Capitals::all || (capitals == Capitals::of_words && made.back() == ' ');
+    utf8proc_uint8_t bytes[4];
+    made.append(bytes, bytes + utf8proc_encode_char(
+                                   is_capital ? utf8proc_toupper(letter) : utf8proc_tolower(letter),
+                                   bytes));
+  }
+  return made.append(text);
 }
 
 std::string by_value(std::string text) {
@@ -60,16 +82,30 @@ std::string plain_spelling(std::string_view number) {
 
 std::string composed(std::string_view text) {
   text = trimmed(text);
-  return is_ascii(text) ? std::string(text) : normalised(text, 0);
+  return is_ascii(text) ? std::string(text) : normalised(text, UTF8PROC_COMPOSE);
 }
 
 std::string strict_key(std::string_view text) { return by_value(composed(text)); }
 
 std::string loose_key(std::string_view text) {
   text = trimmed(text);
-  return by_value(is_ascii(text)
-                      ? lower_case(text)
-                      : normalised(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
+  return by_value(is_ascii(text) ? lower_case(text)
+                                 : normalised(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
+                                                        UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
+}
+
+std::vector<std::string> other_spellings(const std::string& text) {
+  const std::string value = strict_key(text);
+  std::vector<std::string> all{value, normalised(text, UTF8PROC_DECOMPOSE)};
+  for (const Capitals capitals :
+       {Capitals::none, Capitals::first, Capitals::of_words, Capitals::all})
+    all.push_back(with_capitals(text, capitals));
+  for (const std::string& blank : {std::string("\t"), std::string(no_break_space)})
+    all.insert(all.end(), {blank + text, text + blank, blank + text + blank});
+  if (plain_number(value) && value.find_first_of(".e") == value.npos) all.push_back(value + ".0");
+  if (value == "0") all.insert(all.end(), {"false", "False", "FALSE"});
+  if (value == "1") all.insert(all.end(), {"true", "True", "TRUE"});
+  return all;
 }
 
 std::optional<std::size_t> choose_spelling(std::string_view text,

@@ -25,6 +25,10 @@ std::string strict_key(std::string_view text);
 /// Equal also for texts that differ in letter case or character width.
 std::string loose_key(std::string_view text);
 
+/// Some of the ways in which others write a text: in another letter case or Unicode form, beside a
+/// tab or a no-break space, or by its value.
+std::vector<std::string> other_spellings(const std::string& text);
+
 /// Which of some known texts, all with the loose_key() of `text`, it stands for: the only one, or
 /// else the only one that is composed alike. Empty if that leaves a doubt.
 std::optional<std::size_t> choose_spelling(std::string_view text,

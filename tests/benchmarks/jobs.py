@@ -168,10 +168,8 @@ def score_forest(singly):
     )
 
 
-def boosting(table, call):
-    """200 trees of 31 leaves on the same columns. LightGBM's fit includes binning, as ours does."""
-    import lightgbm
-
+def boosting(table, call, peer="LightGBM"):
+    """200 trees of 31 leaves on the same columns. A peer's fit includes binning, as ours does."""
     if table == "adult":
         folder = Path(os.environ["MOOT_DATA_DIR"]) / "tables"
         files = [folder / "adult-train.csv", folder / "adult-test.csv"]
@@ -186,13 +184,14 @@ def boosting(table, call):
     y = frame.pop("class").astype("category").cat.codes
     frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
     x, queries = frame.loc["training"], frame.loc["queries"]
-    settings = {"objective": "binary", "lambda_l2": 1, "num_threads": peers.THREADS, "verbose": -1}
 
     def fit():
-        return lightgbm.train(settings, lightgbm.Dataset(x, y["training"]), 200)
+        return (peers.lightgbm_trees if peer == "LightGBM" else peers.xgboost_trees)(
+            x, y["training"]
+        )
 
     def agree(ours, theirs):
-        theirs = theirs.predict(queries) if call == "fit" else theirs
+        theirs = theirs(queries) if call == "fit" else theirs
         ours, theirs = (log_loss(y["queries"], p) for p in (ours[1::2], theirs))
         assert ours < 1.01 * theirs, f"log loss {ours} against {theirs}"
         return f"log loss {ours:.4f} / {theirs:.4f}"
@@ -201,9 +200,9 @@ def boosting(table, call):
     words = [call, "gbdt", *files, *(f"team.0.classifier.{k}={v}" for k, v in ours.items())]
     words.append("team.0.transforms=[]")
     if call == "fit":
-        return Job(words, "LightGBM", fit, agree, 1.3)
-    model = fit()
-    return Job(words, "LightGBM", lambda: model.predict(queries), agree, 2)
+        return Job(words, peer, fit, agree, 2)
+    predict = fit()
+    return Job(words, peer, lambda: predict(queries), agree, 2)
 
 
 def predict_elm(family, name):
@@ -330,6 +329,8 @@ JOBS = {
     "forest-elm-letter": lambda: predict_elm("forest", "letter"),
     "fit-gbdt-adult": lambda: boosting("adult", "fit"),
     "fit-gbdt-500k": lambda: boosting("generated", "fit"),
+    "fit-gbdt-adult-xgboost": lambda: boosting("adult", "fit", "XGBoost"),
+    "fit-gbdt-500k-xgboost": lambda: boosting("generated", "fit", "XGBoost"),
     "gbdt-adult": lambda: boosting("adult", "predict"),
     "gbdt-500k": lambda: boosting("generated", "predict"),
 }

@@ -71,6 +71,24 @@ def generated_rows(rows, seed):
     return x, (odds + rng.logistic(size=rows) > 0).astype(int)
 
 
+def lightgbm_trees(x, y):
+    """Fits 200 trees of 31 leaves, and returns the function that predicts with them."""
+    import lightgbm
+
+    settings = {"objective": "binary", "lambda_l2": 1, "num_threads": THREADS, "verbose": -1}
+    return lightgbm.train(settings, lightgbm.Dataset(x, y), 200).predict
+
+
+def xgboost_trees(x, y):
+    """The same trees, grown best leaf first from histograms."""
+    import xgboost
+
+    settings = {"objective": "binary:logistic", "eta": 0.1, "nthread": THREADS}
+    settings |= {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0}
+    rows = xgboost.QuantileDMatrix(x, y, enable_categorical=True, nthread=THREADS)
+    return xgboost.train(settings, rows, 200).inplace_predict
+
+
 def particle_filter(eta, y, particles=500, v=0.005, seed=0):
     """p(class 2) before each label, with the thesis's Student-t proposal."""
     rng, m = np.random.default_rng(seed), eta.shape[1]

@@ -28,7 +28,7 @@ def mixed_rows(count, classes, seed):
             "income": draw.lognormal(3, 1, count),
             "debt": draw.normal(0, 1, count).round(2),
             "branch": 10.0 * draw.integers(0, 12 + 3 * seed, count),
-            "colour": draw.choice(COLOURS + seed * ["pink", "RED", "  Blue "], count),
+            "colour": draw.choice(COLOURS + seed * ["pink", "RED", "  Blue ", "red\xa0", "GRÜN"], count),
             "breed": draw.choice(BREEDS + seed * ["giant TOY", "Toyish", "üb-red"], count),
             "size": draw.choice(["<5 cm", "10 cm", "1,200 cm", "7.5 cm"] + seed * ["9 cm"], count),
             "born": moments.strftime("%Y-%m-%d %H:%M:%S"),
@@ -211,7 +211,7 @@ def test_dates(cli, form):
     cells = [
         moment.tz_convert(zone).strftime(form) for moment, zone in zip(moments, zones, strict=True)
     ]
-    others = ["", "NA", "2020-02-29", "2000-03-01T23:59:59+01:00", " 1999-12-31 "]
+    others = ["", "NA", "2020-02-29", "2020-03", "NaT", "2001-01-01T00:00:00.123456789Z", "2000-03-01T23:59:59+01:00", " 1999-12-31 "]
     check_cells(cli, cells[::2], cells[1::2] + others, transforms=["date_parts"])
 
 
@@ -226,7 +226,7 @@ def test_numbers_that_are_written_with_words(cli):
     ages = ["3 days", "2 weeks", "1 month", "5 months", "1 year", "1 year, 2 months", "7 years"]
     check_cells(cli, ages, ["4 Weeks", "2 days 04:05:06", "1.5 hours", "", "unknown"])
     years = ["<1", *map(str, range(1, 21)), ">20"]
-    check_cells(cli, years, [">=3", "<0.5", "> 7.25", "12+", "-4", "1e1", "≤2", ""])
+    check_cells(cli, years, [">=3", "<0.5", "> 7.25", "12+", "-4", "1e1", "≤2", "", "1,200", ">-2,500.5", "n.a."])
 
 
 def test_the_users_marks_of_a_gap(cli):
@@ -240,6 +240,13 @@ def test_first_numbers_of_unseen_texts(cli):
     ranks = [{"type": "quantile", "quantiles": 200}]
     trained = [f"{sign * 1.37**power:.3f} cm" for sign in (-1, 1) for power in range(-20, 60)]
     check_cells(cli, trained, others, transforms=["first_number", *ranks])
+
+
+def test_no_rows_give_no_answers(cli):
+    check_system(cli, "gbdt")
+    empty = cli.write("empty.csv", (cli.folder / "test.csv").read_text().splitlines()[0])
+    _, labels, probabilities = run_graph(cli.folder / "model.onnx", empty)
+    assert (labels.shape, probabilities.shape) == ((0,), (0, 3))
 
 
 def test_columns_that_are_named_like_the_outputs(cli, data):
@@ -306,6 +313,8 @@ def test_from_python(frame, tmp_path):
     X, y = frame.drop(columns="paid"), frame["paid"]
     small = moot.Classifier("qda-elm").fit(X, y).distil(X, rows=1000)
     small.export(tmp_path / "model.onnx")
+    with pytest.raises(moot.WrongCall, match="name a .onnx file"):
+        small.export(tmp_path / "model.moot")
     X.to_csv(tmp_path / "data.csv", index=False)
     classes, labels, probabilities = run_graph(tmp_path / "model.onnx", tmp_path / "data.csv")
     assert classes == small.classes_.tolist()

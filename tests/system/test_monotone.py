@@ -113,3 +113,9 @@ def test_every_column_may_be_constrained(moot):
 )
 def test_what_cannot_be_kept_is_refused(moot, data, system, flags, message):
     assert message in moot.fails("fit", system, data, "-o", "model.moot", *flags)
+
+
+def test_a_nested_system_cannot_have_constraints_of_its_own(moot, data):
+    inner = {"team": [{"classifier": "gbdt"}], "aggregator": "mean", "monotone": {"income": 1}}
+    system = moot.write("system.json", {"team": [{"system": inner}], "aggregator": "mean"})
+    assert "the outermost system" in moot.fails("fit", system, data, "-o", "model.moot")

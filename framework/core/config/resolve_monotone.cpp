@@ -21,6 +21,7 @@ void Resolver::resolve_monotone(const JsonPlace& root, Json& resolved) {
     if (sign != 0) spec.monotone[column] = sign;
   }
   if (spec.monotone.empty()) return;
+  if (depth > 0) place.refuse("cannot hold for one member alone; give it to the outermost system");
   spec.team_key += dump_json(place.value) + spec.decision.positive;
 
   std::vector<std::string> left_out;
@@ -36,10 +37,13 @@ void Resolver::resolve_monotone(const JsonPlace& root, Json& resolved) {
   if ((aggregator.aggregator.flags & MOOT_KEEPS_MONOTONE) == 0)
     place.refuse(aggregator.title() + " cannot keep it; 'mean' and 'logistic' can");
   // Such an aggregator reads no confidence that could change with the row.
-  if (!std::ranges::all_of(spec.measures, [](const ComponentSpec& measure) {
-        return (measure.component->confidence.flags & MOOT_STATIC) != 0;
-      }))
+  const auto is_static = [](const ComponentSpec& measure) {
+    return (measure.component->confidence.flags & MOOT_STATIC) != 0;
+  };
+  if (!std::ranges::all_of(spec.measures, is_static)) {
     spec.measures.clear();
+    left_out.insert(left_out.begin(), "the 'confidence'");
+  }
   if (root.has("live")) left_out.insert(left_out.begin(), "all of 'live'");
   if (!left_out.empty() && embedded == nullptr)
     warn(place.located("leaves out what cannot keep it: " + listed(left_out)));

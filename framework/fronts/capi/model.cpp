@@ -101,13 +101,6 @@ moot_failure* moot_model_fit_part(const moot_system* system, const moot_dataset*
   });
 }
 
-moot_failure* moot_model_from_parts(const moot_system* system, const moot_dataset* data,
-                                    uint64_t seed, moot_texts classes, const moot_bytes* parts,
-                                    size_t count, moot_model** out) {
-  const moot_fit_options options{sizeof options, seed, classes, nullptr, 0, parts, count};
-  return moot_model_fit_with(system, data, &options, out);
-}
-
 moot_failure* moot_model_fit_with(const moot_system* system, const moot_dataset* data,
                                   const moot_fit_options* options, moot_model** out) {
   return attempt([&] {
@@ -167,6 +160,7 @@ moot_failure* moot_model_distil(const moot_model* teacher, const moot_rows* rows
 moot_failure* moot_model_export(const moot_model* model, const moot_registry* registry,
                                 const char* path) {
   return reading(model, [&](const moot::Model& held) {
+    moot::require_format(path, "onnx");
     moot::write_file(path, moot::export_onnx(held, "MODEL", registry->registry).bytes);
   });
 }

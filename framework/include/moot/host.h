@@ -244,14 +244,11 @@ moot_failure* moot_model_fit_within(const moot_system* system, const moot_datase
                                     uint64_t seed, moot_texts classes, double seconds,
                                     moot_model** out);
 /* The members' fits fall into parts, which other processes of the same release can make. With all
- * of them, in order, the last call gives the model that moot_model_fit would. */
+ * of them, in order, moot_model_fit_with gives the model that moot_model_fit would. */
 moot_failure* moot_model_count_parts(const moot_system* system, const moot_dataset* data,
                                      uint64_t seed, moot_texts classes, size_t* out);
 moot_failure* moot_model_fit_part(const moot_system* system, const moot_dataset* data,
                                   uint64_t seed, moot_texts classes, size_t part, moot_buffer* out);
-moot_failure* moot_model_from_parts(const moot_system* system, const moot_dataset* data,
-                                    uint64_t seed, moot_texts classes, const moot_bytes* parts,
-                                    size_t count, moot_model** out);
 
 /* FitOptions in moot/host/model.hpp describes the fields. Zero or null is the default. */
 typedef struct moot_fit_options {

@@ -316,8 +316,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def distil(
         self: Self,
         X: Any,
-        system: Description = "small",
         *,
+        system: Description = "small",
         settings: Settings = None,
         rows: int | None = None,
     ) -> Self:

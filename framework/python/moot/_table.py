@@ -159,7 +159,7 @@ def _as_array(X: Any) -> Any:
     if array.ndim != 2:
         raise BadInput(
             f"X must have rows and columns, but its shape is {array.shape}. Reshape your data: "
-            "X.reshape(1, -1) is one row, and X.reshape(-1, 1) one feature"
+            "[X] or X.reshape(1, -1) is one row, and X.reshape(-1, 1) one feature"
         )
     return array
 

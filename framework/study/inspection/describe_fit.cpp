@@ -68,6 +68,17 @@ std::string limiting_settings(const SystemSpec& fitted, const SystemSpec& asked)
   return settings;
 }
 
+/// The signs of `monotone` are for one class, which the user may not have named.
+std::string monotone_text(const Model& model) {
+  std::string text;
+  for (const auto& [column, sign] : model.system().spec().monotone) {
+    text += fmt::format("As {} rises, the probability of {} never {}.\n", shown(column),
+                        shown(model.classes()[team_of(model).encoder.monotone_class]),
+                        sign > 0 ? "falls" : "rises");
+  }
+  return text;
+}
+
 }  // namespace
 
 void add_fit_record(const Model& model, Json& json) {
@@ -75,6 +86,7 @@ void add_fit_record(const Model& model, Json& json) {
     json["positive"] = positive;
   if (const DecisionRule& rule = model.decision(); rule.thresholded)
     json["threshold"] = rule.threshold;
+  if (const double level = model.decision().reject_below; level > 0) json["reject_below"] = level;
   if (const std::string& tune = model.system().spec().tune; !tune.empty())
     json["tuned"] = chosen_values(tune);
   const FoldScores& scores = fold_scores_of(model);
@@ -141,7 +153,8 @@ std::string summarise_fit(const Model& model, const System& asked) {
   return (sample < SIZE_MAX
               ? fmt::format("It was fitted on at most about {} of the rows.\n", sample)
               : "") +
-         (choice.empty() ? "" : choice + ".\n") + fit_table(model) + decision_text(model) +
+         (choice.empty() ? "" : choice + ".\n") + monotone_text(model) + fit_table(model) +
+         decision_text(model) +
          (settings.empty() ? ""
                            : fmt::format("\nThe time limit cut the fit short. In place of "
                                          "it, these give the same model:\n {}\n",

@@ -43,10 +43,12 @@ std::string origin_of_scores(const Json& json, const Json& scores) {
   if (model.contains("splitting")) words += ' ' + text(model, "splitting");
   if (!is_own && model.contains("tuned"))
     words += " Its tuned settings were chosen with the help of those rows, which flatters it.";
+  if (model.contains("reject_below"))
+    words += " They count every row, also those that the model would reject.";
   if (model.contains("threshold") && scores.contains("rows")) {
     words += fmt::format(
-        " Its threshold of {:.3g} was tuned on the same rows, which flatters the counts of right "
-        "answers a little.",
+        " Its threshold of {:.3g} was tuned on the same rows. The error allows for that, but the "
+        "other counts of right answers are flattered by it.",
         number(model, "threshold"));
   }
   return words;

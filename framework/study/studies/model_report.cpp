@@ -154,6 +154,7 @@ void add_findings(Json& json, const Model& model, const Dataset& data, bool has_
   if (own == nullptr) {
     Json& scores = json["results"].emplace_back(scores_json(model, answers));
     scores["source"] = "refits";
+    scores["error"] = system_score(answers, model, true).error;
     scores["error_interval"] = wilson_interval(scores["error"], effective_rows(answers, rows.rule));
   }
   if (fold_scores_of(model).members.empty()) score_members_by_refits(json["model"], refits, data);

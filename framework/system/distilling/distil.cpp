@@ -82,7 +82,9 @@ Model distil(const Model& teacher, const Rows& rows, const System& asked, const 
   Dataset table = real;
   add_made_rows(table, teacher, options.rows > 0 ? options.rows : rows_to_make(real), options.seed);
   table = with_soft_labels(table, teacher.predict(table), Random(options.seed, 1));
-  table.positive = positive_of(teacher);
+  table.positive = teacher.system().spec().monotone.empty()
+                       ? positive_of(teacher)
+                       : teacher.classes()[team_of(teacher).encoder.monotone_class];
   Model student = fit_whole_model(system, WeightedRows::of(table, {table.groups}),
                                   {options.seed, teacher.classes(), FitSettings::Classes::complete},
                                   {.limit = {system.time_limit(), nullptr, true}});

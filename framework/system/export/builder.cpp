@@ -37,8 +37,19 @@ std::string GraphBuilder::input_name(const std::string& column) {
 graph::Tensor GraphBuilder::input(const std::string& column, std::uint32_t type,
                                   const std::string& description) {
   moot_tensor& known = inputs_[column];
-  if (known == 0) known = writer_->input({input_name(column), type, {1}, description});
+  if (known != 0) return {&abi_, known};
+  const graph::Tensor given(&abi_, writer_->input({input_name(column), type, {1}, description}));
+  const graph::Array spare = type == MOOT_ONNX_STRING ? graph::Array::text("?") : std::nan("");
+  known = given
+              .apply("Concat", {given.constant(spare.shaped({1, 1}))},
+                     {{"axis", graph::Array::integer(0)}})
+              .id();
   return {&abi_, known};
+}
+
+void GraphBuilder::output(const OnnxWriter::Port& port, graph::Tensor value) {
+  const auto place = [&](std::int64_t row) { return value.constant(graph::Integers{row}); };
+  writer_->output(port, value.apply("Slice", {place(0), place(-1)}).id());
 }
 
 }  // namespace moot

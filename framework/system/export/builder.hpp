@@ -1,4 +1,5 @@
-// A graph while it is being written.
+// A graph while it is being written. Between its inputs and its outputs it has one spare row of
+// missing cells, since many operators cannot take a tensor that is empty.
 #pragma once
 
 #include <memory>
@@ -21,6 +22,7 @@ class GraphBuilder {
   /// The rows x 1 input for a column, which is added when it is first asked for.
   graph::Tensor input(const std::string& column, std::uint32_t type,
                       const std::string& description);
+  void output(const OnnxWriter::Port& port, graph::Tensor value);
   /// A column's own name, unless that is taken by a value of the graph.
   static std::string input_name(const std::string& column);
 

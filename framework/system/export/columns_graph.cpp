@@ -18,25 +18,10 @@ using graph::Tensor;
 /// The code of a missing cell, while codes are whole numbers.
 constexpr std::int64_t missing_code = -2;
 
-/// A level as other programs may write it: in another case, or by its value.
-std::vector<std::string> other_spellings(const std::string& level) {
-  std::string upper = level;
-  for (char& letter : upper)
-    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 32) : letter;
-  const std::string lower = lower_case(level);
-  const std::string value = strict_key(level);
-  std::vector<std::string> all{lower, upper, value};
-  if (!level.empty()) all.push_back(upper[0] + lower.substr(1));
-  if (plain_number(value) && value.find_first_of(".e") == value.npos) all.push_back(value + ".0");
-  if (value == "0") all.insert(all.end(), {"false", "False", "FALSE"});
-  if (value == "1") all.insert(all.end(), {"true", "True", "TRUE"});
-  return all;
-}
-
 /// Each cell's code among the levels as a double, or MOOT_UNSEEN, or `missing_code`.
 Tensor codes_of(Tensor cells, const Levels& levels, const Schema& schema) {
   // Among more levels than this, other spellings would make the file large.
-  constexpr std::size_t most_respelled = 1000;
+  constexpr std::size_t most_respelled = 10'000;
   std::vector<std::string> asked = levels.names();
   for (const std::string& level : levels.names()) {
     asked.emplace_back(trimmed(level));

@@ -62,7 +62,7 @@ struct DayForms {
 };
 
 constexpr const char* time_form =
-    R"((?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?(?: [APap][Mm])?(?: ?Z| UTC| ?[+-]\d\d(?::?\d\d)?)?)";
+    R"((?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,9})?)?(?: [APap][Mm])?(?: ?Z| UTC| ?[+-]\d\d(?::?\d\d)?)?)";
 
 /// The seconds by which each cell's zone is ahead of UTC. `first` is the place of its hours.
 Tensor zone_offsets(Tensor cells, const StringParts& parts, Tensor first) {
@@ -80,9 +80,11 @@ Tensor seconds_of_dates(GraphBuilder& builder, Tensor cells, const Schema::Input
   const auto fits = [&](Tensor text, const std::string& day) {
     return matches(text, fmt::format("(?:{})(?:[ T]{})?", day, time_form));
   };
-  const Tensor is_missing = matches(cells, input.form.words_are_missing ? R"(\D*)" : "");
+  const Tensor is_missing = is_gap_among_values(cells, input);
   const Tensor start_of_1970 = cells.constant(Array::text("1970-01-01 "));
   Tensor text = where(matches(cells, time_form), start_of_1970.with("StringConcat", cells), cells);
+  const Tensor is_month = matches(text, R"(\d{4}[-/]\d\d)");
+  text = where(is_month, text.with("StringConcat", Array::text("-01")), text);
   const Tensor is_readable = fits(text, year_first + '|' + day_first + '|' + month_first);
   text = where(is_readable, text, Array::text("1970-01-01"));
   text = where(matches(text, ".*:.*"), text, text.with("StringConcat", Array::text(" 0:00")));

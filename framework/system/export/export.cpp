@@ -34,16 +34,15 @@ graph::Tensor labels_graph(graph::Tensor probabilities, const Model& model) {
 
 std::string graph_of(const Model& model, GraphBuilder& builder) {
   const graph::Tensor probabilities = probabilities_graph(builder, model);
-  OnnxWriter& writer = builder.writer();
-  writer.output({GraphBuilder::label_output, MOOT_ONNX_STRING, {}, "the model's answer"},
-                labels_graph(probabilities, model).id());
-  writer.output({GraphBuilder::probabilities_output,
-                 MOOT_ONNX_DOUBLE,
-                 {std::ssize(model.classes())},
-                 "in the order of the metadata's classes"},
-                probabilities.id());
-  return writer.finish(model.system().name(), std::string(version()),
-                       {{"classes", dump_json(model.classes())}});
+  builder.output({GraphBuilder::label_output, MOOT_ONNX_STRING, {}, "the model's answer"},
+                 labels_graph(probabilities, model));
+  builder.output({GraphBuilder::probabilities_output,
+                  MOOT_ONNX_DOUBLE,
+                  {std::ssize(model.classes())},
+                  "in the order of the metadata's classes"},
+                 probabilities);
+  return builder.writer().finish(model.system().name(), std::string(version()),
+                                 {{"classes", dump_json(model.classes())}});
 }
 
 }  // namespace
@@ -52,8 +51,10 @@ ExportedGraph export_onnx(const Model& model, const std::string& name, const Reg
   GraphBuilder builder;
   ExportedGraph exported;
   const auto refuse = [&](const std::exception& cause) {
-    fail("{}: cannot be exported: {}. `moot distil {} DATA -o small.moot` makes a model that can",
-         name, cause.what(), name);
+    fail(
+        "{}: cannot be exported: {}. A small model that imitates it can be: `moot distil {} DATA "
+        "-o small.moot`, or distil() in Python",
+        name, cause.what(), name);
   };
   for (const ColumnInfo& column : team_of(model).encoder.columns.all()) {
     if (column.is_sparse())

@@ -106,8 +106,8 @@ std::vector<double> run_graph(const std::string& bytes, const Registry& registry
 /// It tries the smallest graph, so that a failure of the real one is never taken for a lack.
 bool has_runtime(const Registry& registry) {
   GraphBuilder builder;
-  builder.writer().output({GraphBuilder::probabilities_output, MOOT_ONNX_DOUBLE, {1}, ""},
-                          builder.input("x", MOOT_ONNX_DOUBLE, "").id());
+  builder.output({GraphBuilder::probabilities_output, MOOT_ONNX_DOUBLE, {1}, ""},
+                 builder.input("x", MOOT_ONNX_DOUBLE, ""));
   const double cells[] = {0, 1};
   try {
     run_graph(builder.writer().finish("", "", {}), registry, {"a", "b"}, {"x"}, {2, cells});

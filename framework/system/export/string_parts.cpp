@@ -1,5 +1,7 @@
 #include "system/export/string_parts.hpp"
 
+#include "data/cells.hpp"
+
 namespace moot {
 
 graph::Tensor looked_up(graph::Tensor strings, const std::map<std::string, std::int64_t>& table,
@@ -19,12 +21,21 @@ graph::Tensor looked_up(graph::Tensor strings, const std::map<std::string, std::
 }
 
 graph::Tensor trimmed(graph::Tensor strings) {
-  // A string of blanks alone would split into no part at all.
-  const graph::Tensor is_blank = matches(strings, " *");
-  const graph::Tensor filled = where(is_blank, graph::Array::text("-"), strings);
-  return where(is_blank, graph::Array::text(""),
-               filled.apply("StringSplit", {}, {{"maxsplit", graph::Array::integer(0)}}, 2)
-                   .apply("Flatten"));
+  return strings.apply("StringSplit", {}, {{"maxsplit", graph::Array::integer(0)}}, 2)
+      .apply("Flatten");
+}
+
+graph::Tensor is_gap_among_values(graph::Tensor cells, const Schema::Input& input) {
+  if (input.form.words_are_missing) return matches(cells, R"(\D*)");
+  // As in is_placeholder(), these marks count nowhere in a word.
+  const std::string ignored = "[ _.-]*";
+  std::string forms;
+  for (const std::string_view word : placeholder_words()) {
+    forms += forms.empty() ? "(?:" : "|";
+    for (const char letter : word)
+      forms += is_letter(letter) ? letter + ignored : letter == '*' ? R"(\*)" : std::string{letter};
+  }
+  return matches(cells, "(?i)" + ignored + forms + ')');
 }
 
 StringParts::StringParts(graph::Tensor strings, const std::vector<std::string>& marks,

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "moot/host/dataset.hpp"
 #include "system/export/builder.hpp"
 
 namespace moot {
@@ -12,8 +13,11 @@ namespace moot {
 graph::Tensor looked_up(graph::Tensor strings, const std::map<std::string, std::int64_t>& table,
                         std::int64_t otherwise);
 
-/// The strings without the blanks around them.
+/// The strings without the spaces around them.
 graph::Tensor trimmed(graph::Tensor strings);
+
+/// True for the cells, such as "unknown", that are missing in a column of numbers or dates.
+graph::Tensor is_gap_among_values(graph::Tensor cells, const Schema::Input& input);
 
 /// The numbers between some marks in each of rows x 1 strings. One of the `words` counts as its
 /// number, which must be above 0.

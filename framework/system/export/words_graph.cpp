@@ -47,17 +47,25 @@ ReadCells durations_in(graph::Tensor cells) {
 /// A value beyond a cap lies one step of its last digit away from it, as in read_cell().
 ReadCells capped_values_in(graph::Tensor cells) {
   constexpr int most_decimals = 8;
+  constexpr int most_groups = 3;
   graph::Tensor step = cells.constant(1.0);
   for (int decimals = 1; decimals <= most_decimals; ++decimals)
     step = where(matches(cells, fmt::format(R"(.*\.\d{{{}}})", decimals)),
                  std::pow(10.0, -decimals), step);
   const graph::Tensor side = matches(cells, ">[^=].*").as() - matches(cells, "<[^=].*").as();
-  const StringParts parts(cells, {"<", ">", "=", "≤", "≥", " ", "+"},
+  const StringParts parts(cells, {"<", ">", "=", "≤", "≥", " ", "+", ","},
                           {{"true", 1}, {"True", 1}, {"TRUE", 1}});
-  const std::string number = fmt::format(R"(-?\d{{1,30}}(?:\.\d{{1,{}}})?)", most_decimals);
-  return {parts[1.0] + side * step,
-          matches(cells,
-                  fmt::format(R"((?:[<>]=?|≤|≥) ?{0}|{0}\+|[Tt]rue|TRUE|[Ff]alse|FALSE)", number))};
+  graph::Tensor value = parts[1.0];
+  const graph::Tensor sign = where(matches(cells, ".*-.*"), -1.0, 1.0);
+  for (int groups = 1; groups <= most_groups; ++groups)
+    value = where(matches(cells, fmt::format("(?:.*,){{{}}}.*", groups)),
+                  value * 1000.0 + sign * parts[groups + 1.0], value);
+  const std::string number =
+      fmt::format(R"(-?(?:\d{{1,30}}|[1-9]\d?\d?(?:,\d{{3}}){{1,{}}})(?:\.\d{{1,{}}})?)",
+                  most_groups, most_decimals);
+  return {value + side * step,
+          matches(cells, fmt::format(R"((?:[<>]=?|≤|≥) ?{0}|{0}\+?|[Tt]rue|TRUE|[Ff]alse|FALSE)",
+                                     number))};
 }
 
 }  // namespace
@@ -71,7 +79,7 @@ graph::Tensor numbers_of_words(GraphBuilder& builder, graph::Tensor cells,
       matches(cells, R"([+-]?(?:\d{1,30}\.?\d*|\.\d+)(?:[eE][+-]?\d\d?)?)");
   const graph::Tensor plain = where(is_plain, cells, graph::Array::text("0")).as();
   const graph::Tensor zeros = zeros_or_failure(
-      builder, is_plain | is_read | matches(cells, R"(\D*)"),
+      builder, is_plain | is_read | is_gap_among_values(cells, input),
       fmt::format("{} needs {}", shown(input.name),
                   is_duration ? "seconds, or lengths of time such as 5 months or 1 day 02:30:00"
                               : "numbers such as 7.5, >20 or 20+"));

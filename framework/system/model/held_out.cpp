@@ -34,8 +34,30 @@ FoldScores::Score score_of(const HeldOutAnswers& rows, const DegreesOf& degrees_
                    : FoldScores::Score();
 }
 
-/// The error is that of the model's own decision rule, though without rejection. A threshold was
-/// tuned on these very rows, so each fifth of them is judged under one that is tuned on the rest.
+/// The places among `rows` of the validation rows that are, or are not, of known groups.
+RowNumbers places_where(const Validation& validation, const RowNumbers& rows, bool is_known) {
+  RowNumbers places = first_rows(rows.size());
+  std::erase_if(places, [&](std::uint32_t i) {
+    return (!validation.is_known.empty() && validation.is_known[rows[i]]) != is_known;
+  });
+  return places;
+}
+
+/// The members' weights on some validation rows, as rows x members.
+std::vector<double> weights_on(const Validation& validation, const Combiner& combiner) {
+  const RowNumbers rows = spread_rows(validation.rows(), 1000);
+  const Validation sample = validation.part(rows);
+  std::vector<double> answers(rows.size() * combiner.team().classes.size());
+  std::vector<double> weights(sample.votes.size());
+  LiveBlock live;
+  live.open(combiner, {rows.size(), sample.features.data(), sample.votes.data(),
+                       sample.degrees.data(), nullptr, rows.data()});
+  combiner.combine(live, answers.data(), weights.data());
+  return weights;
+}
+
+}  // namespace
+
 FoldScores::Score system_score(const HeldOutAnswers& answers, const Model& model, bool retunes) {
   FoldScores::Score score = score_of(answers, [&](std::size_t r) { return answers.row(r).data(); });
   DecisionRule rule = model.decision();
@@ -63,30 +85,6 @@ FoldScores::Score system_score(const HeldOutAnswers& answers, const Model& model
   score.error = errors / total;
   return score;
 }
-
-/// The places among `rows` of the validation rows that are, or are not, of known groups.
-RowNumbers places_where(const Validation& validation, const RowNumbers& rows, bool is_known) {
-  RowNumbers places = first_rows(rows.size());
-  std::erase_if(places, [&](std::uint32_t i) {
-    return (!validation.is_known.empty() && validation.is_known[rows[i]]) != is_known;
-  });
-  return places;
-}
-
-/// The members' weights on some validation rows, as rows x members.
-std::vector<double> weights_on(const Validation& validation, const Combiner& combiner) {
-  const RowNumbers rows = spread_rows(validation.rows(), 1000);
-  const Validation sample = validation.part(rows);
-  std::vector<double> answers(rows.size() * combiner.team().classes.size());
-  std::vector<double> weights(sample.votes.size());
-  LiveBlock live;
-  live.open(combiner, {rows.size(), sample.features.data(), sample.votes.data(),
-                       sample.degrees.data(), nullptr, rows.data()});
-  combiner.combine(live, answers.data(), weights.data());
-  return weights;
-}
-
-}  // namespace
 
 Folds scoring_folds(const WeightedRows& rows, std::uint64_t seed) {
   return Folds::of(rows.rule, strata_for_scoring(rows.labels()), outer_folds,

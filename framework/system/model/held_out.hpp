@@ -74,4 +74,8 @@ class HeldOut {
   std::vector<double> member_degrees_;
 };
 
+/// The error is that of the model's own decision rule, though without rejection. A threshold was
+/// tuned on these very rows, so each fifth of them is judged under one that is tuned on the rest.
+FoldScores::Score system_score(const HeldOutAnswers& answers, const Model& model, bool retunes);
+
 }  // namespace moot

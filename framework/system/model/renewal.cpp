@@ -224,7 +224,7 @@ Renewal::Successor Renewal::refit_one(const Order& order) const {
   Dataset latest = recent_.dataset(
       std::min<std::uint64_t>(window_of(entry), rows_ - slot.first_row), entry.adapts);
   // The rarer class of these rows may be another.
-  latest.positive = team_.classes[team_.encoder.monotone_class];
+  if (!team_.spec().monotone.empty()) latest.positive = team_.classes[team_.encoder.monotone_class];
   const FitSettings settings{Random(team_.seed, Draw::refit, slot.member, slot.refits).next(),
                              team_.classes, FitSettings::Classes::complete};
   TeamData data(team_.spec(), WeightedRows::of(latest, {}), settings);

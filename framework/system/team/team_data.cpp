@@ -77,7 +77,7 @@ void TeamData::mark_monotone() {
   if (named.empty() && encoder.monotone_class == 0) {
     warn(fmt::format("{}: monotone: the signs are for {}, the rarer class; for {}, pass {}",
                      system_.source, shown(classes[0]), shown(classes[1]),
-                     option("positive", classes[1])));
+                     option("set", "decision.positive=" + classes[1])));
   }
   encoder.mark_monotone(system_);
 }

@@ -5,9 +5,10 @@
 #pragma once
 
 #include <bit>
+#include <memory>
 
 #include "moot/sdk/random.hpp"
-#include "neighbourhoods/approximate/index_file.hpp"
+#include "neighbourhoods/approximate/index_links.hpp"
 
 namespace moot::approximate {
 
@@ -54,7 +55,7 @@ class Graph {
   }
 
   void save(Archive& archive) const {
-    Links links = file().links_of(*index_);
+    Links links = links_of(*index_);
     archive(links);
   }
 
@@ -63,14 +64,13 @@ class Graph {
     archive(links);
     archive.require(links.are_sound(nodes(), effort_.links));
     std::vector<float> buffer(space_.width());
-    index_ = file().index_of(
-        links, space_, [&](std::size_t node) { return coordinates_of(points, node, buffer); });
+    index_ = std::make_unique<Hnsw>(&space_, nodes(), effort_.links);
+    restore(*index_, links, [&](std::size_t node) { return coordinates_of(points, node, buffer); });
     index_->setEf(effort_.breadth);
   }
 
  private:
   [[nodiscard]] std::size_t nodes() const { return starts_.size() - 1; }
-  [[nodiscard]] IndexFile file() const { return {nodes(), space_.width(), effort_.links}; }
 
   const float* coordinates_of(const Points& points, std::size_t node,
                               std::vector<float>& buffer) const {

@@ -7,9 +7,8 @@
 //   void reset_member(std::size_t member);     to forget a member that has been replaced
 //   static constexpr bool takes_weights = true;         if it honours Block::row_weight()
 //   static constexpr bool needs_given_degrees = true;   if it reads Block::given_degrees()
-//   static constexpr bool keeps_monotone = true;   if, under Setup::is_monotone(), it reads only
-//   the
-//       members' degrees, and no class's probability falls as a member's degree for it rises
+//   static constexpr bool keeps_monotone = true;        if, under Setup::is_monotone(), it reads
+//       only the degrees, and no class's probability falls as a member's degree for it rises
 // and, to learn from a stream, both of
 //   void observe(const Block& row, std::uint64_t step, std::span<double> probabilities,
 //                Archive& payload);
