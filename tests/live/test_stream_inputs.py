@@ -106,3 +106,10 @@ def test_a_sweep_runs_each_setting_as_it_would_run_alone(moot, expected):
     assert not np.isclose(*(r["log_loss"] for r in swept)) and "9" in swept[1]["system"]
     words = [*STREAM, "whole.csv", "--sweep", f"{key}=1,9", "-o", "p.csv"]
     assert "takes one system" in moot.fails(*words, status=2)
+
+
+def test_a_warm_up_from_a_pipe_is_not_taken_for_an_earlier_checkpoint(moot):
+    rows = moot("generate", "clouds", "--rows", 300)
+    done = moot.run("stream", "dwm", "-", "--checkpoint", "live.moot", "--resume", input=rows)
+    assert done.stderr == ""
+    assert [path.name for path in moot.folder.glob("live.moot*")] == ["live.moot"]

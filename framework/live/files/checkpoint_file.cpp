@@ -77,7 +77,8 @@ Model CheckpointFile::resume(const Registry& registry) {
 
 void CheckpointFile::keep_if_displaced(bool has_fitted_its_rows) {
   if (!journal_ || was_loaded_) return;
-  const std::string kept = journal_->start_afresh(!has_fitted_its_rows);
+  // A file that was not there at the start holds only this run's own warm-up.
+  const std::string kept = journal_->start_afresh(exists_ && !has_fitted_its_rows);
   if (kept.empty()) return;
   warn(fmt::format("{}: exists already, and is kept as {}{}", options_.checkpoint, kept,
                    options_.resume ? "" : "; " + option("resume") + " would go on from it"));
