@@ -58,3 +58,26 @@ def test_boosting_learns_from_a_dozen_rows(moot):
     data = moot.write_csv("a.csv", x + np.sign(x), x[:, 0] > 0)
     new = moot.write_csv("b.csv", [[-1.8], [1.8]], [False, True])
     assert moot.fit_predict("gbdt", data, new)["prediction"] == ["False", "True"]
+
+
+@pytest.mark.parametrize(
+    "combining", [{"aggregator": "logistic"}, {"confidence": "ga", "aggregator": "static_weighted"}]
+)
+def test_by_default_a_member_that_memorises_is_not_trusted(moot, combining):
+    """The best answer is the sign of the first column, which the tree does not come near."""
+    random = np.random.default_rng(0)
+    X = random.normal(size=(3000, 5))
+    y = (X[:, 0] + random.normal(size=3000) > 0).astype(int)
+    system = {"team": [{"classifier": "tree"}, {"classifier": "lda"}], **combining}
+    training, query = moot.write_csv("a.csv", X[:600], y[:600]), moot.write_csv("b.csv", X, y)
+    answers = moot.fit_predict(system, training, query)
+    tree, lda = answers.numbers("weight_")[0]
+    assert tree < lda
+    named = moot.fit_predict({**system, "validation": {"folds": 5}}, training, query)
+    assert answers.rows == named.rows
+
+
+def test_a_system_that_learns_nothing_from_its_members_gets_no_folds(moot):
+    X, y = np.arange(40.0).reshape(-1, 1), np.arange(40) % 2
+    system = moot.write("s.json", {"team": [{"classifier": "lda"}], "aggregator": "mean"})
+    assert reported(moot, system, X, y)["config"]["validation"] == "training"

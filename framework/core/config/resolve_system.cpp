@@ -30,6 +30,14 @@ bool asks_for_given_degrees(const ComponentSpec& spec) {
          });
 }
 
+/// False if no fold copy of a member would be used, or if each would answer as the member does.
+bool gains_from_folds(const SystemSpec& spec) {
+  const bool learns_from_members =
+      !spec.measures.empty() || spec.aggregator.component->aggregator.fit != nullptr;
+  return spec.metric || std::ranges::any_of(spec.team, &TeamEntry::keep) ||
+         (learns_from_members && spec.trains_on_main_data());
+}
+
 }  // namespace
 
 Json filled_in(const JsonPlace& object, const Json& declaration, const std::string& key,
@@ -171,8 +179,7 @@ void Resolver::check_fit_together(const JsonPlace& root) const {
 
 /// Two components may have one name in two registries, so their addresses count too.
 void Resolver::describe_team(const Json& resolved) {
-  spec.team_key =
-      dump_json({resolved["team"], resolved["validation"], resolved["scale"], spec.sample, adapts});
+  spec.team_key = dump_json({resolved["team"], resolved["scale"], spec.sample, adapts});
   for (const auto& [path, bytes] : spec.files) spec.team_key += bytes;
   each_entry(spec, [&](const TeamEntry& member) { spec.team_key += member.data + ' '; });
   each_component(spec, [&](const ComponentSpec& part) {
@@ -259,6 +266,9 @@ System Resolver::resolve(const JsonPlace& root, const std::string& default_name)
   }
   resolve_measures(root, resolved);
   spec.aggregator = component(root.at("aggregator"), MOOT_AGGREGATOR, resolved["aggregator"]);
+  if (!root.has("validation") && !gains_from_folds(spec))
+    spec.validation = validation_rule(resolved["validation"] = "training");
+  spec.team_key += dump_json(resolved["validation"]);
   check_fit_together(root);
   if (root.has("decision")) resolve_decision(root.at("decision"), resolved["decision"]);
   if (root.has("monotone")) resolve_monotone(root, resolved);

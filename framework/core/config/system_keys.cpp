@@ -109,7 +109,7 @@ constexpr const char* declared_keys = R"json({
     "metric": {"description": "rank the members by this out of fold, and keep as many as do best together",
                "title": "a metric", "anyOf": [{"type": "null"}, {"enum": []}]},
     "validation": {"description": "the rows that measures and aggregators learn from",
-                   "default": "training",
+                   "default": {"folds": 5},
                    "title": "\"training\", \"out_of_bag\", {\"holdout\": f}, {\"folds\": n} or {\"folds\": n, \"keep\": true}",
                    "anyOf": [
       {"enum": ["training", "out_of_bag"]},

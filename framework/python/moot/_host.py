@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Sequence
 from ctypes import c_void_p
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -161,6 +162,15 @@ class System(Handle):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return System, (*self.recipe, self.definitions)
+
+    def with_earlier_defaults(self) -> "System":
+        """Before release 1.2, a system that named no validation had "training"."""
+        source, is_json, settings = self.recipe
+        text = Path(source).read_text() if not is_json and os.path.isfile(source) else source
+        is_named = '"validation"' in text or any(s.startswith("validation") for s in settings)
+        if is_named or self.description()["validation"] != {"folds": 5}:
+            return self
+        return System(source, is_json, [*settings, "validation=training"], self.definitions)
 
     def needs_spellings(self) -> bool:
         return bool(lib.moot_system_needs_spellings(self))

@@ -71,7 +71,11 @@ class NativeStream(Handle):
         saved: bytes | None = None,
         states: list[Any] | None = None,
         definitions: Sequence[Definition] = (),
+        has_present_defaults: bool = False,
     ) -> None:
+        # The pickles of releases before 1.2 lack the last argument.
+        if system and saved is not None and not has_present_defaults:
+            system = system.with_earlier_defaults()
         super().__init__(lib.moot_stream_free, system.definitions if system else definitions)
         self._system, self._options = system, options
         self._keys: tuple[tuple[Any, ...], c.Texts] = ((), c.texts(()))
@@ -89,6 +93,7 @@ class NativeStream(Handle):
             self._options,
             *saved_bytes(lib.moot_stream_bytes, self),
             self.definitions,
+            True,
         )
 
     def saved_size(self) -> int:

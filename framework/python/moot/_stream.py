@@ -223,6 +223,8 @@ class Stream:
             Stream.__init__(
                 self, state["_system"], ticket_limit=limit, **{k: state[v] for k, v in keys.items()}
             )
+            # Without its last argument, it gets the defaults of that release.
+            self._native = NativeStream(*self._native.__reduce__()[1][:-1])
             for _ in range(state["_early_tickets"]):  # so that no ticket is issued twice
                 self._native.observe({}, "unpickled")
             for x, y in state["_examples"]:

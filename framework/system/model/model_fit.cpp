@@ -62,7 +62,7 @@ Model fit_combiner(const System& system, const FittedTeam& fitted) {
         system.source()));
   }
   if (system.spec().needs_validation() && fitted.validation.labels.empty() &&
-      !state->combiner.learns() && system.spec().validation.kind != ValidationRule::Kind::folds) {
+      !state->combiner.learns()) {
     warn(
         fmt::format("{}: has no validation rows to learn its weights from; in a stream, give it "
                     "some with {}",
