@@ -131,7 +131,25 @@ def test_form_trains_and_predicts_as_the_clean_file(answers, form):
     expected = answers(CLEAN, CLEAN)
     assert len(expected.splitlines()) == 1 + len(ROWS)
     assert answers(FORMS[form], CLEAN) == expected
-    assert answers(CLEAN, FORMS[form]) == expected
+    # An empty row is answered too, which the next test checks.
+    assert form == "empty rows" or answers(CLEAN, FORMS[form]) == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "separator", "empty"),
+    [("ab", ",", ","), ("ab", "\t", "\t"), ("a", ",", '""'), ("a", ",", "")],
+)
+def test_an_empty_row_keeps_its_place_among_the_answers(answers, names, separator, empty):
+    def text(*cells, header=names):
+        return separator.join(header) + "\n" + "".join(f"{row}\n" for row in cells)
+
+    def row(cell, *label):
+        return separator.join([str(cell)] * len(names) + list(label))
+
+    training = text(*(row(i / 4, "xy"[i > 20]) for i in range(40)), header=[*names, "class"])
+    expected = answers(training, text(row(1), row("NA"), row(9), row("NA")))
+    assert len(expected.splitlines()) == 5
+    assert answers(training, text(row(1), empty, row(9), empty)) == expected
 
 
 def test_files_without_a_header_go_by_position(answers):

@@ -152,9 +152,11 @@ def test_warnings_name_the_column_a_value_and_the_count(moot):
         ["compare", "qda-mean", "--test", new, "--data", training],
     ):
         said = moot.run(*words).stderr
-        assert "column 'x2' has a category unseen in training, such as 'w', in 2 of 3 rows" in said
-        assert "column 'x3' had values in training, but none in these 3 rows" in said
-        assert "line 3: this row has no values and is passed over" in said
+        # Only `predict` answers the empty row.
+        n = 4 if words[0] == "predict" else 3
+        assert f"'x2' has a category unseen in training, such as 'w', in 2 of {n} rows" in said
+        assert f"column 'x3' had values in training, but none in these {n} rows" in said
+        assert ("line 3: this row has no values and is passed over" in said) == (n == 3)
 
 
 def test_advice_on_too_many_classes_does_not_lead_to_another_refusal(moot):

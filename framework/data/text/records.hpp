@@ -51,6 +51,9 @@ class Records {
   /// "data.csv, line 12".
   [[nodiscard]] std::string place(std::size_t line) const;
 
+  /// If true, the blank lines of delimited text are records too.
+  bool keeps_blank_lines = false;
+
  protected:
   Records(std::string source, const char* unit) : source_(std::move(source)), unit_(unit) {}
 

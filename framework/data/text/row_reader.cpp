@@ -50,9 +50,16 @@ bool RowReader::next() {
     if (table.split(state.record, state.cells)) break;
     // Comments and repeated headers are no rows either, but nobody expects answers for those.
     const std::string_view text = trimmed(state.record.text);
-    if (std::ranges::all_of(state.cells.all, &Cell::empty) && !text.starts_with('#') &&
-        !text.starts_with('%'))
-      state.empty_rows.add(state.record.line);
+    if (!std::ranges::all_of(state.cells.all, &Cell::empty) || text.starts_with('#') ||
+        text.starts_with('%'))
+      continue;
+    // A blank line is a row only if it has a cell for each column.
+    if (text.empty() && !state.record.batch && state.cells.all.size() < columns()) continue;
+    if (state.keeps_empty_rows) {
+      state.cells.all.resize(columns());
+      break;
+    }
+    state.empty_rows.add(state.record.line);
   }
   state.read_row();
   return true;

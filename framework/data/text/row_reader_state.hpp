@@ -111,6 +111,8 @@ struct RowReader::State {
   /// The inputs of all selections, one after another.
   std::vector<Input> inputs;
   std::vector<std::size_t> selection_starts;
+  bool keeps_empty_rows = false;
+  /// Those that were passed over.
   Occurrences empty_rows;
   bool has_warned_of_words = false;
 

@@ -5,6 +5,11 @@
 
 namespace moot {
 
+void StreamReading::keep_empty_rows() {
+  state_.keeps_empty_rows = true;
+  state_.table.records().keeps_blank_lines = true;
+}
+
 Dataset StreamReading::take(std::size_t rows,
                             const std::function<void(const RowError&)>& on_bad_row,
                             const StreamStart& start) {

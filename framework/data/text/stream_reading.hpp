@@ -1,4 +1,4 @@
-// What a stream needs of its RowReader beyond the public calls.
+// What a stream, or `predict`, needs of its RowReader beyond the public calls.
 #pragma once
 
 #include "data/text/joined_rows.hpp"
@@ -10,6 +10,9 @@ class StreamReading {
  public:
   /// The reader must outlive it.
   explicit StreamReading(RowReader& reader) : state_(*reader.state_) {}
+
+  /// From now on, a row that has no values is a row of missing cells, and is not passed over.
+  void keep_empty_rows();
 
   /// Reads some rows into a table, as RowReader::take() does.
   Dataset take(std::size_t rows, const std::function<void(const RowError&)>& on_bad_row,

@@ -87,7 +87,8 @@ bool TextRecords::pop(Record& record) {
     for (std::size_t i = 0; i <= end; i = rest.find('\n', i) + 1) ++line_;
     at_ += end + 1;
     record.is_unended = lacks_last_end_ && at_ == text_.size();
-    if (!trimmed(record.text).empty()) return true;
+    if (!trimmed(record.text).empty() || (keeps_blank_lines && separator_ != plain_lines))
+      return true;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/parallel.hpp"
 #include "data/input_watch.hpp"
 #include "data/text/bad_rows.hpp"
+#include "data/text/stream_reading.hpp"
 #include "system/model/model_parts.hpp"
 #include "system/predictions/prediction_table.hpp"
 #include "system/predictions/row_batch.hpp"
@@ -54,6 +55,8 @@ void predict_file(const Model& model, const std::string& path, const PredictOpti
   // On an open pipe, the rows that have come are answered before waiting for more.
   RowReader reader(path, options.read, &model.schema(), drain);
   reader.select(model.schema());
+  // Answers are matched with their rows by position, so every row needs one.
+  StreamReading(reader).keep_empty_rows();
   std::vector<std::size_t> kept;
   std::vector<std::string> kept_names;
   for (const std::string& column : options.keep) {
