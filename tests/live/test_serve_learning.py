@@ -337,3 +337,16 @@ def test_a_held_back_label_may_add_its_class_within_a_request(moot):
         answers = [answer["probabilities"] for answer in server.observe([ROWS[0]] * 7, range(7))]
     assert [sum(answer.values()) for answer in answers] == pytest.approx([1] * 7)
     assert answers[0]["new"] == 0 < answers[-1]["new"]
+
+
+def test_other_commands_read_the_journal_of_a_killed_server(moot):
+    fit(moot)
+    moot.write_csv("new.csv", X[:5], LABELS[:5])
+    with Server(moot.folder, *LIVE) as server:
+        before = server.predict(ROWS[:5])
+        teach(server, range(60))
+        after = server.predict(ROWS[:5])
+    files = {path: path.read_bytes() for path in moot.folder.glob("live.moot*")}
+    assert as_answers(Table(moot("predict", "live.moot", "new.csv"))) == after != before
+    assert "60 rows after the warm-up" in moot("inspect", "live.moot")
+    assert files == {path: path.read_bytes() for path in moot.folder.glob("live.moot*")}

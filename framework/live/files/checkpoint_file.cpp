@@ -59,7 +59,7 @@ bool CheckpointFile::is(const std::string& path) const {
 Model CheckpointFile::load(const std::string& path, const Registry& registry) {
   std::optional<Model> own = journal_ && is(path) ? journal_->recover(registry) : std::nullopt;
   was_loaded_ = own.has_value();
-  return own ? std::move(*own) : load_with_journal(path, registry);
+  return own ? std::move(*own) : Model::load(path, registry);
 }
 
 Model CheckpointFile::resume(const Registry& registry) {

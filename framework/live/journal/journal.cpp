@@ -34,6 +34,16 @@ std::optional<std::size_t> mark_of(std::string_view checkpoint,
   return {};
 }
 
+/// A writer removes its journal at a clean end, which may come at any moment.
+std::vector<std::string> records_if_any(const std::string& journal) {
+  try {
+    return read_records(read_file(journal), journal);
+  } catch (const Error&) {
+    if (std::error_code failure; std::filesystem::exists(journal, failure)) throw;
+    return {};
+  }
+}
+
 /// Applies the records that follow the mark. Whatever there was to warn of was said at the time.
 Model replayed(Model model, std::span<const std::string> records, std::size_t mark,
                const std::string& journal) {
@@ -72,18 +82,19 @@ Model replayed(Model model, std::span<const std::string> records, std::size_t ma
 
 /// It lies beside the file itself, whichever link leads there.
 std::string journal_path(const std::string& checkpoint) {
-  const bool is_link = std::filesystem::is_symlink(checkpoint);
-  return (is_link ? std::filesystem::weakly_canonical(checkpoint).string() : checkpoint) +
-         ".journal";
+  std::error_code failure;
+  const bool is_link = std::filesystem::is_symlink(checkpoint, failure);
+  const std::string target = is_link ? std::filesystem::weakly_canonical(checkpoint, failure) : "";
+  return (target.empty() ? checkpoint : target) + ".journal";
 }
 
-Model load_with_journal(const std::string& path, const Registry& registry) {
+Model Model::load(const std::string& path, const Registry& registry) {
   const std::string journal = journal_path(path);
-  if (!std::filesystem::exists(journal)) return Model::load(path, registry);
   // If its writer saves meanwhile, the checkpoint is newer than these records, and has no mark.
-  const std::vector<std::string> records = read_records(read_file(journal), journal);
+  const std::vector<std::string> records = records_if_any(journal);
   const std::string bytes = read_file(path);
   Model model = read_model(bytes, registry, path);
+  if (records.empty()) return model;
   const std::optional<std::size_t> mark = mark_of(bytes, records);
   return mark ? replayed(std::move(model), records, *mark, journal) : std::move(model);
 }

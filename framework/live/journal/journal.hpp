@@ -15,9 +15,6 @@ namespace moot {
 
 std::string journal_path(const std::string& checkpoint);
 
-/// Loads a model file, with the changes that its journal has, if it has one. It writes nothing.
-Model load_with_journal(const std::string& path, const Registry& registry);
-
 /// For one thread at a time, but for sync() and is_broken().
 class Journal {
  public:

@@ -8,7 +8,7 @@ JournalledStream::JournalledStream(const std::string& model, const Registry& reg
                                    const ServiceOptions& options)
     : registry_(registry), options_(options), journal_(options.checkpoint) {
   std::optional<Model> saved = journal_.recover(registry);
-  go_on_from(saved ? std::move(*saved) : load_with_journal(model, registry),
+  go_on_from(saved ? std::move(*saved) : Model::load(model, registry),
              {.max_pending = options.max_pending, .classes = options.classes});
   try {
     prepare_for_change();

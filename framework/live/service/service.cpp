@@ -262,7 +262,7 @@ void Service::save() {
 void Service::reload() {
   if (learns()) fail<WrongCall>("a server that learns goes on from its checkpoint alone");
   const std::scoped_lock turn(state_->writer);
-  std::optional<Model> model = load_with_journal(state_->path, state_->registry);
+  std::optional<Model> model = Model::load(state_->path, state_->registry);
   const auto alone = state_->access.write();
   state_->frozen.swap(model);
   state_->drift.clear();

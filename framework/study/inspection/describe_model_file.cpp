@@ -11,10 +11,9 @@
 namespace moot {
 
 Overview describe_model_file(const std::string& path, const Registry& registry) {
-  const std::string bytes = read_file(path);
-  const ModelOutline outline = outline_of(bytes, registry, path);
+  const ModelOutline outline = outline_of(read_file(path), registry, path);
   if (std::ranges::all_of(outline.components, &ModelOutline::Needed::is_loaded))
-    return describe(read_model(bytes, registry, path));
+    return describe(Model::load(path, registry));
 
   const Json config = parse_json(outline.json, path);
   const std::string name = JsonPlace{config, path, ""}.at("name").text();

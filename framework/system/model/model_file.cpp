@@ -213,9 +213,7 @@ void Model::save(const std::string& path) const {
   write_file(path, bytes());
 }
 
-Model Model::load(const std::string& path, const Registry& registry) {
-  return read_model(read_file(path), registry, path);
-}
+// Model::load() is in live/journal/journal.cpp, since it replays a checkpoint's journal.
 
 Model Model::from_bytes(std::string_view bytes, const Registry& registry) {
   return read_model(bytes, registry, "model");

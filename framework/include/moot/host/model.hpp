@@ -74,6 +74,7 @@ class Model {
                                  const FitOptions& options);
   static std::string fit_part(const System& system, const Dataset& data, const FitOptions& options,
                               std::size_t part);
+  /// A checkpoint comes with the rows and labels in its journal, if it has one. Nothing is written.
   static Model load(const std::string& path, const Registry& registry);
   static Model from_bytes(std::string_view bytes, const Registry& registry);
 
