@@ -6,6 +6,7 @@
 #include "core/base/fail.hpp"
 #include "data/durations.hpp"
 #include "data/spellings.hpp"
+#include "data/units.hpp"
 
 namespace moot {
 namespace {
@@ -58,7 +59,21 @@ Reading read_date_cell(const Cell& cell, const CellForm& form, double& value) {
   return Reading::number;
 }
 
+/// Where the units differ from cell to cell, no written number but 0 can do without one.
+Reading read_quantity_cell(std::string_view cell, const CellForm& form, double& value) {
+  const std::optional<Quantity> quantity = quantity_in(cell);
+  if (!quantity || quantity->held_in != form.notation)
+    return plain_number(cell) == 0 ? reading_of(0, value) : Reading::word;
+  const Reading reading = read_number(quantity->count, form.decimal, value);
+  // Going through the digits makes 1100 g the same double as 1.1 kg.
+  return reading != Reading::number
+             ? reading
+             : reading_of(plain_number(fmt::format("{:.15g}", value * quantity->factor)), value);
+}
+
 Reading read_number_cell(const Cell& cell, const CellForm& form, double& value) {
+  if (!cell.has_value() && !unit_of(form.notation).empty())
+    return read_quantity_cell(cell.text, form, value);
   const bool is_duration = form.notation == Notation::duration;
   if (form.notation == Notation::first_of_pair || form.notation == Notation::second_of_pair) {
     const auto pair = read_pair(cell.text);
@@ -191,6 +206,12 @@ std::string why_unread(const Cell& cell, const std::string& column, const CellFo
     if (reading != Reading::ambiguous) return cause;
     return is_file ? fmt::format("{}; pass {}", cause, date_orders_for(text))
                    : cause + "; write the dates with their year first";
+  }
+  if (const std::string_view unit = unit_of(form.notation); !unit.empty()) {
+    return reading == Reading::ambiguous
+               ? why_ambiguous(quantity_in(text).value_or(Quantity{text}).count, subject, form)
+               : fmt::format("{} needs a unit such as {}, since training had several; {}", subject,
+                             unit, remedy);
   }
   if (reading == Reading::ambiguous) return why_ambiguous(cell, subject, form);
   if (form.notation == Notation::first_of_pair || form.notation == Notation::second_of_pair)

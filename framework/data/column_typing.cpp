@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/base/fail.hpp"
 #include "data/cell_counts.hpp"
@@ -11,6 +12,7 @@
 #include "data/decimal_marks.hpp"
 #include "data/durations.hpp"
 #include "data/spellings.hpp"
+#include "data/units.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
@@ -35,6 +37,7 @@ class ColumnTyper {
     for (const std::size_t i : present_) seen.add(cell(i), form_.decimal, counts_[i]);
     if (typing_.may_hold_numbers && seen.holds_numbers()) return type_numbers(seen);
     if (typing_.may_hold_numbers && holds_durations()) return type_as(Notation::duration);
+    if (typing_.may_hold_numbers && type_quantities()) return;
     if (typing_.may_hold_numbers && holds_pairs()) {
       derive(Notation::second_of_pair, "the second number of each pair");
       return type_as(Notation::first_of_pair);
@@ -79,6 +82,46 @@ class ColumnTyper {
       are_dates = are_dates && DateReadings(cell(i)).any();
     }
     return std::popcount(units) > 1 && !are_dates;
+  }
+
+  /// False unless the cells are quantities of one kind in several units, such as "850 g" and
+  /// "1.5 kg". As among dates, up to a tenth of them may be something else.
+  bool type_quantities() {
+    std::map<Notation, std::size_t> cells_by_kind;
+    std::set<std::pair<Notation, double>> units;
+    DecimalVote vote;
+    std::size_t filled = 0;
+    std::size_t others = 0;
+    for (const std::size_t i : present_) {
+      if (is_placeholder(cell(i)) || plain_number(cell(i)) == 0) continue;
+      filled += counts_[i];
+      const std::optional<Quantity> quantity = quantity_in(cell(i));
+      if (!quantity || !looks_like_number(quantity->count)) {
+        if (10 * (others += counts_[i]) > cells_) return false;
+        continue;
+      }
+      cells_by_kind[quantity->held_in] += counts_[i];
+      units.emplace(quantity->held_in, quantity->factor);
+      vote.add(quantity->count, Decimal::point);
+    }
+    const auto usual = std::ranges::find_if(
+        cells_by_kind, [&](const auto& kind) { return 10 * kind.second >= 9 * filled; });
+    if (usual == cells_by_kind.end() ||
+        std::ranges::count(units, usual->first, &std::pair<Notation, double>::first) < 2)
+      return false;
+    form_.notation = usual->first;
+    form_.decimal = decimal_marks({&vote, 1}, form_.decimal)[0];
+    std::vector<double> numbers(counts_.size(), NAN);
+    std::vector<std::size_t> strays;
+    for (const std::size_t i : present_) {
+      const Reading reading = read_cell(cell(i), form_, numbers[i]);
+      if (reading == Reading::ambiguous) refuse(i, reading);
+      if (reading != Reading::number) strays.push_back(i);
+    }
+    convert(std::move(numbers), strays, "numbers with units");
+    column_.reason =
+        fmt::format("its cells have several units, read as {}", unit_of(form_.notation));
+    return true;
   }
 
   [[nodiscard]] bool holds_pairs() const {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "data/profile.hpp"
+#include "data/units.hpp"
 
 namespace moot {
 namespace {
@@ -48,7 +49,10 @@ Decimal likeliest_decimal(const CellForm& form, const Schema::Input& input,
   const auto is_in_doubt = [&](const Cell& cell) { return has_doubtful_mark(cell, form, input); };
   if (std::ranges::none_of(sample, is_in_doubt)) return form.decimal;
   constexpr Decimal marks[] = {Decimal::point, Decimal::comma};
-  const Disagreement seen({CellForm{.decimal = marks[0]}, CellForm{.decimal = marks[1]}}, sample);
+  const Notation notation = unit_of(form.notation).empty() ? Notation::plain : form.notation;
+  const Disagreement seen({CellForm{.decimal = marks[0], .notation = notation},
+                           CellForm{.decimal = marks[1], .notation = notation}},
+                          sample);
   const auto [points, commas] = seen.only_read_by;
   // A stray "1,5" must not turn a column of "1.234" into thousands.
   if (points > commas + seen.sizes[0].size()) return Decimal::point;

@@ -140,7 +140,8 @@ std::string model_metadata(const std::string& name, const Service::Signature& si
   std::vector<std::string> inputs;
   for (const Schema::Input& input : signature.inputs) {
     const bool is_text = input.type == ColumnType::text || input.is_date ||
-                         input.form.notation == Notation::first_of_pair;
+                         input.form.notation == Notation::first_of_pair ||
+                         input.form.notation >= Notation::kilograms;
     inputs.push_back(tensor_head(input.name, is_text ? "BYTES" : "FP64", {-1}) + '}');
   }
   std::vector<std::string> outputs = output_names(signature.gives_sets);

@@ -18,7 +18,9 @@ namespace {
 
 Json profile_json(const Schema::Input& input) {
   static constexpr const char* notations[] = {
-      "plain", "percentage", "duration", "first_of_pair", "second_of_pair", "local_time", "rank"};
+      "plain", "percentage", "duration", "first_of_pair", "second_of_pair", "local_time",
+      "rank",  "kilograms",  "metres",   "litres",        "bytes"};
+  static_assert(std::size(notations) == 1 + static_cast<std::size_t>(Notation::bytes));
   const ColumnProfile& profile = *input.profile;
   Json json = {{"notation", notations[static_cast<std::size_t>(input.form.notation)]},
                {"missing", profile.training().gap_share()}};

@@ -18,7 +18,7 @@ void transfer_profile(Archive& archive, Schema::Input& input,
   ColumnForm& form = input.form;
   bool has_profile = input.profile != nullptr;
   archive(form.notation, form.date_digits, form.order, form.matrix_width, has_profile);
-  archive.require(form.notation <= Notation::rank && form.date_digits <= DateDigits::nanoseconds &&
+  archive.require(form.notation <= Notation::bytes && form.date_digits <= DateDigits::nanoseconds &&
                   input.name.ends_with(derived_suffix(form.notation)));
   if (!has_profile) return;
   ColumnProfile profile = input.profile ? *input.profile : ColumnProfile();

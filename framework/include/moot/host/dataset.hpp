@@ -18,8 +18,8 @@ enum class DateOrder : std::uint8_t { unknown, dmy, mdy, ymd };
 /// What labels are to the program that gave them. Those of the type `text` stay just as written.
 enum class LabelType : std::uint8_t { unknown, text, integer, real, boolean };
 
-/// What the numbers of a column stand for. The last three are for a column that Moot derives from
-/// another, whose cells hold two things. Its name is the other's, with the suffix that is shown.
+/// What the numbers of a column stand for. Those that show a suffix are for a column that Moot
+/// derives from another, whose cells hold two things. Its name is the other's, with that suffix.
 enum class Notation : std::uint8_t {
   plain,
   /// 45% is held as 0.45.
@@ -33,7 +33,12 @@ enum class Notation : std::uint8_t {
   /// ":local", the time on the clock of the cell's own zone.
   local_time,
   /// ":rank", the place of an ordered category, from 0.
-  rank
+  rank,
+  // The cells of these have several units, and are held in the one that is named.
+  kilograms,
+  metres,
+  litres,
+  bytes
 };
 
 /// What a date counts if it is written as a number.
