@@ -254,6 +254,7 @@ class ColumnTyper {
     }
     form_.is_date = true;
     form_.date_order = order.value_or(form_.date_order);
+    choose_century(readings);
     std::vector<double> seconds(counts_.size(), NAN);
     std::vector<std::size_t> strays;
     for (std::size_t p = 0; p < present_.size(); ++p) {
@@ -270,6 +271,44 @@ class ColumnTyper {
     if (form_.date_order != DateOrder::unknown)
       column_.reason += fmt::format(", in the order {}", name_of(form_.date_order));
     return true;
+  }
+
+  /// Years of two digits go where the column spans the fewest years, and years of the future count
+  /// twice. So 38, 60 and 99 are births from 1938 on, while 19, 26 and 38 stay together until 2038.
+  void choose_century(std::vector<DateReadings>& readings) {
+    const auto is_ahead = [&](const DateReadings& date) {
+      return year_of(date.in(form_.date_order).value_or(0)) > present_year;
+    };
+    if (std::ranges::none_of(readings, is_ahead)) return;
+    // Each year is listed as it is usually read, with whether it has only two digits.
+    std::set<std::pair<int, bool>> years;
+    for (std::size_t p = 0; p < present_.size(); ++p) {
+      const std::optional<double> usual = readings[p].in(form_.date_order);
+      // Years such as 9999 stand for "never", and say nothing of the others.
+      if (!usual || std::abs(year_of(*usual) - present_year) > 200) continue;
+      const DateReadings earlier(cell(present_[p]), usual_first_year - 100);
+      years.emplace(year_of(*usual), earlier.in(form_.date_order) != usual);
+    }
+    if (years.empty()) return;
+    const auto cost_from = [&](int first_year) {
+      std::set<int> moved;
+      for (const auto& [year, is_short] : years)
+        moved.insert(is_short && year >= first_year + 100 ? year - 100 : year);
+      return *moved.rbegin() - *moved.begin() + std::max(0, *moved.rbegin() - present_year);
+    };
+    // Moving all the dates would bring none closer together, so the earliest one stays.
+    const auto [earliest, is_earliest_short] = *years.begin();
+    for (int first = usual_first_year - 1; first > 1900 && first + 100 > earliest; --first) {
+      if (cost_from(first) < cost_from(form_.first_year)) form_.first_year = first;
+    }
+    if (earliest > present_year && is_earliest_short) {
+      say(
+          fmt::format("has years of two digits, which are all read as {} or later; if they are a "
+                      "century earlier, write them with four",
+                      earliest));
+    }
+    for (std::size_t p = 0; form_.first_year != usual_first_year && p < present_.size(); ++p)
+      readings[p] = DateReadings(cell(present_[p]), form_.first_year);
   }
 
   /// Within one zone, with its summer time, the hour in UTC says all that the local one would.

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "data/cells.hpp"
@@ -162,6 +163,11 @@ DateReadings::DateReadings(std::string_view cell, int first_year) {
   read(DateOrder::dmy, {"dmY", "dmy"});
   read(DateOrder::mdy, {"mdY", "mdy"});
   read(DateOrder::ymd, {"ymd"});
+}
+
+int year_of(double seconds) {
+  const std::chrono::sys_days day(std::chrono::days(std::lround(std::floor(seconds / 86'400))));
+  return static_cast<int>(std::chrono::year_month_day(day).year());
 }
 
 bool DateReadings::any() const {

@@ -12,9 +12,13 @@
 
 namespace moot {
 
-/// Years of two digits start here unless a model knows better, as Weka's do in 2026. A fixed year
-/// keeps a model's answers from changing with the day.
-inline constexpr int usual_first_year = 1947;
+/// Later years count as the future. It is fixed, so that no result changes with the day.
+inline constexpr int present_year = 2026;
+/// Years of two digits start here unless a column or a model knows better, as Weka's do.
+inline constexpr int usual_first_year = present_year - 79;
+
+/// The year in UTC of a date that a cell can spell.
+int year_of(double seconds);
 
 /// What one cell can mean. 03/04/2021 has a reading for each order of day and month that it fits.
 class DateReadings {

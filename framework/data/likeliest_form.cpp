@@ -1,6 +1,7 @@
 #include "data/likeliest_form.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "data/profile.hpp"
@@ -162,17 +163,15 @@ double likeliest_duration_unit(const ColumnProfile& profile, std::span<const Cel
 
 int first_short_year(const ColumnProfile& dates) {
   // Years such as 9999 stand for "never", and say nothing of the others.
-  double earliest = HUGE_VAL;
-  double latest = -HUGE_VAL;
+  int first = INT_MAX;
+  int last = INT_MIN;
   for (const double cut : dates.cuts()) {
     const double year = 1970 + cut / seconds_per_year;
     if (year < 1700 || year > 2200) continue;
-    earliest = std::min(earliest, year);
-    latest = std::max(latest, year);
+    first = std::min(first, year_of(cut));
+    last = std::max(last, year_of(cut));
   }
-  if (earliest > latest) return usual_first_year;
-  const auto first = static_cast<int>(earliest);
-  const auto last = static_cast<int>(latest);
+  if (first > last) return usual_first_year;
   // Of a longer span, the latest years are the likeliest to be written short.
   constexpr int years_ahead = 10;
   return last - first < 100 ? first - (99 - (last - first)) / 2 : last + years_ahead - 99;

@@ -148,3 +148,20 @@ def test_a_row_of_dashes_under_the_header_makes_no_class(moot):
     rows = "".join(f"{r % 7},{r % 5},{r % 2}\n" for r in range(60))
     data = moot.write("a.csv", "x,y,class\n-,-,-\n" + rows)
     assert "60 rows, 2 classes" in moot("fit", "qda-mean", data, "-o", "m")
+
+
+@pytest.mark.parametrize("years", [(1938, 1999), (1921, 2005), (1927, 2026), (2019, 2038)])
+def test_years_of_two_digits_train_as_those_of_four(moot, years):
+    days = [datetime.date(int(year), 12, 31) for year in np.linspace(*years, ROWS).round()]
+    days = np.array(days)[LEVEL.argsort().argsort()]
+    system = {"team": [{"classifier": "lda"}], "aggregator": "mean"}
+    long = table(moot, "long.csv", each("{:%m/%d/%Y}", days))
+    short = table(moot, "short.csv", each("{:%m/%d/%y}", days))
+    expected = moot.fit_predict(system, long, long).rows
+    assert moot.fit_predict(system, short, long).rows == expected
+    assert moot.fit_predict(system, short, short).rows == expected
+
+
+def test_short_years_that_would_all_lie_in_the_future_are_named(moot):
+    data = table(moot, "a.csv", [f"3/25/{30 + n % 15}" for n in LEVEL])
+    assert "all read as 2030 or later" in moot.run("inspect", data).stderr
