@@ -145,3 +145,10 @@ def test_progress_shows_on_a_terminal_only(moot):
     os.close(ours)
     os.close(theirs)
     assert b"1 of 10 folds, about" in shown
+
+
+def test_the_winner_of_a_sweep_is_said_to_be_flattered(moot):
+    moot("generate", "clouds", "--rows", 200, "-o", "a.csv")
+    flags = ["--folds", 2, "--data", "a.csv"]
+    assert "flattered" in moot("compare", "qda-elm", "--sweep", "confidence.k=5,20", *flags)
+    assert "flattered" not in moot("compare", "qda-elm", "qda-mean", *flags)

@@ -156,6 +156,13 @@ std::string Comparison::ranking_in_words() const { return ranking(*this, order()
 
 Verdict Comparison::verdict() const {
   Verdict verdict = verdict_on_scores();
+  // A sweep names each of its systems by its settings, as in "knn k=15".
+  const auto is_swept = [](const std::string& name) { return name.find('=') != name.npos; };
+  if (is_swept(systems[order()[0]]) && std::ranges::count_if(systems, is_swept) > 1) {
+    verdict.sentence +=
+        " The test rows chose that setting, so its score is flattered; "
+        "the key \"tune\" gives a fair one.";
+  }
   verdict.detail += found_groups_in_words();
   return verdict;
 }
