@@ -12,13 +12,6 @@
 namespace moot {
 namespace {
 
-bool names_time(const std::string& column) {
-  static constexpr std::string_view units[] = {
-      "age", "date", "day", "days", "hour", "minute", "month", "time", "week", "year", "timestamp"};
-  const std::vector<std::string> words = words_of_name(column);
-  return std::ranges::find_first_of(words, units) != words.end();
-}
-
 /// Rows in a random order, so that neighbours in a sorted file are no evidence.
 RowNumbers drawn_rows(std::size_t rows, std::size_t most) {
   const std::size_t run = 1 + rows / most;
@@ -94,6 +87,13 @@ bool is_serial(const Column& column) {
 }
 
 }  // namespace
+
+bool names_time(const std::string& column) {
+  static constexpr std::string_view units[] = {
+      "age", "date", "day", "days", "hour", "minute", "month", "time", "week", "year", "timestamp"};
+  const std::vector<std::string> words = words_of_name(column);
+  return std::ranges::find_first_of(words, units) != words.end();
+}
 
 bool counts_rows(const Column& column, const Dataset& data) {
   if (!is_serial(column)) return false;

@@ -5,6 +5,9 @@
 
 namespace moot {
 
+/// True if a column's name has a word such as "day" or "time".
+bool names_time(const std::string& column);
+
 /// True if the column numbers the rows, so that it means nothing in a new table: it is complete,
 /// follows the order of the file, or has the classes in runs since the rows were once sorted by
 /// them.

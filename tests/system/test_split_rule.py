@@ -227,3 +227,47 @@ def test_a_class_without_weight_is_still_scored(moot, random):
     data = moot.write_csv("a.csv", random.normal(size=(3000, 2)) + 9 * (y == "a")[:, None], y)
     flags = ["--class-weight", "a=0", "--set", "validation.rows=1500"]
     assert fitted(moot, STACKED, data, *flags)["out_of_fold"]["error"] > 0.6
+
+
+def advice(moot, data, *flags):
+    """The warnings of flattering folds, which `compare` and a fit with folds must agree on."""
+    system = moot.write("advised.json", STACKED)
+    runs = [
+        moot.run("compare", system, "--folds", 2, *flags, "--data", data),
+        moot.run("fit", system, data, "-o", "advised.moot", *flags),
+    ]
+    said = [[line for line in run.stderr.splitlines() if "flatter the" in line] for run in runs]
+    assert said[0] == said[1]
+    return "".join(said[0])
+
+
+@pytest.mark.parametrize("form", ["dates", "shuffled dates", "numbers"])
+def test_classes_that_come_in_runs_name_the_time(moot, random, form):
+    y = np.cumsum(random.random(600) < 0.05) % 2
+    day = np.arange(600) if form == "numbers" else np.datetime64("2020-01-01") + np.arange(600)
+    order = random.permutation(600) if form == "shuffled dates" else np.arange(600)
+    data = write(moot, "a.csv", y[order], day=day[order], a=random.normal(size=600))
+    assert "--time day" in advice(moot, data)
+    assert advice(moot, data, "--time", "day") == ""
+
+
+@pytest.mark.parametrize("names", [np.array([f"b{i}" for i in range(20)]), np.arange(20) * 7])
+def test_entities_under_any_name_are_named(moot, random, names):
+    bed = random.integers(20, size=600)
+    a, b, c = (random.normal(size=(20, 3))[bed] + random.normal(0, 0.05, (600, 3))).T
+    data = write(moot, "a.csv", bed % 2, bed=names[bed], a=a, b=b, c=c)
+    assert "--group bed" in advice(moot, data)
+    assert advice(moot, data, "--group", "bed") == advice(moot, data, "--group", "none") == ""
+
+
+@pytest.mark.parametrize("cause", ["born", "kind", "age", "a"])
+def test_a_column_that_only_bears_on_the_class_brings_no_advice(moot, random, cause):
+    """The file is sorted by class, as many are."""
+    days, kind, age = (random.integers(count, size=900) for count in (9000, 15, 60))
+    a = random.normal(size=900)
+    y = {"born": days > 4000, "kind": kind % 2, "age": age > 30, "a": a > 0}[cause].astype(int)
+    born = np.datetime64("1970-01-01") + days // 300 * 300
+    columns = {"born": born, "kind": np.char.add("k", kind.astype(str)), "age": age, "a": a}
+    order = y.argsort()
+    data = write(moot, "a.csv", y[order], **{name: cells[order] for name, cells in columns.items()})
+    assert advice(moot, data) == ""

@@ -9,6 +9,8 @@
 #include <map>
 
 #include "data/cells.hpp"
+#include "data/derived_columns.hpp"
+#include "data/sparse_text.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot {
@@ -62,13 +64,12 @@ class EntitySample {
   /// The share of the errors by other entities' rows that a row's own entity avoids; 0 unless that
   /// is more than chance.
   [[nodiscard]] double errors_avoided() const {
-    constexpr std::size_t enough_trials = 1000;
     constexpr double standard_errors = 4;
     double mended = 0;
     double spoilt = 0;
     double errors = 0;
     for (std::size_t r = 0; r < labels_.size(); r += 1 + labels_.size() / enough_trials) {
-      const auto [own, other] = nearest_labels(r);
+      const auto [own, other, is_own_nearer] = nearest_labels(r);
       if (own < 0 || other < 0) continue;
       errors += other != labels_[r] ? 1 : 0;
       mended += other != labels_[r] && own == labels_[r] ? 1 : 0;
@@ -78,7 +79,25 @@ class EntitySample {
     return is_clear ? (mended - spoilt) / errors : 0;
   }
 
+  /// True if the other columns give a row's entity away: its nearest row is mostly of the same one.
+  [[nodiscard]] bool are_recognisable() const {
+    std::ptrdiff_t lead = 0;
+    for (std::size_t r = 0; r < labels_.size(); r += 1 + labels_.size() / enough_trials)
+      lead += nearest_labels(r).is_own_nearer ? 1 : -1;
+    return lead > 0;
+  }
+
  private:
+  static constexpr std::size_t enough_trials = 1000;
+
+  /// The labels of the nearest among the other rows of a row's entity, and among those of other
+  /// entities; -1 if there is none.
+  struct NearestLabels {
+    std::int32_t own;
+    std::int32_t other;
+    bool is_own_nearer;
+  };
+
   struct Cells {
     bool is_category;
     std::vector<float> values;
@@ -97,8 +116,7 @@ class EntitySample {
     return ranks;
   }
 
-  /// Among the other rows of its entity, and among those of other entities; -1 if there is none.
-  [[nodiscard]] std::pair<std::int32_t, std::int32_t> nearest_labels(std::size_t row) const {
+  [[nodiscard]] NearestLabels nearest_labels(std::size_t row) const {
     // Two categories that differ are as far apart as two numbers are on average.
     constexpr float between_categories = 1.0F / 3;
     std::vector<float> distances(labels_.size());
@@ -113,13 +131,29 @@ class EntitySample {
       auto& nearest = entity_[r] == entity_[row] ? own : other;
       if (r != row && distances[r] < nearest.first) nearest = {distances[r], labels_[r]};
     }
-    return {own.second, other.second};
+    return {own.second, other.second, own.first < other.first};
   }
 
   std::vector<std::size_t> entity_;
   std::vector<std::int32_t> labels_;
   std::vector<Cells> columns_;
 };
+
+/// How often the class changes from one row of an entity to its next, as a share of how often it
+/// would by chance.
+double changes_within(const std::vector<RowNumbers>& entities, const Dataset& data) {
+  std::vector<double> shares(data.classes.size());
+  for (const std::int32_t label : data.labels) shares[label] += 1.0 / data.rows();
+  double changes = 0;
+  double by_chance = 0;
+  for (const RowNumbers& rows : entities) {
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      changes += data.labels[rows[i]] != data.labels[rows[i - 1]] ? 1 : 0;
+      by_chance += 1 - shares[data.labels[rows[i]]];
+    }
+  }
+  return by_chance > 0 ? changes / by_chance : 1;
+}
 
 }  // namespace
 
@@ -166,6 +200,32 @@ std::optional<Entities> find_entities(const Dataset& data) {
     }
   }
   return found;
+}
+
+const Column* likely_entity_column(const Dataset& data) {
+  // The search for neighbours is slow, so only the columns that part the classes best get one.
+  constexpr std::size_t most_searches = 2;
+  constexpr std::size_t least_entities = 10;
+  const auto is_code = [](double value) { return std::isnan(value) || value == std::floor(value); };
+  std::multimap<double, const Column*> by_changes;
+  for (const Column& column : data.columns) {
+    if (!column.used || column.is_date || column.is_free_text || is_derived(column) ||
+        is_sparse_name(column.name) || column.values.size() != data.rows() ||
+        !std::ranges::all_of(column.values, is_code))
+      continue;
+    const double changes = changes_within(rows_by_entity(column, least_entities), data);
+    if (changes < 0.5) by_changes.emplace(changes, &column);
+    if (by_changes.size() > most_searches) by_changes.erase(std::prev(by_changes.end()));
+  }
+  for (const auto& [changes, column] : by_changes) {
+    const EntitySample sample(data, *column, rows_by_entity(*column, least_entities));
+    // A category that bears on the class passes the first test too. But it has few values, and the
+    // other columns do not give it away.
+    const bool has_many_names = column->levels.size() * column->levels.size() > data.rows();
+    if (sample.errors_avoided() > 0.5 && (has_many_names || sample.are_recognisable()))
+      return column;
+  }
+  return nullptr;
 }
 
 }  // namespace moot

@@ -27,4 +27,8 @@ struct Entities {
 /// Empty if none do so clearly.
 std::optional<Entities> find_entities(const Dataset& data);
 
+/// A column of any name whose values behave like entities, or null. Without a telling name, that is
+/// too little to change the folds for, since new rows may well have the same values.
+const Column* likely_entity_column(const Dataset& data);
+
 }  // namespace moot

@@ -1,6 +1,7 @@
 #include "data/splitting/weighted_rows.hpp"
 
 #include "core/base/fail.hpp"
+#include "core/base/text.hpp"
 #include "data/row_weights.hpp"
 #include "data/splitting/copies.hpp"
 #include "data/splitting/entities.hpp"
@@ -48,6 +49,23 @@ SplitRule split_rule_of(const Dataset& data, bool is_time_ordered) {
   if (const RowNumbers first = artificial_copies(data); !first.empty())
     rule = {{first.begin(), first.end()}, {}, SplitRule::Origin::copies};
   return rule;
+}
+
+void warn_of_flattering_folds(const Dataset& data, const SplitRule& rule) {
+  if (!data.finds_groups || !rule.times.empty()) return;
+  if (const Column* time = likely_time_column(data, rule.groups)) {
+    warn(fmt::format(
+        "{}: rows that are close in {} share their class, so random folds flatter the scores; if "
+        "new rows will be later ones, pass {}",
+        data.source, shown(time->name), option("time", time->name)));
+  }
+  if (!rule.groups.empty() && rule.origin != SplitRule::Origin::copies) return;
+  if (const Column* entity = likely_entity_column(data)) {
+    warn(fmt::format(
+        "{}: rows with the same {} give each other's class away, so random folds flatter the "
+        "scores; if new rows will have new values there, pass {}",
+        data.source, shown(entity->name), option("group", entity->name)));
+  }
 }
 
 WeightedRows WeightedRows::of(const Dataset& data, SplitRule rule) {

@@ -10,6 +10,10 @@ namespace moot {
 /// copies that it is found to have. `is_time_ordered` supplies times where the table names none.
 SplitRule split_rule_of(const Dataset& data, bool is_time_ordered = false);
 
+/// Warns of a column of times or of entities that makes the folds of this rule flatter a system.
+/// Only the user knows whether new rows will be later ones, or of new entities.
+void warn_of_flattering_folds(const Dataset& data, const SplitRule& rule);
+
 struct WeightedRows {
   /// All the rows of a table, which must outlive them.
   static WeightedRows of(const Dataset& data, SplitRule rule);

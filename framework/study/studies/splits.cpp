@@ -86,6 +86,7 @@ void Splits::warn_of_surprises() const {
                     data_.source, option("time")));
   }
   const Dataset* test = protocol_.test;
+  if (test == nullptr && data_.splits.empty()) warn_of_flattering_folds(data_, rows_.rule);
   if (test == nullptr) return;
   const std::vector<bool> is_copy = copies_among(*test, data_);
   if (!are_many_in_a_class(*test, is_copy)) return;

@@ -51,6 +51,12 @@ void describe_table(Model& model, const WeightedRows& rows, const WholeFit& how)
   state.typical_cells = TypicalCells(data, model.schema());
 }
 
+/// True if a fit learns or scores anything on rows that it holds out.
+bool holds_rows_out(const SystemSpec& system) {
+  return (system.needs_validation() && system.validation.kind != ValidationRule::Kind::training) ||
+         system.decision.maximise || system.decision.calibrates || !system.candidates.empty();
+}
+
 }  // namespace
 
 Model fit_combiner(const System& system, const FittedTeam& fitted) {
@@ -139,6 +145,7 @@ Model Model::fit(const System& system, const Dataset& data, const FitOptions& op
     fail<WrongCall>("a fit whose parts are made elsewhere takes no {}", option("time-limit"));
   const Stopwatch clock;
   const WeightedRows rows = WeightedRows::of(data);
+  if (holds_rows_out(system.spec())) warn_of_flattering_folds(data, rows.rule);
   const double seconds =
       limit > 0 && options.parts.empty() ? std::max(1e-9, limit - clock.seconds()) : 0;
   return fit_whole_model(system, rows, {options.seed, options.classes},
