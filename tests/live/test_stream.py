@@ -201,10 +201,12 @@ def test_a_bad_row_stops_or_is_skipped_and_never_reaches_the_state(moot, data):
     assert skipped.stdout == moot("stream", "stream-auto", data, *flags)
 
 
-def test_a_new_class_can_be_predicted_but_gets_no_column(moot):
+def test_a_new_class_can_be_predicted_but_gets_no_column_in_a_pipe(moot):
     x = np.vstack([X, X[:60] + 9])
     data = moot.write_csv("a.csv", x, [*Y, *["new"] * 60])
-    table = Table(moot("stream", "stream-auto", data, *WARM, "-o", "-"))
+    done = moot.run("stream", "stream-auto", data, *WARM, "-o", "-")
+    table = Table(done.stdout)
+    assert "--classes new" in done.stderr
     assert table.header == ["prediction", "p_0", "p_1"] and table["prediction"][-1] == "new"
     message = moot.fails("stream", "knop", data, *WARM, "-o", "p.csv")
     assert len(Table((moot.folder / "p.csv").read_text()).rows) == 250

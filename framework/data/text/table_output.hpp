@@ -38,6 +38,7 @@ class TableOutput {
   void start(std::vector<OutputColumn> columns);
   /// Empty if the format has none.
   [[nodiscard]] const std::string& header() const { return header_; }
+  [[nodiscard]] char separator() const { return separator_; }
   void write(std::string_view bytes);
   void flush() { file_.flush(); }
   void commit();

@@ -19,10 +19,13 @@ std::string bytes_at(const std::string& path, std::uint64_t offset, std::uint64_
 OutputStart after_earlier_bytes(const std::string& path, std::uint64_t size,
                                 const OutputProgress* known, bool is_same_input) {
   const OutputProgress unknown{.length = size};
-  const auto& [name, length, unwritten, header, shown_classes] =
-      known != nullptr ? *known : unknown;
+  const auto& [name, length, unwritten, header] = known != nullptr ? *known : unknown;
   // It is a pipe, or has been moved away or emptied.
   if (size == 0) return {0, length > 0 && !unwritten.empty() ? header + unwritten : unwritten};
+  // The last run has added the column of a new class, which it does only to a complete file, and
+  // has stopped before it could save that. The caller checks that the new header fits.
+  if (size > length && length >= header.size() && bytes_at(path, 0, header.size()) != header)
+    return {size};
   if (size < length) {
     fail("{}: has {} bytes, but had {} at the checkpoint; move it away to start it afresh", path,
          size, length);

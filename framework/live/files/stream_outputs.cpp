@@ -18,11 +18,9 @@ StreamOutputs::StreamOutputs(StartedStreams& started, Feed& feed, bool is_same_i
   const Stream& stream = started.streams[0];
   if (const std::string& path = options_.output; !path.empty()) {
     const OutputStart start = start_of(path);
-    StreamPredictions& table = predictions_.emplace(
-        options_, *started.reader, *stream.model(), stream.state().running->id_column(), start,
-        known(path) != nullptr ? known(path)->shown_classes : UINT64_MAX);
+    StreamPredictions& table = predictions_.emplace(options_, *started.reader, *stream.model(),
+                                                    stream.state().running->id_column(), start);
     begin(of_predictions_, path, table.output().file(), start, table.output().header());
-    of_predictions_.progress.shown_classes = table.shown_classes();
   }
   if (const std::string& path = options_.weights; !path.empty()) {
     const OutputStart start = start_of(path);
@@ -84,6 +82,17 @@ void StreamOutputs::start() {
   } else {
     save_as_due();
   }
+  show_new_classes();
+}
+
+/// The journal has the label of the new class before the file has its column.
+void StreamOutputs::show_new_classes() {
+  if (!predictions_ || !predictions_->has_new_class()) return;
+  flush();
+  predictions_->add_columns();
+  of_predictions_.file = &predictions_->output().file();
+  of_predictions_.progress.header = predictions_->output().header();
+  save();
 }
 
 void StreamOutputs::explain(const Rows& row) {
@@ -111,7 +120,8 @@ void StreamOutputs::line_done(bool counts) {
   // Each flush of a journal waits for the disk, so those are made fewer.
   const std::size_t batch_bytes = journal_ != nullptr ? 1 << 20 : 1 << 16;
   const bool has_event = end_line();
-  if (counts && ++place_.unsaved_lines >= options_.checkpoint_every) return finish();
+  if (counts && ++place_.unsaved_lines >= options_.checkpoint_every) finish();
+  show_new_classes();
   std::size_t bytes = feed_.unrecorded_bytes();
   for (const Output* output : outputs_) bytes += output->file->unwritten().size();
   if (has_event || bytes >= batch_bytes) flush();

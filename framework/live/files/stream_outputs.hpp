@@ -48,6 +48,7 @@ class StreamOutputs {
   void begin(Output& output, const std::string& path, OutputFile& file, const OutputStart& start,
              const std::string& header);
   void keep_debts();
+  void show_new_classes();
   /// Moves what the line has caused to the buffers. True if that holds an event.
   bool end_line();
   void note_outputs();

@@ -1,34 +1,61 @@
 #include "live/files/stream_tables.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 #include "core/base/fail.hpp"
+#include "core/base/text.hpp"
+#include "live/files/wider_csv.hpp"
 #include "system/model/model_parts.hpp"
 
 namespace moot {
 
 StreamPredictions::StreamPredictions(const StreamFileOptions& options, const RowReader& reader,
                                      const Model& model, const std::string& id_column,
-                                     const OutputStart& start, std::uint64_t shown_classes)
-    : reader_(reader),
+                                     const OutputStart& start)
+    : options_(options),
+      reader_(reader),
       model_(model),
-      output_(options.output, OutputFile::Mode::live, options.verbatim, start.kept),
-      shown_classes_(team_of(model).named_classes()) {
-  std::vector<std::string> kept = options.keep;
-  if (!id_column.empty() && std::ranges::count(kept, id_column) == 0)
-    kept.insert(kept.begin(), id_column);
-  for (std::string& column : kept)
+      output_(std::in_place, options.output, OutputFile::Mode::live, options.verbatim, start.kept),
+      classes_(team_of(model).named_classes()),
+      kept_names_(options.keep) {
+  if (!id_column.empty() && std::ranges::count(kept_names_, id_column) == 0)
+    kept_names_.insert(kept_names_.begin(), id_column);
+  for (std::string& column : kept_names_)
     column = reader.name(kept_columns_.emplace_back(reader.find(column)));
-  kept_cells_.resize(kept.size());
+  kept_cells_.resize(kept_names_.size());
 
-  const bool has_begun = !start.first_bytes.empty();
-  if (has_begun) shown_classes_ = std::min(shown_classes_, shown_classes);
-  for (; shown_classes_ > 0; --shown_classes_) {
-    table_.emplace(model, kept, options.explain, output_, model.decision(), 0, shown_classes_);
-    if (!has_begun || start.first_bytes.starts_with(output_.header())) return;
+  for (; classes_ > 0; --classes_) {
+    start_table();
+    if (start.first_bytes.empty() || start.first_bytes.starts_with(output_->header())) return;
   }
   fail<WrongCall>("{}: was begun with other columns; give {} and {} as before, or another file",
                   options.output, option("keep"), option("explain"));
+}
+
+void StreamPredictions::start_table() {
+  table_.emplace(model_, kept_names_, options_.explain, *output_, model_.decision(), 0, classes_);
+}
+
+bool StreamPredictions::has_new_class() const { return classes_ < team_of(model_).named_classes(); }
+
+void StreamPredictions::add_columns() {
+  const std::string& path = options_.output;
+  classes_ = team_of(model_).named_classes();
+  if (output_->header().empty()) return start_table();
+  std::error_code failure;
+  if (!can_be_reread(path) ||
+      std::filesystem::file_size(path, failure) != output_->file().written()) {
+    const std::string& label = model_.classes()[classes_ - 1];
+    return warn(fmt::format(
+        "the header of the output has gone out, so the class {} gets no column of probabilities; "
+        "name it in advance with {}, or write to a file",
+        shown(label), option("classes", label)));
+  }
+  start_table();
+  const std::uint64_t size = widen_csv(path, output_->header(), output_->separator());
+  output_.emplace(path, OutputFile::Mode::live, options_.verbatim, size);
+  start_table();
 }
 
 void StreamPredictions::explain(const Rows& row) {

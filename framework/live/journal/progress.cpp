@@ -22,9 +22,10 @@ struct Format2Progress {
     for (OutputProgress& output : place.outputs)
       archive(output.path, output.length, output.unwritten);
     std::string layout;
+    std::uint64_t shown_classes = 0;
     std::vector<std::string> figure_names;
     std::string folder;
-    archive(layout, place.outputs[0].shown_classes, figure_names, progress.watch, place.labels.path,
+    archive(layout, shown_classes, figure_names, progress.watch, place.labels.path,
             place.labels.offset, place.labels.line, folder);
 
     std::erase_if(place.outputs, [](const OutputProgress& output) { return output.path.empty(); });

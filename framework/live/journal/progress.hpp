@@ -52,10 +52,8 @@ struct OutputProgress {
   std::uint64_t length = 0;
   std::string unwritten;
   std::string header;
-  /// How many classes have a column, in a table of predictions.
-  std::uint64_t shown_classes = UINT64_MAX;
 
-  void state(Archive& archive) { archive(path, length, unwritten, header, shown_classes); }
+  void state(Archive& archive) { archive(path, length, unwritten, header); }
 };
 
 /// What every record of the journal states anew.
