@@ -350,3 +350,11 @@ def test_other_commands_read_the_journal_of_a_killed_server(moot):
     assert as_answers(Table(moot("predict", "live.moot", "new.csv"))) == after != before
     assert "60 rows after the warm-up" in moot("inspect", "live.moot")
     assert files == {path: path.read_bytes() for path in moot.folder.glob("live.moot*")}
+
+
+def test_a_request_that_is_sent_again_counts_once(moot):
+    fit(moot)
+    with Server(moot.folder, *LIVE) as server:
+        for _ in range(2):
+            server.observe(ROWS[:1], ["same"])
+        assert [server.learn([("same", "a")])["learnt"] for _ in range(2)] == [1, 0]

@@ -135,6 +135,7 @@ void StartedStreams::open(std::span<const System> systems, const std::string& sa
     // A shorter warm-up would lose some of the rows that have been kept for it.
     warm_up_rows = std::max(warm_up_rows, log_->rows());
     resumed = resume_input(*this);
+    if (resumed.is_same) log_->expect_no_repeats();
   }
   if (!options.labels.empty()) open_labels();
 }

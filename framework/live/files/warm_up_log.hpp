@@ -18,6 +18,9 @@ class WarmUpLog {
   WarmUpLog(std::string checkpoint, bool goes_on, StreamReading& reading, bool has_ids,
             bool is_regular_file);
 
+  /// Call this if the input goes on just where it stopped. A line like an earlier one is then new,
+  /// as a further label of the same id is.
+  void expect_no_repeats() { has_ids_ = false; }
   /// Supplies the records for StreamStart::next_record. Throws WarmUpUnfinished at the end of the
   /// input.
   bool next(Record& record);
