@@ -8,6 +8,7 @@ from scipy.special import expit, logsumexp
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from synthetic import Outputs, blobs, softmax
 from test_updaters import log_ratios, logistic, stream
+from texts import reviews
 
 
 def tree(**parameters):
@@ -133,3 +134,10 @@ def test_a_cautious_bank_tempers_late_labels_and_sets_fast_walks_aside(moot):
     for eta, y in zip(log_ratios(rows)[:-26], rows.y[:-26], strict=True):
         m, c = laplace_step(m, c, eta, y, 1 / 3)
     assert values(run(True, 26)[1]) == pytest.approx(m, abs=1e-4)
+
+
+@pytest.mark.parametrize("system", ["arf", "srp"])
+def test_the_forests_of_streams_read_free_text(moot, system):
+    texts, labels = reviews(1500)
+    data = moot.write_csv("a.csv", [[text] for text in texts], labels)
+    assert moot.json("stream", system, data)["results"][0]["accuracy"] > 0.8
