@@ -34,6 +34,10 @@ def test_each_segment_has_the_scores_of_its_own_rows(moot, ignored):
         assert segment["log_loss"] == pytest.approx(log_loss(y[rows], p[rows]), rel=0.02)
     fifths = np.array_split(x[:, 0].argsort(), 5)
     assert [s["error"] for s in ranges] == pytest.approx([1 - hits[f].mean() for f in fifths])
+    for segment, fifth in zip(ranges, fifths, strict=True):
+        bounds = segment["value"].split(" to ")
+        assert list(map(float, bounds)) == pytest.approx(x[fifth[[0, -1]], 0], rel=1e-3)
+        assert max(map(len, bounds)) < 10
 
 
 def test_a_column_that_is_not_there_is_named(moot):

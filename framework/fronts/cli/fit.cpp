@@ -42,14 +42,14 @@ int run_fit(const Arguments& arguments) {
   const std::size_t rows = std::exchange(data, {}).rows();
   const std::string path = arguments.text("output");
   model.save(path);
-  show_overview(
-      arguments,
-      {describe(model).json,
-       path == "-" ? ""
-                   : printable(fmt::format("Saved {} to {}: {} members, {} rows, {} classes.",
-                                           system.name(), path, model.members(), rows,
-                                           model.classes().size())) +
-                         '\n' + summarise_fit(model, system)});
+  show_overview(arguments,
+                {describe(model).json,
+                 path == "-" ? ""
+                             : printable(fmt::format(
+                                   "Saved {} to {}: {} member{}, {} rows, {} classes.",
+                                   system.name(), path, model.members(),
+                                   model.members() == 1 ? "" : "s", rows, model.classes().size())) +
+                                   '\n' + summarise_fit(model, system)});
   return 0;
 }
 

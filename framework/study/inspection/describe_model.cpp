@@ -88,8 +88,9 @@ std::string model_text(const Model& model) {
   if (!columns.empty() && !model.schema().inputs[0].profile)
     facts.add({"profile", "none, since it was fitted before release 1.2 or on no rows"});
   if (model.steps() > 0) {
-    facts.add({"stream", fmt::format("{} rows after the warm-up, {} waiting for a label",
-                                     model.steps(), model.open_tickets())});
+    facts.add(
+        {"stream", fmt::format("{} row{} after the warm-up, {} waiting for a label", model.steps(),
+                               model.steps() == 1 ? "" : "s", model.open_tickets())});
   }
   std::string text = facts.text() + features_text(model) + fit_table(model) + decision_text(model);
   if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {

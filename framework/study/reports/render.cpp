@@ -22,16 +22,15 @@ std::string aligned_text(const Table& table) {
 }
 
 std::string stream_text(const Json& json) {
-  std::string heading =
-      fmt::format("{}: {} rows after a warm-up of {}", printable(text(json, "data")),
-                  json.at("rows").dump(), json.at("warmup").dump());
-  for (const auto& [key, what] : {std::pair("delay", "rows of delay"),
-                                  {"skipped_rows", "rows skipped"},
-                                  {"pending", "labels pending"},
-                                  {"expired", "expired"},
-                                  {"unmatched_labels", "labels matched no row"},
-                                  {"repeated_ids", "repeated ids"}}) {
-    if (json.value(key, 0.0) > 0) heading += fmt::format(", {} {}", json[key].dump(), what);
+  std::string heading = fmt::format("{}: {} after a warm-up of {}", printable(text(json, "data")),
+                                    counted(json.at("rows"), "row"), json.at("warmup").dump());
+  for (const auto& [key, noun, rest] : {std::tuple("delay", "row", " of delay"),
+                                        {"skipped_rows", "row", " skipped"},
+                                        {"pending", "label", " pending"},
+                                        {"expired", "row", " expired"},
+                                        {"unmatched_labels", "label", " matched no row"},
+                                        {"repeated_ids", "repeated id", ""}}) {
+    if (json.value(key, 0.0) > 0) heading += ", " + counted(json[key], noun) + rest;
   }
   return heading + '\n' + aligned_text(stream_table(json));
 }

@@ -75,6 +75,12 @@ std::vector<std::string> categories_of(const Column& column) {
   return names;
 }
 
+/// Rounds to that many significant digits, but never within the whole part.
+double with_digits(double value, int digits) {
+  if (std::abs(value) >= std::pow(10.0, digits - 1) && digits < 17) return std::round(value);
+  return plain_number(fmt::format("{:.{}g}", value, digits)).value_or(value);
+}
+
 /// Returns the least number of each segment, and appends their names.
 std::vector<double> ranges_of(const Column& column, std::vector<std::string>& names) {
   std::vector<double> sorted = column.values;
@@ -91,15 +97,21 @@ std::vector<double> ranges_of(const Column& column, std::vector<std::string>& na
       if (next != sorted.end() && *next > starts.back()) starts.push_back(*next);
     }
   }
-  const auto spell = [&](double value) {
-    return column.is_date ? spell_date(value) : spell_number(value);
-  };
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    const double last = i + 1 < starts.size()
-                            ? *(std::ranges::lower_bound(sorted, starts[i + 1]) - 1)
-                            : sorted.back();
-    names.push_back(last == starts[i] ? spell(last) : spell(starts[i]) + " to " + spell(last));
+  std::vector<double> ends;
+  for (std::size_t i = 1; i <= starts.size(); ++i)
+    ends.push_back(i < starts.size() ? *(std::ranges::lower_bound(sorted, starts[i]) - 1)
+                                     : sorted.back());
+  // The bounds get more digits only if two ranges would otherwise seem to touch.
+  int digits = 4;
+  for (std::size_t i = 1; i < starts.size(); ++i) {
+    while (with_digits(ends[i - 1], digits) >= with_digits(starts[i], digits)) ++digits;
   }
+  const auto spell = [&](double value) {
+    return column.is_date ? spell_date(value) : spell_number(with_digits(value, digits));
+  };
+  for (std::size_t i = 0; i < starts.size(); ++i)
+    names.push_back(ends[i] == starts[i] ? spell(ends[i])
+                                         : spell(starts[i]) + " to " + spell(ends[i]));
   return starts;
 }
 
