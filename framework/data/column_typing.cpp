@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/base/fail.hpp"
 #include "data/cell_counts.hpp"
@@ -11,6 +12,7 @@
 #include "data/decimal_marks.hpp"
 #include "data/durations.hpp"
 #include "data/spellings.hpp"
+#include "data/units.hpp"
 #include "moot/host/row_reader.hpp"
 
 namespace moot {
@@ -35,6 +37,7 @@ class ColumnTyper {
     for (const std::size_t i : present_) seen.add(cell(i), form_.decimal, counts_[i]);
     if (typing_.may_hold_numbers && seen.holds_numbers()) return type_numbers(seen);
     if (typing_.may_hold_numbers && holds_durations()) return type_as(Notation::duration);
+    if (typing_.may_hold_numbers && type_quantities()) return;
     if (typing_.may_hold_numbers && holds_pairs()) {
       derive(Notation::second_of_pair, "the second number of each pair");
       return type_as(Notation::first_of_pair);
@@ -79,6 +82,46 @@ class ColumnTyper {
       are_dates = are_dates && DateReadings(cell(i)).any();
     }
     return std::popcount(units) > 1 && !are_dates;
+  }
+
+  /// False unless the cells are quantities of one kind in several units, such as "850 g" and
+  /// "1.5 kg". As among dates, up to a tenth of them may be something else.
+  bool type_quantities() {
+    std::map<Notation, std::size_t> cells_by_kind;
+    std::set<std::pair<Notation, double>> units;
+    DecimalVote vote;
+    std::size_t filled = 0;
+    std::size_t others = 0;
+    for (const std::size_t i : present_) {
+      if (is_placeholder(cell(i)) || plain_number(cell(i)) == 0) continue;
+      filled += counts_[i];
+      const std::optional<Quantity> quantity = quantity_in(cell(i));
+      if (!quantity || !looks_like_number(quantity->count)) {
+        if (10 * (others += counts_[i]) > cells_) return false;
+        continue;
+      }
+      cells_by_kind[quantity->held_in] += counts_[i];
+      units.emplace(quantity->held_in, quantity->factor);
+      vote.add(quantity->count, Decimal::point);
+    }
+    const auto usual = std::ranges::find_if(
+        cells_by_kind, [&](const auto& kind) { return 10 * kind.second >= 9 * filled; });
+    if (usual == cells_by_kind.end() ||
+        std::ranges::count(units, usual->first, &std::pair<Notation, double>::first) < 2)
+      return false;
+    form_.notation = usual->first;
+    form_.decimal = decimal_marks({&vote, 1}, form_.decimal)[0];
+    std::vector<double> numbers(counts_.size(), NAN);
+    std::vector<std::size_t> strays;
+    for (const std::size_t i : present_) {
+      const Reading reading = read_cell(cell(i), form_, numbers[i]);
+      if (reading == Reading::ambiguous) refuse(i, reading);
+      if (reading != Reading::number) strays.push_back(i);
+    }
+    convert(std::move(numbers), strays, "numbers with units");
+    column_.reason =
+        fmt::format("its cells have several units, read as {}", unit_of(form_.notation));
+    return true;
   }
 
   [[nodiscard]] bool holds_pairs() const {
@@ -213,6 +256,7 @@ class ColumnTyper {
     }
     form_.is_date = true;
     form_.date_order = order.value_or(form_.date_order);
+    choose_century(readings);
     std::vector<double> seconds(counts_.size(), NAN);
     std::vector<std::size_t> strays;
     for (std::size_t p = 0; p < present_.size(); ++p) {
@@ -229,6 +273,44 @@ class ColumnTyper {
     if (form_.date_order != DateOrder::unknown)
       column_.reason += fmt::format(", in the order {}", name_of(form_.date_order));
     return true;
+  }
+
+  /// Years of two digits go where the column spans the fewest years, and years of the future count
+  /// twice. So 38, 60 and 99 are births from 1938 on, while 19, 26 and 38 stay together until 2038.
+  void choose_century(std::vector<DateReadings>& readings) {
+    const auto is_ahead = [&](const DateReadings& date) {
+      return year_of(date.in(form_.date_order).value_or(0)) > present_year;
+    };
+    if (std::ranges::none_of(readings, is_ahead)) return;
+    // Each year is listed as it is usually read, with whether it has only two digits.
+    std::set<std::pair<int, bool>> years;
+    for (std::size_t p = 0; p < present_.size(); ++p) {
+      const std::optional<double> usual = readings[p].in(form_.date_order);
+      // Years such as 9999 stand for "never", and say nothing of the others.
+      if (!usual || std::abs(year_of(*usual) - present_year) > 200) continue;
+      const DateReadings earlier(cell(present_[p]), usual_first_year - 100);
+      years.emplace(year_of(*usual), earlier.in(form_.date_order) != usual);
+    }
+    if (years.empty()) return;
+    const auto cost_from = [&](int first_year) {
+      std::set<int> moved;
+      for (const auto& [year, is_short] : years)
+        moved.insert(is_short && year >= first_year + 100 ? year - 100 : year);
+      return *moved.rbegin() - *moved.begin() + std::max(0, *moved.rbegin() - present_year);
+    };
+    // Moving all the dates would bring none closer together, so the earliest one stays.
+    const auto [earliest, is_earliest_short] = *years.begin();
+    for (int first = usual_first_year - 1; first > 1900 && first + 100 > earliest; --first) {
+      if (cost_from(first) < cost_from(form_.first_year)) form_.first_year = first;
+    }
+    if (earliest > present_year && is_earliest_short) {
+      say(
+          fmt::format("has years of two digits, which are all read as {} or later; if they are a "
+                      "century earlier, write them with four",
+                      earliest));
+    }
+    for (std::size_t p = 0; form_.first_year != usual_first_year && p < present_.size(); ++p)
+      readings[p] = DateReadings(cell(present_[p]), form_.first_year);
   }
 
   /// Within one zone, with its summer time, the hour in UTC says all that the local one would.

@@ -18,16 +18,19 @@ class Words {
   static Parameters parameters() {
     return {Parameter::integer("most", 40, "words of one column").between(1, 10'000),
             Parameter::integer("above", 30, "only for a column with more distinct texts than this")
-                .at_least(0)};
+                .at_least(0),
+            Parameter::boolean("categories", true, "false takes only columns of free text")};
   }
 
   explicit Words(const Setup& setup)
       : most_(setup.integer("most")),
         above_(setup.integer("above")),
+        takes_categories_(setup.boolean("categories")),
         inputs_(setup.input_columns()) {}
 
   void fit(const Training& training) {
     for (std::uint32_t c = 0; c < inputs_.size(); ++c) {
+      if (!takes_categories_ && inputs_[c].type == InputType::category) continue;
       const auto texts = distinct_texts(inputs_[c], training.features(), c);
       if (texts.size() <= above_) continue;
       std::vector<std::string> words = common_words(texts);
@@ -155,6 +158,7 @@ class Words {
 
   std::size_t most_;
   std::size_t above_;
+  bool takes_categories_;
   std::vector<InputColumn> inputs_;
   std::vector<Vocabulary> vocabularies_;
 };

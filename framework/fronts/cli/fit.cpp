@@ -90,8 +90,8 @@ int run_fit(const Arguments& arguments) {
                 {describe(model).json,
                  path == "-" || arguments.text("report") == "-"
                      ? ""
-                     : printable(fmt::format("Saved {} to {}: {} members, {} rows, {} classes.",
-                                             system.name(), path, model.members(), rows,
+                     : printable(fmt::format("Saved {} to {}: {} member{}, {} rows, {} classes.",
+                                             system.name(), path, model.members(), model.members() == 1 ? "" : "s", rows,
                                              model.classes().size())) +
                            '\n' + summarise_fit(model, system)});
   if (report_failure) {

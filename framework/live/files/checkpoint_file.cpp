@@ -59,7 +59,7 @@ bool CheckpointFile::is(const std::string& path) const {
 Model CheckpointFile::load(const std::string& path, const Registry& registry) {
   std::optional<Model> own = journal_ && is(path) ? journal_->recover(registry) : std::nullopt;
   was_loaded_ = own.has_value();
-  return own ? std::move(*own) : load_with_journal(path, registry);
+  return own ? std::move(*own) : Model::load(path, registry);
 }
 
 Model CheckpointFile::resume(const Registry& registry) {
@@ -77,7 +77,8 @@ Model CheckpointFile::resume(const Registry& registry) {
 
 void CheckpointFile::keep_if_displaced(bool has_fitted_its_rows) {
   if (!journal_ || was_loaded_) return;
-  const std::string kept = journal_->start_afresh(!has_fitted_its_rows);
+  // A file that was not there at the start holds only this run's own warm-up.
+  const std::string kept = journal_->start_afresh(exists_ && !has_fitted_its_rows);
   if (kept.empty()) return;
   warn(fmt::format("{}: exists already, and is kept as {}{}", options_.checkpoint, kept,
                    options_.resume ? "" : "; " + option("resume") + " would go on from it"));

@@ -5,6 +5,7 @@
 #include "data/numbers.hpp"
 #include "data/profile.hpp"
 #include "data/spellings.hpp"
+#include "data/units.hpp"
 #include "system/export/dates_graph.hpp"
 #include "system/export/string_parts.hpp"
 #include "system/export/words_graph.hpp"
@@ -39,10 +40,12 @@ Tensor codes_of(Tensor cells, const Levels& levels, const Schema& schema) {
   return looked_up(cells, known, MOOT_UNSEEN);
 }
 
-const char* description_of(const Schema::Input& input) {
+std::string description_of(const Schema::Input& input) {
   if (input.is_date) return "a date or a time; the empty string if missing";
   if (input.form.has_words) return "a number as in training; the empty string if missing";
   if (is_read_from_string(input)) return "a category or a text; the empty string if missing";
+  if (const std::string_view unit = unit_of(input.form.notation); !unit.empty())
+    return "a number of " + std::string(unit) + "; NaN if missing";
   switch (input.form.notation) {
     case Notation::percentage:
       return "a share, such as 0.45 for 45%; NaN if missing";
