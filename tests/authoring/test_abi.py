@@ -24,7 +24,8 @@ def unequal_classes(moot, name="data.csv", rows=90, seed=0):
 
 def explained(moot, plugin, description):
     flags = ["--plugin-path", plugin]
-    moot("fit", moot.write("system.json", description), "data.csv", "-o", "model.moot", *flags)
+    system = moot.write("system.json", description | {"validation": "training"})
+    moot("fit", system, "data.csv", "-o", "model.moot", *flags)
     return Table(moot("predict", "model.moot", "query.csv", "--explain", *flags))
 
 

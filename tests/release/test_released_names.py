@@ -27,6 +27,19 @@ def then(release):
     return [f"-I{release / 'include'}"]
 
 
+def upgraded(moot, path):
+    """A copy with the changelog's upgrade step for systems that name no `validation`.
+
+    The first release's classifier checks that it is fitted on all the rows, and so on no fold.
+    """
+    measure = '"confidence": "local",'
+    text = path.read_text()
+    if path.parent.name == "version1":
+        assert measure in text
+        text = text.replace(measure, f'{measure} "validation": "training",')
+    return moot.write(path.name, text)
+
+
 def c_assertions(release):
     """C that compiles only after headers which keep all that the release's declare."""
     text = "".join(path.read_text() for path in sorted((release / "include").rglob("*.h")))
@@ -74,14 +87,15 @@ def test_the_c_program(moot, data, release, built):
 
 def test_the_cpp_program(moot, data, release):
     call(*CXX, *then(release), "-fsyntax-only", release / "program.cpp")
-    call(*CXX, *NOW, release / "program.cpp", *LIBRARY, "-o", "program", cwd=moot.folder)
-    moot.write("system.json", (release / "system.json").read_text())
+    source = upgraded(moot, release / "program.cpp")
+    call(*CXX, *NOW, f"-I{release}", source, *LIBRARY, "-o", "program", cwd=moot.folder)
+    upgraded(moot, release / "system.json")
     assert call("./program", data, cwd=moot.folder) == ""
 
 
 def test_a_cpp_plugin_as_built_then(moot, data, release):
     words = ["-shared", "-fPIC", "-x", "c++", moot.write("plugin.cpp", '#include "components.hpp"')]
     call(*CXX, *then(release), f"-I{release}", *words, "-o", "old.so", cwd=moot.folder)
-    words = [release / "system.json", "--plugin-path", "old.so", "--data", data]
+    words = [upgraded(moot, release / "system.json"), "--plugin-path", "old.so", "--data", data]
     (result,) = moot.json("compare", *words)["results"]
     assert result["error"] < 0.35

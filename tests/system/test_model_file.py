@@ -66,7 +66,7 @@ def test_a_model_goes_by_the_default_transforms_that_it_has_saved(moot):
     data = moot.write("data.csv", "x,class\n" + "".join(f"{i},{i // 20}\n" for i in range(40)))
     moot("fit", "qda-mean", data, "-o", "model.moot")
     body = (moot.folder / "model.moot").read_bytes()[24:]
-    assert b'{"type":"words","most":40,"above":30}' in body
+    assert b'{"type":"words","most":40,"above":30,"categories":true}' in body
     assert body.count(b'{"type":"gap_flags"}') > 1
     changed = body.replace(b'{"type":"gap_flags"}', b'{"type":"gap_flogs"}')
     head = struct.pack("<8sIIQ", MAGIC, 3, zlib.crc32(changed), len(changed))
