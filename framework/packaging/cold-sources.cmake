@@ -8,7 +8,8 @@ set(moot_cold_patterns
   data/text/empty_target data/text/keel_folds data/text/read data/text/records
   data/workbook/archive data/workbook/contents data/workbook/workbook
   fronts/capi/call fronts/capi/components fronts/capi/model fronts/capi/study* fronts/capi/system
-  live/stream/checkpoint_file live/stream/progress live/stream/stream_start live/stream/warm_up*
+  live/files/checkpoint_file live/files/stream_start live/files/warm_up_log live/journal/progress
+  live/stream/warm_up
   study/inspection/* study/plans/* study/reports/* study/studies/*_json study/studies/assess
   study/studies/class_curves study/studies/compar* study/studies/drift study/studies/evaluate study/studies/journal
   study/studies/model_report study/studies/refits
