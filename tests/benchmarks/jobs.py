@@ -225,7 +225,7 @@ def compare_qda():
         return f"errors within {np.abs(ours - theirs).max():.3f}"
 
     words = ["compare", data.files[0], "qda-mean", "qda-ga", "qda-ela", "qda-elm"]
-    return Job(words, "scikit-learn", lambda: peers.compare_qda_systems(data.x, data.y), agree, 10)
+    return Job(words, "scikit-learn", lambda: peers.compare_qda_systems(data.x, data.y), agree, 8)
 
 
 def against_river(system, target):
@@ -311,7 +311,7 @@ JOBS = {
     "knora-u-trees": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 15),
     "knora-u-qda": knora_u_qda,
     "one-row": lambda: knora_u(Split("batch/letter.csv"), peers.forest(), [], 300, singly=True),
-    "search-36d": lambda: search(50_000, 36, "faiss", 5.6),
+    "search-36d": lambda: search(50_000, 36, "faiss", 5),
     "search-5d": lambda: search(100_000, 5, "scikit-learn", 4),
     "search-5d-with-build": lambda: search(100_000, 5, "scikit-learn", None, build=True),
     "fit-trees": fit_trees,
