@@ -1,10 +1,10 @@
 """The folders of the releases, and how their stored files are read and run."""
 
 import csv
+import gzip
 import io
 import json
 import math
-import shutil
 import struct
 from pathlib import Path
 
@@ -23,8 +23,25 @@ KINDS = [
     "neighbourhood",
     "resampler",
 ]
+#: The keys of `moot inspect --json` that tell how a fit went.
+FIT_RECORD = ("team", "out_of_fold", "error_interval", "known_groups", "splitting", "positive")
 MAGIC = b"\x89MOOT\r\n\x1a"
 HEADER_BYTES = 24
+
+
+def models_in(folder):
+    """From format 3 on they are stored as NAME.moot.gz, but go by the path without the .gz."""
+    return sorted(folder / path.name.removesuffix(".gz") for path in folder.glob("*.moot*"))
+
+
+def content_of(path):
+    return path.read_bytes() if path.exists() else gzip.decompress(Path(f"{path}.gz").read_bytes())
+
+
+def copy_files(moot, folder):
+    for path in folder.iterdir():
+        name = path.name.removesuffix(".gz")
+        moot.write(name, content_of(folder / name))
 
 
 def format_of(model):
@@ -70,9 +87,10 @@ def registered(moot):
 
 def answer(moot, path):
     """Runs a copy of a stored file on copies of its release's rows, and returns the CSV output."""
-    for needed in [*path.parent.glob("*.csv"), *path.parent.glob("*.json")]:
-        shutil.copy(needed, moot.folder)
-    shutil.copy(path, moot.folder / "model.moot")
+    for needed in path.parent.iterdir():
+        if needed.suffix in (".csv", ".json", ".svm"):
+            moot.write(needed.name, needed.read_bytes())
+    moot.write("model.moot", content_of(path))
     calls = path.parent / "calls.json"
     special = json.loads(calls.read_text()) if calls.exists() else {}
     command = "stream" if path.stem.startswith("checkpoint") else "predict"
@@ -80,11 +98,45 @@ def answer(moot, path):
     return moot(*words, "--explain", "-o", "-")
 
 
-def signals(moot):
-    """The drifts and renewals of that run, if it wrote its events."""
+def signals(moot, kinds=("drift", "renewed")):
+    """The events of these kinds in that run, if it wrote any."""
     path = moot.folder / "events.jsonl"
     events = map(json.loads, path.read_text().splitlines()) if path.exists() else []
-    return [[e["event"], e["row"]] for e in events if e["event"] in ("drift", "renewed")]
+    return [[e["event"], e["row"]] for e in events if e["event"] in kinds]
+
+
+def facts(moot, path, rows):
+    """What a model keeps beside its answers: its scores, and the profiles of its columns, by
+    themselves and against some rows. Each figure or text stands under its path in the JSON."""
+
+    def leaves(value, place):
+        if not isinstance(value, dict | list):
+            return {place: value}
+        parts = value.items() if isinstance(value, dict) else enumerate(value)
+        return {k: v for key, part in parts for k, v in leaves(part, f"{place}.{key}").items()}
+
+    model = moot.write("model.moot", content_of(path))
+    told = moot.json("inspect", model)
+    kept = {key: told[key] for key in FIT_RECORD if key in told}
+    kept["profiles"] = {column["name"]: column["profile"] for column in told["columns"]}
+    kept["distances"] = {
+        column["column"]: column["distance"]
+        for column in moot.json("drift", model, path.parent / rows)["columns"]
+    }
+    return leaves(kept, "")
+
+
+def resume(moot, folder):
+    """Gives a stream's command again, on copies of the files that it left and of its inputs, which
+    have grown. Returns all its answers and signals, with those from before."""
+    copy_files(moot, folder)
+    return run_stream(moot, json.loads((folder / "call.json").read_text()))
+
+
+def run_stream(moot, words):
+    moot(*words)
+    kinds = ("drift", "renewed", "new_class", "new_category", "column_shift")
+    return (moot.folder / "answers.csv").read_text(), signals(moot, kinds)
 
 
 def differences(now, then):
@@ -110,8 +162,7 @@ def differences(now, then):
 def answer_as_server(moot, folder):
     """Starts a server on copies of a stored checkpoint and journal, gives it the labels that it
     awaits, and returns its probabilities for the first class."""
-    for path in folder.iterdir():
-        shutil.copy(path, moot.folder)
+    copy_files(moot, folder)
     requests = json.loads((folder / "requests.json").read_text())
     with Server(moot.folder, "first.moot", "--checkpoint", "live.moot") as server:
         server.learn(requests["labels"])

@@ -1,10 +1,10 @@
 """Stores models and checkpoints that between them use every component and every saved feature.
 
-    store_models.py version2
+    store_models.py version3
 
 It replaces the files of that folder, which must be that of the build's model format. Once they are
-released they must never change: the tests open them in every later release. The file for onnx needs
-that plugin, and skl2onnx.
+released they must never change: the tests open them in every later release. It needs the optional
+modules, skl2onnx and pandas.
 """
 
 import csv
@@ -12,6 +12,7 @@ import gzip
 import io
 import json
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -20,17 +21,19 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from encoders import write_tiny_encoder  # noqa: E402
-from program import Program  # noqa: E402
+from program import MOOT, Program, Table  # noqa: E402
 from releases import (  # noqa: E402
     OPTIONAL,
     answer,
     answer_as_server,
     differences,
+    facts,
     format_of,
     registered,
+    run_stream,
     signals,
 )
-from serving import Server, as_rows  # noqa: E402
+from serving import Server, as_rows, wait_until  # noqa: E402
 from synthetic import blobs  # noqa: E402
 
 WIDE_COLUMNS = [
@@ -61,6 +64,7 @@ SETTINGS = {
     "hoeffding_tree": {"grace": 10, "delta": 0.5, "tie": 0.5},
     "mlp": {"units": 4},
     "network": {"units": 4, "bins": 2, "epochs": 3},
+    "realmlp": {"layers": 1, "units": 4, "epochs": 8},
     "running_ngrams": {"features": 64},
     "particle": {"particles": 20},
     "time_adjusted": {"chunk": 7},
@@ -76,6 +80,13 @@ ONLINE_TEAM = [
     {"classifier": {"type": "logistic", "rate": 0.5}},
     {"classifier": "markov"},
 ]
+LIVE = {
+    "team": [
+        {"classifier": "naive_bayes", "renew": {"every": 70, "window": 80}},
+        {"classifier": {"type": "lda", "forgetting": 0.9}},
+    ],
+    "aggregator": {"type": "dynamic_logistic", "prior": {"mean": "fitted"}, "fallback": 0.5},
+}
 
 
 def component(name, **more):
@@ -126,6 +137,34 @@ def as_csv(rows, *more_columns):
     return text.getvalue()
 
 
+def notation_rows(count, seed):
+    """Rows with the forms of cells that a model must remember, and with placeholders."""
+    rows = table(count, seed)
+    for r, row in enumerate(rows):
+        size = 2 + r % 7 + 3 * (row["class"] == "yes")
+        row |= {
+            "mass": (f"{size} kg", f"{size}50 g", f"{size} lb")[r % 3],
+            "length": (f"{size} m", f"{size}5 cm")[r % 2],
+            "volume": (f"{size}0 ml", f"{size} l")[r % 2],
+            "stored": (f"{size} GB", f"{size}00 MB")[r % 2],
+            "capped": ">9" if size > 9 else size + r % 4 / 4,
+            "digits": f"202103{size:02}",
+            "born": f"{13 + r % 9}/03/{30 + 5 * size}",
+            "income": 9999999 if r % 10 == 0 else 20 + size + r % 3 / 4,
+        }
+    return rows
+
+
+def reviews(count, seed):
+    """Rows with free text, in two scripts."""
+    rows, random = table(count, seed), np.random.default_rng(seed)
+    for r, row in enumerate(rows):
+        verdict = {"no": ["bad", "poor", "差"], "yes": ["good", "fine", "好"]}[row["class"]]
+        words = [*random.choice(["a", "red", "old", "cup", "pen", "is"], 4), random.choice(verdict)]
+        row["note"] = " ".join([*words, f"n{r}"])
+    return rows
+
+
 def drifting_rows():
     """A stream that gains a category and a column, and drifts twice."""
     rows = table(STREAM_ROWS + 40, 2)
@@ -148,6 +187,9 @@ class Store:
         for kind, name in sorted(registered(self.moot)):
             self.names.setdefault(kind, []).append(name)
         self.calls = {}
+        #: The rows against which the profiles of some models are measured.
+        self.profiled = {}
+        self.unbroken = {}
 
     def program(self):
         return Program(Path(tempfile.mkdtemp(dir=self.scratch)))
@@ -168,6 +210,28 @@ class Store:
         self.moot("stream", "system.json", data, "--checkpoint", "model.moot", *flags.split())
         self.keep(f"checkpoint-{name}", call)
 
+    def restart(self, name, start, flags, early, grown, is_killed=False):
+        """Keeps what a stream leaves after the `early` files, beside the `grown` ones. It starts
+        from a description or a model's bytes. One that is killed reads its rows from a pipe. The
+        answers to expect are those of a run that has not stopped."""
+        first = "first.moot" if isinstance(start, bytes) else "system.json"
+        outputs = "-o answers.csv --events events.jsonl --checkpoint saved.moot --resume"
+        words = ["stream", first, "rows.csv", *outputs.split(), *flags.split()]
+        unbroken, broken = self.program(), self.program()
+        for moot, files in [(unbroken, early | grown), (broken, early)]:
+            for file, content in (files | {first: start}).items():
+                moot.write(file, content)
+        self.unbroken[f"restarts/{name}"] = run_stream(unbroken, words)
+        if is_killed:
+            kill_after_its_rows(broken.folder, words)
+        else:
+            broken(*words)
+        for file, text in grown.items():
+            broken.write(file, text)
+        broken.write("call.json", words)
+        folder = self.folder / "restarts" / name
+        shutil.copytree(broken.folder, folder, ignore=shutil.ignore_patterns("*.lock"))
+
     def answers(self):
         calls = ",\n".join(f"{json.dumps(k)}: {json.dumps(v)}" for k, v in self.calls.items())
         (self.folder / "calls.json").write_text("{\n" + calls + "\n}\n")
@@ -177,7 +241,23 @@ class Store:
             answers[path.stem] = answer(moot, path)
             if signals(moot):
                 answers[f"{path.stem} signals"] = signals(moot)
-        return answers
+            if rows := self.profiled.get(path.stem):
+                answers[f"{path.stem} facts"] = [rows, facts(moot, path, rows)]
+        return answers | self.unbroken
+
+
+def kill_after_its_rows(folder, words):
+    """Pipes rows.csv into a stream, and kills that once it has answered them all."""
+    rows, answers = (folder / "rows.csv").read_bytes(), folder / "answers.csv"
+    command = [MOOT, *("-" if word == "rows.csv" else word for word in words)]
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE) as process:
+        process.stdin.write(rows)
+        process.stdin.flush()
+        wait_until(
+            lambda: answers.exists() and answers.read_text().count("\n") == rows.count(b"\n")
+        )
+        process.kill()
+    assert (folder / "saved.moot.journal").read_bytes().count(b"\n") > 1
 
 
 def write_rows(store):
@@ -248,9 +328,11 @@ def store_optional_components(store):
         store.moot.write("graph.onnx", graph.SerializeToString())
         member = {"classifier": component("onnx", file="graph.onnx"), "features": ["x1", "x2"]}
         store.fit("onnx", system([member]))
+        store.moot.write("notes.csv", as_csv(table(40, 0), "note"))
         write_tiny_encoder(store.moot.folder / "encoder", ["red", "old", "wet", "sad", "glad"])
         member = {"classifier": "lda", "transforms": [{"type": "embed", "folder": "encoder"}]}
-        store.fit("embed", system([member | {"features": ["note"]}]), data="wide.csv")
+        # A run without the optional modules leaves out the tests that have onnx in their names.
+        store.fit("onnx-embed", system([member | {"features": ["note"]}]), data="notes.csv")
     for name in set(OPTIONAL) - set(store.names["classifier"]):
         print(f"warning: this build has no {name}, so no file is stored for it", file=sys.stderr)
 
@@ -291,6 +373,130 @@ def store_teams(store):
     store.moot.write("copies.csv", as_csv(table(40, 0) * 1000))
     team = [{"classifier": component("knn", k=1)}]
     store.fit("compressed", system(team), data="copies.csv")
+
+
+def store_columns(store):
+    """Forms of cells, free text and sparse columns."""
+    import pandas
+
+    columns = ["mass", "length", "volume", "stored", "capped", "digits", "born", "income"]
+    columns += ["used", "waited", "paid", "place"]
+    store.moot.write("notations.csv", as_csv(notation_rows(60, 0), *columns))
+    queries = notation_rows(8, 1)
+    # Only the profiles tell what these cells mean.
+    for row in queries:
+        row["used"] = row["used"].removesuffix("%")
+    queries[0] |= {"income": "inf", "mass": "90 oz", "born": "25/03/38", "capped": "8+"}
+    (store.folder / "notations.csv").write_text(as_csv(queries, *columns))
+    call = "predict model.moot notations.csv"
+    flags = "--dates digits --group none"
+    store.fit("notations", system([{"classifier": "logistic"}]), flags, "notations.csv", call)
+    store.profiled["notations"] = "notations.csv"
+
+    # No row has the category d, which the order puts between two others.
+    frame = pandas.DataFrame(table(40, 0))[["x1", "kind", "class"]]
+    frame["kind"] = pandas.Categorical(frame["kind"], ["c", "d", "a", "b"], ordered=True)
+    frame.to_feather(store.moot.folder / "ordered.feather")
+    call = "predict model.moot rest.csv"
+    store.fit("ordered", system([{"classifier": "logistic"}]), data="ordered.feather", call=call)
+    store.profiled["ordered"] = "rest.csv"
+
+    store.moot.write("reviews.csv", as_csv(reviews(120, 0), "note"))
+    (store.folder / "reviews.csv").write_text(as_csv(reviews(8, 1), "note"))
+    linear = [{"classifier": name} for name in ("logistic", "multinomial_bayes", "cosine_knn")]
+    linear += [{"classifier": component("logistic", ratios=True)}]
+    reduced = ["ngrams", component("svd", components=2)]
+    team = [*linear, {"classifier": "lda", "transforms": reduced}]
+    call = "predict model.moot reviews.csv --reasons 1"
+    store.fit("text", system(team), data="reviews.csv", call=call)
+    store.profiled["text"] = "reviews.csv"
+
+    def libsvm(rows):
+        return "".join(
+            f"{int(row['class'] == 'yes')} {3 + r % 3}:{row['score']} "
+            f"{2000 + row['rooms']}:{abs(row['x1'])} {4000 + r % 5}:{abs(row['x2'])}\n"
+            for r, row in enumerate(rows)
+        )
+
+    store.moot.write("wide.svm", libsvm(table(40, 0)))
+    (store.folder / "queries.svm").write_text(libsvm(table(8, 1)))
+    team = [*linear, {"classifier": "lda"}]
+    store.fit("sparse", system(team), data="wide.svm", call="predict model.moot queries.svm")
+    store.profiled["sparse"] = "queries.svm"
+
+
+def store_ways_to_fit(store):
+    folds = {"validation": {"folds": 3}}
+    rows = table(120, 0)
+    for r, row in enumerate(rows):
+        row["patient"] = f"p{r // 10}{row['class']}"
+    store.moot.write("visits.csv", as_csv(rows, "sent_at", "patient"))
+    team = [
+        {"classifier": "lda", "features": ["x1", "x2"]},
+        {"classifier": "qda", "features": ["x1"]},
+    ]
+    store.fit(
+        "times", system(team, "logistic", **folds), "--time sent_at --ignore patient", "visits.csv"
+    )
+    store.fit(
+        "groups", system(team, "logistic", **folds), "--group patient --positive no", "visits.csv"
+    )
+    for r, row in enumerate(rows):
+        row |= {"x1": round(np.sin(r), 5), "x2": round(np.cos(3 * r), 5), "kind": "abc"[r % 3]}
+    store.moot.write("patients.csv", as_csv(rows, "patient"))
+    (store.folder / "patients.csv").write_text(as_csv(rows[::15], "patient"))
+    known = system(
+        [{"classifier": "logistic"}], "logistic", validation={"folds": 3, "known_groups": 0.5}
+    )
+    store.fit("known-groups", known, data="patients.csv", call="predict model.moot patients.csv")
+    store.profiled |= {
+        "times": "queries.csv",
+        "groups": "queries.csv",
+        "known-groups": "patients.csv",
+    }
+
+    team = [
+        {"classifier": component("gbdt", patience=2), "keep": True, "repeats": 2},
+        {"classifier": "lda", "features": 1},
+    ]
+    store.fit("repeats", system(team, "logistic", metric="brier", **folds))
+    team = [{"classifier": component("gbdt")}, {"classifier": "lda"}]
+    monotone = system(team, "logistic", monotone={"x1": -1, "x2": 1}, **folds)
+    store.fit("monotone", monotone, "--positive no")
+
+    store.moot.write("small.json", system([{"classifier": component("gbdt")}, *THREE]))
+    words = ["training.csv", "--system", "small.json", "--rows", 100, "-o", "model.moot"]
+    store.moot("distil", store.folder / "decision-loss.moot", *words)
+    store.keep("student", "")
+    store.profiled["student"] = "queries.csv"
+
+    # The class turns on a product of two columns, and on a pair of two others.
+    rows = table(600, 0)
+    for row, (a, b) in zip(
+        rows, np.random.default_rng(0).normal(size=(600, 2)).round(5), strict=True
+    ):
+        is_yes = a * b + (row["rooms"] + "abc".index(row["kind"])) % 2 > 0.5
+        row |= {"x1": a, "x2": b, "class": "yes" if is_yes else "no"}
+    store.moot.write("products.csv", as_csv(rows, "rooms"))
+    team = [
+        {"classifier": "lda", "transforms": [component("arithmetic", features=3)]},
+        {
+            "classifier": "lda",
+            "transforms": [component("crosses", crosses=3)],
+            "features": ["kind", "rooms"],
+        },
+    ]
+    store.fit("searched-features", system(team), data="products.csv")
+    # Only the features that they find let these members do better than chance.
+    found = Table(
+        store.moot("predict", store.folder / "searched-features.moot", "products.csv", "--explain")
+    )
+    for votes in (found["vote_1"], found["vote_2"]):
+        assert np.mean([vote == row["class"] for vote, row in zip(votes, rows, strict=True)]) > 0.6
+    corrected = component("boosted_logistic", trees=15)
+    store.fit("corrected", system([{"classifier": "lda"}], corrected), data="products.csv")
+    figures = store.moot.json("inspect", store.folder / "corrected.moot")["figures"]
+    assert {figure["name"]: figure["value"] for figure in figures}["trees"] > 0
 
 
 def store_decisions(store):
@@ -354,28 +560,99 @@ def store_checkpoints(store):
     store.stream("within-warmup", system([{"classifier": "lda"}]), resume, "seen.csv", call)
 
 
+def store_live_models(store):
+    """A model with the key `live`: fitted, before its first label, and with its new members."""
+    team = [{"classifier": "lda"}, {"classifier": "qda", "features": ["x1"]}]
+    description = system(
+        team, "logistic", validation={"folds": 3}, drift=component("adwin"), live=LIVE
+    )
+    call = "stream model.moot rest.csv --events events.jsonl"
+    store.fit("live", description, call=call)
+    for name, rows in [("live-unlabelled", "seen.csv"), ("live", "drifting.csv")]:
+        words = [rows, "--delay", 12, "--checkpoint", "model.moot"]
+        store.moot("stream", store.folder / "live.moot", *words)
+        store.keep(f"checkpoint-{name}", call)
+
+
+def store_restarts(store):
+    def halves(rows, count, *columns):
+        return {"rows.csv": as_csv(rows[:count], *columns)}, {"rows.csv": as_csv(rows, *columns)}
+
+    def labels(rows):
+        return "".join(f"{row['id']},{row['class']}\n" for row in rows)
+
+    learner = system([{"classifier": component("lda", forgetting=0.9)}], "dynamic_logistic")
+    drifting = drifting_rows()[40:140]
+    flags = "--id id --delay 2 --checkpoint-every 40"
+    live = (store.folder / "live.moot").read_bytes()
+    store.restart("killed", live, flags, *halves(drifting, 60, "id"), is_killed=True)
+
+    # The labels are ahead of their rows, and the last row is cut short.
+    rows = table(40, 3)
+    blank = as_csv([row | {"class": ""} for row in rows], "id")
+    for name, count in [("labels-ahead", 25), ("within-warmup", 8)]:
+        early = {
+            "rows.csv": "".join(blank.splitlines(True)[:count])[:-9],
+            "labels.csv": labels(rows[:30]),
+        }
+        grown = {"rows.csv": blank, "labels.csv": labels(rows)}
+        store.restart(name, learner, "--warmup 15 --id id --labels labels.csv", early, grown)
+
+    # Rows wait under three ids, and the first of them since the warm-up.
+    waiting = [row | {"id": f"m{r % 3}"} for r, row in enumerate(rows[12:24])]
+    lines = [*rows[:12], *(row | {"class": ""} for row in waiting)]
+    lines += [{"id": row["id"], "class": row["class"]} for row in waiting] + rows[24:]
+    store.restart("shared-ids", learner, "--warmup 15 --id id", *halves(lines, 24, "id"))
+
+    # The weights are so large that they are divided by their mean.
+    heavy = [row | {"weight": 20 * (r + 1)} for r, row in enumerate(rows)]
+    flags = "--warmup 15 --row-weight weight"
+    store.restart("heavy-rows", learner, flags, *halves(heavy, 30, "weight"))
+
+    # A column leaves its range two rows before the stop, and a third such row is an event.
+    far = [row | {"score": 50} if r >= 38 else row for r, row in enumerate(table(45, 3))]
+    store.restart("far-numbers", learner, "--warmup 30", *halves(far, 40, "score"))
+    assert store.unbroken["restarts/far-numbers"][1] == [["column_shift", 41]]
+
+    hashed = {"transforms": [component("running_ngrams")], "features": ["note"]}
+    team = [component("logistic", rate=0.5), component("multinomial_bayes", online=True)]
+    description = system([{"classifier": member, **hashed} for member in team])
+    store.restart("text", description, "--warmup 110", *halves(reviews(130, 0), 120, "note"))
+
+    # With over 32 classes, a waiting row keeps the members' outputs in single precision.
+    rows = [row | {"class": f"c{r % 33}"} for r, row in enumerate(table(82, 3))]
+    team = [{"classifier": component("knn", k=k, weights="distance")} for k in (3, 30)]
+    flags = "--warmup 70 --delay 3"
+    store.restart("many-classes", system(team, "hedge"), flags, *halves(rows, 76))
+
+
 def store_server(store):
     """What a killed server leaves: a checkpoint, and a journal of the requests since."""
     folder, moot = store.folder / "server", store.program()
-    x, y = blobs(50, 2, 2, gap=3)
+    x, y = blobs(100, 3, 2, gap=3)
     labels = [("no", "yes")[k] for k in y]
-    moot.write_csv("data.csv", x[:30], labels[:30])
-    moot.write("system.json", system(ONLINE_TEAM[1:3], "dynamic_logistic", drift="adwin"))
+    moot.write_csv("data.csv", x[:30, :2], labels[:30])
+    # The requests have a third column, which the model takes on only after the restart.
+    moot.write(
+        "system.json", system(ONLINE_TEAM[1:3], "dynamic_logistic", drift="adwin", adapt=True)
+    )
     moot("fit", "system.json", "data.csv", "-o", "first.moot")
-    rows, pairs = as_rows(x.round(5)), [(f"r{r}", label) for r, label in enumerate(labels)]
+    rows, pairs = as_rows(x.round(5)), [(f"r{r % 50}", label) for r, label in enumerate(labels)]
     with Server(moot.folder, "first.moot", "--checkpoint", "live.moot") as server:
-        server.observe(rows[30:38], [i for i, _ in pairs[30:38]])
-        server.learn(pairs[30:34])
+        server.observe(rows[30:70], [i for i, _ in pairs[30:70]])
+        server.learn(pairs[30:40])
         server.terminate()
     with Server(moot.folder, "first.moot", "--checkpoint", "live.moot") as server:
-        server.observe(rows[38:46], [i for i, _ in pairs[38:46]])
-        server.learn(pairs[36:42])
+        server.observe(rows[70:96], [i for i, _ in pairs[70:96]])
+        server.learn(pairs[42:48])
         folder.mkdir()
         for name in ("first.moot", "live.moot", "live.moot.journal"):
             shutil.copy(moot.folder / name, folder)
-        requests = {"labels": pairs[34:36] + pairs[42:46], "rows": rows[46:]}
+        requests = {"labels": pairs[40:42] + pairs[48:96], "rows": rows[96:]}
         server.learn(requests["labels"])
         unbroken = [reply["probabilities"]["no"] for reply in server.predict(requests["rows"])]
+        (moved,) = server.predict([rows[96] | {"x3": 5}])
+        assert moved["probabilities"]["no"] != unbroken[0]
     (folder / "requests.json").write_text(json.dumps(requests) + "\n")
     (folder / "answers.json").write_text(json.dumps(unbroken) + "\n")
     assert answer_as_server(store.program(), folder) == unbroken
@@ -386,7 +663,7 @@ def require_no_ties(store, answers):
     for factor in (1 - 1e-11, 1 + 1e-11):
         nudged = shutil.copytree(store.folder, store.program().folder / "nudged")
         # A resumed stream would refuse whole.csv with other digits.
-        for name in ("queries.csv", "late.csv", "rest.csv"):
+        for name in {path.name for path in nudged.glob("*.csv")} - {"whole.csv"}:
             header, *rows = csv.reader((nudged / name).read_text().splitlines())
             rows = [[*(c and repr(float(c) * factor) for c in row[:2]), *row[2:]] for row in rows]
             with (nudged / name).open("w") as file:
@@ -406,20 +683,31 @@ def main(version, scratch):
         sys.exit(f"this build writes format {present}, so it can store only version{present}")
 
     folder.mkdir(exist_ok=True)
-    shutil.rmtree(folder / "server", ignore_errors=True)
-    for path in folder.glob("*.moot"):
+    for name in ("server", "restarts"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    for path in folder.glob("*.moot*"):
         path.unlink()
     write_rows(store)
     store_components(store)
     store_optional_components(store)
     store_teams(store)
     store_decisions(store)
+    store_columns(store)
+    store_ways_to_fit(store)
     store_checkpoints(store)
+    store_live_models(store)
+    store_restarts(store)
     store_server(store)
     answers = store.answers()
     require_no_ties(store, answers)
+    assert answers["ordered facts"][1][".profiles.kind:rank.order.1"] == "d"
+    assert answers["known-groups facts"][1][".known_groups.error"] < 0.5
     for name in store.names["detector"]:
         assert {event for event, _ in answers[f"checkpoint-{name} signals"]} == {"drift", "renewed"}
+    # Every model holds the default preparation as text, which is over half of most of these.
+    for path in list(folder.rglob("*.moot")):
+        Path(f"{path}.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+        path.unlink()
     (folder / "components.json").write_text(json.dumps(store.names) + "\n")
     (folder / "answers.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode(), mtime=0))
 

@@ -1,7 +1,7 @@
 """Run with a release's package on the path, it records that release's Python surface and pickles.
 
-    python3 store_python.py version2 names      # needs pandas
-    python3 store_python.py version2 pickles
+    python3 store_python.py version3 names      # needs pandas
+    python3 store_python.py version3 pickles
 
 For the pickles, use the oldest NumPy that Moot supports: later ones read them, but not the reverse.
 """
@@ -13,15 +13,25 @@ import json
 import pickle
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 import moot
 
 SYSTEM = {
     "team": [{"classifier": "lda"}, {"classifier": {"type": "knn", "window": 20}}],
     "aggregator": "dynamic_logistic",
+}
+LIVE = {
+    "team": [{"classifier": "lda"}, {"classifier": "qda"}],
+    "aggregator": "logistic",
+    "live": {
+        "team": [{"classifier": "naive_bayes", "renew": {"every": 15, "window": 40}}],
+        "aggregator": {"type": "dynamic_logistic", "prior": {"mean": "fitted"}, "fallback": 0.5},
+    },
 }
 
 
@@ -51,6 +61,15 @@ def rows():
     labels = np.arange(80) % 2
     x = np.random.RandomState(0).normal(size=(80, 2)) + labels[:, None]
     return x, ["no", "yes"] * 40
+
+
+def as_matrix(x):
+    """A matrix that is wide enough to stay sparse."""
+    return sparse.hstack([sparse.csr_matrix((len(x), 2000)), np.abs(x)], format="csr")
+
+
+def as_dicts(x):
+    return [{"a": a, "mass": f"{3 + b:.3f} {'kg' if a > 0 else 'lb'}"} for a, b in x.tolist()]
 
 
 def carry_on(stream, ticket, first):
@@ -91,8 +110,13 @@ def behaviour(model):
     """Labels with their types, and probabilities. A stream first gets the label that it awaits."""
     x, y = rows()
     if isinstance(model, moot.Classifier):
-        labels = [*model.classes_.tolist(), *model.predict(x[60:]).tolist()]
-        return [repr(label) for label in labels], model.predict_proba(x[60:]).ravel().tolist()
+        queries = x[60:]
+        if hasattr(model, "feature_names_in_"):
+            queries = as_dicts(queries)
+        elif getattr(model, "n_features_in_", None) != 2:
+            queries = as_matrix(queries)
+        labels = [*model.classes_.tolist(), *model.predict(queries).tolist()]
+        return [repr(label) for label in labels], model.predict_proba(queries).ravel().tolist()
     assert model.deliver("late", y[59])
     labels, probabilities = [], []
     for (a, b), label in zip(x[60:].tolist(), y[60:], strict=True):
@@ -117,21 +141,36 @@ def further_models(components):
     options = {"class_weight": {"yes": 2}, "n_jobs": 1, "settings": {"decision.reject_below": 0.7}}
     yield "options", moot.Classifier("qda-mean", **options).fit(x, y, sample_weight=1 + codes)
     yield "components", moot.Classifier(components.SYSTEM).fit(x[:60], y[:60])
+    yield "sampler", moot.Classifier(components.SYSTEM | components.SAMPLED).fit(x, y)
+    yield "placed", moot.Classifier(components.SYSTEM, settings=components.PLACED).fit(x, y)
+    options = {"settings": {"tune": {"team.1.classifier.k": [3, 9]}}, "out_of_fold": False}
+    yield "tuned", moot.Classifier(SYSTEM, **options).fit(x, y, "none")
+    yield "dicts in time", moot.Classifier(SYSTEM, time_limit="10m").fit(as_dicts(x), y, time="a")
+    linear = {"team": [{"classifier": "multinomial_bayes"}], "aggregator": "mean"}
+    yield "sparse", moot.Classifier(linear).fit(as_matrix(x), y)
+    teacher = moot.Classifier(SYSTEM).fit(x, codes * 7)
+    yield "student", teacher.distil(x, system=linear | {"team": [{"classifier": "qda"}]}, rows=100)
+    yield "live", moot.Classifier(LIVE).fit(x[:30], y[:30]).partial_fit(x[30:60], y[30:60])
     for name, member in [
         ("estimator as member", components.Slope()),
         ("fitted member", components.Slope().fit(x[:20], y[:20])),
     ]:
         system = {"team": [member, {"classifier": "lda"}], "aggregator": "mean"}
         yield name, moot.Classifier(system).fit(x, y)
+    fitted = moot.Classifier(LIVE).fit([{"a": a, "b": b} for a, b in x[60:].tolist()], y[60:])
     for name, system, warmup in [
         ("stream with ids", SYSTEM, 30),
         ("stream of components", components.SYSTEM, 30),
         ("stream of components, warming up", components.SYSTEM, 65),
+        ("stream with a window", components.SYSTEM | components.MOVING, 30),
+        ("stream of a fitted model", fitted, 0),
     ]:
         stream = moot.Stream(system, warmup=warmup)
         for (a, b), label in zip(x[:59].tolist(), y, strict=False):
             stream.learn_one({"a": a, "b": b}, label)
-        stream.observe({"a": float(x[59, 0]), "b": float(x[59, 1])}, id="late")
+        # The label of this id is for the first of the two rows.
+        for a, b in x[[59, 0]].tolist():
+            stream.observe({"a": a, "b": b}, id="late")
         yield name, stream
 
 
@@ -155,6 +194,7 @@ def main(version, what):
         lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in surface().items()]
         (folder / "python.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
         return
+    warnings.filterwarnings("ignore", "the id 'late' has come again")
     for name, stored in [("pickles", pickles()), ("further-pickles", further_pickles(folder))]:
         (folder / f"{name}.gz").write_bytes(gzip.compress(pickle.dumps(stored), mtime=0))
 

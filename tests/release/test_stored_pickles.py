@@ -17,15 +17,17 @@ STORED = {
 
 
 @pytest.mark.parametrize("name", STORED)
-def test_a_pickle_and_its_model_file(monkeypatch, tmp_path, name):
+def test_a_pickle_and_its_model_file(request, monkeypatch, tmp_path, name):
+    if name == "version3-sampler":
+        reason = "load() takes no sampler among its components"
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=ValueError, strict=True))
     monkeypatch.setenv("MOOT_PREFIX", str(BUILD))
     script = importlib.import_module("store_python")
     release, kind, pickled, saved, (labels, probabilities) = STORED[name]
     components = script.import_components(release).COMPONENTS
-    models = [pickle.loads(pickled)]
+    expected = (labels, pytest.approx(probabilities, abs=1e-9))
+    assert script.behaviour(pickle.loads(pickled)) == expected
     if saved is not None:
         (tmp_path / "model.moot").write_bytes(saved)
         load = getattr(script.moot, kind).load
-        models.append(load(tmp_path / "model.moot", components=components))
-    for model in models:
-        assert script.behaviour(model) == (labels, pytest.approx(probabilities, abs=1e-9))
+        assert script.behaviour(load(tmp_path / "model.moot", components=components)) == expected
