@@ -79,7 +79,9 @@ void HistogramCounter::fill(const RowLeaves& rows, std::uint8_t leaf, std::size_
   };
   const std::size_t all = in_tiles(data_.training);
   const std::size_t least = std::max(cells_per_run / (columns.size() + 1), 8 * Binning::most_bins);
-  const Runs runs(all, least * all / std::max<std::size_t>(count, 1));
+  // Each run costs a histogram to clear and to add, so beyond the second they must be longer.
+  const std::size_t per_run = std::clamp(count / 2, least, 8 * least);
+  const Runs runs(all, per_run * all / std::max<std::size_t>(count, 1));
   if (const std::size_t half = columns.size() / 2;
       runs.count == 1 && count * half >= cells_per_half) {
     return host_.parallel_for(2, [&](std::size_t i) {

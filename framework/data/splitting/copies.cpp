@@ -6,8 +6,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 #include <unordered_map>
-#include <unordered_set>
 
+#include "core/base/parallel.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot {
@@ -118,21 +118,29 @@ std::vector<bool> copies_among(const Dataset& test, const Dataset& training) {
 
 RowNumbers first_copies(const Dataset& data, std::span<const std::uint32_t> rows) {
   const std::vector<const double*> columns = feature_cells(data);
-  std::vector<std::size_t> hashes(rows.size());
-  for (const double* cells : columns) {
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      boost::hash_combine(hashes[i], bits_of(cells[rows[i]]));
-  }
-  const auto hash = [&](std::uint32_t i) { return hashes[i]; };
+  // Sorting by hash brings equal rows together, the earliest first.
+  std::vector<std::pair<std::size_t, std::uint32_t>> order(rows.size());
+  parallel_chunks(rows.size(), 4096, [&](std::size_t from, std::size_t count) {
+    for (std::size_t i = from; i < from + count; ++i) {
+      order[i] = {data.labels[rows[i]], i};
+      for (const double* cells : columns)
+        boost::hash_combine(order[i].first, bits_of(cells[rows[i]]));
+    }
+  });
+  std::ranges::sort(order);
   const auto equal = [&](std::uint32_t a, std::uint32_t b) {
     return data.labels[rows[a]] == data.labels[rows[b]] &&
            std::ranges::all_of(columns, [&](const double* cells) {
              return bits_of(cells[rows[a]]) == bits_of(cells[rows[b]]);
            });
   };
-  std::unordered_set<std::uint32_t, decltype(hash), decltype(equal)> seen(rows.size(), hash, equal);
   RowNumbers first = first_rows(rows.size());
-  for (std::uint32_t& i : first) i = *seen.insert(i).first;
+  for (std::size_t at = 0, start = 0; at < order.size(); ++at) {
+    if (order[at].first != order[start].first) start = at;
+    std::size_t same = start;
+    while (same < at && !equal(order[same].second, order[at].second)) ++same;
+    first[order[at].second] = order[same].second;
+  }
   return first;
 }
 
