@@ -100,6 +100,40 @@ struct Binning {
   }
 };
 
+/// Writes the bins of these `columns` of one row. Each step of a search waits on memory, so every
+/// search takes one step before any takes its next.
+inline void bin_row(std::span<const Binning> binnings, std::span<const std::uint32_t> columns,
+                    std::span<const double> row, std::uint8_t* bins) {
+  struct Search {
+    const double* at;
+    double cell;
+    std::uint32_t left;
+    std::uint32_t column;
+  };
+  const Scratch<Search> memory(columns.size());
+  Search* end = memory.data();
+  for (const std::uint32_t c : columns) {
+    const std::vector<double>& cuts = binnings[c].cuts;
+    if (cuts.size() < 2 || std::isnan(row[c])) {
+      bins[c] = binnings[c].bin_of(row[c]);
+    } else {
+      *end++ = {cuts.data(), row[c], static_cast<std::uint32_t>(cuts.size()), c};
+    }
+  }
+  const std::span searches(memory.data(), end);
+  for (std::size_t most = Binning::most_bins; most > 1; most /= 2) {
+    for (Search& search : searches) {
+      const std::uint32_t half = search.left / 2;
+      search.at += half & -static_cast<std::uint32_t>(search.at[half] < search.cell);
+      search.left -= half;
+    }
+  }
+  for (const Search& search : searches) {
+    const std::size_t before = search.at - binnings[search.column].cuts.data();
+    bins[search.column] = 1 + before + (*search.at < search.cell ? 1 : 0);
+  }
+}
+
 struct BinnedColumn {
   Binning binning;
   /// One for each row.

@@ -85,7 +85,7 @@ void BoostedTrees::add_scores(Matrix<const double> rows, std::size_t count, doub
   if (rows.rows() < least_for_tiles) {
     const Scratch<std::uint8_t> bins(rows.columns(), 0);
     for (std::size_t r = 0; r < rows.rows(); ++r) {
-      for (const std::uint32_t c : inputs_read_) bins[c] = binnings_[c].bin_of(rows(r, c));
+      bin_row(binnings_, inputs_read_, rows.row(r), bins.data());
       trees_.add_values(bins.data(), count, stride, scores + r);
     }
     return;

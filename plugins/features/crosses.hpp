@@ -73,12 +73,27 @@ class Crosses {
 
   /// A row whose values training lacked keeps its zeros.
   void apply(const Input& rows, Matrix<double> cells) const {
+    // A look-up waits on memory twice. In separate loops, the waits of many overlap.
+    const std::size_t count = rows.rows();
+    const Scratch<std::uint64_t> keys(crosses_.size() * count, 0);
     for (std::size_t i = 0; i < crosses_.size(); ++i) {
-      for (std::size_t r = 0; r < rows.rows(); ++r) {
-        std::uint64_t key = 0;
+      for (std::size_t r = 0; r < count; ++r) {
+        std::uint64_t& key = keys[i * count + r];
         for (const std::uint32_t c : crosses_[i]) key = extended_key(key, hash_of_cell(rows(r, c)));
-        if (const auto group = tables_[i].groups.find(key))
-          std::copy_n(&tables_[i].features[*group * width()], width(), &cells(r, i * width()));
+        tables_[i].groups.prefetch(key);
+      }
+    }
+    const Scratch<const float*> found(keys.size(), nullptr);
+    for (std::size_t i = 0; i < crosses_.size(); ++i) {
+      for (std::size_t at = i * count; at < (i + 1) * count; ++at) {
+        if (const auto group = tables_[i].groups.find(keys[at]))
+          __builtin_prefetch(found[at] = &tables_[i].features[*group * width()]);
+      }
+    }
+    for (std::size_t i = 0; i < crosses_.size(); ++i) {
+      for (std::size_t r = 0; r < count; ++r) {
+        if (const float* features = found[i * count + r])
+          std::copy_n(features, width(), &cells(r, i * width()));
       }
     }
   }

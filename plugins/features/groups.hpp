@@ -48,6 +48,7 @@ class Groups {
     for (std::size_t r = 0; r < rows; ++r) group_of[r] = add(keys[r]);
     return group_of;
   }
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[first_place_of(key)]); }
   [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t key) const {
     const Slot& slot = slots_[place_of(key)];
     return slot.number != 0 ? std::optional(slot.number - 1) : std::nullopt;
@@ -65,8 +66,11 @@ class Groups {
     return static_cast<std::uint32_t>(key ^ key >> 32);
   }
 
+  [[nodiscard]] std::size_t first_place_of(std::uint64_t key) const {
+    return key >> std::countl_zero(slots_.size() - 1);
+  }
   [[nodiscard]] std::size_t place_of(std::uint64_t key) const {
-    std::size_t place = key >> std::countl_zero(slots_.size() - 1);
+    std::size_t place = first_place_of(key);
     while (slots_[place].number != 0 && slots_[place].check != check_of(key))
       place = (place + 1) & (slots_.size() - 1);
     return place;
