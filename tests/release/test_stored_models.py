@@ -66,10 +66,7 @@ def test_a_stored_model_keeps_its_scores_and_profiles(moot, path):
 
 
 @pytest.mark.parametrize("folder", RESTARTS, ids=lambda path: f"{path.parts[-3]}-{path.name}")
-def test_a_stopped_stream_goes_on_as_the_unbroken_one_did(request, moot, folder):
-    if folder.name == "far-numbers":
-        reason = "a resumed stream forgets the columns' ranges"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+def test_a_stopped_stream_goes_on_as_the_unbroken_one_did(moot, folder):
     unbroken, its_signals = answers_of(folder.parents[1])[f"restarts/{folder.name}"]
     resumed, signals_now = resume(moot, folder)
     assert (differences(resumed, unbroken), signals_now) == ([], its_signals)

@@ -128,8 +128,11 @@ void ColumnWatch::Watched::state(Archive& archive) {
 }
 
 void ColumnWatch::state(Archive& archive) {
-  archive(rows_, watched_);
-  archive.require(watched_.size() == columns_.feature_columns());
+  // The columns are filled in place, since their ranges come from the profiles and are not saved.
+  std::uint64_t count = watched_.size();
+  archive(rows_, count);
+  archive.require(count == watched_.size());
+  for (Watched& watched : watched_) archive(watched);
 }
 
 void ColumnWatch::range_state(Archive& archive) {
