@@ -40,6 +40,13 @@ def test_a_level_without_rows_is_answered_by_its_place_in_the_order(table):
         assert (np.diff(model.predict_proba(rows)[1:4, 1]) > 0).all()
 
 
+def test_a_parquet_file_keeps_the_order_of_categories(table, cli):
+    X, y = table
+    X.assign(label=y).to_parquet(cli.folder / "table.parquet")
+    described = cli("inspect", "table.parquet")
+    assert "grade:rank" in described and "town:rank" not in described
+
+
 def test_a_pipeline_gets_the_callers_columns_and_no_others(table):
     X, y = table
 

@@ -86,8 +86,12 @@ class ParquetBatches : public CheckedBatches {
     };
     open();
     const std::shared_ptr<arrow::Schema> declared = schema_;
-    for (int c = 0; c < metadata->num_columns(); ++c)
-      properties.set_read_dictionary(c, has_few_strings(*metadata, c));
+    for (int c = 0; c < metadata->num_columns(); ++c) {
+      // Categories are a dictionary already, and to ask for one would lose their order.
+      const auto field = declared->GetFieldByName(metadata->schema()->Column(c)->name());
+      if (!field || field->type()->id() != arrow::Type::DICTIONARY)
+        properties.set_read_dictionary(c, has_few_strings(*metadata, c));
+    }
     open();
     arrow::FieldVector fields = schema_->fields();
     for (int f = 0; f < schema_->num_fields(); ++f) {
