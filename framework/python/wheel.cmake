@@ -21,3 +21,10 @@ string(CONFIGURE [[
   endforeach()
 ]] code @ONLY)
 install(CODE "${code}" COMPONENT runtime)
+
+# These libraries are compiled into Moot's own files.
+foreach(package libboost-dev libeigen3-dev libfast-float-dev libhnswlib-dev libnanoflann-dev
+                libonnx-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright
+    DESTINATION share/licenses RENAME ${package}.txt COMPONENT runtime OPTIONAL)
+endforeach()

@@ -17,10 +17,7 @@ STORED = {
 
 
 @pytest.mark.parametrize("name", STORED)
-def test_a_pickle_and_its_model_file(request, monkeypatch, tmp_path, name):
-    if name == "version3-sampler":
-        reason = "load() takes no sampler among its components"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=ValueError, strict=True))
+def test_a_pickle_and_its_model_file(monkeypatch, tmp_path, name):
     monkeypatch.setenv("MOOT_PREFIX", str(BUILD))
     script = importlib.import_module("store_python")
     release, kind, pickled, saved, (labels, probabilities) = STORED[name]

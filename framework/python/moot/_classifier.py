@@ -23,7 +23,7 @@ from ._host import Adjustments, FilePath, system_keys, whole_number
 from ._labels import Labels, as_classes, as_labels
 from ._library import BadInput, WrongCall
 from ._pages import in_a_frame, page_of
-from ._parts import Parts
+from ._parts import Parts, is_sampler
 from ._progress import progress_line
 from ._sparse import is_one_matrix, is_sparse
 from ._table import as_table, is_frame, require_same_order
@@ -345,7 +345,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         they learnt is stored as pickles, so pass them only for a file that you trust.
         """
         parts = Parts()
-        objects = {parts.define(given, {})[0].name: given for given in components}
+        objects = {}
+        for given in components:
+            component = parts.resampler_around(given) if is_sampler(given) else given
+            objects[parts.define(component, {})[0].name] = given
         fitted = Fitted.load(path, parts.definitions)
         return cls(with_objects(fitted.model.description(), objects))._take(fitted)
 

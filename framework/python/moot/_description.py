@@ -14,7 +14,7 @@ from ._definitions import is_component
 from ._host import FilePath, System
 from ._library import BadInput
 from ._members import Member, is_classifier
-from ._parts import Parts, is_river_model, is_trainable
+from ._parts import Parts, is_river_model, is_sampler, is_trainable
 from ._pools import pool
 from ._trained import NativeBooster
 
@@ -83,7 +83,7 @@ class _Translation:
 
     def _plain(self, value: Any, path: str) -> Any:
         steps = path.split(".")
-        if hasattr(value, "fit_resample") and not isinstance(value, type):
+        if is_sampler(value):
             value = self._parts.resampler_around(value)
         if steps[-1] == "team" and hasattr(value, "fit"):
             value = pool(value)

@@ -18,6 +18,10 @@ def is_river_model(value: Any) -> bool:
     return hasattr(value, "learn_one") and hasattr(value, "predict_one")
 
 
+def is_sampler(value: Any) -> bool:
+    return hasattr(value, "fit_resample") and not isinstance(value, type)
+
+
 def is_trainable(value: Any) -> bool:
     """True for what becomes a component: a class of moot.plugin, an instance of one, an unfitted
     estimator or a model of River."""
