@@ -44,7 +44,7 @@ std::vector<std::size_t> StudyRun::pending() {
   std::vector<std::size_t> numbers;
   for (std::size_t number = 0; number < state_->tasks.size(); ++number) {
     const auto& [part, task] = state_->tasks[number];
-    if (state_->journal_of(part).find(part->fingerprint_of(task), task.split) == nullptr)
+    if (!state_->journal_of(part).has(part->fingerprint_of(task), task.split))
       numbers.push_back(number);
   }
   return numbers;

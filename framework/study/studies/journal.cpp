@@ -104,11 +104,17 @@ const std::string* FoldJournal::find(const std::string& fingerprint, std::size_t
 
 void FoldJournal::add(const std::string& fingerprint, std::size_t split, const std::string& score) {
   const std::string key = journal_key(fingerprint, split);
+  const std::scoped_lock lock(mutex_);
   append(fmt::format("{}\t{}\t{}\n", key, checksum_of(key, score), score));
+  added_.insert(key);
+}
+
+bool FoldJournal::has(const std::string& fingerprint, std::size_t split) const {
+  const std::scoped_lock lock(mutex_);
+  return find(fingerprint, split) != nullptr || added_.contains(journal_key(fingerprint, split));
 }
 
 void FoldJournal::append(const std::string& text) {
-  const std::scoped_lock lock(mutex_);
   if (!(file_ << text << std::flush))
     fail<Failure>("{}: cannot write: {}", path_, std::strerror(errno));
 }

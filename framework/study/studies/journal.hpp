@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "moot/host/compare.hpp"
 
@@ -21,6 +22,8 @@ class FoldJournal {
 
   /// Returns an earlier run's scores, or null if it did not finish that split.
   [[nodiscard]] const std::string* find(const std::string& fingerprint, std::size_t split) const;
+  /// True if an earlier run or this one has finished that split.
+  [[nodiscard]] bool has(const std::string& fingerprint, std::size_t split) const;
   [[nodiscard]] bool empty() const { return scores_.empty(); }
   /// Written at once. Any thread may call it.
   void add(const std::string& fingerprint, std::size_t split, const std::string& score);
@@ -30,8 +33,9 @@ class FoldJournal {
 
   std::string path_;
   std::map<std::string, std::string> scores_;
+  std::set<std::string> added_;
   std::ofstream file_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
 };
 
 }  // namespace moot

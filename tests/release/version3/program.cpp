@@ -244,11 +244,9 @@ void study(const moot::Registry& registry) {
       .data_dir = ".",
       .json = R"({"systems": ["qda-mean", "system.json"], "data": "other.csv", "folds": 2})",
       .components_version = "first"};
-  const auto open = [&] { return moot::StudyRun("study.json", registry, options); };
-  const std::size_t task = open().pending().at(0);
-  const std::string result = open().run_task(task);
-  open().keep(task, result);
-  moot::StudyRun run = open();
+  moot::StudyRun run("study.json", registry, options);
+  const std::size_t task = run.pending().at(0);
+  run.keep(task, run.run_task(task));
   REQUIRE(run.pending().size() == 1);
   const moot::StudyOutcome outcome = run.finish();
   REQUIRE(outcome.names == Texts{""} && has(outcome.results.at(0), "\"own\""));
