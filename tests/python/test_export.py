@@ -28,7 +28,9 @@ def mixed_rows(count, classes, seed):
             "income": draw.lognormal(3, 1, count),
             "debt": draw.normal(0, 1, count).round(2),
             "branch": 10.0 * draw.integers(0, 12 + 3 * seed, count),
-            "colour": draw.choice(COLOURS + seed * ["pink", "RED", "  Blue ", "red\xa0", "GRÜN"], count),
+            "colour": draw.choice(
+                COLOURS + seed * ["pink", "RED", "  Blue ", "red\xa0", "GRÜN"], count
+            ),
             "breed": draw.choice(BREEDS + seed * ["giant TOY", "Toyish", "üb-red"], count),
             "size": draw.choice(["<5 cm", "10 cm", "1,200 cm", "7.5 cm"] + seed * ["9 cm"], count),
             "born": moments.strftime("%Y-%m-%d %H:%M:%S"),
@@ -211,7 +213,16 @@ def test_dates(cli, form):
     cells = [
         moment.tz_convert(zone).strftime(form) for moment, zone in zip(moments, zones, strict=True)
     ]
-    others = ["", "NA", "2020-02-29", "2020-03", "NaT", "2001-01-01T00:00:00.123456789Z", "2000-03-01T23:59:59+01:00", " 1999-12-31 "]
+    others = [
+        "",
+        "NA",
+        "2020-02-29",
+        "2020-03",
+        "NaT",
+        "2001-01-01T00:00:00.123456789Z",
+        "2000-03-01T23:59:59+01:00",
+        " 1999-12-31 ",
+    ]
     check_cells(cli, cells[::2], cells[1::2] + others, transforms=["date_parts"])
 
 
@@ -226,7 +237,11 @@ def test_numbers_that_are_written_with_words(cli):
     ages = ["3 days", "2 weeks", "1 month", "5 months", "1 year", "1 year, 2 months", "7 years"]
     check_cells(cli, ages, ["4 Weeks", "2 days 04:05:06", "1.5 hours", "", "unknown"])
     years = ["<1", *map(str, range(1, 21)), ">20"]
-    check_cells(cli, years, [">=3", "<0.5", "> 7.25", "12+", "-4", "1e1", "≤2", "", "1,200", ">-2,500.5", "n.a."])
+    check_cells(
+        cli,
+        years,
+        [">=3", "<0.5", "> 7.25", "12+", "-4", "1e1", "≤2", "", "1,200", ">-2,500.5", "n.a."],
+    )
 
 
 def test_the_users_marks_of_a_gap(cli):

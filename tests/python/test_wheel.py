@@ -1,4 +1,7 @@
-"""The wheel, and an install from a git URL, each in a fresh environment outside the checkout."""
+"""The wheel, and an install from a git URL, each in an empty environment outside the checkout.
+
+As for a user, pip takes the build tools and the dependencies from its index.
+"""
 
 import json
 import os
@@ -7,15 +10,16 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from optional import lacking, need
-from program import BUILD, ROOT
+from program import BUILD, ROOT, Table
+from serving import Server
 
+# Only the Python of `.ci/python` has this, so the README's test command asks no index.
 need("scikit_build_core")
-need("pandas")
 
-# No index is asked: the build tools and the dependencies are those of this Python.
-OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--quiet"]
+INSTALL = ["-m", "pip", "install", "--quiet", "--no-compile"]
 
 COMPARISON = """
 import json, moot
@@ -78,8 +82,7 @@ def source(tmp_path):
 @pytest.fixture
 def fresh(tmp_path):
     folder = tmp_path / "fresh"
-    options = ["--system-site-packages", "--without-pip"]
-    run(sys.executable, "-m", "venv", *options, folder, cwd=tmp_path)
+    run(sys.executable, "-m", "venv", folder, cwd=tmp_path)
     return folder
 
 
@@ -99,11 +102,25 @@ def require_it_compares(fresh, cli):
     return libraries
 
 
+def require_it_fits_predicts_and_serves(fresh, cli):
+    command, cwd = fresh / "bin/moot", cli.folder
+    run(command, "fit", "clouds.csv", "-o", "model.moot", cwd=cwd)
+    rows = [{"x1": 0.1, "x2": 0.2}, {"x1": 2.0, "x2": 0.0}]
+    cli.write("new.csv", "x1,x2\n" + "".join(f"{row['x1']},{row['x2']}\n" for row in rows))
+    answers = run(command, "predict", "model.moot", "new.csv", cwd=cwd)
+    assert answers == cli("predict", "model.moot", "new.csv")
+    with Server(cwd, "model.moot", program=command) as server:
+        served = [list(answer["probabilities"].values()) for answer in server.predict(rows)]
+        server.terminate()
+    assert Table(answers).numbers("p_") == pytest.approx(np.array(served), abs=1e-5)
+
+
 def test_an_installation_from_git(source, fresh, cli):
-    words = [fresh / "bin/python", "-m", "pip", "install", *OFFLINE, f"git+{source.as_uri()}"]
+    words = [fresh / "bin/python", *INSTALL, f"git+{source.as_uri()}"]
     build_with(*words, cwd=cli.folder, folder=cli.folder)
     shutil.rmtree(source)
     require_it_compares(fresh, cli)
+    require_it_fits_predicts_and_serves(fresh, cli)
 
 
 def test_the_wheel_brings_its_libraries_under_names_of_their_own(source, fresh, cli):
@@ -111,20 +128,22 @@ def test_the_wheel_brings_its_libraries_under_names_of_their_own(source, fresh, 
         lacking("micromamba")
     build_with("./run", "wheel", cwd=source, folder=cli.folder)
     (wheel,) = source.glob("dist/moot-*-py3-none-manylinux_*.whl")
-    run(fresh / "bin/python", "-m", "pip", "install", *OFFLINE, wheel, cwd=cli.folder)
+    run(fresh / "bin/python", *INSTALL, wheel, cwd=cli.folder)
     shutil.rmtree(source)
 
     libraries = require_it_compares(fresh, cli)
+    require_it_fits_predicts_and_serves(fresh, cli)
     (native,) = fresh.glob("lib/*/site-packages/moot/native")
     for name in ("libfmt", "libhwy", "libtbb"):
         assert any(re.match(rf"{re.escape(str(fresh))}.*/{name}-\w+\.so", p) for p in libraries)
         assert any(native.glob(f"share/licenses/{name}.*.txt"))
+    assert (native / "share/licenses/libeigen3-dev.txt").exists()
     for binary in [native / "bin/moot", *native.glob("lib/**/*.so")]:
         linked = run("ldd", binary, cwd=fresh)
         outside = re.findall(rf"(\S+)\.so\S* => (?!{re.escape(str(fresh))})", linked)
         assert set(outside) <= {"libc", "libm", "libgcc_s", "libstdc++", "libz", "libexpat"}
 
-    need("xgboost")
+    run(fresh / "bin/python", *INSTALL, "xgboost-cpu", cwd=fresh)
     answers = [
         run(fresh / "bin/python", "-c", NEIGHBOURS, *order, cwd=fresh)
         for order in (["moot", "xgboost", "sklearn"], ["sklearn", "xgboost", "moot"])

@@ -24,11 +24,11 @@ def wait_until(condition):
 
 
 class Server:
-    def __init__(self, folder, *words, token=None, environment=(), **options):
+    def __init__(self, folder, *words, token=None, environment=(), program=MOOT, **options):
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         descriptor, self._log = tempfile.mkstemp(".log", dir=folder)
         variables = {k: v for k, v in os.environ.items() if k != "MOOT_TOKEN"} | dict(environment)
-        command = [MOOT, "serve", *map(str, words), "--port", "0"]
+        command = [program, "serve", *map(str, words), "--port", "0"]
         self.process = subprocess.Popen(
             command, cwd=folder, stderr=descriptor, env=variables, **options
         )
