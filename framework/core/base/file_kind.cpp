@@ -14,6 +14,8 @@ std::string_view kind_of_file(std::string_view start) {
   if (start.starts_with("\x1f\x8b")) return "a compressed data file";
   if (start.starts_with("PK\x03\x04")) return "a workbook or an archive";
   if (start.starts_with("PAR1")) return "a Parquet data file";
+  // A graph's first field is the version of its format, a small number.
+  if (start.starts_with('\x08')) return "an ONNX graph";
   if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
   start.remove_prefix(std::min(start.size(), start.find_first_not_of(" \t\r\n")));
   if (start.empty()) return "empty";

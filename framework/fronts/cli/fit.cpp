@@ -86,14 +86,15 @@ int run_fit(const Arguments& arguments) {
     end_at_next_interrupt();
     report_failure = write_report(arguments.text("report"), model, data);
   }
-  show_overview(arguments,
-                {describe(model).json,
-                 path == "-" || arguments.text("report") == "-"
-                     ? ""
-                     : printable(fmt::format("Saved {} to {}: {} member{}, {} rows, {} classes.",
-                                             system.name(), path, model.members(), model.members() == 1 ? "" : "s", rows,
-                                             model.classes().size())) +
-                           '\n' + summarise_fit(model, system)});
+  show_overview(
+      arguments,
+      {describe(model).json,
+       path == "-" || arguments.text("report") == "-"
+           ? ""
+           : printable(fmt::format("Saved {} to {}: {} member{}, {} rows, {} classes.",
+                                   system.name(), path, model.members(),
+                                   model.members() == 1 ? "" : "s", rows, model.classes().size())) +
+                 '\n' + summarise_fit(model, system)});
   if (report_failure) {
     throw Failure(
         fmt::format("the model was saved to {}, but its report failed: {}", path, *report_failure));

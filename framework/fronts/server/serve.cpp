@@ -73,7 +73,8 @@ void serve(const ServeOptions& options, const Registry& registry) {
   HttpServer http(routes, options.limits, options.token);
   const std::string host = options.host == "localhost" ? "127.0.0.1" : options.host;
   const int port = http.open_port(host, options.port);
-  if (resumes) log_line(fmt::format("going on from {}, in place of {}", checkpoint, options.model));
+  if (resumes && checkpoint != options.model)
+    log_line(fmt::format("going on from {}, in place of {}", checkpoint, options.model));
   if (service.learns() && !service.signature().learns)
     log_line("warning: no part of this model learns online, so labels are only scored");
   log_line(fmt::format("serving '{}' on http://{}:{}", options.name,

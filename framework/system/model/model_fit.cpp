@@ -135,6 +135,8 @@ void inherit_from(const Model& teacher, const Dataset& real, Model& student) {
   encoder.schema.header = teacher.schema().header;
   encoder.add_profiles(real);
   state.typical_cells = TypicalCells(real, encoder.schema);
+  // The student's folds kept a made row's copies together, which says nothing of the real rows.
+  state.scores.splitting.clear();
 }
 
 Model Model::fit(const System& system, const Dataset& data, const FitOptions& options) {
