@@ -67,7 +67,10 @@ class Split:
 
 def knora_u(data, pool, team, target, singly=False):
     from deslib.des import KNORAU
+    from sklearn.utils.validation import validate_data
 
+    # DESlib 0.3.7 calls this method, which scikit-learn has since made a function.
+    KNORAU._validate_data = validate_data
     scaler = StandardScaler().fit(data.x)
     z, queries = scaler.transform(data.x), scaler.transform(data.query_x)
     peer = KNORAU(pool.fit(z, data.y), k=20, n_jobs=peers.THREADS).fit(z, data.y)
