@@ -174,6 +174,10 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
           fmt::format("{}: column {} is left out: {}", data.source, shown(column.name), objection));
       continue;
     }
+    if (!text && column.form.words_are_missing && column.missing == column.values.size()) {
+      warn(fmt::format("{}: column {} has no cell that can be read, so all of it is missing",
+                       data.source, shown(column.name)));
+    }
     if (text) order_levels(column, !is_kept && !is_sparse);
     if (!column.is_free_text)
       warn_of_respellings(data.source, column.name, column.levels, "categories");

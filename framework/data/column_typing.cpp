@@ -92,6 +92,7 @@ class ColumnTyper {
     DecimalVote vote;
     std::size_t filled = 0;
     std::size_t others = 0;
+    bool may_be_millions = true;
     for (const std::size_t i : present_) {
       if (is_placeholder(cell(i)) || plain_number(cell(i)) == 0) continue;
       filled += counts_[i];
@@ -103,10 +104,11 @@ class ColumnTyper {
       cells_by_kind[quantity->held_in] += counts_[i];
       units.emplace(quantity->held_in, quantity->factor);
       vote.add(quantity->count, Decimal::point);
+      may_be_millions &= quantity->held_in != Notation::metres || quantity->may_be_millions;
     }
     const auto usual = std::ranges::find_if(
         cells_by_kind, [&](const auto& kind) { return 10 * kind.second >= 9 * filled; });
-    if (usual == cells_by_kind.end() ||
+    if (usual == cells_by_kind.end() || (usual->first == Notation::metres && may_be_millions) ||
         std::ranges::count(units, usual->first, &std::pair<Notation, double>::first) < 2)
       return false;
     form_.notation = usual->first;

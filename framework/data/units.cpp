@@ -59,7 +59,8 @@ std::optional<Quantity> quantity_in(std::string_view cell) {
   const auto* unit = std::ranges::find_if(
       known_units, [&](const KnownUnit& known) { return known.names.find(word) != word.npos; });
   if (unit == std::end(known_units)) return std::nullopt;
-  return Quantity{cell.substr(0, last_digit + 1), unit->held_in, unit->factor};
+  return Quantity{cell.substr(0, last_digit + 1), unit->held_in, unit->factor,
+                  name == "M" || name == "MM"};
 }
 
 std::string_view unit_of(Notation notation) {

@@ -14,6 +14,8 @@ struct Quantity {
   /// The unit in which quantities of its kind are held, and how many of those its own unit is.
   Notation held_in;
   double factor;
+  /// True for M and MM, which are metres and millimetres only beside other lengths.
+  bool may_be_millions = false;
 };
 
 /// Empty unless the trimmed cell ends with a known unit, in any letter case.

@@ -24,6 +24,14 @@ MOOT_COLD inline std::string run_of(int least, const std::string& mark, bool not
   return "(?:" + forms + R"()(?:\D.*)?)";
 }
 
+/// Whether the first word after a digit is `unit` or its plural, or there is none. Every text has
+/// the empty unit.
+MOOT_COLD inline graph::Tensor has_unit(graph::Tensor texts, const std::string& unit) {
+  if (unit.empty()) return matches(texts, "(?s).*");
+  const char* plural = unit.size() < 2 ? "" : unit.size() > 2 && unit.back() == 's' ? "s" : "s?";
+  return matches(texts, R"((?s)\D*\d[^A-Za-z]*(?:(?i:)" + unit + plural + ")(?:[^A-Za-z].*)?)?");
+}
+
 /// The numbers of a tensor of strings. After < or >, a number moves by the share `beyond`.
 MOOT_COLD inline graph::Tensor numbers_in(graph::Tensor texts, double beyond) {
   using graph::Tensor;

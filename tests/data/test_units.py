@@ -43,3 +43,22 @@ def test_decimal_commas_and_cells_without_a_fitting_unit(moot):
     for cell in ["850", "3 km"]:
         assert "needs a unit" in moot.fails("predict", "model.moot", column(moot, "q.csv", [cell]))
     assert len(Table(moot("predict", "model.moot", column(moot, "q.csv", ["0", "NA"]))).rows) == 2
+
+
+def test_a_unit_that_training_lacked_is_not_taken_for_the_known_one(moot):
+    training = column(moot, "kg.csv", [f"{n // 100 / 10} kg" for n in AMOUNTS])
+    query = column(moot, "q.csv", ["850 g", "no idea", "0.05 kg", "0.05 KGS", "0.05"])
+    much = moot.fit_predict(LDA, training, query).numbers("p_much")[:, 0]
+    assert much[0] == pytest.approx(much[1])
+    assert much[2] == much[3] == much[4] < min(0.1, much[0])
+
+
+def test_millions_are_no_metres(moot):
+    cells = [f"{n / 100}{'MM' if n % 2 else 'M'}" for n in AMOUNTS]
+    assert "metres" not in moot("inspect", column(moot, "millions.csv", cells))
+    assert "metres" in moot("inspect", column(moot, "lengths.csv", [*cells[1:], "3 CM"]))
+
+
+def test_a_flag_that_empties_a_column_is_not_silent(moot):
+    data = column(moot, "kg.csv", [f"{n} kg" for n in AMOUNTS])
+    assert "all of it is missing" in moot.run("inspect", data, "--numbers", "amount").stderr

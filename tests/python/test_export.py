@@ -252,6 +252,17 @@ def test_first_numbers_of_unseen_texts(cli):
     draw = random.Random(0)
     pieces = ["1", "23", "456", "7890", "0", ".", ",", " ", "-", ">", "<", "a", "_", "€", "'", "−"]
     others = ["".join(draw.choices(pieces, k=draw.randint(1, 5))) + " cm" for _ in range(1500)]
+    others += [
+        "3 mm",
+        "3CM",
+        "3 cms",
+        "3 cmss",
+        "3",
+        "3 cm²",
+        "3 c",
+        "about 3 cm long",
+        "3 ft 2 cm",
+    ]
     ranks = [{"type": "quantile", "quantiles": 200}]
     trained = [f"{sign * 1.37**power:.3f} cm" for sign in (-1, 1) for power in range(-20, 60)]
     check_cells(cli, trained, others, transforms=["first_number", *ranks])
