@@ -91,7 +91,10 @@ struct Binning {
     for (std::size_t i = 1, start = 0; i < values.size() && made.bins() < bins; ++i) {
       if (values[i] == values[i - 1]) continue;
       const std::size_t bins_left = bins - 1 - made.cuts.size();
-      if (distinct_left-- > bins_left && (i - start) * bins_left < values.size() - start) continue;
+      const std::size_t share = (values.size() - start + bins_left - 1) / bins_left;
+      // A value that fills a bin by itself gets its own, or it would hide the few just below it.
+      const bool is_common = i + share <= values.size() && values[i + share - 1] == values[i];
+      if (distinct_left-- > bins_left && i - start < share && !is_common) continue;
       const double middle = std::midpoint(values[i - 1], values[i]);
       made.cuts.push_back(middle < values[i] ? middle : values[i - 1]);
       start = i;

@@ -16,6 +16,14 @@ def answers(moot, classifier, x, y, query, *flags):
     return moot.fit_predict(system, *files, *flags).numbers("p_")
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_gbdt_tells_a_few_values_from_a_very_common_one_beside_them(moot, sign):
+    amounts = np.concatenate([-np.arange(1, 31), np.zeros(12_000), np.arange(1, 8001)])
+    query = sign * np.array([[-7.5], [0], [7.5]])
+    found = answers(moot, "gbdt", sign * amounts[:, None], (amounts < 0).astype(int), query)
+    assert list(found.argmax(axis=1)) == [1, 0, 0]
+
+
 def test_gbdt_grows_the_trees_of_scikit_learn(moot):
     """With few values a column has the same bins on both sides, and then the steps are the same."""
     x, y = blobs(2000, classes=2)
