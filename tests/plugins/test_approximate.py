@@ -168,9 +168,12 @@ def test_damaged_links_are_refused_even_under_a_right_checksum(moot):
     data = moot.write_csv("data.csv", x, y)
     moot("fit", moot.write("s.json", local(ROUGH)), data, "-o", "m", *settings(scale="none"))
     model = (moot.folder / "m").read_bytes()
-    # The state has the points, a flag, the entry node, each node's top layer, and the lists.
+    # The state has the points, a flag, the rows in the order of their nodes, where each node's rows
+    # start, the entry node, each node's top layer, and the lists.
     points = model.index(struct.pack("<Qd", x.size, x[0, 0])) + 8
-    entry = points + x.nbytes + 1
+    slots = points + x.nbytes + 1 + 8
+    starts = slots + 4 * rows + 8
+    entry = starts + 4 * (rows + 1)
     tops = entry + 4 + 8
     lists = tops + rows + 8
     top_layers = model[tops : tops + rows]
@@ -180,6 +183,8 @@ def test_damaged_links_are_refused_even_under_a_right_checksum(moot):
         at += 4 + 4 * struct.unpack_from("<I", model, at)[0]
     changes = {
         "a point that is no number": (points, struct.pack("<d", np.nan)),
+        "a node for no row": (slots, word(rows)),
+        "a node without rows": (starts + 4, word(0)),
         "an entry that is no node": (entry, word(rows)),
         "an entry below the top": (entry, word(lowest_node)),
         "a layer without a list": (tops + lowest_node, b"\1"),

@@ -22,9 +22,7 @@ struct Effort {
 /// Call build() or load() before anything else.
 class Graph {
  public:
-  Graph(const Points& points, Effort effort) : space_(points), effort_(effort) {
-    gather_copies(points);
-  }
+  Graph(const Points& points, Effort effort) : space_(points), effort_(effort) {}
   /// The index holds the address of the space, so a graph cannot move.
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
@@ -33,6 +31,7 @@ class Graph {
   /// Returns false if the host asked it to stop. One thread adds all nodes, because the links
   /// depend on the order of adding.
   [[nodiscard]] bool build(const Points& points, std::uint64_t seed, Host host) {
+    gather_copies(points);
     index_ = std::make_unique<Hnsw>(&space_, nodes(), effort_.links, effort_.build_breadth, seed);
     index_->setEf(effort_.breadth);
     std::vector<float> buffer(space_.width());
@@ -54,14 +53,17 @@ class Graph {
     }
   }
 
-  void save(Archive& archive) const {
+  void save(Archive& archive) {
     Links links = links_of(*index_);
-    archive(links);
+    archive(slots_, starts_, links);
   }
 
   void load(Archive& archive, const Points& points) {
     Links links;
-    archive(links);
+    archive(slots_, starts_, links);
+    archive.require(slots_.size() == points.size() && std::ranges::max(slots_) < points.size());
+    archive.require(starts_.size() > 1 && starts_[0] == 0 && starts_.back() == slots_.size() &&
+                    std::ranges::adjacent_find(starts_, std::greater_equal()) == starts_.end());
     archive.require(links.are_sound(nodes(), effort_.links));
     std::vector<float> buffer(space_.width());
     index_ = std::make_unique<Hnsw>(&space_, nodes(), effort_.links);
@@ -80,7 +82,7 @@ class Graph {
 
   /// Copies of a point share one node, since they would otherwise use up their links on each other
   /// and trap a search. Sorting by a hash brings copies together, and also shuffles rows that came
-  /// sorted. Saved links rely on this order of the nodes.
+  /// sorted.
   void gather_copies(const Points& points) {
     std::vector<float> coordinates(space_.width());
     std::vector<std::pair<std::uint64_t, std::uint32_t>> hashed;
