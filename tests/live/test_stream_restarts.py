@@ -352,3 +352,14 @@ def test_answers_are_kept_when_resume_is_forgotten_or_an_old_checkpoint_is_put_b
     moot.write("data.csv", "".join([lines[0], *lines[600:]]))
     assert "is kept as p.csv.2" in moot.run(*words).stderr
     assert (moot.folder / "p.csv.2").read_bytes() == whole != answers.read_bytes()
+
+
+def test_a_file_that_repeats_another_is_not_skipped_in_silence(moot):
+    def warnings_of(name):
+        moot("generate", "clouds", "--rows", 100, "-o", name)
+        flags = ["--warmup", 50, "--checkpoint", "c.moot", "--resume"]
+        return moot.run("stream", "qda-mean", name, *flags).stderr
+
+    warnings_of("a.csv")
+    assert "b.csv: starts with the rows that were taken from a.csv" in warnings_of("b.csv")
+    assert "starts with" not in warnings_of("b.csv")

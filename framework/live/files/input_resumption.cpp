@@ -22,6 +22,15 @@ bool continues(StartedStreams& started, const InputProgress& earlier) {
       started.path, started.options.checkpoint, earlier.position.line, option("resume"));
 }
 
+/// A file may have been renamed, or a new one may just happen to repeat an old one.
+void warn_of_other_name(const StartedStreams& started, const InputProgress& earlier) {
+  if (earlier.path.empty() || earlier.path == started.checkpoint.name_of(started.path)) return;
+  warn(fmt::format(
+      "{}: starts with the rows that were taken from {}, and those are skipped; if they are new "
+      "rows, give each a time or an id of its own",
+      started.path, earlier.path));
+}
+
 /// Empty if the line is not to be read now.
 std::string line_to_finish(StartedStreams& started, const InputProgress& last) {
   if (last.unfinished.empty()) return "";
@@ -56,6 +65,7 @@ ResumedInput resume_input(StartedStreams& started) {
   const bool can_tell = resumes && (started.id_column || started.is_regular_file());
   if (can_tell && position.starts_as(present.position)) {
     if (!position.skip_to(present.position)) refuse_changed(started, present);
+    warn_of_other_name(started, present);
     present = {position.position(), name};
     return {.is_same = true};
   }
@@ -64,6 +74,7 @@ ResumedInput resume_input(StartedStreams& started) {
       earlier, [&](const InputProgress& input) { return resumes && continues(started, input); });
   ResumedInput resumed{.earlier_line = resumes ? line_to_finish(started, present) : ""};
   if (known != earlier.end()) {
+    warn_of_other_name(started, *known);
     position.skip_to(known->position);
     if (known->is_one_ahead) position.skip_row();
     earlier.erase(known);
