@@ -37,6 +37,12 @@ def test_the_file_gains_columns_and_keeps_its_cells(moot, flags):
     assert [line.get("p_newer", 0) for line in lines] == list(map(float, wide["p_newer"]))
 
 
+def test_a_kept_column_may_be_named_like_a_probability(moot):
+    data = moot.write_csv("a.csv", X, LABELS, ["a", "p_value", "class"])
+    moot("stream", "stream-auto", data, "--warmup", 50, "--keep", "p_value", "-o", "p.csv")
+    assert Table((moot.folder / "p.csv").read_text())["p_newer"][0] == "0"
+
+
 def test_a_resumed_stream_writes_the_bytes_of_an_unbroken_one(moot):
     stream(moot, 200, "-o", "whole.csv")
     for last in [120, 121, 150, 200]:

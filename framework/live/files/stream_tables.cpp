@@ -53,7 +53,8 @@ void StreamPredictions::add_columns() {
         shown(label), option("classes", label)));
   }
   start_table();
-  const std::uint64_t size = widen_csv(path, output_->header(), output_->separator());
+  const std::uint64_t size =
+      widen_csv(path, output_->header(), output_->separator(), kept_names_.size());
   output_.emplace(path, OutputFile::Mode::live, options_.verbatim, size);
   start_table();
 }

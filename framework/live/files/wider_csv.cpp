@@ -34,7 +34,8 @@ std::vector<std::string> next_written_row(std::istream& text, char separator) {
 
 }  // namespace
 
-std::uint64_t widen_csv(const std::string& path, const std::string& header, char separator) {
+std::uint64_t widen_csv(const std::string& path, const std::string& header, char separator,
+                        std::size_t kept) {
   std::istringstream new_header(header);
   std::ifstream narrow(path, std::ios::binary);
   const std::vector<std::string> names = next_written_row(new_header, separator);
@@ -44,7 +45,7 @@ std::uint64_t widen_csv(const std::string& path, const std::string& header, char
   for (std::vector<std::string> cells; !(cells = next_written_row(narrow, separator)).empty();) {
     cells.resize(old_names.size());
     double total = 0;
-    for (std::size_t c = 0; c < cells.size(); ++c)
+    for (std::size_t c = kept; c < cells.size(); ++c)
       total += old_names[c].starts_with("p_") || old_names[c].starts_with("\"p_")
                    ? plain_number(cells[c]).value_or(0)
                    : 0;
