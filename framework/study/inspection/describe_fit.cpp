@@ -132,7 +132,7 @@ std::string fit_table(const Model& model) {
         fmt::format("95% interval {:.1f} to {:.1f}", 100 * (*interval)[0], 100 * (*interval)[1]);
   if (has_scores) table.add(score_row("", "the system", scores.system, doubt));
   if (!std::isnan(scores.known_groups.error))
-    table.add(score_row("", "the same, on known ones", scores.known_groups, ""));
+    table.add(score_row("", "on groups it has seen", scores.known_groups, ""));
   const bool tells_of_folds = has_scores && !scores.splitting.empty();
   return (tells_of_folds ? '\n' + printable(scores.splitting) + '\n' : "") + '\n' + table.text();
 }
