@@ -96,26 +96,6 @@ def test_a_repeated_id_is_reported(moot):
     assert "'twice' has come again" in done.stderr and "2 repeated ids" in done.stdout
 
 
-@pytest.mark.parametrize("stop", [None, 30, 80])
-def test_the_rows_of_one_id_get_its_labels_in_their_order(moot, stop):
-    """Three rows at a time wait under each id, within the warm-up, across its end and after it."""
-    x, y = blobs(120, features=2, classes=2)
-
-    def answers(name, id_of):
-        lines = [f"{id_of(i)},{a},{b},{k if i < 20 else ''}" for i, (a, b, k) in rows]
-        for i in reversed(range(20, 120)):
-            lines.insert(min(i + 6, 120), f"{id_of(i)},,,{y[i]}")
-        flags = ["--id", "id", "--warmup", 40, "-o", f"{name}.csv"]
-        for last in [stop, None]:
-            data = moot.write("data.csv", "\n".join(["id,a,b,y", *lines[:last], ""]))
-            moot("stream", "stream-auto", data, *flags, "--checkpoint", f"{name}.moot", "--resume")
-        assert "0 waiting" in moot("inspect", f"{name}.moot")
-        return Table((moot.folder / f"{name}.csv").read_text()).numbers("p_").tolist()
-
-    rows = list(enumerate(zip(*x.T, y, strict=True)))
-    assert answers("shared", lambda i: f"m{i % 2}") == answers("own", lambda i: f"r{i}")
-
-
 def test_an_inversion_is_reported_though_the_system_follows_it_at_once(moot):
     x, y = blobs(3000, classes=2, gap=2)
     data = moot.write_csv("data.csv", x, np.where(np.arange(3000) < 2000, y, 1 - y))

@@ -598,7 +598,7 @@ def store_restarts(store):
         grown = {"rows.csv": blank, "labels.csv": labels(rows)}
         store.restart(name, learner, "--warmup 15 --id id --labels labels.csv", early, grown)
 
-    # Rows wait under three ids, and the first of them since the warm-up.
+    # Three ids come again and again while their rows wait, from within the warm-up on.
     waiting = [row | {"id": f"m{r % 3}"} for r, row in enumerate(rows[12:24])]
     lines = [*rows[:12], *(row | {"class": ""} for row in waiting)]
     lines += [{"id": row["id"], "class": row["class"]} for row in waiting] + rows[24:]

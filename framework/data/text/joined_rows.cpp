@@ -1,7 +1,7 @@
 #include "data/text/joined_rows.hpp"
 
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "core/base/fail.hpp"
 #include "moot/host/row_reader.hpp"
@@ -33,8 +33,7 @@ std::vector<NamedCell> named_cells(const TableReader& table, const Cells& cells)
 }
 
 JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& start) {
-  // These are the places of the rows that wait under each id, the oldest first.
-  std::set<std::pair<std::string, std::size_t>> waiting;
+  std::map<std::string, std::size_t, std::less<>> waiting;
   std::vector<std::string> ids;
   std::vector<std::string> labels;
   Record record;
@@ -49,11 +48,9 @@ JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& 
       if (!table.split(record, cells)) continue;
       label = table.label(cells, respelled);
       if (start.id_column) id = spelled(cells.all[*start.id_column], spelled_id);
-      if (!id.empty() && label.empty()) waiting.emplace(id, records_.size());
+      if (!id.empty() && label.empty()) waiting[id] = records_.size();
       if (!id.empty() && !label.empty() && holds_only(table, cells, *start.id_column)) {
-        const auto row = waiting.lower_bound({id, 0});
-        if (row != waiting.end() && row->first == id)
-          labels[waiting.extract(row).value().second] = label;
+        if (const auto row = waiting.extract(id)) labels[row.mapped()] = label;
         continue;
       }
     } catch (const RowError&) {  // NOLINT(bugprone-empty-catch): reported when it is parsed
@@ -68,7 +65,7 @@ JoinedRows::JoinedRows(TableReader& table, std::size_t rows, const StreamStart& 
   for (std::size_t r = 0; start.on_row && r < ids.size(); ++r) {
     if (ids[r].empty()) continue;
     table.split(records_[r], cells);
-    const bool waits = labels[r].empty() && waiting.contains({ids[r], r});
+    const bool waits = labels[r].empty() && waiting.contains(ids[r]) && waiting[ids[r]] == r;
     start.on_row(ids[r], named_cells(table, cells),
                  waits ? table.row_weight(cells, records_[r].line) : 1, waits);
   }

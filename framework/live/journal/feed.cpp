@@ -60,13 +60,10 @@ void feed_row(Stream& stream, const FedRow& row, const OnAnswer& on_answer) {
   const auto [ticket, probabilities] = stream.observe(row.cells);
   if (row.weight != 1) stream.weigh(ticket, row.weight);
   on_answer(probabilities);
-  if (!row.label.empty()) {
-    stream.learn(ticket, row.label);
-  } else if (!row.id.empty()) {
-    stream.await(ticket, row.id);
-  } else {
-    stream.discard(ticket);
-  }
+  // Even a row that has its label takes the id from an earlier one.
+  if (!row.id.empty()) stream.await(ticket, row.id);
+  if (!row.label.empty()) stream.learn(ticket, row.label);
+  if (row.label.empty() && row.id.empty()) stream.discard(ticket);
 }
 
 Feed::Feed(Stream& stream, StreamProgress& progress, std::uint64_t warm_up_rows, bool is_recorded)

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/base/fail.hpp"
-#include "core/base/text.hpp"
 #include "live/stream/stream_state.hpp"
 #include "moot/host/binding.hpp"
 
@@ -51,17 +50,6 @@ std::vector<double> Requests::observe(const JsonRows& rows, std::span<const std:
     at_item("rows", r, [&] {
       const Stream::Answer answer = stream_.observe(state.bind(rows.named(r)));
       answers.emplace_back(answer.probabilities.begin(), answer.probabilities.end());
-      // A client repeats a request that got no reply, and its row must still count once.
-      while (const std::int64_t early = state.warm_up.ticket_of(ids[r])) stream_.discard(early);
-      while (const Ticket earlier = state.running->ticket_of(ids[r])) {
-        state.running->discard(earlier);
-        if (!std::exchange(has_warned_of_id_, true)) {
-          warn(
-              fmt::format("the id {} has come again while its row awaits a label; the new row "
-                          "replaces that one",
-                          shown(ids[r])));
-        }
-      }
       stream_.await(answer.ticket, ids[r]);
       state.running->keep_strays(answer.ticket,
                                  stray_cells(rows.named(r), state.binder.new_cells()));

@@ -28,7 +28,6 @@ class Requests {
  private:
   Stream& stream_;
   ServiceTally tally_;
-  bool has_warned_of_id_ = false;
 };
 
 }  // namespace moot

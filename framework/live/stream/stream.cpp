@@ -179,7 +179,9 @@ void Stream::weigh(std::int64_t ticket, double row_weight) {
 
 void Stream::await(std::int64_t ticket, std::string_view id) {
   if (ticket < 0) return state_->warm_up.await(ticket, id);
-  if (state_->running) state_->running->await(ticket, id);
+  if (!state_->running) return;
+  state_->warm_up.close(state_->warm_up.ticket_of(id));
+  state_->running->await(ticket, id);
 }
 
 bool Stream::deliver(std::string_view id, std::string_view label) {

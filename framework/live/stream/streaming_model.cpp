@@ -109,27 +109,14 @@ void StreamingModel::await(Ticket ticket, std::string_view id) {
   file_newest();
   std::string no_change = waiting_.contains(ticket) ? waiting_.at(ticket).no_change : "";
   stop_waiting(ticket);
-  if (ticket_of(id) != 0 && repeated_ids_++ == 0) {
-    warn(fmt::format(
-        "the id {} has come again while its row awaits a label; its labels go to its rows in their "
-        "order",
-        shown(id)));
-  }
   wait_for(ticket, {std::string(id), std::move(no_change)});
   teach_what_is_due();
 }
 
-Ticket StreamingModel::ticket_of(std::string_view id) const {
-  auto row = tickets_by_id_.lower_bound({std::string(id), 0});
-  for (; row != tickets_by_id_.end() && row->first == id; ++row) {
-    if (awaits_label(row->second)) return row->second;
-  }
-  return 0;
-}
-
 bool StreamingModel::deliver(std::string_view id, std::string_view label) {
-  const Ticket ticket = ticket_of(id);
-  if (ticket == 0) return false;
+  const auto found = ticket_of_id_.find(id);
+  if (found == ticket_of_id_.end() || !awaits_label(found->second)) return false;
+  const Ticket ticket = found->second;
   file_newest();
   const ScoredAnswer scored = judge(ticket, label);
   teach(ticket, label);
@@ -227,13 +214,24 @@ void StreamingModel::file_newest() {
 }
 
 void StreamingModel::wait_for(Ticket ticket, Waiting waiting) {
+  // A label can only answer the latest row of its id.
+  if (const auto earlier = ticket_of_id_.find(waiting.id); earlier != ticket_of_id_.end()) {
+    if (repeated_ids_++ == 0) {
+      warn(fmt::format(
+          "the id {} has come again while its row awaits a label; that earlier row is given up",
+          shown(waiting.id)));
+    }
+    model_.discard(earlier->second);
+    strays_.erase(earlier->second);
+    stop_waiting(earlier->second);
+  }
   if (waiting_.emplace(ticket, waiting).second && !waiting.id.empty())
-    tickets_by_id_.emplace(waiting.id, ticket);
+    ticket_of_id_[waiting.id] = ticket;
 }
 
 void StreamingModel::stop_waiting(Ticket ticket) {
   if (ticket == newest_) newest_ = 0;
-  if (const auto row = waiting_.extract(ticket)) tickets_by_id_.erase({row.mapped().id, ticket});
+  if (const auto row = waiting_.extract(ticket)) ticket_of_id_.erase(row.mapped().id);
 }
 
 Model& StreamingModel::annotated_model() {

@@ -5,7 +5,6 @@
 
 #include <deque>
 #include <map>
-#include <set>
 
 #include "data/row_weights.hpp"
 #include "live/stream/stream_score.hpp"
@@ -31,7 +30,7 @@ class StreamingModel {
   [[nodiscard]] bool holds_labels() const { return !held_.empty(); }
   /// The cells so far whose category training did not have.
   [[nodiscard]] std::size_t unseen() const { return unseen_; }
-  /// The rows that came to wait under an id that an earlier row was waiting under.
+  /// The rows that were given up for a later one with the same id.
   [[nodiscard]] std::uint64_t repeated_ids() const { return repeated_ids_; }
   /// The name of a file's column of ids; empty if there is none. A checkpoint keeps it.
   [[nodiscard]] const std::string& id_column() const { return id_column_; }
@@ -56,8 +55,6 @@ class StreamingModel {
   void await(Ticket ticket, std::string_view id);
   bool deliver(std::string_view id, std::string_view label);
   void discard(Ticket ticket);
-  /// The oldest row that waits under this id; 0 if none does.
-  [[nodiscard]] Ticket ticket_of(std::string_view id) const;
   /// Learns a row that was answered before the model existed, so it is not scored.
   void learn_unscored(const Rows& row, std::string_view label, double row_weight);
 
@@ -104,8 +101,7 @@ class StreamingModel {
   /// The labels that the delay holds back, in order of ticket.
   std::deque<std::pair<Ticket, std::string>> held_;
   std::map<Ticket, Waiting> waiting_;
-  /// The tickets of each id, the oldest first.
-  std::set<std::pair<std::string, Ticket>> tickets_by_id_;
+  std::map<std::string, Ticket, std::less<>> ticket_of_id_;
   /// The weights of the open tickets whose rows do not count once.
   std::map<Ticket, double> row_weights_;
   ClassWeights class_weights_;

@@ -83,14 +83,15 @@ const KeptRow* WarmUp::find(std::int64_t ticket) const {
 }
 
 std::int64_t WarmUp::ticket_of(std::string_view id) const {
-  const auto found = tickets_by_id_.lower_bound({std::string(id), 0});
-  return found != tickets_by_id_.end() && found->first == id ? -found->second : 0;
+  const auto found = ticket_of_id_.find(id);
+  return found != ticket_of_id_.end() ? found->second : 0;
 }
 
 void WarmUp::await(std::int64_t ticket, std::string_view id) {
-  if (!waiting_.contains(ticket) || id.empty()) return;
-  tickets_by_id_.erase({std::exchange(waiting_[ticket].id, id), -ticket});
-  tickets_by_id_.emplace(id, -ticket);
+  if (!waiting_.contains(ticket) || id.empty() || ticket_of(id) == ticket) return;
+  close(ticket_of(id));
+  ticket_of_id_.erase(std::exchange(waiting_[ticket].id, id));
+  ticket_of_id_.emplace(id, ticket);
 }
 
 void WarmUp::weigh(std::int64_t ticket, double row_weight) {
@@ -98,8 +99,7 @@ void WarmUp::weigh(std::int64_t ticket, double row_weight) {
 }
 
 void WarmUp::close(std::int64_t ticket) {
-  if (const auto closed = waiting_.extract(ticket))
-    tickets_by_id_.erase({closed.mapped().id, -ticket});
+  if (const auto closed = waiting_.extract(ticket)) ticket_of_id_.erase(closed.mapped().id);
 }
 
 void WarmUp::state(Archive& archive) {
@@ -127,7 +127,6 @@ void WarmUp::state(Archive& archive) {
     std::int64_t ticket = 0;
     std::string id;
     archive(ticket);
-    archive.require(ticket < 0 && ticket >= last_ticket_);
     archive(waiting_[ticket].row, id);
     if (has_weights) archive(waiting_[ticket].weight);
     await(ticket, id);

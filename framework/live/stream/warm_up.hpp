@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "live/stream/named_rows.hpp"
 
@@ -67,8 +66,7 @@ class WarmUp {
   std::int64_t last_ticket_ = 0;
   /// Tickets count down, so the oldest comes last.
   std::map<std::int64_t, Waiting> waiting_;
-  /// The tickets of each id, negated so that the oldest comes first.
-  std::set<std::pair<std::string, std::int64_t>> tickets_by_id_;
+  std::map<std::string, std::int64_t, std::less<>> ticket_of_id_;
 };
 
 }  // namespace moot

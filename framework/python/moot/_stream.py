@@ -158,7 +158,7 @@ class Stream:
 
     @_in_turn
     def deliver(self, id: Hashable, y: Hashable) -> bool:
-        """Learns the label of the oldest row that waits under this id. False if none does."""
+        """Learns the label of the latest row observed with this id. False if none is waiting."""
         return self._native.deliver(text_of(id), self._text(y))
 
     def figures(self) -> dict[str, tuple[float, float]]:
