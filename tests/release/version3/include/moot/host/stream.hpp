@@ -86,7 +86,7 @@ class Stream {
   /// Makes an observed row count this many times, in the scores and in learning, when its label
   /// comes. Within the warm-up every row counts once.
   void weigh(std::int64_t ticket, double row_weight);
-  /// Lets deliver() find the row. Rows that wait under one id get its labels in their order.
+  /// Lets deliver() find the row. An earlier row that waits under the same id is given up.
   void await(std::int64_t ticket, std::string_view id);
   /// Learns the label of the row with this id, with no delay. False if no such row is waiting.
   bool deliver(std::string_view id, std::string_view label);
