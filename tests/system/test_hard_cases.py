@@ -43,8 +43,9 @@ def check_valid(table):
 def test_every_classifier(moot, case, scale):
     """Members and inner folds miss classes too, on their small samples."""
     data = moot.write_csv("a.csv", *HARD_DATA[case])
-    # At its full width, this network would take most of the time.
-    every = [{"type": c, "units": 32} if c == "realmlp" else c for c in EVERY_CLASSIFIER]
+    # At their full width, the networks would take most of the time.
+    narrow = {name: {"type": name, "units": 32} for name in ("network", "realmlp")}
+    every = [narrow.get(name, name) for name in EVERY_CLASSIFIER]
     team = [{"classifier": c, "rows": rows} for c in every for rows in ("all", 1, 4)]
     system = {"team": team, "scale": scale, "validation": {"folds": 4}, "confidence": "ela"}
     table = moot.fit_predict(system | {"aggregator": "logistic"}, data, data)
