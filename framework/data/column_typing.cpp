@@ -98,7 +98,8 @@ class ColumnTyper {
       filled += counts_[i];
       const std::optional<Quantity> quantity = quantity_in(cell(i));
       if (!quantity || !looks_like_number(quantity->count)) {
-        if (10 * (others += counts_[i]) > cells_) return false;
+        others += counts_[i];
+        if (10 * others > cells_) return false;
         continue;
       }
       cells_by_kind[quantity->held_in] += counts_[i];

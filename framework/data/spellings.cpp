@@ -100,8 +100,10 @@ std::vector<std::string> other_spellings(const std::string& text) {
   for (const Capitals capitals :
        {Capitals::none, Capitals::first, Capitals::of_words, Capitals::all})
     all.push_back(with_capitals(text, capitals));
-  for (const std::string& blank : {std::string("\t"), std::string(no_break_space)})
-    all.insert(all.end(), {blank + text, text + blank, blank + text + blank});
+  for (const std::string& blank : {std::string("\t"), std::string(no_break_space)}) {
+    const std::string padded = blank + text;
+    all.insert(all.end(), {padded, text + blank, padded + blank});
+  }
   if (plain_number(value) && value.find_first_of(".e") == value.npos) all.push_back(value + ".0");
   if (value == "0") all.insert(all.end(), {"false", "False", "FALSE"});
   if (value == "1") all.insert(all.end(), {"true", "True", "TRUE"});

@@ -249,6 +249,7 @@ graph::Tensor ClassifierLearner::to_onnx(const FrameGraph& frame) const {
       transforms_ ? transforms_->to_onnx(frame, shape_.classes) : frame.part(plan_.inputs);
   if (plan_.entry->reads_raw_columns()) {
     std::vector<double> blanks;
+    blanks.reserve(inputs.texts.size());
     for (const moot_tensor text : inputs.texts) blanks.push_back(text != 0 ? std::nan("") : 0);
     inputs.values = inputs.values + blanks;
   }
