@@ -5,6 +5,7 @@
 #include <climits>
 #include <functional>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <stdexcept>
 #include <unordered_map>
@@ -172,9 +173,9 @@ class Writer final : public OnnxWriter {
     std::unordered_set<std::string> needed;
     for (const auto& port : graph_.output()) needed.insert(port.name());
     const auto is_needed = [&](const std::string& name) { return needed.contains(name); };
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-      if (std::ranges::any_of(node->output(), is_needed))
-        needed.insert(node->input().begin(), node->input().end());
+    for (const onnx::NodeProto& node : std::views::reverse(nodes_)) {
+      if (std::ranges::any_of(node.output(), is_needed))
+        needed.insert(node.input().begin(), node.input().end());
     }
     for (onnx::NodeProto& node : nodes_) {
       if (std::ranges::any_of(node.output(), is_needed)) graph_.add_node()->Swap(&node);
