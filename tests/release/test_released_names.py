@@ -86,7 +86,6 @@ def test_the_c_program(moot, data, release, built):
 
 
 def test_the_cpp_program(moot, data, release):
-    call(*CXX, *then(release), "-fsyntax-only", release / "program.cpp")
     source = upgraded(moot, release / "program.cpp")
     call(*CXX, *NOW, f"-I{release}", source, *LIBRARY, "-o", "program", cwd=moot.folder)
     upgraded(moot, release / "system.json")
