@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 
 #include "moot/sdk/matrix.hpp"
@@ -25,10 +26,12 @@ using FloatVector = hn::Vec<Floats>;
 constexpr std::size_t lanes = hn::MaxLanes(Floats());
 /// Six queries by two vectors fill the sixteen registers of AVX2.
 constexpr std::size_t tile_queries = 6;
-constexpr std::size_t longest_run = 128;
+/// The panels of a run have a bit each.
+using PanelBits = std::uint64_t;
+constexpr std::size_t longest_run = 64;
 
 struct alignas(64) ScoreLine {
-  float lanes[panel_width];
+  std::uint32_t lanes[panel_width];
 };
 
 /// A panel in which some lanes passed the threshold of their time.
@@ -47,6 +50,9 @@ struct FloatProduct {
     return BitCast(Words(), MulAdd(BitCast(tag, a), BitCast(tag, b), BitCast(tag, sum)));
   }
   static HWY_INLINE FloatVector score(WordVector sum) { return BitCast(Floats(), sum); }
+  static HWY_INLINE WordVector least(WordVector a, WordVector b) {
+    return BitCast(Words(), Min(score(a), score(b)));
+  }
 };
 
 struct FloatGap : FloatProduct {
@@ -76,16 +82,21 @@ struct ShortProducts {
   static HWY_INLINE FloatVector score(WordVector sum) {
     return ConvertTo(Floats(), BitCast(Ints(), sum));
   }
+  static HWY_INLINE WordVector least(WordVector a, WordVector b) {
+    return BitCast(Words(), Min(BitCast(Ints(), a), BitCast(Ints(), b)));
+  }
 };
 
-/// Scores `Queries` queries against a run of panels, and lowers their group minima.
+/// Sums the terms of `Queries` queries with a run of panels. Marks, for each query, the panels that
+/// hold a score within its limit.
 template <class Term, std::size_t Queries, std::size_t Vectors>
-HWY_NOINLINE void score_tile(const ScanJob& job, const std::uint32_t* HWY_RESTRICT queries,
-                             std::size_t first, std::size_t count, float* HWY_RESTRICT scores,
-                             float* HWY_RESTRICT minima, std::size_t groups) {
+HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queries,
+                             std::size_t first, std::size_t count, const float* HWY_RESTRICT limits,
+                             ScoreLine* HWY_RESTRICT lines, PanelBits* HWY_RESTRICT marks) {
   const Floats tag;
   const std::size_t words = job.words;
-  std::size_t group = first * panel_width % groups;
+  const float* const end = queries + words * Queries;
+  std::fill_n(marks, Queries, 0);
   for (std::size_t p = 0; p < count; ++p) {
     const PanelLine* panel = job.panels + (first + p) * (words + 1);
     for (std::size_t part = 0; part < panel_width; part += Vectors * lanes) {
@@ -97,15 +108,17 @@ HWY_NOINLINE void score_tile(const ScanJob& job, const std::uint32_t* HWY_RESTRI
           sums[q][v] = Load(Words(), panel->lanes + part + v * lanes);
         }
       }
-      for (std::size_t j = 0; j < words; ++j) {
+      const std::uint32_t* line = panel[1].lanes + part;
+      HWY_UNROLL(2)
+      for (const float* word = queries; word != end; word += Queries, line += panel_width) {
         WordVector points[Vectors];
         HWY_UNROLL(4)
         for (std::size_t v = 0; v < Vectors; ++v) {
-          points[v] = Load(Words(), panel[j + 1].lanes + part + v * lanes);
+          points[v] = Load(Words(), line + v * lanes);
         }
         HWY_UNROLL(8)
         for (std::size_t q = 0; q < Queries; ++q) {
-          const WordVector value = Set(Words(), queries[j * Queries + q]);
+          const WordVector value = BitCast(Words(), Set(tag, word[q]));
           HWY_UNROLL(4)
           for (std::size_t v = 0; v < Vectors; ++v) {
             sums[q][v] = Term::add(value, points[v], sums[q][v]);
@@ -114,18 +127,59 @@ HWY_NOINLINE void score_tile(const ScanJob& job, const std::uint32_t* HWY_RESTRI
       }
       HWY_UNROLL(8)
       for (std::size_t q = 0; q < Queries; ++q) {
+        WordVector least = sums[q][0];
         HWY_UNROLL(4)
         for (std::size_t v = 0; v < Vectors; ++v) {
-          const FloatVector score = Term::score(sums[q][v]);
-          float* least = minima + q * groups + group + part + v * lanes;
-          Store(score, tag, scores + (q * count + p) * panel_width + part + v * lanes);
-          Store(Min(score, Load(tag, least)), tag, least);
+          Store(sums[q][v], Words(), lines[p * tile_queries + q].lanes + part + v * lanes);
+          if (v > 0) least = Term::least(least, sums[q][v]);
         }
+        marks[q] |= PanelBits{!AllFalse(tag, Term::score(least) <= Set(tag, limits[q]))} << p;
       }
     }
-    group = group + panel_width == groups ? 0 : group + panel_width;
   }
 }
+
+/// One query's sums for a run of panels that starts at `first`.
+template <class Term>
+struct RunScores {
+  const ScoreLine* lines;
+  std::size_t first;
+  PanelBits marks;
+
+  [[nodiscard]] FloatVector at(std::size_t panel, std::size_t lane) const {
+    return Term::score(Load(Words(), lines[panel * tile_queries].lanes + lane));
+  }
+
+  /// A score beyond the limit could not lower the k-th least, so only marked panels count.
+  void lower(float* minima, std::size_t group_panels) const {
+    const Floats tag;
+    for (PanelBits left = marks; left != 0; left &= left - 1) {
+      const std::uint32_t p = std::countr_zero(left);
+      float* least = minima + static_cast<std::uint32_t>(first + p) %
+                                  static_cast<std::uint32_t>(group_panels) * panel_width;
+      for (std::size_t i = 0; i < panel_width; i += lanes)
+        Store(Min(at(p, i), Load(tag, least + i)), tag, least + i);
+    }
+  }
+
+  /// Notes which scores of the marked panels are within the limit.
+  void collect(float limit, std::vector<Passed>& passed) const {
+    const Floats tag;
+    for (PanelBits left = marks; left != 0; left &= left - 1) {
+      const std::size_t p = std::countr_zero(left);
+      FloatVector least = at(p, 0);
+      std::uint32_t within = 0;
+      for (std::size_t i = 0; i < panel_width; i += lanes) {
+        std::uint8_t bits[8] = {};
+        StoreMaskBits(tag, at(p, i) <= Set(tag, limit), bits);
+        within |= static_cast<std::uint32_t>(lanes > 8 ? bits[0] | bits[1] << 8 : bits[0]) << i;
+        least = Min(least, at(p, i));
+      }
+      passed.push_back(
+          {static_cast<std::uint32_t>(first + p), within, GetLane(MinOfLanes(tag, least))});
+    }
+  }
+};
 
 /// The k-th least of `groups` values, by counting how many lie at or below each.
 float kth_least(const float* minima, std::size_t groups, std::size_t k) {
@@ -148,38 +202,6 @@ float kth_least(const float* minima, std::size_t groups, std::size_t k) {
   return GetLane(MinOfLanes(tag, best));
 }
 
-FloatVector least_of_panel(const float* scores) {
-  const Floats tag;
-  FloatVector least = Load(tag, scores);
-  for (std::size_t i = lanes; i < panel_width; i += lanes)
-    least = Min(least, Load(tag, scores + i));
-  return least;
-}
-
-/// Notes the panels of a run that hold a score within the limit.
-void collect(const float* scores, std::size_t first, std::size_t count, float limit,
-             std::vector<Passed>& passed) {
-  const Floats tag;
-  const FloatVector bound = Set(tag, limit);
-  std::uint32_t chosen[longest_run + 1];
-  std::size_t chosen_count = 0;
-  for (std::uint32_t p = 0; p < count; ++p) {
-    chosen[chosen_count] = p;
-    chosen_count += AllFalse(tag, least_of_panel(scores + p * panel_width) <= bound) ? 0 : 1;
-  }
-  for (std::size_t c = 0; c < chosen_count; ++c) {
-    const float* panel = scores + chosen[c] * panel_width;
-    std::uint32_t within = 0;
-    for (std::size_t i = 0; i < panel_width; i += lanes) {
-      std::uint8_t bits[8] = {};
-      StoreMaskBits(tag, Load(tag, panel + i) <= bound, bits);
-      within |= static_cast<std::uint32_t>(lanes > 8 ? bits[0] | bits[1] << 8 : bits[0]) << i;
-    }
-    passed.push_back({static_cast<std::uint32_t>(first + chosen[c]), within,
-                      GetLane(MinOfLanes(tag, least_of_panel(panel)))});
-  }
-}
-
 template <class Term>
 void scan_words(const ScanJob& job) {
   // A run of panels stays in the second-level cache while every query passes over it.
@@ -190,18 +212,18 @@ void scan_words(const ScanJob& job) {
   const std::size_t tiled = count - count % tile_queries;
 
   const Scratch<ScoreLine> lines(tile_queries * run + count * groups / panel_width);
-  auto* scores = reinterpret_cast<float*>(lines.data());
-  float* minima = scores + tile_queries * run * panel_width;
+  auto* minima = reinterpret_cast<float*>(&lines[tile_queries * run]);
   std::fill_n(minima, count * groups, HUGE_VALF);
-  const Scratch<float> limits(count);
+  const Scratch<float> limits(count, FLT_MAX);
   const Scratch<std::vector<Passed>> passed(count);
   for (auto& list : passed) list.clear();
-  const Scratch<std::uint32_t> tiles(tiled * job.words);
-  for (std::size_t q = 0; q < tiled; ++q) {
-    std::uint32_t* tile = &tiles[(q - q % tile_queries) * job.words + q % tile_queries];
-    for (std::size_t j = 0; j < job.words; ++j) {
-      tile[j * tile_queries] = job.queries[q * job.words + j];
-    }
+  // Words are held as floats, since AMD's processors spread those over a vector at no cost.
+  const Scratch<float> tiles(count * job.words);
+  for (std::size_t q = 0; q < count; ++q) {
+    const std::size_t step = q < tiled ? tile_queries : 1;
+    float* tile = &tiles[(q - q % step) * job.words + q % step];
+    for (std::size_t j = 0; j < job.words; ++j)
+      tile[j * step] = std::bit_cast<float>(job.queries[q * job.words + j]);
   }
 
   for (std::size_t first = 0, due = 0; first < job.panel_count; first += run) {
@@ -211,16 +233,16 @@ void scan_words(const ScanJob& job) {
     if (renew) due = 3 * first + 2 * run;
     for (std::size_t q = 0; q < count;) {
       const std::size_t step = q < tiled ? tile_queries : 1;
-      if (q < tiled) {
-        score_tile<Term, tile_queries, 2>(job, &tiles[q * job.words], first, panels, scores,
-                                          minima + q * groups, groups);
-      } else {
-        score_tile<Term, 1, std::min<std::size_t>(4, panel_width / lanes)>(
-            job, job.queries + q * job.words, first, panels, scores, minima + q * groups, groups);
-      }
+      PanelBits marks[tile_queries];
+      const auto score = q < tiled
+                             ? score_tile<Term, tile_queries, 2>
+                             : score_tile<Term, 1, std::min<std::size_t>(4, panel_width / lanes)>;
+      score(job, &tiles[q * job.words], first, panels, &limits[q], lines.data(), marks);
       for (std::size_t i = 0; i < step; ++i, ++q) {
+        const RunScores<Term> scores{&lines[i], first, marks[i]};
+        scores.lower(minima + q * groups, groups / panel_width);
         if (renew) limits[q] = job.limit(q, kth_least(minima + q * groups, groups, job.k));
-        collect(scores + i * panels * panel_width, first, panels, limits[q], passed[q]);
+        scores.collect(limits[q], passed[q]);
       }
     }
   }

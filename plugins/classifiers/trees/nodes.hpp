@@ -65,7 +65,7 @@ struct Trees {
     }
     // A tile of rows stays in the cache until all its walks have ended.
     const std::size_t tile = std::min<std::size_t>(rows.rows(), 512);
-    const Scratch<Walk> walks(count * tile);
+    const Scratch<Walk> walks(count * tile + abreast);
     for (std::size_t t = first; t < first + count; ++t) {
       // Enough rows touch most of a tree, and it comes from memory faster in order than at random.
       const std::size_t end = t + 1 < roots.size() ? roots[t + 1] : nodes.size();
@@ -81,7 +81,7 @@ struct Trees {
                            static_cast<std::uint32_t>(t * rows.rows() + r)};
         }
       }
-      finish(all, walks.data(), open, answers);
+      finish(walks.data(), open, answers);
     }
   }
 
@@ -100,41 +100,38 @@ struct Trees {
   }
 
  private:
-  static constexpr std::size_t abreast = 64;
+  /// So many walks fit in the processor's registers.
+  static constexpr std::size_t abreast = 8;
   struct Walk {
     const double* row;
     std::uint32_t node;
     std::uint32_t slot;
   };
 
-  static void finish(const TreeNode* all, Walk* walks, std::size_t open, std::uint32_t* answers) {
-    for (std::size_t steps = 10; open > 0; steps = 4) {
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < open; i += abreast) {
-        const std::span<Walk> some(&walks[i], std::min(abreast, open - i));
-        std::uint32_t moving[abreast];
-        advance(all, some, steps, moving, answers);
-        for (std::size_t w = 0; w < some.size(); ++w) {
-          walks[kept] = some[w];
-          kept += moving[w];
+  /// Takes the open walks a few steps at a time, and keeps those that have not reached a leaf.
+  /// There must be room for `abreast` more, since copies of the last walk fill up its group.
+  void finish(Walk* walks, std::size_t open, std::uint32_t* answers) const {
+    const TreeNode* const all = nodes.data();
+    // Most leaves lie a little deeper than they would in a balanced tree.
+    for (std::size_t steps = std::bit_width(nodes.size() / roots.size()); open > 0; steps = 4) {
+      std::fill_n(walks + open, abreast, walks[open - 1]);
+      Walk* kept = walks;
+      for (const Walk* group = walks; group < walks + open; group += abreast) {
+        const TreeNode* reached[abreast];
+        for (std::size_t w = 0; w < abreast; ++w) reached[w] = all + group[w].node;
+        for (std::size_t step = 0; step < steps; ++step) {
+#pragma GCC unroll 8
+          for (std::size_t w = 0; w < abreast; ++w)
+            reached[w] = all + reached[w]->after(group[w].row);
+        }
+#pragma GCC unroll 8
+        for (std::size_t w = 0; w < abreast; ++w) {
+          answers[group[w].slot] = reached[w]->answer();
+          *kept = {group[w].row, static_cast<std::uint32_t>(reached[w] - all), group[w].slot};
+          kept += reached[w]->is_leaf() ? 0 : 1;
         }
       }
-      open = kept;
-    }
-  }
-
-  /// The last step also notes which walks still move, and the answers of those that do not.
-  static void advance(const TreeNode* all, std::span<Walk> walks, std::size_t steps,
-                      std::uint32_t* moving, std::uint32_t* answers) {
-    for (; steps > 1; --steps) {
-#pragma GCC unroll 4
-      for (Walk& walk : walks) walk.node = all[walk.node].after(walk.row);
-    }
-    for (Walk& walk : walks) {
-      const TreeNode node = all[walk.node];
-      *moving++ = node.next != walk.node ? 1 : 0;
-      answers[walk.slot] = node.answer();
-      walk.node = node.after(walk.row);
+      open = kept - walks;
     }
   }
 };
