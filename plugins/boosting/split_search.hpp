@@ -34,6 +34,7 @@ class SplitSearch {
   void try_number(std::uint32_t column, std::span<const Sums> histogram, int sign) {
     Sums left[256];
     Sums running = 0;
+#pragma GCC unroll 8
     for (std::size_t bin = 0; bin < histogram.size(); ++bin) left[bin] = running += histogram[bin];
     const Sums missing = histogram[0];
     const std::span<const Sums> all(left, histogram.size());

@@ -120,14 +120,8 @@ inline void back_through(const Layer& layer, const float* weights, const FloatAr
                layer.width);
   multiply_add({&one, 0, 0}, slopes.data(), gradients + layer.inputs * layer.width, 1, rows,
                layer.width);
-  turned.assign(layer.outputs * before, 0);
-  for (std::size_t first = 0; first < layer.inputs; first += 16) {
-    const std::size_t end = std::min(first + 16, layer.inputs);
-    for (std::size_t k = 0; k < layer.outputs; ++k) {
-      for (std::size_t j = first; j < end; ++j)
-        turned[k * before + j] = weights[layer.start + j * layer.width + k];
-    }
-  }
+  turned.assign(layer.width * before, 0);
+  transpose(weights + layer.start, layer.inputs, layer.width, turned.data(), before);
   input_slopes.assign(rows * before, 0);
   multiply_add({slopes.data(), layer.width, 1}, turned.data(), input_slopes.data(), rows,
                layer.outputs, before);

@@ -1,5 +1,7 @@
 #include "classifiers/network/kernels.hpp"
 
+#include <bit>
+
 #include "common/simd_targets.hpp"
 
 #define HWY_DISABLED_TARGETS ~MOOT_TARGETS_TO_512_BITS
@@ -38,13 +40,14 @@ HWY_INLINE void multiply_tile(Strided a, const float* b, float* c, std::size_t i
     StoreU(sums[i], tag, c + i / Vectors * width + i % Vectors * lanes);
 }
 
+/// The rows that are left over go in ever smaller tiles, since one alone would wait on its sums.
 template <std::size_t Rows, std::size_t Vectors>
 HWY_INLINE void multiply_columns(Strided a, const float* b, float* c, std::size_t rows,
                                  std::size_t inner, std::size_t width) {
   for (; rows >= Rows; rows -= Rows, a.data += Rows * a.row_step, c += Rows * width)
     multiply_tile<Rows, Vectors>(a, b, c, inner, width);
-  for (; rows > 0; --rows, a.data += a.row_step, c += width)
-    multiply_tile<1, Vectors>(a, b, c, inner, width);
+  if constexpr (Rows > 1)
+    multiply_columns<std::bit_floor(Rows - 1), Vectors>(a, b, c, rows, inner, width);
 }
 
 void multiply_kernel(Strided a, const float* b, float* c, std::size_t rows, std::size_t inner,
@@ -52,10 +55,36 @@ void multiply_kernel(Strided a, const float* b, float* c, std::size_t rows, std:
   // AVX-512 has twice the registers.
   constexpr std::size_t vectors = lanes == 16 ? 4 : 2;
   constexpr std::size_t tile_rows = lanes == 16 ? 4 : 6;
+  constexpr std::size_t lone_row_vectors = lanes == 16 ? 4 : 8;
   std::size_t j = 0;
+  for (; rows == 1 && j + lone_row_vectors * lanes <= width; j += lone_row_vectors * lanes)
+    multiply_tile<1, lone_row_vectors>(a, b + j, c + j, inner, width);
   for (; j + vectors * lanes <= width; j += vectors * lanes)
     multiply_columns<tile_rows, vectors>(a, b + j, c + j, rows, inner, width);
   for (; j < width; j += lanes) multiply_columns<8, 1>(a, b + j, c + j, rows, inner, width);
+}
+
+void transpose_kernel(const float* from, std::size_t rows, std::size_t width, float* to,
+                      std::size_t to_width) {
+  std::size_t r = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::FixedTag<float, 4> tag;
+  for (; r + 4 <= rows; r += 4) {
+    for (std::size_t c = 0; c < width; c += 4) {
+      const auto row = [&](std::size_t i)
+                           HWY_ATTR { return LoadU(tag, from + (r + i) * width + c); };
+      const auto put_pair = [&](std::size_t i, auto even, auto odd) HWY_ATTR {
+        StoreU(InterleaveLower(tag, even, odd), tag, to + (c + i) * to_width + r);
+        StoreU(InterleaveUpper(tag, even, odd), tag, to + (c + i + 1) * to_width + r);
+      };
+      put_pair(0, InterleaveLower(tag, row(0), row(2)), InterleaveLower(tag, row(1), row(3)));
+      put_pair(2, InterleaveUpper(tag, row(0), row(2)), InterleaveUpper(tag, row(1), row(3)));
+    }
+  }
+#endif
+  for (; r < rows; ++r) {
+    for (std::size_t c = 0; c < width; ++c) to[c * to_width + r] = from[r * width + c];
+  }
 }
 
 template <std::size_t Vectors>
@@ -175,6 +204,7 @@ HWY_AFTER_NAMESPACE();
 namespace moot::network {
 
 HWY_EXPORT(multiply_kernel);
+HWY_EXPORT(transpose_kernel);
 HWY_EXPORT(gather_kernel);
 HWY_EXPORT(scatter_kernel);
 HWY_EXPORT(rectify_kernel);
@@ -185,6 +215,10 @@ HWY_EXPORT(adam_kernel);
 void multiply_add(Strided a, const float* b, float* c, std::size_t rows, std::size_t inner,
                   std::size_t width) {
   HWY_DYNAMIC_DISPATCH(multiply_kernel)(a, b, c, rows, inner, width);
+}
+void transpose(const float* from, std::size_t rows, std::size_t width, float* to,
+               std::size_t to_width) {
+  HWY_DYNAMIC_DISPATCH(transpose_kernel)(from, rows, width, to, to_width);
 }
 void gather_rows(std::span<const Entry> entries, const float* weights, std::size_t width,
                  float* out) {

@@ -29,6 +29,10 @@ struct Strided {
 void multiply_add(Strided a, const float* b, float* c, std::size_t rows, std::size_t inner,
                   std::size_t width);
 
+/// Writes each row of a matrix with a padded `width` as a column of one with `to_width`.
+void transpose(const float* from, std::size_t rows, std::size_t width, float* to,
+               std::size_t to_width);
+
 /// out += the entries' rows of `weights`, each times its value.
 void gather_rows(std::span<const Entry> entries, const float* weights, std::size_t width,
                  float* out);
