@@ -11,6 +11,7 @@
 #include "data/cells.hpp"
 #include "data/derived_columns.hpp"
 #include "data/sparse_text.hpp"
+#include "data/units.hpp"
 #include "moot/sdk/random.hpp"
 
 namespace moot {
@@ -207,11 +208,15 @@ const Column* likely_entity_column(const Dataset& data) {
   constexpr std::size_t most_searches = 2;
   constexpr std::size_t least_entities = 10;
   const auto is_code = [](double value) { return std::isnan(value) || value == std::floor(value); };
+  const auto is_measurement = [](const std::string& level) {
+    return quantity_in(level).has_value();
+  };
   std::multimap<double, const Column*> by_changes;
   for (const Column& column : data.columns) {
     if (!column.used || column.is_date || column.is_free_text || is_derived(column) ||
         is_sparse_name(column.name) || column.values.size() != data.rows() ||
-        !std::ranges::all_of(column.values, is_code))
+        !std::ranges::all_of(column.values, is_code) ||
+        2 * std::ranges::count_if(column.levels, is_measurement) > std::ssize(column.levels))
       continue;
     const double changes = changes_within(rows_by_entity(column, least_entities), data);
     if (changes < 0.5) by_changes.emplace(changes, &column);
