@@ -81,6 +81,7 @@ def waveform(moot, rows, seed):
     return f"{seed}.csv"
 
 
+@pytest.mark.long
 def test_an_interval_holds_the_auc_of_a_far_larger_test_set(moot):
     """A 95% interval misses 8 times of 40 with a chance under a thousandth."""
     training = waveform(moot, 400, 0)
