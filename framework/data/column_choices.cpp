@@ -100,7 +100,7 @@ void count_missing(Column& column) {
 }
 
 /// The places of an ordered column's categories, which also serve for those that no row has.
-Column ranks_of(Column& column) {
+Column rank_column_of(Column& column) {
   Column ranks{.name = column.name,
                .values = column.values,
                .reason = "the place of each ordered category",
@@ -142,7 +142,7 @@ void choose_columns(Dataset& data, const std::vector<std::string>& keep) {
   for (Column& column : data.columns) {
     // Two categories are told apart as well without a rank.
     if (column.used && column.type == ColumnType::text && column.form.order.size() > 2)
-      ranks.push_back(ranks_of(column));
+      ranks.push_back(rank_column_of(column));
   }
   add_derived(data, std::move(ranks));
   parallel_chunks(data.columns.size(), 1 + 100'000 / (1 + data.rows()),

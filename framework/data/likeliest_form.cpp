@@ -166,10 +166,10 @@ int first_short_year(const ColumnProfile& dates) {
   int first = INT_MAX;
   int last = INT_MIN;
   for (const double cut : dates.cuts()) {
-    const double year = 1970 + cut / seconds_per_year;
-    if (year < 1700 || year > 2200) continue;
-    first = std::min(first, year_of(cut));
-    last = std::max(last, year_of(cut));
+    if (cut < (1700 - 1970) * seconds_per_year || cut > (2200 - 1970) * seconds_per_year) continue;
+    const int year = year_of(cut);
+    first = std::min(first, year);
+    last = std::max(last, year);
   }
   if (first > last) return usual_first_year;
   // Of a longer span, the latest years are the likeliest to be written short.

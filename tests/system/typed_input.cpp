@@ -1,6 +1,7 @@
 // What reaches a component: typed columns, groups, stopping rows, row weights and given degrees.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <set>
 
 #include "system/probes.hpp"

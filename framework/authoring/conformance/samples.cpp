@@ -4,6 +4,7 @@
 
 #include "core/base/fail.hpp"
 #include "data/sampling.hpp"
+#include "moot/abi/data.h"
 
 namespace moot::conformance {
 namespace {

@@ -1,4 +1,5 @@
 // Reading a test file.
+#include <algorithm>
 #include <cmath>
 #include <map>
 

@@ -4,6 +4,7 @@
 
 #include "core/base/fail.hpp"
 #include "core/base/files.hpp"
+#include "core/config/spec.hpp"
 #include "live/files/warm_up_log.hpp"
 
 namespace moot {

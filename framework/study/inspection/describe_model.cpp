@@ -10,6 +10,7 @@
 #include "moot/host/inspect.hpp"
 #include "study/inspection/column_features.hpp"
 #include "study/inspection/describe_fit.hpp"
+#include "study/reports/table.hpp"
 #include "study/reports/text_table.hpp"
 #include "system/model/model_parts.hpp"
 
@@ -89,8 +90,8 @@ std::string model_text(const Model& model) {
     facts.add({"profile", "none, since it was fitted before release 1.2 or on no rows"});
   if (model.steps() > 0) {
     facts.add(
-        {"stream", fmt::format("{} row{} after the warm-up, {} waiting for a label", model.steps(),
-                               model.steps() == 1 ? "" : "s", model.open_tickets())});
+        {"stream", fmt::format("{} after the warm-up, {} waiting for a label",
+                               reports::counted(model.steps(), "row"), model.open_tickets())});
   }
   std::string text = facts.text() + features_text(model) + fit_table(model) + decision_text(model);
   if (const std::vector<Figure> figures = model.figures(); !figures.empty()) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "moot/host/output.hpp"
 #include "study/options/common_flags.hpp"
 #include "study/options/read_flags.hpp"
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "moot/sdk/matrix.hpp"
+#include "study/studies/diagnostics.hpp"
 #include "study/studies/scorer.hpp"
 
 namespace moot {

@@ -1,5 +1,6 @@
 #include "system/model/model_fit.hpp"
 
+#include "core/base/current_call.hpp"
 #include "core/base/fail.hpp"
 #include "core/base/stopwatch.hpp"
 #include "data/positive.hpp"

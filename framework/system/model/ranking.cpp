@@ -1,5 +1,6 @@
 #include "system/model/ranking.hpp"
 
+#include "core/base/current_call.hpp"
 #include "core/statistics/prediction_tally.hpp"
 #include "data/positive.hpp"
 #include "system/combine/cross_fitting.hpp"

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "core/base/current_call.hpp"
+#include "core/base/fail.hpp"
 #include "core/base/stopwatch.hpp"
 #include "system/model/held_out.hpp"
 #include "system/model/tuning.hpp"

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/stopwatch.hpp"
 #include "data/row_weights.hpp"
 #include "system/team/absent.hpp"
