@@ -71,6 +71,14 @@ def test_a_full_tree_on_many_rows_knows_them_all(moot, thresholds):
     assert (ours == np.eye(3)[y]).all()
 
 
+@pytest.mark.parametrize("rows", [2, 3, 8, 9, 11, 17])
+def test_a_lopsided_tree_answers_a_few_rows(moot, rows):
+    """Alternating labels are split off one at a time, so the walks end at very different depths."""
+    x, y = np.arange(200.0)[:, None], np.arange(200) % 2
+    chosen = np.linspace(60, 140, rows, dtype=int)
+    assert (probabilities(moot, "tree", x, y, x[chosen]) == np.eye(2)[y[chosen]]).all()
+
+
 @pytest.mark.parametrize("thresholds", ["best", "random"])
 def test_a_full_tree_separates_even_neighbouring_doubles(moot, thresholds):
     x = 1 + np.arange(40)[:, None] * np.finfo(float).eps

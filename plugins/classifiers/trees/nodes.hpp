@@ -65,7 +65,7 @@ struct Trees {
     }
     // A tile of rows stays in the cache until all its walks have ended.
     const std::size_t tile = std::min<std::size_t>(rows.rows(), 512);
-    const Scratch<Walk> walks(count * tile + abreast);
+    const Scratch<Walk> walks(in_whole_groups(count * tile));
     for (std::size_t t = first; t < first + count; ++t) {
       // Enough rows touch most of a tree, and it comes from memory faster in order than at random.
       const std::size_t end = t + 1 < roots.size() ? roots[t + 1] : nodes.size();
@@ -102,6 +102,9 @@ struct Trees {
  private:
   /// So many walks fit in the processor's registers.
   static constexpr std::size_t abreast = 8;
+  static constexpr std::size_t in_whole_groups(std::size_t walks) {
+    return (walks + abreast - 1) / abreast * abreast;
+  }
   struct Walk {
     const double* row;
     std::uint32_t node;
@@ -109,12 +112,12 @@ struct Trees {
   };
 
   /// Takes the open walks a few steps at a time, and keeps those that have not reached a leaf.
-  /// There must be room for `abreast` more, since copies of the last walk fill up its group.
+  /// There must be room for whole groups, since copies of the last walk fill up its group.
   void finish(Walk* walks, std::size_t open, std::uint32_t* answers) const {
     const TreeNode* const all = nodes.data();
     // Most leaves lie a little deeper than they would in a balanced tree.
     for (std::size_t steps = std::bit_width(nodes.size() / roots.size()); open > 0; steps = 4) {
-      std::fill_n(walks + open, abreast, walks[open - 1]);
+      std::fill(walks + open, walks + in_whole_groups(open), walks[open - 1]);
       Walk* kept = walks;
       for (const Walk* group = walks; group < walks + open; group += abreast) {
         const TreeNode* reached[abreast];
