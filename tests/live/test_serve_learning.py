@@ -200,8 +200,7 @@ def test_a_new_class_is_served_and_stays_text_in_the_log(moot):
     with Server(moot.folder, *LIVE, "--classes", "d", "--max-pending", 2) as server:
         server.observe(ROWS[:3], "pqr")
         reply = server.learn([("p", "a"), ("q", label)])
-        assert "is new, and becomes a class" in reply.pop("warnings")[0]
-        assert reply == {"learnt": 1, "unknown": 1}
+        assert reply == {"learnt": 1, "unknown": 1, "new_classes": [label]}
         assert server.metric("expired_rows_total") == server.metric("unknown_labels_total") == 1
         assert "the label 'c?moot: error: ?[2J' is new" in server.log()
     with Server(moot.folder, *LIVE) as server:

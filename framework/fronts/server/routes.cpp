@@ -8,7 +8,6 @@
 #include "fronts/server/inference_protocol.hpp"
 #include "fronts/server/log.hpp"
 #include "fronts/server/row_routes.hpp"
-#include "moot/host/call.hpp"
 
 namespace moot::server {
 
@@ -116,17 +115,15 @@ Reply Routes::observe(const Field& body) {
 
 Reply Routes::learn(const Field& body) {
   const std::vector<Service::Label> labels = read_labels(body, most_rows_);
-  // Only the client can tell whether a label that has become a class was mistyped.
-  std::vector<std::string> warnings;
-  const CallScope scope({.on_warning = [&](const std::string& message) {
-    log_warning(message);
-    warnings.push_back(message);
-  }});
+  const std::vector<std::string> known = service_.signature().classes;
   const std::size_t found = service_.learn(labels);
   metrics_.count_unknown_labels(labels.size() - found);
+  // Only the client can tell whether a label that has become a class was mistyped.
+  std::vector<std::string> added = service_.signature().classes;
+  added.erase(added.begin(), std::ranges::mismatch(added, known).in1);
   return {200, fmt::format(R"({{"learnt":{}{},"unknown":{}{}}})", learns_ ? "" : R"(0,"scored":)",
                            found, labels.size() - found,
-                           warnings.empty() ? "" : R"(,"warnings":)" + json_list(warnings))};
+                           added.empty() ? "" : R"(,"new_classes":)" + json_list(added))};
 }
 
 Reply Routes::infer(const Field& body) {

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <filesystem>
 #include <future>
+#include <set>
 
 #include "fronts/server/http_server.hpp"
 #include "fronts/server/log.hpp"
@@ -14,6 +15,16 @@
 
 namespace moot::server {
 namespace {
+
+/// Each distinct warning once, and no more than a client could fill a disk with.
+void log_warnings() {
+  constexpr std::size_t most_warnings = 1000;
+  set_warning_handler([seen = std::set<std::string>()](const std::string& message) mutable {
+    if (seen.size() == most_warnings || !seen.insert(message).second) return;
+    log_line("warning: " + message);
+    if (seen.size() == most_warnings) log_line("warning: further warnings are not shown");
+  });
+}
 
 void on_hangup(Service& service, Metrics& metrics, const ServeOptions& options) try {
   if (service.learns()) {
@@ -53,7 +64,7 @@ void serve(const ServeOptions& options, const Registry& registry) {
   sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  set_warning_handler(log_warning);
+  log_warnings();
 
   const std::string& checkpoint = options.service.checkpoint;
   const bool resumes = std::filesystem::exists(checkpoint);
