@@ -67,7 +67,7 @@ def test_a_flag_that_empties_a_column_is_not_silent(moot):
 def test_a_measurement_is_not_taken_for_an_entity(moot):
     """Rows with the same weight share their class, but new weights lie between the known ones."""
     amounts = AMOUNTS // 50
-    for form, is_entity in ("{}.5 kg", False), ("lot {}", True):
+    for form, is_entity in ("{}.5 kg", False), ("lot {}", True), ("P{}M", True), ("{}M", True):
         rows = zip(map(form.format, amounts), RANDOM.normal(size=len(amounts)), strict=True)
         data = moot.write_csv("kg.csv", [*map(list, rows)], amounts > 30, ["amount", "x", "y"])
         assert ("--group" in moot.run("compare", "qda-mean", "--data", data).stderr) == is_entity

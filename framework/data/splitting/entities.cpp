@@ -10,6 +10,7 @@
 
 #include "data/cells.hpp"
 #include "data/derived_columns.hpp"
+#include "data/numbers.hpp"
 #include "data/sparse_text.hpp"
 #include "data/units.hpp"
 #include "moot/sdk/random.hpp"
@@ -156,6 +157,12 @@ double changes_within(const std::vector<RowNumbers>& entities, const Dataset& da
   return by_chance > 0 ? changes / by_chance : 1;
 }
 
+/// "12.3kg" and "12 kg" are quantities, but "101M" may well be a code.
+bool is_plainly_a_quantity(std::string_view cell) {
+  const std::optional<Quantity> quantity = quantity_in(cell);
+  return quantity && looks_like_number(quantity->count) && cell.find_first_of("., ") != cell.npos;
+}
+
 }  // namespace
 
 EntityName entity_name_of(std::string_view column_name) {
@@ -208,15 +215,12 @@ const Column* likely_entity_column(const Dataset& data) {
   constexpr std::size_t most_searches = 2;
   constexpr std::size_t least_entities = 10;
   const auto is_code = [](double value) { return std::isnan(value) || value == std::floor(value); };
-  const auto is_measurement = [](const std::string& level) {
-    return quantity_in(level).has_value();
-  };
   std::multimap<double, const Column*> by_changes;
   for (const Column& column : data.columns) {
     if (!column.used || column.is_date || column.is_free_text || is_derived(column) ||
         is_sparse_name(column.name) || column.values.size() != data.rows() ||
         !std::ranges::all_of(column.values, is_code) ||
-        2 * std::ranges::count_if(column.levels, is_measurement) > std::ssize(column.levels))
+        2 * std::ranges::count_if(column.levels, is_plainly_a_quantity) > std::ssize(column.levels))
       continue;
     const double changes = changes_within(rows_by_entity(column, least_entities), data);
     if (changes < 0.5) by_changes.emplace(changes, &column);
