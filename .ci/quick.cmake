@@ -1,7 +1,5 @@
 # For the builds that check Moot and are then thrown away, as CMAKE_PROJECT_moot_INCLUDE. Compiling
 # takes far longer than their tests, so only the search kernel and the plugins stay optimised.
-# They also leave out the tests that only repeat others' code on far more rows.
-set(moot_test_flags --test-suite-exclude=long)
 function(moot_compile_quickly)
   foreach(target moot_objects moot_cold_objects moot_server moot)
     target_compile_options(${target} PRIVATE -O0)

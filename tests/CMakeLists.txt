@@ -13,8 +13,7 @@ foreach(suite core data system study sdk)
   target_compile_options(test_${suite} PRIVATE -O1)
   set_target_properties(test_${suite} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD_BATCH_SIZE 0)
-  add_test(NAME ${suite} COMMAND test_${suite} ${moot_test_flags}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${suite} COMMAND test_${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
 foreach(suite core system)

@@ -29,8 +29,7 @@ TEST_CASE("a stray word among numbers is reported with its line and its fixes") 
   CHECK(said(refusal("oops,2,p\n1,3,q\n2,4,p\n3,5,q\n")) == has("line 1: 'oops'"));
 }
 
-TEST_CASE("what comes after a million rows is judged like the start" *
-          doctest::test_suite("long")) {
+TEST_CASE("what comes after a million rows is judged like the start") {
   const std::string start =
       lines("a,b,class\n", 1'000'000, [](int i) { return fmt::format("1,,{}", label_of(i)); });
   CHECK(said(refusal(start + "x,,p\n")) == has("line 1000002: 'x'"));
