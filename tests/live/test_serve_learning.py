@@ -207,6 +207,14 @@ def test_a_new_class_is_served_and_stays_text_in_the_log(moot):
         assert list(server.predict(ROWS[:1])[0]["probabilities"]) == ["a", "b", "d", label]
 
 
+def test_a_request_that_changed_nothing_is_not_taken_for_a_torn_end(moot):
+    fit(moot)
+    with Server(moot.folder, *LIVE) as server:
+        assert server.learn([("never observed", "a")]) == {"learnt": 0, "unknown": 1}
+    with Server(moot.folder, *LIVE) as server:
+        assert "unfinished record" not in server.log()
+
+
 def test_a_torn_end_is_dropped_and_other_damage_is_refused(moot):
     fit(moot)
     with Server(moot.folder, *LIVE) as server:

@@ -143,7 +143,7 @@ std::string Journal::start_afresh(bool keeps_checkpoint) {
 
 void Journal::add(const std::string& record, const std::function<bool()>& apply) {
   log_.stage(record);
-  if (!apply()) return;
+  if (!apply()) return log_.discard();
   has_changes_ = true;
   log_.commit();
 }

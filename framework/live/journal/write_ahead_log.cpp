@@ -93,11 +93,16 @@ bool WriteAheadLog::write_at_end(std::string_view bytes) const {
 
 void WriteAheadLog::stage(const std::string& text) {
   require_whole();
-  if (staged_bytes_ > 0 && ftruncate(descriptor_, static_cast<off_t>(end_)) != 0) break_off();
+  discard();
   const std::string line = fmt::format("{}{}\n", uncommitted, text);
   staged_bytes_ = line.size();
   staged_checksum_ = crc_text(text);
   if (!write_at_end(line)) fail<Unavailable>("{}: cannot write: {}", path_, std::strerror(errno));
+}
+
+void WriteAheadLog::discard() {
+  if (staged_bytes_ > 0 && ftruncate(descriptor_, static_cast<off_t>(end_)) != 0) break_off();
+  staged_bytes_ = 0;
 }
 
 void WriteAheadLog::commit() {

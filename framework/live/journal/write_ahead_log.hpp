@@ -31,6 +31,8 @@ class WriteAheadLog {
   /// The text must have no line end. It takes the place of any that was staged and not committed.
   void stage(const std::string& text);
   void commit();
+  /// Takes back the staged text, which a later start would otherwise report as cut short.
+  void discard();
   /// Waits until the disk has all that was committed before the call.
   void sync();
   /// Atomically replaces all records by this one.
