@@ -4,11 +4,18 @@
 #include <cmath>
 
 #include "core/base/fail.hpp"
+#include "data/spellings.hpp"
 
 namespace moot {
 namespace {
 /// More distinct numbers than this are measurements rather than codes.
 constexpr std::size_t most_codes = 10;
+
+bool is_letter_code(std::string_view cell) {
+  const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  return cell.size() >= 2 && cell.size() <= 5 && std::ranges::all_of(cell, is_capital) &&
+         !truth_word(cell);
+}
 }  // namespace
 
 void CellCounts::Tally::add(std::size_t hash) {
@@ -28,6 +35,7 @@ void CellCounts::add(const Cell& cell, Decimal decimal, std::size_t times) {
   dates_ += cell.type == Cell::Type::date ? times : 0;
   durations_ += cell.type == Cell::Type::duration ? times : 0;
   percentages_ += is_number && is_percentage(cell) ? times : 0;
+  codes_ += !is_number && is_letter_code(cell.text) ? times : 0;
   has_padded_codes_ = has_padded_codes_ || is_padded_code(cell.text);
   has_long_codes_ = has_long_codes_ || is_long_code(cell.text);
   if (is_number) add_unit(cell, value);
@@ -40,6 +48,11 @@ void CellCounts::add(const Cell& cell, Decimal decimal, std::size_t times) {
     return;
   tally.add(cell.has_value() ? std::hash<double>()(value)
                              : std::hash<std::string_view>()(cell.text));
+}
+
+void CellCounts::add_missing(const Cell& cell) {
+  has_na_ = has_na_ || cell.text == "NA";
+  has_empty_cells_ = has_empty_cells_ || cell.empty();
 }
 
 void CellCounts::add_unit(const Cell& cell, double value) {

@@ -14,6 +14,12 @@ class CellCounts {
   /// Counts a cell that is not missing, `times` over.
   void add(const Cell& cell, Decimal decimal, std::size_t times = 1);
 
+  void add_missing(const Cell& cell);
+
+  /// True if NA stands among codes such as EU and APAC, and gaps are also written as empty cells.
+  [[nodiscard]] bool has_na_as_code() const {
+    return has_na_ && has_empty_cells_ && words() > 0 && codes_ == words() + numbers();
+  }
   /// True for numbers alone, and for numbers among which the words can only be strays.
   [[nodiscard]] bool holds_numbers() const;
   /// True if the numbers are too many to be codes.
@@ -50,7 +56,10 @@ class CellCounts {
   std::size_t dates_ = 0;
   std::size_t percentages_ = 0;
   std::size_t durations_ = 0;
+  std::size_t codes_ = 0;
   std::set<std::string> units_;
+  bool has_na_ = false;
+  bool has_empty_cells_ = false;
   bool has_bare_numbers_ = false;
   bool has_padded_codes_ = false;
   bool has_long_codes_ = false;

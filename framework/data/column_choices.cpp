@@ -50,10 +50,9 @@ bool named_as_identifier(const std::string& name) {
   return lower == "id" || lower.ends_with("_id") || lower.ends_with(" id") || camel_case;
 }
 
-bool distinct_whole_numbers(std::vector<double> values) {
-  if (values.size() < rows_to_judge || !std::ranges::all_of(values, is_whole)) return false;
-  std::ranges::sort(values);
-  return std::ranges::adjacent_find(values) == values.end();
+bool has_distinct_whole_numbers(const Column& column) {
+  const std::optional<SpreadNumbers> numbers = spread_numbers_of(column);
+  return numbers && mostly_distinct(numbers->distinct, numbers->cells, most_distinct_categories);
 }
 
 /// Empty if the column is a feature.
@@ -62,12 +61,12 @@ std::string why_left_out(const Dataset& data, const Column& column) {
   const std::size_t levels = column.levels.size();
   if (present == 0) return "it has no values";
   if (column.type == ColumnType::number) {
-    const bool identifier = !column.is_date && named_as_identifier(column.name) &&
-                            distinct_whole_numbers(column.values);
+    const bool identifier =
+        !column.is_date && named_as_identifier(column.name) && has_distinct_whole_numbers(column);
     if (identifier) return "an identifier, by its name and its distinct whole numbers";
     if (!counts_rows(column, data) || std::ranges::count(data.columns, true, &Column::used) == 1)
       return "";
-    return "it counts the rows, with whole numbers that all differ" +
+    return "it counts the rows, with whole numbers that hardly repeat" +
            (is_from_file(data) ? "; " + option("numbers", column.name) + " keeps it" : "");
   }
   if (column.is_free_text || !has_distinct_texts(column)) return "";

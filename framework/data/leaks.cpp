@@ -67,26 +67,40 @@ bool gives_class_away(const Column& column, const Dataset& data, const RowNumber
   return changes.by_chance >= telling_changes && changes.seen <= few * changes.by_chance;
 }
 
-/// True for whole numbers that all differ, and lie too close together for that to be chance.
+/// True for whole numbers that nearly all differ, and lie too close together for that to be chance.
 bool is_serial(const Column& column) {
-  // Measurements that lie this close together would have as many pairs of equal values by chance.
+  // Measurements that lie this close together would have this many times the ties, by chance.
   constexpr double telling_ties = 15;
-  const std::vector<double>& values = column.values;
-  const auto is_whole = [](double value) { return value == std::floor(value); };
-  if (column.is_date || column.form.notation != Notation::plain || values.size() < 2 ||
-      !std::ranges::all_of(values, is_whole))
-    return false;
-  const auto [least, greatest] = std::ranges::minmax(values);
-  const double rows = values.size();
-  const double range = greatest - least + 1;
-  if (range < rows || rows * (rows - 1) / (2 * range) < telling_ties || names_time(column.name))
-    return false;
-  std::vector<double> sorted = values;
-  std::ranges::sort(sorted);
-  return std::ranges::adjacent_find(sorted) == sorted.end();
+  if (column.is_date || column.form.notation != Notation::plain) return false;
+  const std::optional<SpreadNumbers> numbers = spread_numbers_of(column);
+  if (!numbers) return false;
+  const double cells = numbers->cells;
+  const double ties = cells - numbers->distinct;
+  return 20 * ties <= cells &&
+         cells * (cells - 1) / (2 * numbers->range) >= telling_ties * (1 + ties) &&
+         !names_time(column.name);
 }
 
 }  // namespace
+
+std::optional<SpreadNumbers> spread_numbers_of(const Column& column) {
+  double least = HUGE_VAL;
+  double greatest = -HUGE_VAL;
+  for (const double value : column.values) {
+    if (std::isnan(value)) continue;
+    if (value != std::floor(value)) return std::nullopt;
+    least = std::min(least, value);
+    greatest = std::max(greatest, value);
+  }
+  const double range = greatest - least + 1;
+  const double most_rows = 0.9 * column.values.size();
+  if (range < most_rows) return std::nullopt;
+  std::vector<double> sorted = column.values;
+  std::erase_if(sorted, [](double value) { return std::isnan(value); });
+  if (sorted.size() < most_rows) return std::nullopt;
+  std::ranges::sort(sorted);
+  return SpreadNumbers{sorted.size(), sorted.size() - std::ranges::unique(sorted).size(), range};
+}
 
 bool names_time(const std::string& column) {
   static constexpr std::string_view units[] = {
@@ -98,11 +112,12 @@ bool names_time(const std::string& column) {
 bool counts_rows(const Column& column, const Dataset& data) {
   if (!is_serial(column)) return false;
   const std::vector<double>& values = column.values;
-  const auto [least, greatest] = std::ranges::minmax(values);
+  const SpreadNumbers numbers = *spread_numbers_of(column);
+  const bool is_complete = numbers.range <= values.size();
   double rises = 0;
   for (std::size_t r = 1; r < values.size(); ++r) rises += values[r] > values[r - 1] ? 1 : 0;
   const bool is_shuffled = std::abs(rises / values.size() - 0.5) < 0.2;
-  if (!is_shuffled || greatest - least < values.size() || data.rows() != values.size()) return true;
+  if (!is_shuffled || is_complete || data.rows() != values.size()) return true;
   const ClassChanges changes = class_changes(column, data, first_rows(data.rows()));
   return 2 * changes.seen < changes.by_chance;
 }

@@ -1,9 +1,22 @@
 // Columns that tell the class in the training table, but will not on new rows.
 #pragma once
 
+#include <optional>
+
 #include "moot/host/dataset.hpp"
 
 namespace moot {
+
+struct SpreadNumbers {
+  std::size_t cells;
+  std::size_t distinct;
+  /// How many whole numbers there are from the least to the greatest.
+  double range;
+};
+
+/// Empty unless nine tenths of the rows could each have a whole number of their own. An identifier
+/// may lack a few cells and repeat a few, as when a row was entered twice.
+std::optional<SpreadNumbers> spread_numbers_of(const Column& column);
 
 /// True if a column's name has a word such as "day" or "time".
 bool names_time(const std::string& column);

@@ -71,17 +71,30 @@ void strip_currency(std::string_view& text) {
   if (!is_digit(text.back())) strip_back(text, currencies);
 }
 
+/// Accountants put a negative amount in brackets.
+bool strip_brackets(std::string_view& text) {
+  const bool has_them = text.starts_with('(') && text.ends_with(')');
+  if (has_them) text = text.substr(1, text.size() - 2);
+  return has_them;
+}
+
+/// A spreadsheet's accounting format writes 0 as a currency and a dash, such as "$ -".
+bool is_accounting_zero(std::string_view cell) {
+  if (cell.size() < 2 || (!cell.starts_with('-') && !cell.ends_with('-'))) return false;
+  strip_currency(cell);
+  return trimmed(cell) == "-";
+}
+
 bool parse_formatted(std::string_view cell, char mark, double& value) {
-  if (std::ranges::none_of(cell, is_digit)) return false;
+  if (std::ranges::none_of(cell, is_digit))
+    return is_accounting_zero(cell) && parse_whole_cell("0", mark, value);
   const Spellings minuses = {"-", "−", "–"};
-  bool negative = cell.starts_with('(') && cell.ends_with(')');
-  if (negative) cell = cell.substr(1, cell.size() - 2);
-  negative = negative || strip_front(cell, minuses);
+  bool negative = strip_brackets(cell) || strip_front(cell, minuses);
   const bool percent = strip_back(cell, {"%"});
   if (!percent) strip_currency(cell);
   cell = trimmed(cell);
   // A whole number before a minus is more often a grade, such as "2-".
-  negative = negative || strip_front(cell, minuses) ||
+  negative = negative || strip_brackets(cell) || strip_front(cell, minuses) ||
              (cell.find(mark) != cell.npos && strip_back(cell, minuses));
   if (!negative) strip_front(cell, {"+"});
 

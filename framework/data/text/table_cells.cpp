@@ -25,6 +25,7 @@ bool TableReader::missing(const Cell& cell, std::size_t column) const {
                                         : markers_.spell(spelled(cell, store))))
     return true;
   return field.markers && !cell.has_value() && marks_missing(cell.text) &&
+         !(field.is_na_a_code && cell.text == "NA") &&
          !(column == target_ && std::ranges::count(declared_classes_, cell.text) > 0);
 }
 

@@ -70,6 +70,7 @@ class TableReader {
   void survey();
   /// Records what the cells of a training file have shown of a column.
   void set_form(std::size_t column, const CellForm& form) { format_->fields[column].form = form; }
+  void take_na_as_code(std::size_t column) { format_->fields[column].is_na_a_code = true; }
 
   [[nodiscard]] FirstRows sample() const;
   /// Reads a column for a model's input: as the file and the options say, else as in training.
