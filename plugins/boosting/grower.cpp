@@ -3,12 +3,6 @@
 #include <cstring>
 
 namespace moot::gbdt {
-namespace {
-
-/// A pass over the leaves of fewer rows is not worth a task.
-constexpr std::size_t rows_per_task = 100'000;
-
-}  // namespace
 
 Grower::Grower(Host host, const BinnedRows& data, const TreeShape& shape)
     : host_(host),
@@ -124,7 +118,6 @@ void Grower::grow(std::size_t count, const Sums* sums, float gradient_unit, floa
   constexpr float least_l2 = 1e-9F;
   sums_ = sums;
   rule_ = {gradient_unit, hessian_unit, std::max<float>(shape_.l2, least_l2)};
-  std::ranges::fill(rows_.leaf, 0);
   choose_columns(random);
   leaves_.reserve(shape_.leaves);
   leaves_.assign(1, {.count = count, .histogram = histograms_.data()});
@@ -157,9 +150,11 @@ void Grower::grow(std::size_t count, const Sums* sums, float gradient_unit, floa
       .each(host_, [&](std::size_t /*run*/, std::size_t first, std::size_t rows) {
         double wide[TreeList::most_leaves];
         std::ranges::copy(values, wide);
-        const std::uint8_t* __restrict leaves = rows_.leaf.data();
+        std::uint8_t* __restrict leaves = rows_.leaf.data();
 #pragma GCC unroll 8
         for (std::size_t r = first; r < first + rows; ++r) scores[r] += wide[leaves[r]];
+        // The next tree starts with every row in its root.
+        std::fill_n(leaves + first, rows, 0);
       });
 }
 

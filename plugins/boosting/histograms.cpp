@@ -81,7 +81,9 @@ void HistogramCounter::fill(const RowLeaves& rows, std::uint8_t leaf, std::size_
   const std::size_t least = std::max(cells_per_run / (columns.size() + 1), 8 * Binning::most_bins);
   // Each run costs a histogram to clear and to add, so beyond the second they must be longer.
   const std::size_t per_run = std::clamp(count / 2, least, 8 * least);
-  const Runs runs(all, per_run * all / std::max<std::size_t>(count, 1));
+  // However few the leaf's rows are, finding them takes a pass over all.
+  const Runs runs(all, std::min(per_run * all / std::max<std::size_t>(count, 1),
+                                std::max(all / 2, rows_per_task)));
   if (const std::size_t half = columns.size() / 2;
       runs.count == 1 && count * half >= cells_per_half) {
     return host_.parallel_for(2, [&](std::size_t i) {

@@ -7,6 +7,9 @@
 
 namespace moot::gbdt {
 
+/// A pass over the leaves of fewer rows is not worth a task.
+inline constexpr std::size_t rows_per_task = 100'000;
+
 /// Every column has this much room, so that counting needs no pointer for each. It is a little over
 /// 256, since addresses that are 4 KB apart get in each other's way in the processor.
 inline constexpr std::size_t histogram_stride = 264;
