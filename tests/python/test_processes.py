@@ -14,6 +14,8 @@ import numpy as np
 import pytest
 from optional import need
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import moot
 from moot import plugin
@@ -246,6 +248,23 @@ def test_a_forked_child_trains_a_member_that_uses_openmp(data):
     booster = HistGradientBoostingClassifier(max_iter=3)
     expected = HistGradientBoostingClassifier(max_iter=3).fit(*data).predict_proba(data[0])
     np.testing.assert_allclose(in_child(work), expected, atol=1e-12)
+
+
+def test_blas_has_one_thread_in_a_member_and_its_own_count_afterwards(data):
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    class Watching(LogisticRegression):
+        def fit(self, X, y):
+            seen.update(counts())
+            return super().fit(X, y)
+
+    seen = set()
+    with threadpool_limits(2, "blas"):
+        before = counts()
+        moot.Classifier({"team": [Watching(), Watching(C=9)], "aggregator": "logistic"}).fit(*data)
+        assert seen == {1}
+        assert counts() == before
 
 
 def test_worker_processes_get_components_that_pickle_cannot_name(data):

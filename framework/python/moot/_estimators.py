@@ -1,7 +1,6 @@
 """Unfitted scikit-learn estimators as classifiers, which the host trains like any other."""
 
 import contextlib
-import functools
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -12,7 +11,6 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
-from threadpoolctl import ThreadpoolController
 
 from . import plugin
 from ._blocks import Setup, values_of
@@ -20,6 +18,7 @@ from ._cells import Doubles, text_of
 from ._frames import Originals, as_categories, read_columns, restored
 from ._library import BadInput, Rows
 from ._members import degrees_of
+from ._native_threads import on_one_thread
 from ._table import as_table
 from ._trained import BOOSTERS, library_of, trained_names
 
@@ -50,12 +49,6 @@ def _weight_argument(estimator: Any) -> str | None:
     inner = _weight_argument(last)
     is_routed = sklearn.get_config().get("enable_metadata_routing")
     return f"{name}__{inner}" if inner and not is_routed else None
-
-
-@functools.cache
-def _openmp(_libraries: frozenset[str]) -> Any:
-    """Searching the process takes milliseconds, and each library may have brought its own."""
-    return ThreadpoolController().select(user_api="openmp")
 
 
 class EstimatorMember(plugin.Classifier):
@@ -225,6 +218,5 @@ class EstimatorMember(plugin.Classifier):
 
     @contextlib.contextmanager
     def _running(self) -> Iterator[None]:
-        """OpenMP's limit holds for this thread alone. Its pool would hang in a forked child."""
-        with sklearn.config_context(**self.config), _openmp(self._libraries).limit(limits=1):
+        with sklearn.config_context(**self.config), on_one_thread(self._libraries):
             yield
