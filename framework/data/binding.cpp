@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/base/fail.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "data/column_names.hpp"
 #include "data/input_reader.hpp"
@@ -125,17 +126,21 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
     }
     columns_[c] = converted_.back().get();
   }
+  const auto is_text = [&](std::size_t c) { return schema.inputs[c].type == ColumnType::text; };
+  const auto is_spelled = [&](std::size_t c) {
+    return !is_text(c) && schema.inputs[c].needs_spellings && !columns_[c]->spellings.cells.empty();
+  };
+  for (std::size_t c = 0; c < width; ++c) {
+    if (columns_[c] != nullptr && (is_text(c) || is_spelled(c))) texts_.resize(values_.size());
+  }
   // The columns are turned into rows in runs, so that the rows being written stay in the cache.
-  constexpr std::size_t run = 512;
-  for (std::size_t first = 0; first < count_; first += run) {
+  parallel_chunks(count_, 512, [&](std::size_t first, std::size_t run) {
     for (std::size_t c = 0; c < width; ++c) {
       const Column* column = columns_[c];
       if (column == nullptr) continue;
-      const bool text = schema.inputs[c].type == ColumnType::text;
-      const bool spelled =
-          !text && schema.inputs[c].needs_spellings && !column->spellings.cells.empty();
-      if (text || spelled) texts_.resize(values_.size());
-      for (std::size_t r = first; r < std::min(count_, first + run); ++r) {
+      const bool text = is_text(c);
+      const bool spelled = is_spelled(c);
+      for (std::size_t r = first; r < first + run; ++r) {
         if (rows[r] >= column->values.size()) {
           fail<WrongCall>("{}: column '{}' has no row {}", data.source, column->name, rows[r] + 1);
         }
@@ -154,7 +159,7 @@ BoundRows::BoundRows(const Dataset& data, const Schema& schema, std::span<const 
         }
       }
     }
-  }
+  });
 }
 
 }  // namespace moot

@@ -118,28 +118,28 @@ std::vector<bool> copies_among(const Dataset& test, const Dataset& training) {
 
 RowNumbers first_copies(const Dataset& data, std::span<const std::uint32_t> rows) {
   const std::vector<const double*> columns = feature_cells(data);
-  // Sorting by hash brings equal rows together, the earliest first.
-  std::vector<std::pair<std::size_t, std::uint32_t>> order(rows.size());
+  std::vector<std::size_t> hashes(rows.size());
   parallel_chunks(rows.size(), 4096, [&](std::size_t from, std::size_t count) {
     for (std::size_t i = from; i < from + count; ++i) {
-      order[i] = {data.labels[rows[i]], i};
-      for (const double* cells : columns)
-        boost::hash_combine(order[i].first, bits_of(cells[rows[i]]));
+      hashes[i] = data.labels[rows[i]];
+      for (const double* cells : columns) boost::hash_combine(hashes[i], bits_of(cells[rows[i]]));
     }
   });
-  std::ranges::sort(order);
   const auto equal = [&](std::uint32_t a, std::uint32_t b) {
     return data.labels[rows[a]] == data.labels[rows[b]] &&
            std::ranges::all_of(columns, [&](const double* cells) {
              return bits_of(cells[rows[a]]) == bits_of(cells[rows[b]]);
            });
   };
-  RowNumbers first = first_rows(rows.size());
-  for (std::size_t at = 0, start = 0; at < order.size(); ++at) {
-    if (order[at].first != order[start].first) start = at;
-    std::size_t same = start;
-    while (same < at && !equal(order[same].second, order[at].second)) ++same;
-    first[order[at].second] = order[same].second;
+  // A row goes to the first free place from its hash on, unless it meets an equal row on the way.
+  constexpr std::uint32_t vacant = UINT32_MAX;
+  RowNumbers places(2 * rows.size() + 1, vacant);
+  RowNumbers first(rows.size());
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    std::size_t at = hashes[i] % places.size();
+    while (places[at] != vacant && !(hashes[places[at]] == hashes[i] && equal(places[at], i)))
+      at = (at + 1) % places.size();
+    first[i] = places[at] = std::min(places[at], i);
   }
   return first;
 }
