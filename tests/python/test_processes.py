@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import joblib
 import numpy as np
 import pytest
-from optional import need
+from optional import lacking, need
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -261,7 +261,8 @@ def test_blas_has_one_thread_in_a_member_and_its_own_count_afterwards(data):
 
     seen = set()
     with threadpool_limits(2, "blas"):
-        before = counts()
+        if not (before := counts()):
+            lacking("a BLAS that has threads")
         moot.Classifier({"team": [Watching(), Watching(C=9)], "aggregator": "logistic"}).fit(*data)
         assert seen == {1}
         assert counts() == before
