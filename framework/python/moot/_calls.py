@@ -15,6 +15,7 @@ from typing import Any
 
 from . import _library as c
 from ._library import lib
+from ._native_threads import blas_on_one_thread
 
 Function = Callable[..., int | None]
 # It is told how many steps are done, and of how many.
@@ -238,6 +239,14 @@ def _wait_for(event: threading.Event) -> None:
 
 
 def call_long(function: Function, *arguments: Any, states: list[Any] | None = None) -> _Call:
+    """For a call that may take long, and run members side by side."""
+    with blas_on_one_thread():
+        return _call_interruptibly(function, arguments, states)
+
+
+def _call_interruptibly(
+    function: Function, arguments: tuple[Any, ...], states: list[Any] | None
+) -> _Call:
     """Python handles signals in the main thread alone, and only between native calls. So the call
     goes to another thread, and the main one waits where Ctrl-C can reach it."""
     own = _Call(_this_thread.threads, states, _this_thread.watcher)

@@ -18,7 +18,7 @@ from ._cells import Doubles, text_of
 from ._frames import Originals, as_categories, read_columns, restored
 from ._library import BadInput, Rows
 from ._members import degrees_of
-from ._native_threads import on_one_thread
+from ._native_threads import openmp_on_one_thread
 from ._table import as_table
 from ._trained import BOOSTERS, library_of, trained_names
 
@@ -218,5 +218,5 @@ class EstimatorMember(plugin.Classifier):
 
     @contextlib.contextmanager
     def _running(self) -> Iterator[None]:
-        with sklearn.config_context(**self.config), on_one_thread(self._libraries):
+        with sklearn.config_context(**self.config), openmp_on_one_thread(self._libraries):
             yield

@@ -1,17 +1,18 @@
-"""One thread each for OpenMP and BLAS while an estimator runs.
+"""One thread each for OpenMP and BLAS while Moot runs.
 
 The host runs members side by side, so pools of their own would only fight over the same cores.
-OpenMP's pool would also hang in a forked child.
 """
 
 import contextlib
 import functools
-import os
+import sys
 import threading
 from collections.abc import Iterator
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
+
+_blas_turn = threading.Lock()
 
 
 @functools.cache
@@ -20,36 +21,18 @@ def _pools(api: str, _libraries: frozenset[str]) -> Any:
     return ThreadpoolController().select(user_api=api)
 
 
-class _BlasLimit:
-    """BLAS has one setting for the whole process, so the last thread to leave restores it."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._holders = 0
-        self._limit = contextlib.ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if self._holders == 0:
-                self._limit.enter_context(_pools("blas", frozenset()).limit(limits=1))
-            self._holders += 1
-
-    def __exit__(self, *_error: object) -> None:
-        with self._lock:
-            self._holders -= 1
-            if self._holders == 0:
-                self._limit.close()
-
-    def renew_lock(self) -> None:
-        self._lock = threading.Lock()
-
-
-_blas_limit = _BlasLimit()
-os.register_at_fork(after_in_child=_blas_limit.renew_lock)
+def openmp_on_one_thread(libraries: frozenset[str]) -> Any:
+    """This limit holds for this thread alone. OpenMP's pool would hang in a forked child."""
+    return _pools("openmp", libraries).limit(limits=1)
 
 
 @contextlib.contextmanager
-def on_one_thread(libraries: frozenset[str]) -> Iterator[None]:
-    """`libraries` are those that the estimator comes from. OpenMP's limit is this thread's own."""
-    with _pools("openmp", libraries).limit(limits=1), _blas_limit:
+def blas_on_one_thread() -> Iterator[None]:
+    """BLAS has one setting for the whole process, which only the thread that changed it can be
+    sure to restore. So of calls that overlap, the first alone changes it."""
+    with contextlib.ExitStack() as stack:
+        if _blas_turn.acquire(blocking=False):
+            stack.callback(_blas_turn.release)
+            loaded = frozenset(name for name in ("numpy", "scipy.linalg") if name in sys.modules)
+            stack.enter_context(_pools("blas", loaded).limit(limits=1))
         yield
