@@ -67,18 +67,19 @@ bool gives_class_away(const Column& column, const Dataset& data, const RowNumber
   return changes.by_chance >= telling_changes && changes.seen <= few * changes.by_chance;
 }
 
-/// True for whole numbers that nearly all differ, and lie too close together for that to be chance.
-bool is_serial(const Column& column) {
+/// Empty unless they nearly all differ, and lie too close together for that to be chance.
+std::optional<SpreadNumbers> serial_numbers_of(const Column& column) {
   // Measurements that lie this close together would have this many times the ties, by chance.
   constexpr double telling_ties = 15;
-  if (column.is_date || column.form.notation != Notation::plain) return false;
+  if (column.is_date || column.form.notation != Notation::plain || names_time(column.name))
+    return std::nullopt;
   const std::optional<SpreadNumbers> numbers = spread_numbers_of(column);
-  if (!numbers) return false;
+  if (!numbers) return std::nullopt;
   const double cells = numbers->cells;
   const double ties = cells - numbers->distinct;
-  return 20 * ties <= cells &&
-         cells * (cells - 1) / (2 * numbers->range) >= telling_ties * (1 + ties) &&
-         !names_time(column.name);
+  const bool are_serial =
+      20 * ties <= cells && cells * (cells - 1) / (2 * numbers->range) >= telling_ties * (1 + ties);
+  return are_serial ? numbers : std::nullopt;
 }
 
 }  // namespace
@@ -110,10 +111,10 @@ bool names_time(const std::string& column) {
 }
 
 bool counts_rows(const Column& column, const Dataset& data) {
-  if (!is_serial(column)) return false;
+  const std::optional<SpreadNumbers> numbers = serial_numbers_of(column);
+  if (!numbers) return false;
   const std::vector<double>& values = column.values;
-  const SpreadNumbers numbers = *spread_numbers_of(column);
-  const bool is_complete = numbers.range <= values.size();
+  const bool is_complete = numbers->range <= values.size();
   double rises = 0;
   for (std::size_t r = 1; r < values.size(); ++r) rises += values[r] > values[r - 1] ? 1 : 0;
   const bool is_shuffled = std::abs(rises / values.size() - 0.5) < 0.2;
@@ -135,7 +136,7 @@ void warn_of_leaks(const Dataset& data, const std::vector<std::string>& kept) {
       continue;
     if (gives_class_away(column, data, rows)) {
       names.push_back(shown(column.name));
-    } else if (column.type == ColumnType::number && is_serial(column)) {
+    } else if (column.type == ColumnType::number && serial_numbers_of(column)) {
       warn(
           fmt::format("{}: column {} holds the serial numbers of a shuffled sample; unless new "
                       "rows come from the same series, leave it out{}",
