@@ -4,7 +4,7 @@ set(moot_cold_patterns
   authoring/*
   core/base/cpu_quota core/base/fail core/base/file* core/base/json core/base/option_names
   core/base/version core/config/* core/loading/* core/statistics/significance
-  data/arrow/batches data/column_choices data/data_hash data/parquet/par* data/schema data/settle
+  data/arrow/batches data/data_hash data/parquet/par* data/schema data/settle
   data/text/declared data/text/empty_target data/text/keel_folds data/text/read data/text/records
   data/workbook/archive data/workbook/contents data/workbook/workbook
   fronts/capi/call fronts/capi/components fronts/capi/model fronts/capi/study* fronts/capi/system
@@ -22,4 +22,4 @@ set(moot_cold_patterns
   system/model/model_file system/model/model_fit system/model/model_format system/model/sections
   system/model/time_limit system/model/tuning system/team/member_resampling
   system/model/typical_cells system/team/claims system/team/learner_file
-  system/team/member_plan system/team/planner system/team/scheduler system/team/team_data system/team/team_fit)
+  system/team/planner system/team/scheduler system/team/team_data system/team/team_fit)
