@@ -1,5 +1,6 @@
 // Transforms that use labels, and transforms that learn from a stream.
 #include <doctest/doctest.h>
+
 #include <algorithm>
 
 #include "moot/host/compare.hpp"

@@ -1,6 +1,7 @@
 #include "fronts/server/row_routes.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 namespace moot::server {

@@ -1,6 +1,7 @@
 #include "live/stream/warm_up.hpp"
 
 #include <numeric>
+
 #include "core/base/fail.hpp"
 #include "core/base/limits.hpp"
 #include "core/config/spec.hpp"

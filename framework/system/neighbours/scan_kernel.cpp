@@ -30,10 +30,6 @@ constexpr std::size_t tile_queries = 6;
 using PanelBits = std::uint64_t;
 constexpr std::size_t longest_run = 64;
 
-struct alignas(64) ScoreLine {
-  std::uint32_t lanes[panel_width];
-};
-
 /// A panel in which some lanes passed the threshold of their time.
 struct Passed {
   std::uint32_t panel;
@@ -92,7 +88,7 @@ struct ShortProducts {
 template <class Term, std::size_t Queries, std::size_t Vectors>
 HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queries,
                              std::size_t first, std::size_t count, const float* HWY_RESTRICT limits,
-                             ScoreLine* HWY_RESTRICT lines, PanelBits* HWY_RESTRICT marks) {
+                             PanelLine* HWY_RESTRICT lines, PanelBits* HWY_RESTRICT marks) {
   const Floats tag;
   const std::size_t words = job.words;
   const float* const end = queries + words * Queries;
@@ -142,7 +138,7 @@ HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queri
 /// One query's sums for a run of panels that starts at `first`.
 template <class Term>
 struct RunScores {
-  const ScoreLine* lines;
+  const PanelLine* lines;
   std::size_t first;
   PanelBits marks;
 
@@ -211,7 +207,7 @@ void scan_words(const ScanJob& job) {
   const std::size_t count = job.query_count;
   const std::size_t tiled = count - count % tile_queries;
 
-  const Scratch<ScoreLine> lines(tile_queries * run + count * groups / panel_width);
+  const Scratch<PanelLine> lines(tile_queries * run + count * groups / panel_width);
   auto* minima = reinterpret_cast<float*>(&lines[tile_queries * run]);
   std::fill_n(minima, count * groups, HUGE_VALF);
   const Scratch<float> limits(count, FLT_MAX);
