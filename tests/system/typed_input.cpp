@@ -107,7 +107,8 @@ TEST_CASE("row weights reach classifiers and aggregators, in a fit and in a stre
   auto model = moot::Model::fit(
       probes::system(R"({"team": [{"classifier": "watcher"}], "aggregator": "block_watcher"})"),
       data);
-  CHECK(Log<probes::Fit>::take().at(0).weights == data.weights);
+  // The folds and the fit on all rows run side by side, in any order.
+  CHECK(std::ranges::count(Log<probes::Fit>::take(), data.weights, &probes::Fit::weights) == 1);
   const probes::Validation seen = Log<probes::Validation>::take().at(0);
   CHECK(seen.row_weights == data.weights);
   CHECK(seen.degrees == Numbers{0.75, 0.25});
