@@ -115,12 +115,10 @@ Reply Routes::observe(const Field& body) {
 
 Reply Routes::learn(const Field& body) {
   const std::vector<Service::Label> labels = read_labels(body, most_rows_);
-  const std::vector<std::string> known = service_.signature().classes;
-  const std::size_t found = service_.learn(labels);
-  metrics_.count_unknown_labels(labels.size() - found);
   // Only the client can tell whether a label that has become a class was mistyped.
-  std::vector<std::string> added = service_.signature().classes;
-  added.erase(added.begin(), std::ranges::mismatch(added, known).in1);
+  std::vector<std::string> added;
+  const std::size_t found = service_.learn(labels, &added);
+  metrics_.count_unknown_labels(labels.size() - found);
   return {200, fmt::format(R"({{"learnt":{}{},"unknown":{}{}}})", learns_ ? "" : R"(0,"scored":)",
                            found, labels.size() - found,
                            added.empty() ? "" : R"(,"new_classes":)" + json_list(added))};

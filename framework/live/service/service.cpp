@@ -226,7 +226,7 @@ Service::Answers Service::observe(std::span<const std::string> rows,
   return answers;
 }
 
-std::size_t Service::learn(std::span<const Label> labels) {
+std::size_t Service::learn(std::span<const Label> labels, std::vector<std::string>* new_classes) {
   std::vector<Label> cleaned(labels.begin(), labels.end());
   State::Extent extent;
   const auto check = [&](Label& item) {
@@ -250,7 +250,12 @@ std::size_t Service::learn(std::span<const Label> labels) {
         extent.is_long = cleaned.size() > few_items || may_refit(state_->model());
         return extent;
       },
-      [&](JournalledStream& stream) { learnt = stream.learn(cleaned); });
+      [&](JournalledStream& stream) {
+        const auto known = std::ssize(stream.stream().classes());
+        learnt = stream.learn(cleaned);
+        const std::vector<std::string>& classes = stream.stream().classes();
+        if (new_classes != nullptr) new_classes->assign(classes.begin() + known, classes.end());
+      });
   return learnt;
 }
 

@@ -214,7 +214,8 @@ void look_at_a_model(const char* path, const moot::Registry& registry, const moo
   moot::Service service("fixed.moot", registry, {.checkpoint = "live.moot"});
   service.observe(Texts{R"({"x1": 0.5, "x2": null})"}, Texts{"r1"});
   const moot::Service::Label label{.id = "r1", .label = "1"};
-  service.learn({&label, 1});
+  Texts new_classes{"stale"};
+  REQUIRE(service.learn({&label, 1}, &new_classes) == 1 && new_classes.empty());
   const moot::Service::Status status = service.status();
   REQUIRE(!service.signature().learns && status.labelled == 1 && status.learnt == 0);
   const moot::Service::ColumnDrift drift = status.columns.at(1);
