@@ -44,25 +44,33 @@ void check_search(std::uint32_t metric, std::size_t count, std::size_t columns, 
   constexpr std::size_t queries = 21;
   const std::vector<double> points = drawn(count * columns, draw, count);
   const PointIndex index({count, columns, 0}, metric, points.data());
-  std::vector<std::uint32_t> slots(queries * k);
-  std::vector<double> distances(slots.size());
-  const auto found = [&](std::size_t q) { return std::vector(&slots[q * k], &slots[q * k] + k); };
+  const auto check_every_target = [&](const double* rows, const std::uint32_t* excluded) {
+    std::vector<std::vector<std::uint32_t>> expected(queries);
+    for (std::size_t q = 0; q < queries; ++q) {
+      expected[q] = plain_search(metric, points, {rows + q * columns, columns}, k,
+                                 excluded != nullptr ? excluded[q] : SIZE_MAX);
+    }
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+      INFO(std::string(hwy::TargetName(target)));
+      std::vector<std::uint32_t> slots(queries * k);
+      std::vector<double> distances(slots.size());
+      hwy::SetSupportedTargetsForTest(target);
+      index.search(rows, queries, k, excluded, slots.data(), distances.data());
+      hwy::SetSupportedTargetsForTest(0);
+      for (std::size_t q = 0; q < queries; ++q)
+        REQUIRE(std::vector(&slots[q * k], &slots[q * k] + k) == expected[q]);
+    }
+  };
 
   std::vector<double> fresh = drawn(queries * columns, draw, 0);
   // The last few lie ever farther outside the points.
   for (std::size_t i = 10 * columns; i < fresh.size(); ++i)
     fresh[i] *= 1 << (2 * (i / columns) - 19);
-  index.search(fresh.data(), queries, k, nullptr, slots.data(), distances.data());
-  for (std::size_t q = 0; q < queries; ++q) {
-    REQUIRE(found(q) == plain_search(metric, points, {&fresh[q * columns], columns}, k));
-  }
+  check_every_target(fresh.data(), nullptr);
   if (k == count) return;
   std::vector<std::uint32_t> own(queries);
   std::iota(own.begin(), own.end(), 0);
-  index.search(points.data(), queries, k, own.data(), slots.data(), distances.data());
-  for (std::size_t q = 0; q < queries; ++q) {
-    REQUIRE(found(q) == plain_search(metric, points, {&points[q * columns], columns}, k, q));
-  }
+  check_every_target(points.data(), own.data());
 }
 
 const std::vector<std::pair<std::string, Draw>> kinds_of_data = {
@@ -84,21 +92,17 @@ const std::vector<std::pair<std::string, Draw>> kinds_of_data = {
 }  // namespace
 
 TEST_CASE("every SIMD target finds the neighbours of a plain double-precision search") {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    for (const auto& kind : kinds_of_data) {
-      INFO(std::string(hwy::TargetName(target)), ", ", kind.first);
-      for (const std::uint32_t metric : {MOOT_EUCLIDEAN, MOOT_MANHATTAN}) {
-        check_search(metric, 17, 3, 17, kind.second);
-        check_search(metric, 33, 1, 1, kind.second);
-        check_search(metric, 700, 37, 7, kind.second);
-        check_search(metric, 1001, 13, 50, kind.second);
-        check_search(metric, 4500, 6, 20, kind.second);
-        check_search(metric, 1200, 4, 300, kind.second);
-      }
+  for (const auto& kind : kinds_of_data) {
+    INFO(kind.first);
+    for (const std::uint32_t metric : {MOOT_EUCLIDEAN, MOOT_MANHATTAN}) {
+      check_search(metric, 17, 3, 17, kind.second);
+      check_search(metric, 33, 1, 1, kind.second);
+      check_search(metric, 700, 37, 7, kind.second);
+      check_search(metric, 1001, 13, 50, kind.second);
+      check_search(metric, 4500, 6, 20, kind.second);
+      check_search(metric, 1200, 4, 300, kind.second);
     }
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_CASE("the k-d tree finds them too") {
