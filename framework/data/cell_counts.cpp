@@ -4,18 +4,11 @@
 #include <cmath>
 
 #include "core/base/fail.hpp"
-#include "data/spellings.hpp"
 
 namespace moot {
 namespace {
 /// More distinct numbers than this are measurements rather than codes.
 constexpr std::size_t most_codes = 10;
-
-bool is_letter_code(std::string_view cell) {
-  const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
-  return cell.size() >= 2 && cell.size() <= 5 && std::ranges::all_of(cell, is_capital) &&
-         !truth_word(cell);
-}
 }  // namespace
 
 void CellCounts::Tally::add(std::size_t hash) {
@@ -35,7 +28,8 @@ void CellCounts::add(const Cell& cell, Decimal decimal, std::size_t times) {
   dates_ += cell.type == Cell::Type::date ? times : 0;
   durations_ += cell.type == Cell::Type::duration ? times : 0;
   percentages_ += is_number && is_percentage(cell) ? times : 0;
-  codes_ += !is_number && is_letter_code(cell.text) ? times : 0;
+  has_figures_ =
+      has_figures_ || (is_number && (cell.has_value() || std::ranges::any_of(cell.text, is_digit)));
   has_padded_codes_ = has_padded_codes_ || is_padded_code(cell.text);
   has_long_codes_ = has_long_codes_ || is_long_code(cell.text);
   if (is_number) add_unit(cell, value);
@@ -50,11 +44,6 @@ void CellCounts::add(const Cell& cell, Decimal decimal, std::size_t times) {
                              : std::hash<std::string_view>()(cell.text));
 }
 
-void CellCounts::add_missing(const Cell& cell) {
-  has_na_ = has_na_ || cell.text == "NA";
-  has_empty_cells_ = has_empty_cells_ || cell.empty();
-}
-
 void CellCounts::add_unit(const Cell& cell, double value) {
   constexpr std::size_t enough_units = 5;
   constexpr std::string_view around_digits = "0123456789+-.,() ";
@@ -65,8 +54,8 @@ void CellCounts::add_unit(const Cell& cell, double value) {
              (is_digit(text.back()) && text.front() >= '+' && text.front() <= '9')) {
     has_bare_numbers_ = has_bare_numbers_ || value != 0;
   } else if (std::isfinite(value) && units_.size() < enough_units) {
-    std::string unit(is_digit(text.back()) ? text.substr(0, text.find_first_of("0123456789"))
-                                           : text.substr(text.find_last_of("0123456789") + 1));
+    std::string unit(text.substr(0, text.find_first_of("0123456789")));
+    if (unit.size() < text.size()) unit += text.substr(text.find_last_of("0123456789") + 1);
     for (const std::string_view mark :
          {no_break_space, std::string_view("−"), std::string_view("–")}) {
       if (const std::size_t at = unit.find(mark); at != unit.npos) unit.erase(at, mark.size());

@@ -14,12 +14,6 @@ class CellCounts {
   /// Counts a cell that is not missing, `times` over.
   void add(const Cell& cell, Decimal decimal, std::size_t times = 1);
 
-  void add_missing(const Cell& cell);
-
-  /// True if NA stands among codes such as EU and APAC, and gaps are also written as empty cells.
-  [[nodiscard]] bool has_na_as_code() const {
-    return has_na_ && has_empty_cells_ && words() > 0 && codes_ == words() + numbers();
-  }
   /// True for numbers alone, and for numbers among which the words can only be strays.
   [[nodiscard]] bool holds_numbers() const;
   /// True if the numbers are too many to be codes.
@@ -28,8 +22,9 @@ class CellCounts {
   [[nodiscard]] bool holds_stored_dates() const { return dates_ > 0 && dates_ == words(); }
   /// What most of the numbers stand for.
   [[nodiscard]] Notation notation() const;
-  [[nodiscard]] std::size_t numbers() const { return numbers_.cells; }
-  [[nodiscard]] std::size_t words() const { return words_.cells; }
+  /// Cells such as "INF" and "CAD -" are numbers only beside some that are written in figures.
+  [[nodiscard]] std::size_t numbers() const { return has_figures_ ? numbers_.cells : 0; }
+  [[nodiscard]] std::size_t words() const { return words_.cells + numbers_.cells - numbers(); }
   /// Whether any cell is like 007.
   [[nodiscard]] bool has_padded_codes() const { return has_padded_codes_; }
   /// Whether any is a whole number with more digits than a double holds.
@@ -56,10 +51,8 @@ class CellCounts {
   std::size_t dates_ = 0;
   std::size_t percentages_ = 0;
   std::size_t durations_ = 0;
-  std::size_t codes_ = 0;
   std::set<std::string> units_;
-  bool has_na_ = false;
-  bool has_empty_cells_ = false;
+  bool has_figures_ = false;
   bool has_bare_numbers_ = false;
   bool has_padded_codes_ = false;
   bool has_long_codes_ = false;

@@ -211,8 +211,8 @@ std::string why_unread(const Cell& cell, const std::string& column, const CellFo
   if (const std::string_view unit = unit_of(form.notation); !unit.empty()) {
     return reading == Reading::ambiguous
                ? why_ambiguous(quantity_in(text).value_or(Quantity{text}).count, subject, form)
-               : fmt::format("{} needs a unit such as {}, since training had several; {}", subject,
-                             unit, remedy);
+               : fmt::format("{} must be one number with a unit such as {}, as in training; {}",
+                             subject, unit, remedy);
   }
   if (reading == Reading::ambiguous) return why_ambiguous(cell, subject, form);
   if (form.notation == Notation::first_of_pair || form.notation == Notation::second_of_pair)

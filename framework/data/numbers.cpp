@@ -15,6 +15,7 @@ namespace moot {
 namespace {
 
 using Spellings = std::initializer_list<std::string_view>;
+const Spellings minuses = {"-", "−", "–"};
 
 bool parse_whole_cell(std::string_view cell, char mark, double& value) {
   if (cell.size() > 1 && cell[0] == '+' && cell[1] != '-') cell.remove_prefix(1);
@@ -80,15 +81,16 @@ bool strip_brackets(std::string_view& text) {
 
 /// A spreadsheet's accounting format writes 0 as a currency and a dash, such as "$ -".
 bool is_accounting_zero(std::string_view cell) {
-  if (cell.size() < 2 || (!cell.starts_with('-') && !cell.ends_with('-'))) return false;
+  if (!strip_back(cell, minuses) && !strip_front(cell, minuses)) return false;
+  cell = trimmed(cell);
+  if (cell.empty()) return false;
   strip_currency(cell);
-  return trimmed(cell) == "-";
+  return cell.empty();
 }
 
 bool parse_formatted(std::string_view cell, char mark, double& value) {
   if (std::ranges::none_of(cell, is_digit))
     return is_accounting_zero(cell) && parse_whole_cell("0", mark, value);
-  const Spellings minuses = {"-", "−", "–"};
   bool negative = strip_brackets(cell) || strip_front(cell, minuses);
   const bool percent = strip_back(cell, {"%"});
   if (!percent) strip_currency(cell);

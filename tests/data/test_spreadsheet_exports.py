@@ -15,13 +15,35 @@ def answers(moot, cells, labels):
 
 @pytest.mark.parametrize(
     ("positive", "negative", "zero"),
-    [(" ${:,.2f} ", " $({:,.2f})", " $-   "), ("{:.2f} €", "({:.2f}) €", "-   €")],
+    [(" ${:,.2f} ", " $({:,.2f})", " $-   "), ("{:.2f} €", "({:.2f}) €", "–   €")],
 )
 def test_the_accounting_format(moot, positive, negative, zero):
     amounts = RANDOM.normal(0, 900, ROWS).round(2) * (RANDOM.random(ROWS) > 0.2)
     labels = amounts + RANDOM.normal(0, 500, ROWS) > 0
     cells = [(positive if a > 0 else negative if a < 0 else zero).format(abs(a)) for a in amounts]
     assert answers(moot, cells, labels) == pytest.approx(answers(moot, amounts, labels))
+
+
+@pytest.mark.parametrize("values", [["CAD-", "CAD+"], ["CAD -", "PHP -"], ["INF", "SUP"]])
+def test_codes_that_could_be_numbers_without_figures_are_categories(moot, values):
+    cells = RANDOM.choice(values, ROWS, p=[0.93, 0.07])
+    labels = (cells == values[1]) ^ (RANDOM.random(ROWS) < 0.1)
+    renamed = np.where(cells == values[0], "a", "b")
+    assert answers(moot, cells, labels) == pytest.approx(answers(moot, renamed, labels))
+
+
+def test_another_currency_is_noticed_before_brackets(moot):
+    cells = [[f"${r}.50" if r else "€(5.00)"] for r in range(ROWS)]
+    data = moot.write_csv("a.csv", cells, np.arange(ROWS) % 2, ["x", "y"])
+    assert "'$', '€'" in moot.run("inspect", data).stderr
+
+
+@pytest.mark.parametrize("gap", ["", "NULL"])
+def test_the_last_row_of_a_long_file_can_show_that_na_is_a_code(moot, gap):
+    cells = [["EU"], ["NA"]] * 150_000 + [["Other"], [gap]]
+    data = moot.write_csv("a.csv", cells, np.arange(len(cells)) % 3, ["x", "y"])
+    (column,) = moot.json("inspect", data)["columns"]
+    assert column["missing"] == 1
 
 
 def test_na_among_codes_is_a_code_if_gaps_are_empty(moot):

@@ -179,11 +179,8 @@ class Collector {
           table_.missing(cells.all[target_], target_))
         continue;
       for (std::size_t i = 0; i < fields.size(); ++i) {
-        if (table_.missing(cells.all[i], i)) {
-          counts[i].add_missing(cells.all[i]);
-        } else if (fields[i].kind != Field::Kind::number) {
+        if (fields[i].kind != Field::Kind::number && !table_.missing(cells.all[i], i))
           counts[i].add(cells.all[i], fields[i].form.decimal);
-        }
       }
     }
     return counts;
@@ -211,7 +208,6 @@ class Collector {
     if (!is_wider) return;
     const std::vector<CellCounts> counts = count_cells(columns_.empty() ? batch : batch.first(0));
     for (std::size_t i = columns_.size(); i < fields.size(); ++i) {
-      if (i != target_ && counts[i].has_na_as_code()) table_.take_na_as_code(i);
       modes_.push_back(mode_for(i, counts[i]));
       ColumnBuilder& column =
           columns_.emplace_back(modes_.back(), rows_, table_.format().unlisted_cell);

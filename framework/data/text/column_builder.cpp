@@ -8,8 +8,19 @@
 
 #include "data/column_typing.hpp"
 #include "data/frame.hpp"
+#include "data/spellings.hpp"
 
 namespace moot {
+namespace {
+
+bool is_code_in_capitals(std::string_view level) {
+  const std::string_view cell = trimmed(level);
+  const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  return cell.size() >= 2 && cell.size() <= 5 && std::ranges::all_of(cell, is_capital) &&
+         !truth_word(cell);
+}
+
+}  // namespace
 
 ColumnBuilder::ColumnBuilder(Parsing mode, std::size_t earlier_rows, double unlisted_cell)
     : mode_(mode) {
@@ -59,7 +70,7 @@ void ColumnBuilder::append(const ParsedRun& run, std::size_t index) {
 double ColumnBuilder::value_of(const TableReader& table, const Cell& cell, std::size_t index,
                                std::size_t line) {
   if (mode_ == Parsing::numbers) return table.number(cell, index, line);
-  if (table.missing(cell, index)) {
+  if (table.surely_missing(cell, index)) {
     if (index == table.group()) refuse_missing_group(table, line);
     return NAN;
   }
@@ -102,11 +113,37 @@ Column ColumnBuilder::release() {
   return std::move(column_);
 }
 
+void ColumnBuilder::settle_na() {
+  const auto is_na = [](const std::string& level) { return trimmed(level) == "NA"; };
+  if (std::ranges::none_of(column_.levels, is_na)) return;
+  const std::vector<std::size_t> counts = level_counts(column_);
+  std::size_t codes = 0;
+  std::size_t others = 0;
+  for (std::size_t i = 0; i < levels(); ++i) {
+    if (!is_na(column_.levels[i]))
+      (is_code_in_capitals(column_.levels[i]) ? codes : others) += counts[i];
+  }
+  if (codes > others && column_.missing > 0) return;
+  std::vector<double> places;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < levels(); ++i) {
+    lines_[kept] = lines_[i];
+    places.push_back(is_na(column_.levels[i]) ? NAN : static_cast<double>(kept++));
+  }
+  std::erase_if(column_.levels, is_na);
+  for (double& value : column_.values) {
+    if (std::isnan(value)) continue;
+    value = places[static_cast<std::size_t>(value)];
+    column_.missing += std::isnan(value) ? 1 : 0;
+  }
+}
+
 Column ColumnBuilder::finish(const TableReader& table, std::size_t index,
                              std::vector<Column>& derived) {
   const Field& field = table.fields()[index];
   column_.name = field.name;
   column_.used = field.used;
+  if (field.markers) settle_na();
   const bool is_empty = levels() == 0 && !has_words_ && field.kind == Field::Kind::open;
   if (mode_ != Parsing::texts || is_empty) {
     column_.is_date = field.form.is_date;

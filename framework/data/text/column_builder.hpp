@@ -33,6 +33,8 @@ class ColumnBuilder {
   Column finish(const TableReader& table, std::size_t index, std::vector<Column>& derived);
 
  private:
+  /// Makes NA a gap, unless it stands among codes such as EU, and gaps are written in another way.
+  void settle_na();
   double level_of(const std::string& text, std::size_t line);
   double value_of(const TableReader& table, const Cell& cell, std::size_t index, std::size_t line);
 

@@ -46,8 +46,6 @@ struct Field {
   std::string reason;
   /// As ColumnForm::order.
   std::vector<std::string> order;
-  /// True if "NA" is one of its values, such as North America or Namibia.
-  bool is_na_a_code = false;
 };
 
 class Format {

@@ -27,7 +27,7 @@ void parse_row(const TableReader& table, const Record& record, std::span<const P
     const Cell& cell = cells.all[i];
     if (columns[i] == Parsing::numbers) {
       values[i] = table.number(cell, i, record.line);
-    } else if (i == target || !table.missing(cell, i)) {
+    } else if (i == target || !table.surely_missing(cell, i)) {
       values[i] = static_cast<double>(run.texts.size());
       if (columns[i] == Parsing::texts)
         run.texts.emplace_back(i == target ? label : level_of_cell(table, cell, i, store));

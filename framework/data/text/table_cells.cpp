@@ -25,8 +25,12 @@ bool TableReader::missing(const Cell& cell, std::size_t column) const {
                                         : markers_.spell(spelled(cell, store))))
     return true;
   return field.markers && !cell.has_value() && marks_missing(cell.text) &&
-         !(field.is_na_a_code && cell.text == "NA") &&
          !(column == target_ && std::ranges::count(declared_classes_, cell.text) > 0);
+}
+
+bool TableReader::surely_missing(const Cell& cell, std::size_t column) const {
+  const bool is_feature = fields()[column].used && column != target_ && column != group_;
+  return missing(cell, column) && !(cell.text == "NA" && is_feature && !markers_.spell(cell.text));
 }
 
 double TableReader::doubtful_number(const Cell& cell, std::size_t column, std::size_t line,

@@ -70,7 +70,6 @@ class TableReader {
   void survey();
   /// Records what the cells of a training file have shown of a column.
   void set_form(std::size_t column, const CellForm& form) { format_->fields[column].form = form; }
-  void take_na_as_code(std::size_t column) { format_->fields[column].is_na_a_code = true; }
 
   [[nodiscard]] FirstRows sample() const;
   /// Reads a column for a model's input: as the file and the options say, else as in training.
@@ -82,6 +81,8 @@ class TableReader {
   /// False for a record that is no row.
   bool split(const Record& record, Cells& cells) const;
   [[nodiscard]] bool missing(const Cell& cell, std::size_t column) const;
+  /// As missing(), but NA in a feature is kept until the whole column shows whether it is a code.
+  [[nodiscard]] bool surely_missing(const Cell& cell, std::size_t column) const;
   /// Reads a cell of a training file. NaN if it is missing.
   [[nodiscard]] double number(const Cell& cell, std::size_t column, std::size_t line) const {
     double value = 0;
