@@ -93,8 +93,9 @@ class Service {
                                 Absent absent = Absent::missing) const;
   /// Predicts the rows, which then wait for their labels. They are on the disk when it returns.
   Answers observe(std::span<const std::string> rows, std::span<const std::string> ids);
-  /// Returns how many of the labels found a row waiting. They are on the disk by then.
-  std::size_t learn(std::span<const Label> labels);
+  /// Returns how many of the labels found a row waiting. They are on the disk by then. Those that
+  /// this call has made classes are written to `new_classes`, if it is given.
+  std::size_t learn(std::span<const Label> labels, std::vector<std::string>* new_classes = nullptr);
 
   /// Writes the checkpoint, and empties the journal.
   void save();
