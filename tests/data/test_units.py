@@ -41,7 +41,9 @@ def test_decimal_commas_and_cells_without_a_fitting_unit(moot):
     mixed = column(moot, "mixed.csv", cells)
     assert moot.fit_predict(LDA, mixed, mixed).numbers("p_") == pytest.approx(expected)
     for cell in ["850", "3 km"]:
-        assert "one number with a unit" in moot.fails("predict", "model.moot", column(moot, "q.csv", [cell]))
+        assert "one number with a unit" in moot.fails(
+            "predict", "model.moot", column(moot, "q.csv", [cell])
+        )
     assert len(Table(moot("predict", "model.moot", column(moot, "q.csv", ["0", "NA"]))).rows) == 2
 
 
