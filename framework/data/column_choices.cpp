@@ -10,6 +10,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "data/cells.hpp"
+#include "data/column_typing.hpp"
 #include "data/derived_columns.hpp"
 #include "data/frame.hpp"
 #include "data/labels.hpp"
@@ -109,9 +110,7 @@ Column rank_column_of(Column& column) {
     const std::int32_t rank = find_class(ranks.form.order, level);
     rank_of_level.push_back(rank >= 0 ? rank : double{NAN});
   }
-  for (double& value : ranks.values) {
-    if (!std::isnan(value)) value = rank_of_level[static_cast<std::size_t>(value)];
-  }
+  replace_levels(ranks, rank_of_level);
   return ranks;
 }
 

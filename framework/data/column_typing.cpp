@@ -162,12 +162,6 @@ class ColumnTyper {
     replace_levels(made, read_levels(notation));
   }
 
-  static void replace_levels(Column& column, const std::vector<double>& numbers) {
-    for (double& value : column.values) {
-      if (!std::isnan(value)) value = numbers[static_cast<std::size_t>(value)];
-    }
-  }
-
   void type_numbers(const CellCounts& seen) {
     if (seen.has_padded_codes() && typing_.keeps_padded_codes) {
       column_.reason = "its cells are codes with leading zeros";
@@ -384,6 +378,12 @@ std::vector<std::size_t> level_counts(const Column& column) {
     if (!std::isnan(level)) ++counts[static_cast<std::size_t>(level)];
   }
   return counts;
+}
+
+void replace_levels(Column& column, const std::vector<double>& numbers) {
+  for (double& value : column.values) {
+    if (!std::isnan(value)) value = numbers[static_cast<std::size_t>(value)];
+  }
 }
 
 std::optional<Column> type_column(Column& column, const Typing& typing) {

@@ -32,4 +32,7 @@ std::optional<Column> type_column(Column& column, const Typing& typing);
 /// How many cells each level of a text column has.
 std::vector<std::size_t> level_counts(const Column& column);
 
+/// Gives each cell of a text column the number that `numbers` has for its level. Gaps stay gaps.
+void replace_levels(Column& column, const std::vector<double>& numbers);
+
 }  // namespace moot

@@ -129,13 +129,10 @@ void ColumnBuilder::settle_na() {
   for (std::size_t i = 0; i < levels(); ++i) {
     lines_[kept] = lines_[i];
     places.push_back(is_na(column_.levels[i]) ? NAN : static_cast<double>(kept++));
+    if (std::isnan(places.back())) column_.missing += counts[i];
   }
   std::erase_if(column_.levels, is_na);
-  for (double& value : column_.values) {
-    if (std::isnan(value)) continue;
-    value = places[static_cast<std::size_t>(value)];
-    column_.missing += std::isnan(value) ? 1 : 0;
-  }
+  replace_levels(column_, places);
 }
 
 Column ColumnBuilder::finish(const TableReader& table, std::size_t index,
