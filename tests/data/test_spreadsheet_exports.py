@@ -15,7 +15,11 @@ def answers(moot, cells, labels):
 
 @pytest.mark.parametrize(
     ("positive", "negative", "zero"),
-    [(" ${:,.2f} ", " $({:,.2f})", " $-   "), ("{:.2f} €", "({:.2f}) €", "–   €")],
+    [
+        (" ${:,.2f} ", " $({:,.2f})", " $-   "),
+        ("{:.2f} €", "({:.2f}) €", "-   €"),
+        ("{:.2f} €", "({:.2f}) €", "–   €"),
+    ],
 )
 def test_the_accounting_format(moot, positive, negative, zero):
     amounts = RANDOM.normal(0, 900, ROWS).round(2) * (RANDOM.random(ROWS) > 0.2)
