@@ -11,7 +11,8 @@
 
 namespace moot {
 
-inline bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+/// Fixed-width exports pad their cells with zero bytes.
+inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\0'; }
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }

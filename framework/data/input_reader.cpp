@@ -96,7 +96,9 @@ BoundCell InputReader::read_text(const Cell& cell) {
   // A file's blanks are padding, unless a member wants its cells just as they are written.
   const bool keeps_blanks = input_.needs_spellings || source_ == CellSource::memory;
   std::string store;
-  text_ = !cell.has_value() && keeps_blanks ? cell.untrimmed() : spelled(cell, store);
+  text_ = !cell.has_value() && keeps_blanks ? cell.untrimmed()
+                                            : spelled(cell, store, CellForm::of(input_).decimal);
+  std::ranges::replace(text_, '\0', ' ');
   // A bad cell is refused here, where its row is known and nothing has yet been done with it.
   if (is_sparse_name(input_.name)) require_pairs(input_.name, text_);
   return {NAN, text_.c_str()};

@@ -30,8 +30,9 @@ Schema empty_schema_of(const Dataset& data) {
 
 std::vector<std::string> like_missing(const std::vector<std::string>& values) {
   std::vector<std::string> found;
-  std::ranges::copy_if(values, std::back_inserter(found),
-                       [](const std::string& value) { return marks_missing(value); });
+  for (const std::string& value : values) {
+    if (marks_missing(trimmed(value))) found.emplace_back(trimmed(value));
+  }
   return found;
 }
 

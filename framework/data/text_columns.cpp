@@ -51,6 +51,8 @@ std::vector<std::string_view> words_of_phrase(std::string_view cell) {
 }  // namespace
 
 void order_levels(Column& column, bool merge) {
+  // Plugins take texts as C strings, which a zero byte would cut short.
+  for (std::string& level : column.levels) std::ranges::replace(level, '\0', ' ');
   std::vector<std::size_t> usual(column.levels.size());
   std::iota(usual.begin(), usual.end(), 0);
   if (merge) usual = usual_spellings(column.levels);

@@ -1,6 +1,7 @@
 """However a table is saved, it gives the predictions of the clean file."""
 
 import gzip
+import json
 import random
 
 import pytest
@@ -202,3 +203,28 @@ def test_unlabelled_training_rows_change_nothing(answers):
 def test_a_model_remembers_the_users_missing_marker(answers):
     coded = saved(marked("-999"))
     assert answers(coded, coded, "--missing", "-999") == answers(CLEAN, CLEAN)
+
+
+def test_the_users_marker_is_the_same_gap_among_categories_in_training_and_later(answers):
+    def table(gap):
+        return saved(changed([2], lambda cell: gap if cell == "green" else cell))
+
+    flags = ["--missing", "-999", "--text", "colour"]
+    assert answers(table("-999.0"), table("-999.0"), *flags) == answers(table(""), table(""))
+
+
+def json_lines(colours):
+    rows = [[n or None, price, colours.get(c, c), label] for n, price, c, label in ROWS]
+    return "".join(json.dumps(dict(zip(HEADER, row))) + "\n" for row in rows)
+
+
+def test_a_zero_byte_in_a_category_is_a_blank(answers):
+    padded = json_lines({"green": "dark,\0green\0\0", "dark, red": "dark,\0red"})
+    plain = json_lines({"green": "dark, green"})
+    assert answers(padded, padded) == answers(plain, plain)
+
+
+def test_a_stored_number_finds_its_category_where_decimals_have_commas(answers):
+    rows = json_lines({"green": 1.5}).replace(".", ",").replace(": 1,5", ": 1.5")
+    words = rows.replace(": 1.5", ': "1,5"')
+    assert answers(rows, rows, "--decimal", ",") == answers(words, words, "--decimal", ",")

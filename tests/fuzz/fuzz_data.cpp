@@ -81,11 +81,11 @@ void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) 
   }
 }
 
-/// Moves to the next row that can be read.
-bool next_sound_row(RowReader& reader) {
+/// Passes over the rows that are refused.
+void read_to_end(RowReader& reader) {
   for (;;) {
     try {
-      return reader.next();
+      if (!reader.next()) return;
     } catch (const RowError&) {
       continue;
     }
@@ -95,11 +95,23 @@ bool next_sound_row(RowReader& reader) {
 void read_whole(const std::string& path, const ReadOptions& options) {
   const Dataset data = read_dataset(path, options);
   const Schema schema = schema_of(data);
-  RowReader reader(path, options);
+  // The schema has the order that the dates turned out to be in.
+  ReadOptions again = options;
+  again.date_order = DateOrder::unknown;
+  RowReader reader(path, again);
   reader.select(schema);
   std::size_t row = 0;
-  while (next_sound_row(reader)) {
-    if (!reader.label().empty()) compare_row(data, row++, reader);
+  for (;;) {
+    try {
+      if (!reader.next()) break;
+      if (!reader.label().empty()) compare_row(data, row++, reader);
+    } catch (const RowError& error) {
+      if (reader.label().empty()) continue;
+      // Training warns of numbers with '%' and without, where a model will not guess.
+      require(std::string_view(error.what()).find("may count percent") != std::string_view::npos,
+              "a row that training read can be read again");
+      ++row;
+    }
   }
   require(row == data.rows(), "the rows agree");
 }
@@ -111,7 +123,7 @@ void read_as_stream(const std::string& path, const ReadOptions& options) {
   RowReader for_model(path, {}, &schema);
   for (RowReader* each : {&reader, &for_model}) {
     each->select(schema);
-    while (next_sound_row(*each)) continue;
+    read_to_end(*each);
   }
 }
 
@@ -121,7 +133,7 @@ void read_for_other_model(const std::string& path, const ReadOptions& options) {
                          .header = {"a", "b", "class"}};
   RowReader reader(path, options, &schema);
   reader.select(schema);
-  while (next_sound_row(reader)) continue;
+  read_to_end(reader);
 }
 
 }  // namespace

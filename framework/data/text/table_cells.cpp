@@ -19,7 +19,7 @@ bool TableReader::split(const Record& record, Cells& cells) const {
 bool TableReader::missing(const Cell& cell, std::size_t column) const {
   if (cell.empty()) return true;
   const Field& field = fields()[column];
-  const bool is_by_value = column != target_ && field.kind != Field::Kind::category;
+  const bool is_by_value = column != target_ && field.markers;
   std::string store;
   if (!markers_.empty() && (is_by_value ? markers_.match(cell, field.form.decimal)
                                         : markers_.spell(spelled(cell, store))))
