@@ -159,7 +159,7 @@ Reading read_other_cell(const Cell& cell, const CellForm& form, double& value) {
 std::string_view spelled(const Cell& cell, std::string& store, Decimal decimal) {
   if (!cell.has_value() || (!cell.text.empty() && decimal != Decimal::comma)) return cell.text;
   if (cell.type == Cell::Type::date) return store = spell_date(cell.value);
-  store = spell_number(cell.value);
+  store = cell.text.empty() ? spell_number(cell.value) : cell.text;
   if (decimal == Decimal::comma) std::ranges::replace(store, '.', ',');
   return store;
 }

@@ -35,6 +35,13 @@ void refuse_category_codes(const Column& column, const Schema::Input& input) {
   }
 }
 
+/// True only of the very spelling that training had.
+bool is_category_of(const Schema::Input& input, std::string_view text) {
+  const Levels* levels = input.profile ? input.profile->levels() : nullptr;
+  const double code = levels != nullptr ? levels->code_of(text) : NAN;
+  return code >= 0 && levels->names()[static_cast<std::size_t>(code)] == text;
+}
+
 void require_pairs(const std::string& column, std::string_view text) {
   std::vector<SparsePair> pairs;
   read_pairs_of(column, text, pairs);
@@ -96,8 +103,12 @@ BoundCell InputReader::read_text(const Cell& cell) {
   // A file's blanks are padding, unless a member wants its cells just as they are written.
   const bool keeps_blanks = input_.needs_spellings || source_ == CellSource::memory;
   std::string store;
-  text_ = !cell.has_value() && keeps_blanks ? cell.untrimmed()
-                                            : spelled(cell, store, CellForm::of(input_).decimal);
+  text_ = !cell.has_value() && keeps_blanks ? cell.untrimmed() : spelled(cell, store);
+  // Where decimals had commas in training, a stored 1.5 is the category "1,5".
+  if (cell.has_value() && !is_category_of(input_, text_)) {
+    const std::string_view with_comma = spelled(cell, store, Decimal::comma);
+    if (is_category_of(input_, with_comma)) text_ = with_comma;
+  }
   std::ranges::replace(text_, '\0', ' ');
   // A bad cell is refused here, where its row is known and nothing has yet been done with it.
   if (is_sparse_name(input_.name)) require_pairs(input_.name, text_);

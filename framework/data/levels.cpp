@@ -1,5 +1,6 @@
 #include "data/levels.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "data/cells.hpp"
@@ -18,7 +19,11 @@ double Levels::code_of(std::string_view text) const {
     for (std::size_t i = 0; i < names_.size(); ++i) exact_.emplace(names_[i], i);
   });
   if (const auto found = exact_.find(text); found != exact_.end()) return found->second;
-  if (marks_missing(trimmed(text))) return std::nan("");
+  if (const std::string_view cell = trimmed(text); marks_missing(cell)) {
+    // A code such as NA is a level however it was padded in training.
+    const auto padded = std::ranges::find(names_, cell, trimmed);
+    return cell.empty() || padded == names_.end() ? std::nan("") : padded - names_.begin();
+  }
   std::call_once(loose_once_, [&] {
     for (std::size_t i = 0; i < names_.size(); ++i) loose_[loose_key(names_[i])].push_back(i);
   });

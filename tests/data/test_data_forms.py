@@ -227,4 +227,6 @@ def test_a_zero_byte_in_a_category_is_a_blank(answers):
 def test_a_stored_number_finds_its_category_where_decimals_have_commas(answers):
     rows = json_lines({"green": 1.5}).replace(".", ",").replace(": 1,5", ": 1.5")
     words = rows.replace(": 1.5", ': "1,5"')
-    assert answers(rows, rows, "--decimal", ",") == answers(words, words, "--decimal", ",")
+    expected = answers(words, words, "--decimal", ",")
+    assert answers(rows, rows, "--decimal", ",") == expected
+    assert answers(words, rows, "--decimal", ",", "--text", "colour") == expected

@@ -73,7 +73,7 @@ def test_a_value_means_what_it_does_in_a_file(moot):
         "when": ["20210420", '"20 April 2021"', "1618876800", '"2021-04-20T10:00:00Z"', "null"],
         "version": ["1.1", "1.10", '"007"', "7", "7.0", '"X"', '"never seen"', '"?"', "-999"],
         "home": ['{"town": "Plze\\u0148"}', '{"town": "none"}', "{}", "null"],
-        "note": ['["big", "bag"]', '"null"', '"none"', "12"],
+        "note": ['["big", "bag"]', '"null"', '"none"', "12", '"no\\u0000big"'],
     }
     rows = [usual | {key: value} for key, values in others.items() for value in values]
     rows += [dict(reversed(usual.items())), {"size": "1"}, usual | {"class": '"b"', "id": "3"}]

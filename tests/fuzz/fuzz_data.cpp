@@ -5,6 +5,7 @@
 
 #include "data/cells.hpp"
 #include "data/labels.hpp"
+#include "data/profile.hpp"
 #include "data/schema.hpp"
 #include "data/spellings.hpp"
 #include "input_file.hpp"
@@ -56,9 +57,19 @@ ReadOptions options_for(std::size_t size) {
 Schema schema_of(const Dataset& data) {
   Schema schema = empty_schema_of(data);
   for (const Column& column : data.columns) {
-    if (column.used) schema.inputs.push_back(profiled_input_of(column));
+    if (!column.used) continue;
+    Schema::Input& input = schema.inputs.emplace_back(profiled_input_of(column));
+    if (column.type == ColumnType::text)
+      input.profile =
+          std::make_shared<ColumnProfile>(column, std::make_shared<Levels>(column.levels));
   }
   return schema;
+}
+
+/// If both "1.5" and "1,5" are categories, a stored 1.5 may be either.
+std::string key_of(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  return strict_key(text);
 }
 
 void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) {
@@ -73,8 +84,7 @@ void compare_row(const Dataset& data, std::size_t row, const RowReader& reader) 
               "the numbers agree");
     } else {
       const char* text = reader.row().texts[input];
-      require(std::isnan(value) ? !text
-                                : text && strict_key(column.levels.at(value)) == strict_key(text),
+      require(std::isnan(value) ? !text : text && key_of(column.levels.at(value)) == key_of(text),
               "the texts agree");
     }
     ++input;

@@ -246,6 +246,9 @@ def test_numbers_that_are_written_with_words(cli):
 
 def test_the_users_marks_of_a_gap(cli):
     check_cells(cli, [*map(str, range(30)), "-999"], ["-999.0"], "--missing", "-999")
+    check_cells(
+        cli, ["p", "q", "r", "s", "-999"], ["-999.0"], "--missing", "-999", transforms=["one_hot"]
+    )
 
 
 def test_first_numbers_of_unseen_texts(cli):

@@ -56,6 +56,7 @@ COLUMNS = {
 # These hold what a file cannot show without flags, so only a model from the frame knows them.
 DECLARED = {
     "regions": one_of("NA", "EU", "null"),
+    "padded regions": one_of("NA ", "EU ", "ASIA "),
     "postcodes": one_of("00731", "01420", "20001"),
     "codes": one_of(1, 2, 30, dtype="category"),
     "versions": one_of("4.1", "4.10", "4.2", dtype="category"),

@@ -40,6 +40,7 @@ class ArrowValues {
     column.values.assign(rows_, NAN);
     for (std::size_t r = 0; r < rows_; ++r) {
       if (is_missing(r) || text_at(offset_ + r, key).empty()) continue;
+      std::ranges::replace(key, '\0', ' ');
       const auto [level, is_new] = codes.try_emplace(key, codes.size());
       if (is_new) column.levels.push_back(key);
       column.values[r] = static_cast<double>(level->second);

@@ -153,14 +153,11 @@ Column ColumnBuilder::finish(const TableReader& table, std::size_t index,
                               table.format().keeps_padded_codes, table.options().spellings,
                               [&](std::size_t level) { return records.place(lines_[level]); }});
     if (made && !field.ignored) derived.push_back(std::move(*made));
-    // A later cell that is stored as a number must be spelled as these were, to find its category.
-    if (column_.type == ColumnType::text && field.kind == Field::Kind::open)
-      column_.form.decimal_comma = field.form.decimal == Decimal::comma;
   } else {
     column_.form.order = field.order;
   }
   if (!field.reason.empty()) column_.reason = field.reason;
-  if (column_.reason.empty() && column_.type == ColumnType::number && column_.form.decimal_comma)
+  if (column_.reason.empty() && column_.form.decimal_comma)
     column_.reason = "its cells are numbers, with decimal commas";
   return release();
 }

@@ -36,7 +36,7 @@ JsonRows::Row JsonRows::parse(const std::string& object) {
       fail("the key {} is too long for an object with so many keys", shown(key));
     if (key.find('\0') != key.npos) fail("the key {} holds a zero byte", shown(key));
     row.keys.emplace_back(key);
-    row.cells.emplace_back(cell.text);
+    std::ranges::replace(row.cells.emplace_back(cell.text), '\0', ' ');
     row.numbers.push_back(cell.has_value() ? cell.value : NAN);
   });
   std::vector<std::string_view> sorted(row.keys.begin(), row.keys.end());

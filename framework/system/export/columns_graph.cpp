@@ -35,7 +35,14 @@ Tensor codes_of(Tensor cells, const Levels& levels, const Schema& schema) {
     const double code = levels.code_of(text);
     known[text] = std::isnan(code) ? missing_code : static_cast<std::int64_t>(code);
   }
-  for (const std::string& marker : schema.missing_markers) known[marker] = missing_code;
+  for (const std::string& marker : schema.missing_markers) {
+    known[marker] = missing_code;
+    if (!plain_number(marker)) continue;
+    for (const std::string& spelling : other_spellings(marker)) {
+      if (plain_number(spelling) && !(levels.code_of(spelling) >= 0))
+        known[spelling] = missing_code;
+    }
+  }
   std::erase_if(known, [](const auto& item) { return item.second == MOOT_UNSEEN; });
   return looked_up(cells, known, MOOT_UNSEEN);
 }
