@@ -65,6 +65,15 @@ def test_elsewhere_na_is_a_gap(moot, values):
     assert column["missing"] == np.isin(cells, ["NA", ""]).sum()
 
 
+def test_where_na_may_be_a_code_or_a_gap_the_user_is_asked(moot):
+    cells = RANDOM.choice(["EU", "APAC", "NA"], ROWS)
+    data = moot.write_csv("a.csv", [[cell] for cell in cells], np.arange(ROWS) % 2, ["x", "y"])
+    assert "--text x keeps it as a code" in moot.run("inspect", data).stderr
+    for flags, gaps in [(["--text", "x"], 0), (["--missing", "NA"], (cells == "NA").sum())]:
+        assert moot.run("inspect", data, *flags).stderr == ""
+        assert moot.json("inspect", data, *flags)["columns"][0]["missing"] == gaps
+
+
 @pytest.mark.parametrize("name", ["Invoice No", "invoice_id"])
 @pytest.mark.parametrize("slip", ["", 10_007])
 def test_one_slip_does_not_make_an_identifier_a_feature(moot, name, slip):

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "core/base/fail.hpp"
 #include "data/column_typing.hpp"
 #include "data/frame.hpp"
 #include "data/spellings.hpp"
@@ -113,7 +114,7 @@ Column ColumnBuilder::release() {
   return std::move(column_);
 }
 
-void ColumnBuilder::settle_na() {
+void ColumnBuilder::settle_na(const std::string& source, bool is_declared_text) {
   const auto is_na = [](const std::string& level) { return trimmed(level) == "NA"; };
   if (std::ranges::none_of(column_.levels, is_na)) return;
   const std::vector<std::size_t> counts = level_counts(column_);
@@ -123,7 +124,13 @@ void ColumnBuilder::settle_na() {
     if (!is_na(column_.levels[i]))
       (is_code_in_capitals(column_.levels[i]) ? codes : others) += counts[i];
   }
-  if (codes > others && column_.missing > 0) return;
+  if (codes > others) {
+    if (column_.missing > 0 || is_declared_text) return;
+    warn(fmt::format(
+        "{}: column {} has NA among its codes, which is read as missing; {} keeps it as a code, "
+        "and {} confirms the gap",
+        source, shown(column_.name), option("text", column_.name), option("missing", "NA")));
+  }
   std::vector<double> places;
   std::size_t kept = 0;
   for (std::size_t i = 0; i < levels(); ++i) {
@@ -140,7 +147,7 @@ Column ColumnBuilder::finish(const TableReader& table, std::size_t index,
   const Field& field = table.fields()[index];
   column_.name = field.name;
   column_.used = field.used;
-  if (field.markers) settle_na();
+  if (field.markers) settle_na(table.records().source(), field.kind == Field::Kind::category);
   const bool is_empty = levels() == 0 && !has_words_ && field.kind == Field::Kind::open;
   if (mode_ != Parsing::texts || is_empty) {
     column_.is_date = field.form.is_date;

@@ -33,8 +33,9 @@ class ColumnBuilder {
   Column finish(const TableReader& table, std::size_t index, std::vector<Column>& derived);
 
  private:
-  /// Makes NA a gap, unless it stands among codes such as EU, and gaps are written in another way.
-  void settle_na();
+  /// Makes NA a gap, unless it stands among codes such as EU. There it is a code if gaps are
+  /// written in another way or the user asked for categories, and otherwise a gap with a warning.
+  void settle_na(const std::string& source, bool is_declared_text);
   double level_of(const std::string& text, std::size_t line);
   double value_of(const TableReader& table, const Cell& cell, std::size_t index, std::size_t line);
 
