@@ -215,7 +215,7 @@ def test_the_users_marker_is_the_same_gap_among_categories_in_training_and_later
 
 def json_lines(colours):
     rows = [[n or None, price, colours.get(c, c), label] for n, price, c, label in ROWS]
-    return "".join(json.dumps(dict(zip(HEADER, row))) + "\n" for row in rows)
+    return "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in rows)
 
 
 def test_a_zero_byte_in_a_category_is_a_blank(answers):
