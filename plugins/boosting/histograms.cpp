@@ -15,7 +15,7 @@ struct Counted {
 };
 
 /// Adds the rows to the histograms of N columns. Neighbouring columns need no register each, so
-/// more of them fit in one loop.
+/// their loop is the shorter.
 template <std::size_t N, bool AreNeighbours>
 void count_columns(const Counted& given, const std::uint32_t* columns,
                    Sums* __restrict histograms) {
@@ -40,15 +40,20 @@ constexpr auto counters(std::index_sequence<N...> /*counts*/) {
   return std::array{count_columns<N + 1, AreNeighbours>...};
 }
 
-/// The columns go in groups of even size, whose histograms fit in the first cache.
-void count_block(const Counted& given, std::span<const std::uint32_t> columns, Sums* histograms) {
-  static constexpr auto apart = counters<false>(std::make_index_sequence<7>());
-  static constexpr auto together = counters<true>(std::make_index_sequence<12>());
+/// The columns, which have `bins` in all, go in groups of even size whose histograms fit in the
+/// first cache. Wide groups are the faster, since a bin that row after row falls in makes each
+/// addition wait for the last, and the other columns fill that time.
+void count_block(const Counted& given, std::span<const std::uint32_t> columns, std::size_t bins,
+                 Sums* histograms) {
+  constexpr std::size_t cached_bins = 12 * Binning::most_bins;
+  constexpr std::size_t widest = 16;
+  static constexpr auto apart = counters<false>(std::make_index_sequence<widest>());
+  static constexpr auto together = counters<true>(std::make_index_sequence<widest>());
   const bool are_neighbours = columns.back() - columns[0] + 1 == columns.size();
-  const std::size_t most = are_neighbours ? together.size() : apart.size();
+  const std::size_t most = std::min(widest, cached_bins * columns.size() / bins);
   for (std::size_t groups = (columns.size() + most - 1) / most; groups > 0; --groups) {
     const std::size_t count = (columns.size() + groups - 1) / groups;
-    (are_neighbours ? together.data() : apart.data())[count - 1](given, columns.data(), histograms);
+    (are_neighbours ? together : apart)[count - 1](given, columns.data(), histograms);
     columns = columns.subspan(count);
     histograms += count * histogram_stride;
   }
@@ -67,14 +72,18 @@ void HistogramCounter::fill(const RowLeaves& rows, std::uint8_t leaf, std::size_
                              std::span<const std::uint32_t> some, Sums* out) {
     // A block's rows stay in the cache while one group of columns after another is counted.
     constexpr std::size_t block = 2048;
-    for (std::size_t c = 0; c < some.size(); ++c)
+    std::size_t bins = 0;
+    for (std::size_t c = 0; c < some.size(); ++c) {
       std::fill_n(out + c * histogram_stride, data_.columns[some[c]].bins, 0);
+      bins += data_.columns[some[c]].bins;
+    }
     std::uint32_t listed[block + tile_rows + rows_ahead];
     while (first < end) {
       const std::size_t found =
           list_rows(rows.leaf.data(), rows.is_drawn.data(), leaf, first, end, block, listed);
       std::fill_n(listed + found, rows_ahead, 0);
-      count_block({{listed, found}, sums, data_.by_row.data(), data_.columns.size()}, some, out);
+      count_block({{listed, found}, sums, data_.by_row.data(), data_.columns.size()}, some, bins,
+                  out);
     }
   };
   const std::size_t all = in_tiles(data_.training);
