@@ -84,6 +84,7 @@ const std::vector<std::pair<std::string, Draw>> kinds_of_data = {
     {"heavy tails", [](Random& r) { return r.normal() / (0.01 + r.uniform()); }},
     {"a dense core", [](Random& r) { return r.normal() * (r.below(4) == 0 ? 1 : 3e-4); }},
     {"ties that a grid blurs", [](Random& r) { return r.below(2) + 1e-4 * r.normal(); }},
+    {"mostly one value", [](Random& r) { return r.below(15) == 0 ? r.normal() : 2.0; }},
     {"all equal", [](Random& /*r*/) { return 7.0; }},
     {"near 1e150", [](Random& r) { return 1e150 * r.normal(); }},
     {"near 1e-150", [](Random& r) { return 1e-150 * r.normal(); }},

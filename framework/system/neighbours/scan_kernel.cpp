@@ -7,6 +7,7 @@
 #include <bit>
 #include <cfloat>
 #include <cmath>
+#include <span>
 
 #include "moot/sdk/matrix.hpp"
 
@@ -41,6 +42,7 @@ using Words = hn::RebindToUnsigned<Floats>;
 using WordVector = hn::Vec<Words>;
 
 struct FloatProduct {
+  static bool adds_nothing(std::uint32_t word) { return __builtin_bit_cast(float, word) == 0; }
   static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
     const Floats tag;
     return BitCast(Words(), MulAdd(BitCast(tag, a), BitCast(tag, b), BitCast(tag, sum)));
@@ -52,6 +54,7 @@ struct FloatProduct {
 };
 
 struct FloatGap : FloatProduct {
+  static bool adds_nothing(std::uint32_t /*word*/) { return false; }
   static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
     const Floats tag;
     return BitCast(Words(), BitCast(tag, sum) + AbsDiff(BitCast(tag, a), BitCast(tag, b)));
@@ -61,6 +64,7 @@ struct FloatGap : FloatProduct {
 struct ShortProducts {
   using Ints = hn::RebindToSigned<Floats>;
 
+  static bool adds_nothing(std::uint32_t word) { return word == 0; }
   static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
 #if HWY_TARGET == HWY_SCALAR
     const auto half = [](WordVector word, int shift) {
@@ -83,15 +87,41 @@ struct ShortProducts {
   }
 };
 
+/// The queries that are scored together. It leaves out the words that add nothing to any of them,
+/// which are most of those of one-hot columns.
+struct Tile {
+  /// Where the line of each word starts among the lanes of a panel.
+  std::span<std::uint32_t> places;
+  /// By word, and then by query. They are floats, since AMD's processors spread those over a vector
+  /// at no cost.
+  float* words;
+
+  /// Takes `count` queries from `first` on. `places` and `words` must have room for all words.
+  template <class Term>
+  void fill(const ScanJob& job, std::size_t first, std::size_t count) {
+    std::size_t kept = 0;
+    for (std::size_t j = 0; j < job.words; ++j) {
+      bool adds = false;
+      for (std::size_t q = 0; q < count; ++q) {
+        const std::uint32_t word = job.queries[(first + q) * job.words + j];
+        words[kept * count + q] = __builtin_bit_cast(float, word);
+        adds |= !Term::adds_nothing(word);
+      }
+      places[kept] = (j + 1) * panel_width;
+      kept += adds ? 1 : 0;
+    }
+    places = places.first(kept);
+  }
+};
+
 /// Sums the terms of `Queries` queries with a run of panels. Marks, for each query, the panels that
 /// hold a score within its limit.
 template <class Term, std::size_t Queries, std::size_t Vectors>
-HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queries,
-                             std::size_t first, std::size_t count, const float* HWY_RESTRICT limits,
+HWY_NOINLINE void score_tile(const ScanJob& job, const Tile tile, std::size_t first,
+                             std::size_t count, const float* HWY_RESTRICT limits,
                              PanelLine* HWY_RESTRICT lines, PanelBits* HWY_RESTRICT marks) {
   const Floats tag;
   const std::size_t words = job.words;
-  const float* const end = queries + words * Queries;
   std::fill_n(marks, Queries, 0);
   for (std::size_t p = 0; p < count; ++p) {
     const PanelLine* panel = job.panels + (first + p) * (words + 1);
@@ -104,9 +134,10 @@ HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queri
           sums[q][v] = Load(Words(), panel->lanes + part + v * lanes);
         }
       }
-      const std::uint32_t* line = panel[1].lanes + part;
+      const float* word = tile.words;
       HWY_UNROLL(2)
-      for (const float* word = queries; word != end; word += Queries, line += panel_width) {
+      for (const std::uint32_t place : tile.places) {
+        const std::uint32_t* line = reinterpret_cast<const std::uint32_t*>(panel) + part + place;
         WordVector points[Vectors];
         HWY_UNROLL(4)
         for (std::size_t v = 0; v < Vectors; ++v) {
@@ -120,6 +151,7 @@ HWY_NOINLINE void score_tile(const ScanJob& job, const float* HWY_RESTRICT queri
             sums[q][v] = Term::add(value, points[v], sums[q][v]);
           }
         }
+        word += Queries;
       }
       HWY_UNROLL(8)
       for (std::size_t q = 0; q < Queries; ++q) {
@@ -213,13 +245,14 @@ void scan_words(const ScanJob& job) {
   const Scratch<float> limits(count, FLT_MAX);
   const Scratch<std::vector<Passed>> passed(count);
   for (auto& list : passed) list.clear();
-  // Words are held as floats, since AMD's processors spread those over a vector at no cost.
-  const Scratch<float> tiles(count * job.words);
-  for (std::size_t q = 0; q < count; ++q) {
-    const std::size_t step = q < tiled ? tile_queries : 1;
-    float* tile = &tiles[(q - q % step) * job.words + q % step];
-    for (std::size_t j = 0; j < job.words; ++j)
-      tile[j * step] = std::bit_cast<float>(job.queries[q * job.words + j]);
+  const auto size_of_tile = [&](std::size_t q) { return q < tiled ? tile_queries : 1; };
+  const Scratch<std::uint32_t> places(count * job.words);
+  const Scratch<float> words(count * job.words);
+  // Each is at the place of its first query.
+  const Scratch<Tile> tiles(count);
+  for (std::size_t q = 0; q < count; q += size_of_tile(q)) {
+    tiles[q] = {{&places[q * job.words], job.words}, &words[q * job.words]};
+    tiles[q].fill<Term>(job, q, size_of_tile(q));
   }
 
   for (std::size_t first = 0, due = 0; first < job.panel_count; first += run) {
@@ -228,12 +261,12 @@ void scan_words(const ScanJob& job) {
     const bool renew = first >= due || first + panels == job.panel_count;
     if (renew) due = 3 * first + 2 * run;
     for (std::size_t q = 0; q < count;) {
-      const std::size_t step = q < tiled ? tile_queries : 1;
+      const std::size_t step = size_of_tile(q);
       PanelBits marks[tile_queries];
       const auto score = q < tiled
                              ? score_tile<Term, tile_queries, 2>
                              : score_tile<Term, 1, std::min<std::size_t>(4, panel_width / lanes)>;
-      score(job, &tiles[q * job.words], first, panels, &limits[q], lines.data(), marks);
+      score(job, tiles[q], first, panels, &limits[q], lines.data(), marks);
       for (std::size_t i = 0; i < step; ++i, ++q) {
         const RunScores<Term> scores{&lines[i], first, marks[i]};
         scores.lower(minima + q * groups, groups / panel_width);
