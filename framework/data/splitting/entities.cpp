@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/base/parallel.hpp"
 #include "data/cells.hpp"
 #include "data/derived_columns.hpp"
 #include "data/numbers.hpp"
@@ -39,13 +40,14 @@ std::vector<RowNumbers> rows_by_entity(const Column& column, std::size_t least_e
   return entities;
 }
 
-/// Some whole entities, with their cells in a form that distances can be measured in.
+/// Some whole entities, and the nearest neighbours of some of their rows.
 class EntitySample {
  public:
   EntitySample(const Dataset& data, const Column& naming, std::vector<RowNumbers> entities) {
     constexpr std::size_t enough_rows = 4000;
     constexpr std::size_t enough_of_one_entity = 100;
     constexpr std::size_t enough_columns = 200;
+    constexpr std::size_t enough_trials = 1000;
     Random random(0);
     random.shuffle(entities);
     RowNumbers rows;
@@ -58,9 +60,15 @@ class EntitySample {
     labels_ = picked(data.labels, rows);
     for (const Column& column : data.columns) {
       if (!column.used || &column == &naming || columns_.size() == enough_columns) continue;
-      const bool is_category = column.type == ColumnType::text;
-      columns_.push_back({is_category, scaled(picked(column.values, rows), is_category)});
+      columns_.push_back({&column, {}});
     }
+    parallel_for(columns_.size(), [&](std::size_t c) {
+      Cells& cells = columns_[c];
+      cells.values = scaled(picked(cells.column->values, rows), cells.is_category());
+    });
+    const std::size_t step = 1 + rows.size() / enough_trials;
+    trials_.resize((rows.size() + step - 1) / step);
+    parallel_for(trials_.size(), [&](std::size_t t) { trials_[t] = trial_of(t * step); });
   }
 
   /// The share of the errors by other entities' rows that a row's own entity avoids; 0 unless that
@@ -70,12 +78,11 @@ class EntitySample {
     double mended = 0;
     double spoilt = 0;
     double errors = 0;
-    for (std::size_t r = 0; r < labels_.size(); r += 1 + labels_.size() / enough_trials) {
-      const auto [own, other, is_own_nearer] = nearest_labels(r);
+    for (const auto& [label, own, other, is_own_nearer] : trials_) {
       if (own < 0 || other < 0) continue;
-      errors += other != labels_[r] ? 1 : 0;
-      mended += other != labels_[r] && own == labels_[r] ? 1 : 0;
-      spoilt += other == labels_[r] && own != labels_[r] ? 1 : 0;
+      errors += other != label ? 1 : 0;
+      mended += other != label && own == label ? 1 : 0;
+      spoilt += other == label && own != label ? 1 : 0;
     }
     const bool is_clear = mended - spoilt > standard_errors * std::sqrt(mended + spoilt);
     return is_clear ? (mended - spoilt) / errors : 0;
@@ -83,26 +90,25 @@ class EntitySample {
 
   /// True if the other columns give a row's entity away: its nearest row is mostly of the same one.
   [[nodiscard]] bool are_recognisable() const {
-    std::ptrdiff_t lead = 0;
-    for (std::size_t r = 0; r < labels_.size(); r += 1 + labels_.size() / enough_trials)
-      lead += nearest_labels(r).is_own_nearer ? 1 : -1;
-    return lead > 0;
+    return 2 * std::ranges::count_if(trials_, &Trial::is_own_nearer) > std::ssize(trials_);
   }
 
  private:
-  static constexpr std::size_t enough_trials = 1000;
-
-  /// The labels of the nearest among the other rows of a row's entity, and among those of other
-  /// entities; -1 if there is none.
-  struct NearestLabels {
+  /// A row's label, and those of the nearest among the other rows of its entity and among the rows
+  /// of other entities; -1 if there is none.
+  struct Trial {
+    std::int32_t label;
     std::int32_t own;
     std::int32_t other;
     bool is_own_nearer;
   };
 
+  /// The sample's cells of one column, in a form that distances can be measured in.
   struct Cells {
-    bool is_category;
+    const Column* column;
     std::vector<float> values;
+
+    [[nodiscard]] bool is_category() const { return column->type == ColumnType::text; }
   };
 
   /// A number becomes its rank, as a share of the rows. A missing cell is a value of its own.
@@ -118,12 +124,13 @@ class EntitySample {
     return ranks;
   }
 
-  [[nodiscard]] NearestLabels nearest_labels(std::size_t row) const {
+  [[nodiscard]] Trial trial_of(std::size_t row) const {
     // Two categories that differ are as far apart as two numbers are on average.
     constexpr float between_categories = 1.0F / 3;
     std::vector<float> distances(labels_.size());
-    for (const auto& [is_category, values] : columns_) {
-      const float most = is_category ? between_categories : 1;
+    for (const Cells& cells : columns_) {
+      const std::vector<float>& values = cells.values;
+      const float most = cells.is_category() ? between_categories : 1;
       for (std::size_t r = 0; r < values.size(); ++r)
         distances[r] += std::min(most, std::abs(values[r] - values[row]));
     }
@@ -133,12 +140,13 @@ class EntitySample {
       auto& nearest = entity_[r] == entity_[row] ? own : other;
       if (r != row && distances[r] < nearest.first) nearest = {distances[r], labels_[r]};
     }
-    return {own.second, other.second, own.first < other.first};
+    return {labels_[row], own.second, other.second, own.first < other.first};
   }
 
   std::vector<std::size_t> entity_;
   std::vector<std::int32_t> labels_;
   std::vector<Cells> columns_;
+  std::vector<Trial> trials_;
 };
 
 /// How often the class changes from one row of an entity to its next, as a share of how often it
