@@ -14,8 +14,8 @@ struct Counted {
   std::size_t width;
 };
 
-/// Adds the rows to the histograms of N columns. Neighbouring columns need no register each, so
-/// their loop is the shorter.
+/// Adds the rows to the histograms of N columns. Neighbouring columns have constant offsets, which
+/// saves a load or a register for each.
 template <std::size_t N, bool AreNeighbours>
 void count_columns(const Counted& given, const std::uint32_t* columns,
                    Sums* __restrict histograms) {
@@ -40,12 +40,13 @@ constexpr auto counters(std::index_sequence<N...> /*counts*/) {
   return std::array{count_columns<N + 1, AreNeighbours>...};
 }
 
-/// The columns, which have `bins` in all, go in groups of even size whose histograms fit in the
-/// first cache. Wide groups are the faster, since a bin that row after row falls in makes each
-/// addition wait for the last, and the other columns fill that time.
+/// The columns, which have `bins` in all, go in groups of even size whose histograms on average fit
+/// in the first cache. Wide groups are the faster, since a bin that row after row falls in makes
+/// each addition wait for the last, and the other columns fill that time.
 void count_block(const Counted& given, std::span<const std::uint32_t> columns, std::size_t bins,
                  Sums* histograms) {
-  constexpr std::size_t cached_bins = 12 * Binning::most_bins;
+  // A first cache of 32 KB must hold some rows too.
+  constexpr std::size_t cached_bins = std::size_t{24} * 1024 / sizeof(Sums);
   constexpr std::size_t widest = 16;
   static constexpr auto apart = counters<false>(std::make_index_sequence<widest>());
   static constexpr auto together = counters<true>(std::make_index_sequence<widest>());

@@ -54,6 +54,7 @@ struct FloatProduct {
 };
 
 struct FloatGap : FloatProduct {
+  /// A query's 0 still adds the point's absolute value.
   static bool adds_nothing(std::uint32_t /*word*/) { return false; }
   static HWY_INLINE WordVector add(WordVector a, WordVector b, WordVector sum) {
     const Floats tag;
@@ -87,32 +88,35 @@ struct ShortProducts {
   }
 };
 
-/// The queries that are scored together. It leaves out the words that add nothing to any of them,
-/// which are most of those of one-hot columns.
+/// The words of the queries that are scored together.
 struct Tile {
-  /// Where the line of each word starts among the lanes of a panel.
-  std::span<std::uint32_t> places;
+  /// Where the line of each word starts, in lanes from the start of a panel.
+  std::span<const std::uint32_t> places;
   /// By word, and then by query. They are floats, since AMD's processors spread those over a vector
   /// at no cost.
-  float* words;
-
-  /// Takes `count` queries from `first` on. `places` and `words` must have room for all words.
-  template <class Term>
-  void fill(const ScanJob& job, std::size_t first, std::size_t count) {
-    std::size_t kept = 0;
-    for (std::size_t j = 0; j < job.words; ++j) {
-      bool adds = false;
-      for (std::size_t q = 0; q < count; ++q) {
-        const std::uint32_t word = job.queries[(first + q) * job.words + j];
-        words[kept * count + q] = __builtin_bit_cast(float, word);
-        adds |= !Term::adds_nothing(word);
-      }
-      places[kept] = (j + 1) * panel_width;
-      kept += adds ? 1 : 0;
-    }
-    places = places.first(kept);
-  }
+  const float* values;
 };
+
+/// The tile of `count` queries from `first` on, kept in `places` and `values`. A word that adds
+/// nothing to any of them is left out. That is most words of one-hot columns, since a value at the
+/// centre is coded as 0.
+template <class Term>
+Tile tile_of(const ScanJob& job, std::size_t first, std::size_t count, std::uint32_t* places,
+             float* values) {
+  std::size_t kept = 0;
+  for (std::size_t j = 0; j < job.words; ++j) {
+    bool adds = false;
+    for (std::size_t q = 0; q < count; ++q) {
+      const std::uint32_t word = job.queries[(first + q) * job.words + j];
+      values[kept * count + q] = __builtin_bit_cast(float, word);
+      adds |= !Term::adds_nothing(word);
+    }
+    places[kept] = (j + 1) * panel_width;
+    // The next word overwrites one that is not kept.
+    kept += adds ? 1 : 0;
+  }
+  return {{places, kept}, values};
+}
 
 /// Sums the terms of `Queries` queries with a run of panels. Marks, for each query, the panels that
 /// hold a score within its limit.
@@ -134,7 +138,7 @@ HWY_NOINLINE void score_tile(const ScanJob& job, const Tile tile, std::size_t fi
           sums[q][v] = Load(Words(), panel->lanes + part + v * lanes);
         }
       }
-      const float* word = tile.words;
+      const float* word = tile.values;
       HWY_UNROLL(2)
       for (const std::uint32_t place : tile.places) {
         const std::uint32_t* line = reinterpret_cast<const std::uint32_t*>(panel) + part + place;
@@ -247,12 +251,12 @@ void scan_words(const ScanJob& job) {
   for (auto& list : passed) list.clear();
   const auto size_of_tile = [&](std::size_t q) { return q < tiled ? tile_queries : 1; };
   const Scratch<std::uint32_t> places(count * job.words);
-  const Scratch<float> words(count * job.words);
-  // Each is at the place of its first query.
+  const Scratch<float> values(count * job.words);
+  // tiles[q] is the tile that starts at query q. The other entries are unused.
   const Scratch<Tile> tiles(count);
   for (std::size_t q = 0; q < count; q += size_of_tile(q)) {
-    tiles[q] = {{&places[q * job.words], job.words}, &words[q * job.words]};
-    tiles[q].fill<Term>(job, q, size_of_tile(q));
+    tiles[q] =
+        tile_of<Term>(job, q, size_of_tile(q), &places[q * job.words], &values[q * job.words]);
   }
 
   for (std::size_t first = 0, due = 0; first < job.panel_count; first += run) {
