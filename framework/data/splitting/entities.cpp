@@ -112,15 +112,17 @@ class EntitySample {
   };
 
   /// A number becomes its rank, as a share of the rows. A missing cell is a value of its own.
-  static std::vector<float> scaled(std::vector<double> values, bool is_category) {
-    for (double& value : values) value = std::isnan(value) ? -HUGE_VAL : value;
-    std::vector<double> sorted = values;
-    std::ranges::sort(sorted);
+  static std::vector<float> scaled(const std::vector<double>& values, bool is_category) {
+    std::vector<std::pair<double, std::size_t>> sorted(values.size());
+    for (std::size_t r = 0; r < values.size(); ++r)
+      sorted[r] = {std::isnan(values[r]) ? -HUGE_VAL : values[r], r};
+    std::ranges::sort(sorted, [](const auto& a, const auto& b) { return a.first < b.first; });
     const double unit = is_category ? 1 : 1.0 / values.size();
-    std::vector<float> ranks;
-    ranks.reserve(values.size());
-    for (const double value : values)
-      ranks.push_back(unit * (std::ranges::lower_bound(sorted, value) - sorted.begin()));
+    std::vector<float> ranks(values.size());
+    for (std::size_t i = 0, rank = 0; i < sorted.size(); ++i) {
+      if (sorted[i].first != sorted[rank].first) rank = i;
+      ranks[sorted[i].second] = unit * rank;
+    }
     return ranks;
   }
 
